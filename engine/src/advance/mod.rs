@@ -1,0 +1,78 @@
+//! The end of a step: solved motion is [guarded](guard), and written back to the columns.
+
+mod guard;
+
+use std::f32::consts::TAU;
+
+use rayon::prelude::*;
+
+use crate::bodies::{BodyId, Store, Table};
+use crate::broad::PartTree;
+use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, load, set_bits, store, wrap_angle};
+use crate::solver::Motions;
+use crate::tuning::{CHUNK, CORE};
+
+/// Keeps the cores of the first `solid` bodies out of fixed obstacles.
+pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motions) {
+    if fixed.parts.is_empty() {
+        return;
+    }
+    let table = &bodies.dynamic;
+    motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate().for_each(
+        |(chunk, shifts)| {
+            for (shifts, start) in
+                shifts.as_chunks_mut::<WIDTH>().0.iter_mut().zip((chunk * CHUNK..).step_by(WIDTH))
+            {
+                // A shape's parts may lie anywhere within its radius.
+                let core = load(&table.radius, start) * if table.has_shapes() { 1.0 } else { CORE };
+                let near = fixed.near(table.positions(start), core, Records::from_array(*shifts).linear);
+                for lane in
+                    set_bits(near.fold(0, |all, (_, lanes)| all | lanes)).filter(|lane| start + lane < solid)
+                {
+                    guard::confine(bodies, fixed, start + lane, &mut shifts[lane]);
+                }
+            }
+        },
+    );
+}
+
+/// Moves the first `awake` bodies. Returns those that are no longer finite.
+pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -> Vec<BodyId> {
+    let Table { id, x, y, angle, velocity_x, velocity_y, spin, last_row, .. } = bodies;
+    let [x, y, angle, velocity_x, velocity_y, spin] =
+        [x, y, angle, velocity_x, velocity_y, spin].map(|column| column[..awake].par_chunks_mut(CHUNK));
+    let chunks =
+        (x, y, angle, velocity_x, velocity_y, spin, last_row[..awake].par_chunks_mut(CHUNK)).into_par_iter();
+    let broken = chunks.enumerate().map(|(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row))| {
+        let (first, mut broken) = (chunk * CHUNK, Vec::new());
+        let lanes =
+            |records: &[Record], start: usize| Records::from_array(records[first + start..].as_chunks().0[0]);
+        for start in (0..x.len()).step_by(WIDTH) {
+            let (velocity, shift) = (lanes(&motions.velocities, start), lanes(&motions.shifts, start));
+            let position = wrap.inside(Vec2s::load(x, y, start) + shift.linear);
+            let turned = load(angle, start) + shift.angular;
+            let turned = turned - (turned * (1.0 / TAU) + 0.5).floor() * TAU;
+            let values =
+                [position.x, position.y, turned, velocity.linear.x, velocity.linear.y, velocity.angular];
+            let finite =
+                values.iter().fold(Lanes::ZERO, |sum, &value| sum + value * 0.0).simd_eq(Lanes::ZERO);
+            let rows = set_bits(finite.to_bitmask() ^ 0xff).map(|lane| first + start + lane);
+            broken.extend(rows.filter(|&row| row < awake).map(|row| id[row]));
+            for (column, lanes) in [&mut *x, y, angle, velocity_x, velocity_y, spin].into_iter().zip(values) {
+                store(column, start, lanes);
+            }
+        }
+        last_row.iter_mut().zip(first as u32..).for_each(|(last_row, row)| *last_row = row);
+        broken
+    });
+    broken.reduce(Vec::new, |a, b| [a, b].concat())
+}
+
+/// Moves the kinematic bodies in `rows`. Returns those that are no longer finite.
+pub fn obstacles(obstacles: &mut Table, rows: &[usize], dt: f32) -> Vec<BodyId> {
+    for &row in rows {
+        obstacles.set_position(row, obstacles.position(row) + obstacles.velocity(row) * dt);
+        obstacles.angle[row] = wrap_angle(obstacles.angle[row] + obstacles.spin[row] * dt);
+    }
+    rows.iter().filter(|&&row| !obstacles.is_finite(row)).map(|&row| obstacles.id[row]).collect()
+}

@@ -1,0 +1,91 @@
+//! A column that takes no memory while all its rows agree.
+
+/// One value for each row of a table, stored once until some row differs.
+///
+/// This is what makes an unused feature free: a stage asks for the [`uniform`](Self::uniform)
+/// value, and skips its pass or its lookups.
+#[derive(Clone, Debug, Default)]
+pub struct Column<T> {
+    common: T,
+    /// Empty, or a value for every row.
+    each: Vec<T>,
+    len: usize,
+    /// What `each` is sorted through.
+    spare: Vec<T>,
+}
+
+impl<T: Copy + PartialEq> Column<T> {
+    /// The value of every row, if it is known to be the same.
+    #[inline]
+    pub fn uniform(&self) -> Option<&T> {
+        self.each.is_empty().then_some(&self.common)
+    }
+
+    /// Every value that occurs, at least once.
+    #[inline]
+    pub fn values(&self) -> &[T] {
+        if self.each.is_empty() { &std::slice::from_ref(&self.common)[..self.len.min(1)] } else { &self.each }
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, value: T) {
+        if self[row] != value {
+            self.spread()[row] = value;
+        }
+    }
+
+    #[inline]
+    pub fn update(&mut self, row: usize, change: impl FnOnce(&mut T)) {
+        let mut value = self[row];
+        change(&mut value);
+        self.set(row, value);
+    }
+
+    /// Gives each of `len` rows the same value, and keeps the buffer for later.
+    pub fn reset(&mut self, len: usize, value: T) {
+        self.each.clear();
+        (self.len, self.common) = (len, value);
+    }
+
+    /// A value for every row, to write to.
+    pub fn spread(&mut self) -> &mut Vec<T> {
+        self.each.resize(self.len, self.common);
+        &mut self.each
+    }
+
+    /// The values and a buffer to rearrange them through, unless they are stored once.
+    pub fn with_spare(&mut self) -> Option<(&mut Vec<T>, &mut Vec<T>)> {
+        (!self.each.is_empty()).then_some((&mut self.each, &mut self.spare))
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: T) {
+        if self.len == 0 {
+            self.common = value;
+        } else if !self.each.is_empty() || value != self.common {
+            self.spread().push(value);
+        }
+        self.len += 1;
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.each.truncate(len);
+        self.len = self.len.min(len);
+    }
+
+    pub fn swap(&mut self, a: usize, b: usize) {
+        if !self.each.is_empty() {
+            self.each.swap(a, b);
+        }
+    }
+}
+
+impl<T> std::ops::Index<usize> for Column<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, row: usize) -> &T {
+        debug_assert!(row < self.len);
+        self.each.get(row).unwrap_or(&self.common)
+    }
+}

@@ -1,0 +1,36 @@
+//! Which bodies collide with which.
+
+/// The layers that a body is on, and those that it collides with: 32 bits of each.
+///
+/// Two bodies collide when each is on a layer in the other's mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Filter {
+    /// The layers that the body is on.
+    pub layers: u32,
+    /// The layers that it collides with.
+    pub mask: u32,
+}
+
+impl Default for Filter {
+    /// On the first layer, and colliding with all.
+    fn default() -> Self {
+        Self::new(1, u32::MAX)
+    }
+}
+
+impl Filter {
+    /// On the first layer, and colliding with nothing. Such bodies skip the grid.
+    pub const NONE: Self = Self::new(1, 0);
+
+    /// On `layers`, and colliding with `mask`.
+    pub const fn new(layers: u32, mask: u32) -> Self {
+        Self { layers, mask }
+    }
+
+    /// Whether bodies with these two filters collide.
+    #[inline]
+    pub const fn meets(self, other: Self) -> bool {
+        self.layers & other.mask != 0 && other.layers & self.mask != 0
+    }
+}

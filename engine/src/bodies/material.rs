@@ -1,0 +1,106 @@
+//! Surfaces, and how two of them combine.
+
+use crate::error::{Error, check};
+
+/// How the values of two touching bodies become one.
+///
+/// A chosen rule wins over the default. Of two chosen rules, the later in this list wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Combine {
+    /// √(a·b). The default for friction.
+    GeometricMean,
+    /// (a + b) / 2.
+    Average,
+    /// The smaller. The default for restitution, so a ball's own bounce decides against a wall.
+    Min,
+    /// a·b.
+    Multiply,
+    /// The larger, as a bumper wants.
+    Max,
+}
+
+impl Combine {
+    #[inline]
+    fn apply(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::GeometricMean => (a * b).sqrt(),
+            Self::Average => 0.5 * (a + b),
+            Self::Min => a.min(b),
+            Self::Multiply => a * b,
+            Self::Max => a.max(b),
+        }
+    }
+}
+
+/// What a body's surface is like. Read the fields, and change them directly or with the builders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Material {
+    /// Coulomb's coefficient. 0.3 by default.
+    pub friction: f32,
+    /// The share of the approach speed that a bounce returns. Above 1 it adds energy.
+    pub restitution: f32,
+    /// The torque against rolling, over normal force times radius. A pair takes the larger.
+    pub rolling_resistance: f32,
+    /// How fast the surface runs around the body, as a conveyor belt does, in length / time.
+    /// Positive turns from y towards x, so that a surface that faces y carries things along x.
+    pub surface_speed: f32,
+    /// The rule for friction, if not the default.
+    pub friction_rule: Option<Combine>,
+    /// The rule for restitution, if not the default.
+    pub restitution_rule: Option<Combine>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::DYNAMIC
+    }
+}
+
+impl Material {
+    /// The default for dynamic bodies: friction 0.3, and no bounce.
+    pub const DYNAMIC: Self = Self {
+        friction: 0.3,
+        restitution: 0.0,
+        rolling_resistance: 0.0,
+        surface_speed: 0.0,
+        friction_rule: None,
+        restitution_rule: None,
+    };
+
+    /// The default for fixed and kinematic bodies: friction 0.3, and restitution 1.
+    pub const OBSTACLE: Self = Self { restitution: 1.0, ..Self::DYNAMIC };
+
+    /// With another [`friction`](field@Self::friction).
+    pub const fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// With another [`restitution`](field@Self::restitution).
+    pub const fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let coefficient =
+            |field, value| check::that((0.0..=1e6).contains(&value), field, value, "from 0 to 1e6");
+        coefficient("friction", self.friction)?;
+        coefficient("restitution", self.restitution)?;
+        coefficient("rolling resistance", self.rolling_resistance)?;
+        check::finite("surface speed", self.surface_speed)
+    }
+
+    #[inline]
+    pub(crate) fn friction_with(&self, other: &Self) -> f32 {
+        let rule = self.friction_rule.max(other.friction_rule).unwrap_or(Combine::GeometricMean);
+        rule.apply(self.friction, other.friction)
+    }
+
+    #[inline]
+    pub(crate) fn restitution_with(&self, other: &Self) -> f32 {
+        let rule = self.restitution_rule.max(other.restitution_rule).unwrap_or(Combine::Min);
+        rule.apply(self.restitution, other.restitution)
+    }
+}

@@ -1,0 +1,219 @@
+//! Every body of a world, and the way from a handle to its row.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::table::Spare;
+use super::{BodyKind, Row, Table};
+use crate::error::Error;
+use crate::handle::{Slots, handle};
+use crate::tuning::CHUNK;
+
+handle! {
+    /// Names a body of a [`World`](crate::World), wherever sorting moves it.
+    BodyId
+}
+
+/// The table that a body is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    Dynamic,
+    /// Fixed and kinematic bodies.
+    Obstacles,
+    /// Bodies that take no part: disabled by the user, or gone non-finite.
+    Aside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub home: Home,
+    pub row: usize,
+}
+
+/// A packed [`Place`]. It is atomic so that the tasks of a sort can each record their own rows.
+#[derive(Debug, Default)]
+struct Address(AtomicU32);
+
+impl Address {
+    #[inline]
+    fn get(&self) -> Place {
+        let bits = self.0.load(Relaxed) as usize;
+        Place { home: [Home::Dynamic, Home::Obstacles, Home::Aside, Home::Aside][bits % 4], row: bits / 4 }
+    }
+
+    #[inline]
+    fn set(&self, place: Place) {
+        self.0.store(place.row as u32 * 4 + place.home as u32, Relaxed);
+    }
+}
+
+impl Clone for Address {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Store {
+    /// The awake bodies, and then the sleeping ones.
+    pub dynamic: Table,
+    pub obstacles: Table,
+    pub aside: Table,
+    /// How many rows of `dynamic` are awake.
+    pub awake: usize,
+    pub slots: Slots,
+    /// Set when awake rows move, or change in a way that outdates their pairs.
+    pub rows_changed: bool,
+    /// Set when obstacles come, go or are edited.
+    pub obstacles_changed: bool,
+    /// For pairs that must not collide, lower handle first: how many joints say so.
+    pub apart: FxHashMap<[BodyId; 2], u32>,
+    addresses: Vec<Address>,
+    spare: Spare,
+}
+
+impl Store {
+    pub fn len(&self) -> usize {
+        self.dynamic.len() + self.obstacles.len() + self.aside.len()
+    }
+
+    #[inline]
+    pub fn table(&self, home: Home) -> &Table {
+        match home {
+            Home::Dynamic => &self.dynamic,
+            Home::Obstacles => &self.obstacles,
+            Home::Aside => &self.aside,
+        }
+    }
+
+    #[inline]
+    pub fn table_mut(&mut self, home: Home) -> &mut Table {
+        match home {
+            Home::Dynamic => &mut self.dynamic,
+            Home::Obstacles => &mut self.obstacles,
+            Home::Aside => &mut self.aside,
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, id: BodyId) -> Result<Place, Error> {
+        if self.slots.is_live(id.0) { Ok(self.place(id)) } else { Err(Error::StaleHandle("body")) }
+    }
+
+    /// Where a body is, that is known to be alive.
+    #[inline]
+    pub fn place(&self, id: BodyId) -> Place {
+        self.addresses[id.index()].get()
+    }
+
+    #[inline]
+    pub fn is_awake(&self, place: Place) -> bool {
+        place.home == Home::Dynamic && place.row < self.awake
+    }
+
+    #[inline]
+    pub fn is_asleep(&self, place: Place) -> bool {
+        place.home == Home::Dynamic && place.row >= self.awake
+    }
+
+    /// Whether filters and joints let a dynamic body collide with a row of any table.
+    #[inline]
+    pub fn may_collide(&self, row: usize, others: &Table, other: usize) -> bool {
+        let joined = || {
+            let (a, b) = (self.dynamic.id[row], others.id[other]);
+            self.apart.contains_key(&[a.min(b), a.max(b)])
+        };
+        self.dynamic.filter[row].meets(others.filter[other])
+            && !(self.dynamic.joint_count[row] > 0 && joined())
+    }
+
+    /// Adds a body under a new handle.
+    #[inline]
+    pub fn insert(&mut self, mut row: Row) -> BodyId {
+        let id = BodyId(self.slots.claim());
+        row.id = id;
+        self.put(row, true);
+        id
+    }
+
+    /// Takes back the latest [`insert`](Self::insert), handle and all.
+    pub fn undo_insert(&mut self, id: BodyId) {
+        self.take(self.place(id));
+        self.slots.unclaim(id.0);
+    }
+
+    pub fn remove(&mut self, place: Place) -> Row {
+        let row = self.take(place);
+        self.slots.release(row.id.0);
+        row
+    }
+
+    /// Puts a body that has its handle into its table, awake.
+    #[inline]
+    pub fn put(&mut self, row: Row, enabled: bool) -> Place {
+        let home = match row.kind {
+            _ if !enabled => Home::Aside,
+            BodyKind::Dynamic => Home::Dynamic,
+            BodyKind::Fixed | BodyKind::Kinematic => Home::Obstacles,
+        };
+        let place = Place { home, row: self.table(home).len() };
+        self.addresses.resize_with(self.slots.generations.len(), Address::default);
+        self.addresses[row.id.index()].set(place);
+        self.table_mut(home).push(row);
+        self.note_change(home);
+        if home == Home::Dynamic { Place { home, row: self.wake(place.row) } } else { place }
+    }
+
+    /// Takes a body out of its table. Its handle stays live, for [`put`](Self::put).
+    pub fn take(&mut self, place: Place) -> Row {
+        let row = if self.is_awake(place) { self.put_to_sleep(place.row) } else { place.row };
+        self.swap(place.home, row, self.table(place.home).len() - 1);
+        self.note_change(place.home);
+        self.table_mut(place.home).pop()
+    }
+
+    /// Moves a sleeping row among the awake, and says where.
+    #[inline]
+    pub fn wake(&mut self, row: usize) -> usize {
+        self.swap(Home::Dynamic, row, self.awake);
+        self.rows_changed = true;
+        self.awake += 1;
+        self.awake - 1
+    }
+
+    /// Moves an awake row among the sleeping, and says where.
+    pub fn put_to_sleep(&mut self, row: usize) -> usize {
+        self.awake -= 1;
+        self.rows_changed = true;
+        self.swap(Home::Dynamic, row, self.awake);
+        self.awake
+    }
+
+    #[inline]
+    pub fn note_change(&mut self, home: Home) {
+        self.rows_changed |= home == Home::Dynamic;
+        self.obstacles_changed |= home == Home::Obstacles;
+    }
+
+    /// Rearranges the awake rows, so that row `i` is the one that was `order[i]`.
+    pub fn sort(&mut self, order: &[u32]) {
+        self.dynamic.permute(order, &mut self.spare);
+        self.dynamic.id[..order.len()].par_chunks(4 * CHUNK).enumerate().for_each(|(chunk, ids)| {
+            for (id, row) in ids.iter().zip(chunk * 4 * CHUNK..) {
+                self.addresses[id.index()].set(Place { home: Home::Dynamic, row });
+            }
+        });
+    }
+
+    #[inline]
+    fn swap(&mut self, home: Home, a: usize, b: usize) {
+        if a != b {
+            self.table_mut(home).swap(a, b);
+            for row in [a, b] {
+                self.addresses[self.table(home).id[row].index()].set(Place { home, row });
+            }
+        }
+    }
+}

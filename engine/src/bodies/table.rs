@@ -1,0 +1,309 @@
+//! Bodies as a structure of arrays.
+
+use bytemuck::Pod;
+use glam::Vec2;
+use rayon::prelude::*;
+use slab::Slab;
+
+use super::{BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
+use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
+use crate::shape::{Convex, Geometry, Shape};
+use crate::tuning::CHUNK;
+
+/// Stands for a row where there is none.
+pub const NO_ROW: u32 = u32::MAX;
+
+/// What users have applied to a body since the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Load {
+    pub force: Vec2,
+    pub torque: f32,
+}
+
+/// Declares the columns once, for the table, for one row of it, and for what is done to them all.
+macro_rules! table {
+    (
+        dense { $($(#[$dense_doc:meta])* $dense:ident: $Dense:ty,)* }
+        shared { $($(#[$shared_doc:meta])* $shared:ident: $Shared:ty,)* }
+    ) => {
+        /// One body, out of its table.
+        #[derive(Clone, Debug, Default)]
+        pub struct Row {
+            $(pub $dense: $Dense,)*
+            $(pub $shared: $Shared,)*
+            /// `None` for a plain ball or a point.
+            pub shape: Option<Shape>,
+        }
+
+        /// Bodies, a column for each property.
+        #[derive(Clone, Debug, Default)]
+        pub struct Table {
+            $($(#[$dense_doc])* pub $dense: Vec<$Dense>,)*
+            $($(#[$shared_doc])* pub $shared: Column<$Shared>,)*
+            /// Keys into `shapes`, so that sorting copies no reference counts.
+            shape_key: Column<Option<u32>>,
+            shapes: Slab<Shape>,
+        }
+
+        impl Table {
+            #[inline]
+            pub fn push(&mut self, row: Row) {
+                $(self.$dense.push(row.$dense);)*
+                $(self.$shared.push(row.$shared);)*
+                self.shape_key.push(row.shape.map(|shape| self.shapes.insert(shape) as u32));
+            }
+
+            pub fn reserve(&mut self, additional: usize) {
+                $(self.$dense.reserve(additional);)*
+            }
+
+            pub fn row(&self, row: usize) -> Row {
+                Row {
+                    $($dense: self.$dense[row],)*
+                    $($shared: self.$shared[row],)*
+                    shape: self.shape(row).cloned(),
+                }
+            }
+
+            /// Takes the last row off.
+            pub fn pop(&mut self) -> Row {
+                let last = self.len() - 1;
+                let row = self.row(last);
+                if let Some(key) = self.shape_key[last] {
+                    self.shapes.remove(key as usize);
+                }
+                $(self.$dense.truncate(last);)*
+                $(self.$shared.truncate(last);)*
+                self.shape_key.truncate(last);
+                row
+            }
+
+            pub fn swap(&mut self, a: usize, b: usize) {
+                $(self.$dense.swap(a, b);)*
+                $(self.$shared.swap(a, b);)*
+                self.shape_key.swap(a, b);
+            }
+
+            /// Rearranges the first rows, so that row `i` is the one that was `order[i]`.
+            pub fn permute(&mut self, order: &[u32], spare: &mut Spare) {
+                $(spare.permute(&mut self.$dense, order);)*
+                $(permute_shared(&mut self.$shared, order);)*
+                permute_shared(&mut self.shape_key, order);
+            }
+        }
+    };
+}
+
+table! {
+    dense {
+        id: BodyId,
+        user_data: u64,
+        /// The pivot: a dynamic body's centre of mass, and the origin of any other.
+        x: f32,
+        y: f32,
+        angle: f32,
+        velocity_x: f32,
+        velocity_y: f32,
+        spin: f32,
+        /// Of the circle about the pivot that holds the body. Zero for a point.
+        radius: f32,
+        inverse_mass: f32,
+        /// Zero where rotation is locked.
+        inverse_inertia: f32,
+        /// The row that the body had in the last step, under which its impulses are remembered.
+        last_row: u32,
+    }
+    shared {
+        kind: BodyKind,
+        material: Material,
+        filter: Filter,
+        motion: Motion,
+        traits: Traits,
+        load: Load,
+        /// The world's time at which the body is removed.
+        expiry: Option<f64>,
+        /// How many joints hold the body.
+        joint_count: u32,
+    }
+}
+
+impl Table {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.id.len()
+    }
+
+    #[inline]
+    pub fn position(&self, row: usize) -> Vec2 {
+        Vec2::new(self.x[row], self.y[row])
+    }
+
+    #[inline]
+    pub fn velocity(&self, row: usize) -> Vec2 {
+        Vec2::new(self.velocity_x[row], self.velocity_y[row])
+    }
+
+    #[inline(always)]
+    pub fn positions(&self, start: usize) -> Vec2s {
+        Vec2s::load(&self.x, &self.y, start)
+    }
+
+    #[inline(always)]
+    pub fn velocities(&self, start: usize) -> Vec2s {
+        Vec2s::load(&self.velocity_x, &self.velocity_y, start)
+    }
+
+    /// The numbers that a step changes.
+    #[inline]
+    pub fn state(&self, row: usize) -> [f32; 6] {
+        [
+            self.x[row],
+            self.y[row],
+            self.angle[row],
+            self.velocity_x[row],
+            self.velocity_y[row],
+            self.spin[row],
+        ]
+    }
+
+    #[inline]
+    pub fn is_finite(&self, row: usize) -> bool {
+        self.state(row).iter().all(|value| value.is_finite())
+    }
+
+    pub fn set_position(&mut self, row: usize, position: Vec2) {
+        (self.x[row], self.y[row]) = position.into();
+    }
+
+    pub fn set_velocity(&mut self, row: usize, velocity: Vec2) {
+        (self.velocity_x[row], self.velocity_y[row]) = velocity.into();
+    }
+
+    /// The velocity of the body's material at a point of the world.
+    #[inline]
+    pub fn velocity_at(&self, row: usize, point: Vec2) -> Vec2 {
+        self.velocity(row) + self.spin[row] * (point - self.position(row)).perp()
+    }
+
+    /// Whether any body is more than a plain ball or a point.
+    #[inline]
+    pub fn has_shapes(&self) -> bool {
+        !self.shapes.is_empty()
+    }
+
+    #[inline]
+    pub fn is_shaped(&self, row: usize) -> bool {
+        self.shape_key[row].is_some()
+    }
+
+    #[inline]
+    pub fn shape(&self, row: usize) -> Option<&Shape> {
+        self.shape_key[row].map(|key| &self.shapes[key as usize])
+    }
+
+    #[inline]
+    pub fn geometry(&self, row: usize) -> Option<&Geometry> {
+        self.shape(row)?.geometry()
+    }
+
+    /// The pivot, in the body's own coordinates.
+    #[inline]
+    pub fn local_pivot(&self, row: usize) -> Vec2 {
+        let dynamic = self.geometry(row).filter(|_| self.kind[row] == BodyKind::Dynamic);
+        dynamic.map_or(Vec2::ZERO, |geometry| geometry.centroid)
+    }
+
+    /// The body's own coordinates, seen from a point of the world. Seen from nearby, they keep
+    /// their precision however far the body is from the world's origin.
+    #[inline]
+    pub fn pose_from(&self, row: usize, viewpoint: Vec2) -> Pose {
+        let pivot = Pose::new(self.position(row) - viewpoint, self.angle[row]);
+        Pose { position: pivot.to_world(-self.local_pivot(row)), ..pivot }
+    }
+
+    /// How many convex parts the body has.
+    #[inline]
+    pub fn part_count(&self, row: usize) -> usize {
+        self.geometry(row).map_or(usize::from(self.radius[row] > 0.0), |geometry| geometry.parts.len())
+    }
+
+    /// One of the body's parts, at a pose.
+    #[inline]
+    pub fn part(&self, row: usize, index: usize, pose: Pose) -> Convex {
+        match self.geometry(row) {
+            Some(geometry) => geometry.parts[index].placed(pose),
+            None => Convex::ball(pose.position, self.radius[row]),
+        }
+    }
+
+    /// Whether every body is known to be [solid](Self::is_solid), points apart.
+    #[inline]
+    pub fn is_all_solid(&self) -> bool {
+        self.filter.uniform().is_some_and(|filter| filter.mask != 0)
+            && self.traits.uniform().is_some_and(|traits| !traits.sensor)
+    }
+
+    /// The radii of eight rows, with zero for those that are not [solid](Self::is_solid).
+    #[inline(always)]
+    pub fn solid_radii(&self, start: usize) -> Lanes {
+        if self.is_all_solid() {
+            return load(&self.radius, start);
+        }
+        let solid = |row: usize| row < self.len() && self.is_solid(row);
+        lanes_of(|lane| if solid(start + lane) { self.radius[start + lane] } else { 0.0 })
+    }
+
+    /// Whether the body can push or be pushed.
+    #[inline]
+    pub fn is_solid(&self, row: usize) -> bool {
+        self.radius[row] > 0.0 && self.filter[row].mask != 0 && !self.traits[row].sensor
+    }
+}
+
+/// The buffer that columns are rearranged through, kept from step to step.
+#[derive(Clone, Debug, Default)]
+pub struct Spare {
+    narrow: Vec<u32>,
+    wide: Vec<u64>,
+    ids: Vec<BodyId>,
+}
+
+impl Spare {
+    fn permute<T: Pod + Send + Sync>(&mut self, column: &mut Vec<T>, order: &[u32]) {
+        match (size_of::<T>(), align_of::<T>()) {
+            (4, _) => permute_through(column, order, &mut self.narrow),
+            (_, 8) => permute_through(column, order, &mut self.wide),
+            _ => permute_through(column, order, &mut self.ids),
+        }
+    }
+}
+
+fn permute_through<T: Pod + Send + Sync, Bits: Pod>(
+    column: &mut Vec<T>,
+    order: &[u32],
+    spare: &mut Vec<Bits>,
+) {
+    let mut buffer: Vec<T> = bytemuck::cast_vec(std::mem::take(spare));
+    permute(column, order, &mut buffer);
+    *spare = bytemuck::cast_vec(buffer);
+}
+
+fn permute_shared<T: Copy + PartialEq + Send + Sync>(column: &mut Column<T>, order: &[u32]) {
+    if let Some((each, spare)) = column.with_spare() {
+        permute(each, order, spare);
+    }
+}
+
+fn permute<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32], spare: &mut Vec<T>) {
+    let Some(&filler) = column.first() else { return };
+    spare.resize(order.len(), filler);
+    let source = column.as_slice();
+    spare.par_chunks_mut(4 * CHUNK).zip(order.par_chunks(4 * CHUNK)).for_each(|(sorted, order)| {
+        sorted.iter_mut().zip(order).for_each(|(value, &row)| *value = source[row as usize]);
+    });
+    if order.len() == column.len() {
+        std::mem::swap(column, spare);
+    } else {
+        column[..order.len()].copy_from_slice(spare);
+    }
+}

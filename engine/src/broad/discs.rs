@@ -1,0 +1,84 @@
+//! The broad phase's one test: can these bounding discs meet within the step?
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::bodies::Table;
+use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, load};
+use crate::tuning::SKIN;
+
+/// One moving disc, in every lane.
+#[derive(Clone, Copy)]
+pub struct Probe {
+    position: Vec2s,
+    velocity: Vec2s,
+    radius: Lanes,
+}
+
+impl Probe {
+    #[inline(always)]
+    pub fn new(position: Vec2, velocity: Vec2, radius: f32) -> Self {
+        Self {
+            position: Vec2s::splat(position),
+            velocity: Vec2s::splat(velocity),
+            radius: Lanes::splat(radius),
+        }
+    }
+
+    /// The bitmask of the lanes whose skins touch this disc's at some time up to `dt`.
+    #[inline(always)]
+    pub fn meets(&self, other: &Self, dt: f32) -> u32 {
+        let (offset, velocity) = (other.position - self.position, other.velocity - self.velocity);
+        let closest =
+            (-offset.dot(velocity) / velocity.length_squared()).within(Lanes::ZERO, Lanes::splat(dt));
+        let reach = (self.radius + other.radius) * (1.0 + SKIN);
+        (offset + velocity * closest).length_squared().simd_lt(reach * reach).to_bitmask()
+    }
+}
+
+/// The columns of the discs in the grid. They have one length, so one check covers them all.
+#[derive(Clone, Copy)]
+pub struct Discs<'a> {
+    x: &'a [f32],
+    y: &'a [f32],
+    velocity_x: &'a [f32],
+    velocity_y: &'a [f32],
+    /// NaN for loose bodies, which then meet nothing.
+    pub radius: &'a [f32],
+}
+
+impl<'a> Discs<'a> {
+    #[inline(always)]
+    pub fn new(bodies: &'a Table, radius: &'a [f32]) -> Self {
+        let len = radius.len();
+        Self {
+            x: &bodies.x[..len],
+            y: &bodies.y[..len],
+            velocity_x: &bodies.velocity_x[..len],
+            velocity_y: &bodies.velocity_y[..len],
+            radius,
+        }
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, row: usize) -> Probe {
+        let velocity = Vec2::new(self.velocity_x[row], self.velocity_y[row]);
+        Probe::new(Vec2::new(self.x[row], self.y[row]), velocity, self.radius[row])
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self, start: usize) -> Probe {
+        Probe {
+            position: Vec2s::load(self.x, self.y, start),
+            velocity: Vec2s::load(self.velocity_x, self.velocity_y, start),
+            radius: load(self.radius, start),
+        }
+    }
+
+    /// The bitmask of those among the first eight of `rows` that `probe` meets.
+    #[inline(always)]
+    pub fn meeting(&self, probe: &Probe, rows: &Range<usize>, dt: f32) -> u32 {
+        probe.meets(&self.lanes(rows.start), dt) & ((1 << rows.len().min(WIDTH)) - 1)
+    }
+}

@@ -1,0 +1,154 @@
+//! Finds the pairs of the loose bodies: those that the grid's own search leaves out.
+//!
+//! A body is loose if its size does not suit the cells, if it is a bullet, if it lies on the seam
+//! of a world that wraps, or if it has left its skin since the last sort. Loose bodies search the
+//! grid for the others, and a tree for each other.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::discs::{Discs, Probe};
+use super::grid::Grid;
+use super::pairs::Pair;
+use super::tree::Tree;
+use crate::bodies::Table;
+use crate::math::{Aabb, Aabbs, WIDTH, Wrap, load, set_bits};
+use crate::tuning::{CHUNK, MAX_NEIGHBOURS, SKIN};
+
+const BODIES_PER_TASK: usize = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct Loose {
+    pub rows: Vec<u32>,
+    areas: Vec<Aabb>,
+    tree: Tree,
+    found: Vec<Found>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Found {
+    pairs: Vec<Pair>,
+    crowded: usize,
+}
+
+/// What loose bodies are searched against.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub bodies: &'a Table,
+    /// The radii of the rows in the grid.
+    pub radius: &'a [f32],
+    pub grid: &'a Grid,
+    pub wrap: Wrap,
+    pub dt: f32,
+}
+
+impl Surroundings<'_> {
+    fn probe(&self, row: usize, shift: Vec2) -> Probe {
+        Probe::new(self.bodies.position(row) + shift, self.bodies.velocity(row), self.bodies.radius[row])
+    }
+
+    /// What a body covers in the step. Only bullets look further ahead than their own size.
+    fn area(&self, row: usize) -> Aabb {
+        let (radius, travel) = (self.bodies.radius[row], self.bodies.velocity(row) * self.dt);
+        let limit = Vec2::splat(if self.bodies.traits[row].bullet { f32::MAX } else { 2.0 * radius });
+        Aabb::around(self.bodies.position(row), radius * (1.0 + SKIN)).swept(travel.clamp(-limit, limit))
+    }
+
+    /// The shifts under which an area may touch the world's bodies.
+    fn images(&self, area: Aabb, margin: f32) -> impl Iterator<Item = Vec2> {
+        let Wrap { origin, period } = self.wrap;
+        self.wrap.images().filter(move |&shift| {
+            let (low, high) = (area.min + shift - margin, area.max + shift + margin);
+            (shift.cmpeq(Vec2::ZERO) | (low.cmple(origin + period) & high.cmpge(origin))).all()
+        })
+    }
+}
+
+impl Loose {
+    /// Finds every pair with a loose body. Returns how many bodies were too crowded to find all.
+    pub fn search(&mut self, around: Surroundings) -> usize {
+        self.areas.clear();
+        self.areas.extend(self.rows.iter().map(|&row| around.area(row as usize)));
+        self.tree.rebuild(self.areas.iter().copied());
+
+        // Many large bodies over a fine grid would scan it many times. Its bodies ask the tree then.
+        let scans: usize = self.areas.iter().map(|&area| around.grid.cost_of(area)).sum();
+        let scan_grid = scans <= 32 * self.rows.len() + 8 * around.grid.len();
+        let margin = self
+            .areas
+            .iter()
+            .map(|area| (area.max - area.min).max_element())
+            .fold(around.grid.layout.cell, f32::max);
+        let loose_tasks = self.rows.len().div_ceil(BODIES_PER_TASK);
+        let grid_tasks = if scan_grid { 0 } else { around.grid.len().div_ceil(CHUNK) };
+
+        let mut found = std::mem::take(&mut self.found);
+        found.resize_with(loose_tasks + grid_tasks, Found::default);
+        found.par_iter_mut().enumerate().for_each(|(task, found)| {
+            found.pairs.clear();
+            found.crowded = 0;
+            if let Some(chunk) = task.checked_sub(loose_tasks) {
+                self.meet_chunk(chunk, around, &mut found.pairs);
+            }
+            for item in (task * BODIES_PER_TASK..self.rows.len()).take(BODIES_PER_TASK) {
+                for shift in around.images(self.areas[item], margin) {
+                    found.crowded += usize::from(self.meet_loose(item, shift, around, &mut found.pairs));
+                    if scan_grid {
+                        self.meet_grid(item, shift, around, &mut found.pairs);
+                    }
+                }
+            }
+            if around.wrap.is_on() {
+                // In a world hardly larger than its bodies, two can meet on both sides.
+                found.pairs.sort_unstable();
+                found.pairs.dedup();
+            }
+        });
+        self.found = found;
+        self.found.iter().map(|found| found.crowded).sum()
+    }
+
+    /// The pairs that the last search found.
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+        self.found.iter().flat_map(|found| found.pairs.iter().copied())
+    }
+
+    /// The smaller body starts each pair, so a cap on its pairs never starves a large body.
+    fn meet_loose(&self, item: usize, shift: Vec2, around: Surroundings, pairs: &mut Vec<Pair>) -> bool {
+        let row = self.rows[item];
+        let probe = around.probe(row as usize, shift);
+        let rank = |row: u32| (around.bodies.radius[row as usize], row);
+        let mut others = (self.tree.overlapping(self.areas[item].moved(shift)).map(|item| self.rows[item]))
+            .filter(|&other| rank(other) > rank(row))
+            .filter(|&other| probe.meets(&around.probe(other as usize, Vec2::ZERO), around.dt) != 0);
+        pairs.extend(others.by_ref().take(2 * MAX_NEIGHBOURS).map(|other| [row, other]));
+        others.next().is_some()
+    }
+
+    fn meet_grid(&self, item: usize, shift: Vec2, around: Surroundings, pairs: &mut Vec<Pair>) {
+        let (row, discs) = (self.rows[item], Discs::new(around.bodies, around.radius));
+        let probe = around.probe(row as usize, shift);
+        for run in around.grid.runs_in(self.areas[item].moved(shift).grown(0.5 * around.grid.layout.cell)) {
+            for start in run.clone().step_by(WIDTH) {
+                let lanes = set_bits(discs.meeting(&probe, &(start..run.end), around.dt));
+                pairs.extend(lanes.map(|lane| [row, (start + lane) as u32]));
+            }
+        }
+    }
+
+    fn meet_chunk(&self, chunk: usize, around: Surroundings, pairs: &mut Vec<Pair>) {
+        let (discs, end) = (Discs::new(around.bodies, around.radius), around.grid.len());
+        for start in (chunk * CHUNK..end).take(CHUNK).step_by(WIDTH) {
+            let reach = load(around.radius, start) * (1.0 + SKIN);
+            let travel = around.bodies.velocities(start) * around.dt;
+            for shift in around.wrap.images() {
+                let centers = around.bodies.positions(start) - crate::math::Vec2s::splat(shift);
+                for (item, _) in self.tree.overlapping_lanes(Aabbs::swept_discs(centers, reach, travel)) {
+                    let row = self.rows[item];
+                    let mask = discs.meeting(&around.probe(row as usize, shift), &(start..end), around.dt);
+                    pairs.extend(set_bits(mask).map(|lane| [row, (start + lane) as u32]));
+                }
+            }
+        }
+    }
+}

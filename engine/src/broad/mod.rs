@@ -1,0 +1,245 @@
+//! The broad phase: which bodies may touch in this step?
+//!
+//! Awake bodies are kept sorted by the cell of a [grid](grid), and a [search](search) pairs those
+//! whose skins meet. The pairs hold for as long as each body stays inside the skin that it had
+//! then, so a calm world does almost nothing here. The few that leave become [loose](loose), and
+//! search for themselves in each step. When there are too many, everything is sorted again.
+
+mod discs;
+mod grid;
+mod loose;
+mod obstacles;
+mod pairs;
+mod sample;
+mod search;
+mod tree;
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+pub use grid::{Grid, Layout};
+pub use obstacles::{ObstaclePart, Obstacles, PartTree};
+pub use pairs::{Pair, PairGroup, PairList};
+pub use tree::Tree;
+
+use crate::bodies::{Store, Table};
+use crate::colouring::Strips;
+use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store};
+use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, MAX_LOOSE_SHARE, SKIN};
+use loose::{Loose, Surroundings};
+use search::Search;
+
+#[derive(Clone, Debug, Default)]
+pub struct BroadPhase {
+    pub strips: Strips,
+    /// The pairs of each strip, and then the far ones.
+    pub groups: Vec<PairGroup>,
+    /// Whether the last update sorted the bodies.
+    pub sorted: bool,
+    /// How many bodies had more neighbours than are looked for.
+    pub crowded: usize,
+    pub grid: Grid,
+    /// The radius of each row in the grid, or NaN if it is loose.
+    radius: Vec<f32>,
+    /// Where each row was when it was sorted.
+    anchor_x: Vec<f32>,
+    anchor_y: Vec<f32>,
+    loose: Loose,
+    /// The loose bodies that a sort would put back in the grid, and their steps spent searching.
+    strayed: usize,
+    strayed_steps: usize,
+    /// The rows of each chunk that have just become loose.
+    leavers: Vec<Vec<u32>>,
+    order: Vec<u32>,
+}
+
+/// The radii that the grid holds, and the cell that they need.
+#[derive(Clone, Copy)]
+struct Sizes {
+    smallest: f32,
+    largest: f32,
+    cell: f32,
+}
+
+impl BroadPhase {
+    /// Brings the pairs up to date. It may rearrange the awake rows.
+    pub fn update(&mut self, store: &mut Store, wrap: Wrap, dt: f32) {
+        self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.changed = false);
+        self.sorted =
+            store.rows_changed || self.groups.is_empty() || !self.release_leavers(&store.dynamic, dt);
+        if self.sorted {
+            let sizes = self.sort(store, dt);
+            self.anchor(&store.dynamic, sizes, wrap);
+            self.search_grid(store, sizes.smallest, dt);
+            store.rows_changed = false;
+        }
+        self.search_loose(store, wrap, dt);
+    }
+
+    /// How many bodies search for themselves in each step.
+    pub fn loose_count(&self) -> usize {
+        self.loose.rows.len()
+    }
+
+    /// The bitmask of the eight rows from `start` that would leave their skins in this step.
+    #[inline(always)]
+    fn leaving(&self, bodies: &Table, start: usize, dt: f32) -> u32 {
+        let moved = bodies.positions(start) - Vec2s::load(&self.anchor_x, &self.anchor_y, start);
+        let (radius, will_move) = (load(&self.radius, start), moved + bodies.velocities(start) * dt);
+        let furthest = moved.length_squared().greater(will_move.length_squared());
+        (furthest.simd_gt(radius * radius * (SKIN * SKIN)) & radius.simd_gt(Lanes::ZERO)).to_bitmask()
+    }
+
+    /// Sets loose the bodies that leave their skins. Returns false if sorting would be cheaper.
+    fn release_leavers(&mut self, bodies: &Table, dt: f32) -> bool {
+        let count = self.radius.len();
+        let sampled = sample::rows(count).filter(|&row| self.leaving(bodies, row, dt) & 1 == 1).count();
+        if sampled > 8 || self.strayed_steps > count / 4 {
+            return false;
+        }
+        let mut leavers = std::mem::take(&mut self.leavers);
+        leavers.par_iter_mut().enumerate().for_each(|(chunk, leavers)| {
+            leavers.clear();
+            for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
+                leavers.extend(set_bits(self.leaving(bodies, start, dt)).map(|lane| (start + lane) as u32));
+            }
+        });
+        self.leavers = leavers;
+        self.strayed += self.leavers.iter().map(Vec::len).sum::<usize>();
+        self.strayed_steps += self.strayed;
+        if self.strayed as f32 > MAX_LOOSE_SHARE * count as f32 {
+            return false;
+        }
+        let mut touched = vec![false; self.groups.len()];
+        for &row in self.leavers.iter().flatten() {
+            self.radius[row as usize] = f32::NAN;
+            self.loose.rows.push(row);
+            let strip = self.strips.of(row);
+            [strip.saturating_sub(1), strip, self.strips.far()]
+                .into_iter()
+                .for_each(|group| touched[group] = true);
+        }
+        let groups = self.groups.iter_mut().zip(touched).filter(|(_, touched)| *touched);
+        let mut lists: Vec<_> = groups.flat_map(|(group, _)| group.lists()).collect();
+        lists.par_iter_mut().with_min_len(8).for_each(|list| list.evict(&self.radius));
+        true
+    }
+
+    /// Fits a grid to the awake bodies, and sorts them by its cells.
+    fn sort(&mut self, store: &mut Store, dt: f32) -> Sizes {
+        let (bodies, count) = (&store.dynamic, store.awake);
+        let mut sampled: Vec<usize> = sample::rows(count).filter(|&row| bodies.is_solid(row)).collect();
+        if sampled.len() < count.min(8) {
+            let solid: Vec<usize> = (0..count).filter(|&row| bodies.is_solid(row)).collect();
+            sampled = sample::rows(solid.len()).map(|index| solid[index]).collect();
+        }
+        let limit = sample::largest_radius(sampled.iter().map(|&row| bodies.radius[row]));
+        let sizes = measure(bodies, count, limit, dt);
+        let crowd = sample::crowd(sampled.iter().map(|&row| bodies.position(row)));
+        let points = |start| (bodies.positions(start), bodies.solid_radii(start).simd_gt(Lanes::ZERO));
+        self.grid.sort(Layout::new(sizes.cell, crowd, count), count, points, &mut self.order);
+        store.sort(&self.order);
+
+        let span = |row: usize| {
+            let key = self.grid.layout.keys(store.dynamic.positions(row))[0];
+            self.grid.runs(key, self.grid.layout.width + 2)[0].len()
+        };
+        self.strips = Strips::new(count, sample::rows(self.grid.len()).map(span).max().unwrap_or(0));
+        sizes
+    }
+
+    /// Notes where the sorted bodies are, and which of them are loose from the start.
+    fn anchor(&mut self, bodies: &Table, sizes: Sizes, wrap: Wrap) {
+        let count = self.grid.len();
+        [&mut self.radius, &mut self.anchor_x, &mut self.anchor_y]
+            .into_iter()
+            .for_each(|column| column.resize(count, 0.0));
+        self.leavers.resize_with(count.div_ceil(CHUNK), Vec::new);
+        let past_seam =
+            Vec2::select(wrap.period.cmpeq(Vec2::ZERO), Vec2::NEG_INFINITY, wrap.origin + sizes.cell);
+        let no_bullets = bodies.traits.uniform().is_some_and(|traits| !traits.bullet);
+        let anchors = self.anchor_x.par_chunks_mut(CHUNK).zip(self.anchor_y.par_chunks_mut(CHUNK));
+        let chunks = self.radius.par_chunks_mut(CHUNK).zip(anchors).zip(&mut self.leavers).enumerate();
+        chunks.for_each(|(chunk, ((radii, (x, y)), loose))| {
+            let rows = chunk * CHUNK..chunk * CHUNK + radii.len();
+            x.copy_from_slice(&bodies.x[rows.clone()]);
+            y.copy_from_slice(&bodies.y[rows.clone()]);
+            loose.clear();
+            for start in rows.clone().step_by(WIDTH) {
+                let (radius, at) = (load(&bodies.radius, start), bodies.positions(start));
+                let fits = radius.simd_ge(sizes.smallest) & radius.simd_le(sizes.largest);
+                let mut left_out =
+                    !(fits & at.x.simd_ge(past_seam.x) & at.y.simd_ge(past_seam.y)).to_bitmask();
+                if !no_bullets {
+                    left_out |= (start..rows.end)
+                        .zip(0..WIDTH)
+                        .map(|(row, lane)| u32::from(bodies.traits[row].bullet) << lane)
+                        .sum::<u32>();
+                }
+                store(radii, start - rows.start, radius);
+                for row in set_bits(left_out & 0xff).map(|lane| start + lane).filter(|&row| row < count) {
+                    radii[row - rows.start] = f32::NAN;
+                    loose.push(row as u32);
+                }
+            }
+        });
+        self.loose.rows.clear();
+        self.loose.rows.extend(self.leavers.iter().flatten());
+        (self.strayed, self.strayed_steps) = (0, 0);
+    }
+
+    fn search_grid(&mut self, store: &Store, smallest: f32, dt: f32) {
+        let strips = self.strips;
+        let search = Search { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, smallest, dt };
+        self.groups.resize_with(strips.far() + 1, PairGroup::default);
+        self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
+        self.groups[strips.far()].crowded = 0;
+        self.groups[..strips.far()].par_iter_mut().enumerate().for_each(|(strip, group)| {
+            let rows = strips.rows(strip);
+            let rows = rows.start..rows.end.min(search.grid.len());
+            group.crowded = search.run(rows, |found| group.keep(found, strip, strips, store));
+        });
+        for strip in 0..strips.far() {
+            while let Some(pair) = self.groups[strip].foreign.pop() {
+                if let Some(list) = self.groups[strips.group_of(pair)].list_for(pair, store) {
+                    list.pairs.push(pair);
+                }
+            }
+        }
+        self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.kept = list.pairs.len());
+    }
+
+    fn search_loose(&mut self, store: &Store, wrap: Wrap, dt: f32) {
+        let around =
+            Surroundings { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, wrap, dt };
+        self.crowded =
+            self.loose.search(around) + self.groups.iter().map(|group| group.crowded).sum::<usize>();
+        for pair in self.loose.pairs() {
+            if let Some(list) = self.groups[self.strips.group_of(pair)].list_for(pair, store) {
+                list.add_loose(pair);
+            }
+        }
+        self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::finish_loose);
+    }
+}
+
+/// The sizes of those among the first `count` bodies that suit a grid for radii up to `limit`.
+fn measure(bodies: &Table, count: usize, limit: f32, dt: f32) -> Sizes {
+    let measure_chunk = |chunk: usize| {
+        let (mut smallest, mut largest, mut fastest) = (Lanes::splat(limit), Lanes::ZERO, Lanes::ZERO);
+        for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
+            let radius = bodies.solid_radii(start);
+            let fits = radius.simd_le(limit) & radius.simd_gt(limit / (1.3 * GRID_SIZE_RATIO));
+            smallest = fits.select(radius, smallest).lesser(smallest);
+            largest = (fits & radius).greater(largest);
+            fastest = (fits & bodies.velocities(start).length_squared()).greater(fastest);
+        }
+        [(-smallest).largest(), largest.largest(), fastest.largest()]
+    };
+    let [smallest, largest, fastest] = (0..count.div_ceil(CHUNK))
+        .into_par_iter()
+        .map(measure_chunk)
+        .reduce(|| [-limit, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
+    let reach = largest * (1.0 + SKIN) + (fastest.sqrt() * dt).min(MAX_CELL_TRAVEL * largest);
+    Sizes { smallest: -smallest, largest, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
+}

@@ -1,0 +1,115 @@
+//! The parts of fixed and kinematic bodies, in trees that bodies search eight at a time.
+
+use glam::Vec2;
+
+use super::tree::Tree;
+use crate::bodies::{BodyKind, Table};
+use crate::math::{Aabbs, LaneOps, Lanes, Vec2s};
+use crate::shape::Convex;
+
+/// One convex part of an obstacle.
+#[derive(Clone, Debug)]
+pub struct ObstaclePart {
+    pub row: usize,
+    /// Which of its body's parts this is.
+    pub index: usize,
+    /// Turned as in the world, but still about its body's origin, where it is most precise.
+    shape: Convex,
+    origin: Vec2,
+    /// The most that any of it moves in the step.
+    travel: f32,
+    /// A turned box around it, which fits a slanted wall far better than the tree's box.
+    axis: Vec2,
+    box_center: Vec2,
+    half_size: Vec2,
+}
+
+impl ObstaclePart {
+    fn new(obstacles: &Table, row: usize, index: usize, shape: Convex, dt: f32) -> Self {
+        let (origin, axis) = (obstacles.position(row), shape.long_axis());
+        let turned = shape.points.rotated(Vec2s::splat(Vec2::new(axis.x, -axis.y)));
+        let high = Vec2::new(turned.x.largest(), turned.y.largest());
+        let low = -Vec2::new((-turned.x).largest(), (-turned.y).largest());
+        let rim_speed = obstacles.spin[row].abs() * (shape.center.length() + shape.reach);
+        Self {
+            row,
+            index,
+            shape,
+            origin,
+            travel: (obstacles.velocity(row).length() + rim_speed) * dt,
+            axis,
+            box_center: origin + axis.rotate(0.5 * (low + high)),
+            half_size: 0.5 * (high - low) + shape.radius,
+        }
+    }
+
+    /// The part, with `viewpoint` as the origin.
+    #[inline]
+    pub fn seen_from(&self, viewpoint: Vec2) -> Convex {
+        self.shape.moved(self.origin - viewpoint)
+    }
+
+    /// The bitmask of the points that are within `reach` of the turned box.
+    #[inline(always)]
+    fn near(&self, points: Vec2s, reach: Lanes) -> u32 {
+        let (offset, axis) = (points - Vec2s::splat(self.box_center), Vec2s::splat(self.axis));
+        let inside =
+            Vec2s { x: axis.dot(offset).abs(), y: axis.cross(offset).abs() } - Vec2s::splat(self.half_size);
+        let outside = Vec2s { x: inside.x.greater(Lanes::ZERO), y: inside.y.greater(Lanes::ZERO) };
+        let reach = reach + self.travel;
+        outside.length_squared().simd_le(reach * reach).to_bitmask()
+    }
+}
+
+/// The parts of the obstacles of one kind.
+#[derive(Clone, Debug, Default)]
+pub struct PartTree {
+    pub parts: Vec<ObstaclePart>,
+    pub tree: Tree,
+}
+
+impl PartTree {
+    fn rebuild(&mut self, obstacles: &Table, rows: impl Iterator<Item = usize>, dt: f32) {
+        self.parts.clear();
+        for row in rows.filter(|&row| obstacles.is_solid(row)) {
+            let pose = obstacles.pose_from(row, obstacles.position(row));
+            let part = |index| ObstaclePart::new(obstacles, row, index, obstacles.part(row, index, pose), dt);
+            self.parts.extend((0..obstacles.part_count(row)).map(part));
+        }
+        self.tree
+            .rebuild(self.parts.iter().map(|part| part.shape.bounds().moved(part.origin).grown(part.travel)));
+    }
+
+    /// The parts that eight travelling discs may touch, each with the bitmask of those discs.
+    #[inline(always)]
+    pub fn near(
+        &self,
+        centers: Vec2s,
+        radius: Lanes,
+        travel: Vec2s,
+    ) -> impl Iterator<Item = (&ObstaclePart, u32)> {
+        self.tree.overlapping_lanes(Aabbs::swept_discs(centers, radius, travel)).map(move |(item, lanes)| {
+            let part = &self.parts[item];
+            (part, lanes & part.near(centers + travel * 0.5, radius + travel.length() * 0.5))
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Obstacles {
+    pub fixed: PartTree,
+    pub kinematic: PartTree,
+    pub kinematic_rows: Vec<usize>,
+}
+
+impl Obstacles {
+    /// Fixed parts are placed again only if `changed`, and kinematic ones in every step.
+    pub fn update(&mut self, obstacles: &Table, changed: bool, dt: f32) {
+        if changed {
+            let rows = |kind| (0..obstacles.len()).filter(move |&row| obstacles.kind[row] == kind);
+            self.fixed.rebuild(obstacles, rows(BodyKind::Fixed), dt);
+            self.kinematic_rows = rows(BodyKind::Kinematic).collect();
+        }
+        self.kinematic.rebuild(obstacles, self.kinematic_rows.iter().copied(), dt);
+    }
+}

@@ -1,0 +1,98 @@
+//! The broad phase's output: pairs of rows, by the group that will solve them.
+
+use crate::bodies::Store;
+use crate::colouring::Strips;
+
+/// Two rows of the dynamic table.
+pub type Pair = [u32; 2];
+
+/// Pairs kept since the last sort, followed by this step's pairs with loose bodies.
+#[derive(Clone, Debug, Default)]
+pub struct PairList {
+    pub pairs: Vec<Pair>,
+    /// How many of `pairs` are kept.
+    pub kept: usize,
+    /// Whether `pairs` differs from the last step's.
+    pub changed: bool,
+    incoming: Vec<Pair>,
+}
+
+impl PairList {
+    pub(super) fn restart(&mut self) {
+        self.pairs.clear();
+        (self.kept, self.changed) = (0, true);
+    }
+
+    /// Drops the kept pairs of bodies that have come loose, which have a NaN radius.
+    pub(super) fn evict(&mut self, radius: &[f32]) {
+        let before = self.pairs.len();
+        self.pairs.truncate(self.kept);
+        self.pairs.retain(|pair| pair.iter().all(|&row| !radius[row as usize].is_nan()));
+        self.kept = self.pairs.len();
+        self.changed |= self.kept != before;
+    }
+
+    pub(super) fn add_loose(&mut self, pair: Pair) {
+        self.incoming.push(pair);
+    }
+
+    /// Replaces the last step's loose pairs with those added since.
+    pub(super) fn finish_loose(&mut self) {
+        if self.pairs[self.kept..] != self.incoming {
+            self.pairs.truncate(self.kept);
+            self.pairs.extend_from_slice(&self.incoming);
+            self.changed = true;
+        }
+        self.incoming.clear();
+    }
+}
+
+/// The pairs of one strip, or the far ones.
+#[derive(Clone, Debug, Default)]
+pub struct PairGroup {
+    /// Two plain balls.
+    pub balls: PairList,
+    /// Any other two.
+    pub shapes: PairList,
+    /// Pairs found here that belong to another group.
+    pub(super) foreign: Vec<Pair>,
+    /// How many bodies here had their search cut short.
+    pub(super) crowded: usize,
+}
+
+impl PairGroup {
+    pub(super) fn lists(&mut self) -> [&mut PairList; 2] {
+        [&mut self.balls, &mut self.shapes]
+    }
+
+    /// The list for a pair, unless its bodies must not collide.
+    #[inline]
+    pub(super) fn list_for(&mut self, pair: Pair, store: &Store) -> Option<&mut PairList> {
+        let ([a, b], bodies) = (pair.map(|row| row as usize), &store.dynamic);
+        let list =
+            if bodies.is_shaped(a) || bodies.is_shaped(b) { &mut self.shapes } else { &mut self.balls };
+        store.may_collide(a, bodies, b).then_some(list)
+    }
+
+    /// Keeps pairs whose first rows lie in `strip`.
+    #[inline]
+    pub(super) fn keep(&mut self, found: &[Pair], strip: usize, strips: Strips, store: &Store) {
+        let bodies = &store.dynamic;
+        let (start, span) = (strips.start(strip) as u32, 2 * strips.length() as u32);
+        let is_local = |pair: &Pair| pair[1].wrapping_sub(start) < span;
+        let plain = !bodies.has_shapes()
+            && store.apart.is_empty()
+            && bodies.filter.uniform().is_some_and(|filter| filter.meets(*filter));
+        if plain && found.iter().fold(true, |all, pair| all & is_local(pair)) {
+            self.balls.pairs.extend_from_slice(found);
+        } else {
+            for pair in found {
+                if !is_local(pair) {
+                    self.foreign.push(*pair);
+                } else if let Some(list) = self.list_for(*pair, store) {
+                    list.pairs.push(*pair);
+                }
+            }
+        }
+    }
+}

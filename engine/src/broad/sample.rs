@@ -1,0 +1,58 @@
+//! A few bodies that stand for all when the grid is fitted, so that no outlier decides.
+
+use glam::Vec2;
+
+use crate::math::Aabb;
+use crate::tuning::GRID_SIZE_RATIO;
+
+const SIZE: usize = 61;
+
+/// Up to 61 of `count` rows, spread evenly and out of step with any pattern in them.
+pub fn rows(count: usize) -> impl Iterator<Item = usize> + Clone {
+    let taken = count.min(SIZE);
+    (0..taken).map(move |index| index * count / taken + index * 7919 % (count / taken))
+}
+
+/// The box that holds nearly all bodies, from a sample of their positions.
+pub fn crowd(points: impl Iterator<Item = Vec2> + Clone) -> Aabb {
+    let range = |axis: usize| {
+        let values = sorted(points.clone().map(|point| point[axis]));
+        let trim = values.len() / 30;
+        values.get(trim).map_or([0.0; 2], |&low| [low, values[values.len() - 1 - trim]])
+    };
+    let ([left, right], [bottom, top]) = (range(0), range(1));
+    let (min, max) = (Vec2::new(left, bottom), Vec2::new(right, top));
+    let margin = 0.12 * max - 0.12 * min;
+    Aabb { min: min - margin, max: max + margin }
+}
+
+/// The largest radius that the grid should hold, from a sample of radii.
+///
+/// Large cells make small bodies test many neighbours, and a body left out of the grid costs about
+/// as much as the smallest one in it. This picks the radius with the least total.
+pub fn largest_radius(radii: impl Iterator<Item = f32>) -> f32 {
+    let radii = sorted(radii);
+    let left_out = GRID_SIZE_RATIO * GRID_SIZE_RATIO;
+    let (mut best, mut first, mut inverse_areas) = ((f64::INFINITY, 0.0), 0, 0.0);
+    let inverse_area = |radius: f32| 1.0 / (f64::from(radius) * f64::from(radius));
+    for (last, &radius) in radii.iter().enumerate() {
+        inverse_areas += inverse_area(radius);
+        while radii[first] * GRID_SIZE_RATIO < radius {
+            inverse_areas -= inverse_area(radii[first]);
+            first += 1;
+        }
+        let outside = radii.len() - (last + 1 - first);
+        let cost = inverse_areas / inverse_area(radius) + outside as f64 * f64::from(left_out);
+        if cost < best.0 {
+            best = (cost, radius);
+        }
+    }
+    // The sample may have missed slightly larger ones.
+    1.3 * best.1
+}
+
+fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_unstable_by(f32::total_cmp);
+    values
+}

@@ -1,0 +1,141 @@
+//! Generational handles: a slot, and how often that slot has been used.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Odd generations are live, so a zeroed handle is never valid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Handle {
+    pub slot: u32,
+    pub generation: u32,
+}
+
+/// Declares a public handle type.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// Once its target is removed the handle is refused, even after the slot is used again.
+        /// The default handle is never valid.
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+        #[repr(transparent)]
+        pub struct $name(pub(crate) $crate::handle::Handle);
+
+        impl $name {
+            /// A small number that no other live handle of this type shares, for indexing arrays.
+            pub const fn index(self) -> usize {
+                self.0.slot as usize
+            }
+
+            /// The handle as one number, to store or send.
+            pub const fn to_bits(self) -> u64 {
+                (self.0.generation as u64) << 32 | self.0.slot as u64
+            }
+
+            /// The handle that [`to_bits`](Self::to_bits) made a number of.
+            pub const fn from_bits(bits: u64) -> Self {
+                Self($crate::handle::Handle { slot: bits as u32, generation: (bits >> 32) as u32 })
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                write!(formatter, "{}({}v{})", stringify!($name), self.0.slot, self.0.generation)
+            }
+        }
+    };
+}
+pub(crate) use handle;
+
+/// Hands out handles, and knows which are live.
+#[derive(Clone, Debug, Default)]
+pub struct Slots {
+    pub generations: Vec<u32>,
+    pub free: Vec<u32>,
+}
+
+impl Slots {
+    #[inline]
+    pub fn claim(&mut self) -> Handle {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.generations.push(0);
+            self.generations.len() as u32 - 1
+        });
+        let generation = &mut self.generations[slot as usize];
+        *generation += 1;
+        Handle { slot, generation: *generation }
+    }
+
+    /// Takes back the latest claim.
+    pub fn unclaim(&mut self, handle: Handle) {
+        self.generations[handle.slot as usize] -= 1;
+        if handle.generation == 1 {
+            self.generations.pop();
+        } else {
+            self.free.push(handle.slot);
+        }
+    }
+
+    pub fn release(&mut self, handle: Handle) {
+        let generation = handle.generation.wrapping_add(1);
+        self.generations[handle.slot as usize] = generation;
+        // A slot that has used up its generations is retired.
+        if generation != 0 {
+            self.free.push(handle.slot);
+        }
+    }
+
+    #[inline]
+    pub fn is_live(&self, handle: Handle) -> bool {
+        handle.generation % 2 == 1 && self.generations.get(handle.slot as usize) == Some(&handle.generation)
+    }
+}
+
+/// Values behind handles.
+#[derive(Clone, Debug)]
+pub struct Arena<T> {
+    pub slots: Slots,
+    pub values: Vec<Option<T>>,
+    pub len: usize,
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self { slots: Slots::default(), values: Vec::new(), len: 0 }
+    }
+}
+
+impl<T> Arena<T> {
+    pub fn insert(&mut self, value: T) -> Handle {
+        let handle = self.slots.claim();
+        self.values.resize_with(self.slots.generations.len(), || None);
+        self.values[handle.slot as usize] = Some(value);
+        self.len += 1;
+        handle
+    }
+
+    pub fn remove(&mut self, handle: Handle) -> Option<T> {
+        self.get(handle)?;
+        self.slots.release(handle);
+        self.len -= 1;
+        self.values[handle.slot as usize].take()
+    }
+
+    pub fn get(&self, handle: Handle) -> Option<&T> {
+        self.slots.is_live(handle).then(|| self.values[handle.slot as usize].as_ref())?
+    }
+
+    pub fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
+        self.slots.is_live(handle).then(|| self.values[handle.slot as usize].as_mut())?
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
+        let slots = (0..).zip(&self.slots.generations).zip(&self.values);
+        slots.filter_map(|((slot, &generation), value)| Some((Handle { slot, generation }, value.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle, &mut T)> {
+        let slots = (0..).zip(&self.slots.generations).zip(&mut self.values);
+        slots.filter_map(|((slot, &generation), value)| Some((Handle { slot, generation }, value.as_mut()?)))
+    }
+}

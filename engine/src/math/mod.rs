@@ -1,0 +1,12 @@
+//! The arithmetic below every stage: lanes, packed records, poses and boxes.
+
+mod aabb;
+mod lanes;
+mod pose;
+#[allow(unsafe_code)]
+mod record;
+
+pub use aabb::{Aabb, Aabbs};
+pub use lanes::{LaneOps, Lanes, Rows, Vec2s, WIDTH, lanes_of, load, pick, set_bits, store};
+pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
+pub use record::{Record, Records};

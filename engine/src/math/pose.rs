@@ -1,0 +1,98 @@
+//! Positions and rotations. Trigonometry comes from `libm`, which is the same on every target.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec2;
+
+use super::{Lanes, Vec2s};
+
+/// The (cosine, sine) of an angle.
+#[inline]
+pub fn rotation(angle: f32) -> Vec2 {
+    let (sine, cosine) = libm::sincosf(angle);
+    Vec2::new(cosine, sine)
+}
+
+/// Undoes a rotation given as (cosine, sine).
+#[inline]
+pub fn unrotate(rotation: Vec2, vector: Vec2) -> Vec2 {
+    Vec2::new(rotation.dot(vector), rotation.perp_dot(vector))
+}
+
+/// The same direction, between -π and π.
+#[inline]
+pub fn wrap_angle(angle: f32) -> f32 {
+    if angle.abs() <= PI { angle } else { libm::remainderf(angle, TAU) }
+}
+
+/// A rotation followed by a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub position: Vec2,
+    pub rotation: Vec2,
+}
+
+impl Pose {
+    #[inline]
+    pub fn new(position: Vec2, angle: f32) -> Self {
+        Self { position, rotation: rotation(angle) }
+    }
+
+    #[inline]
+    pub fn to_world(self, point: Vec2) -> Vec2 {
+        self.position + self.rotation.rotate(point)
+    }
+
+    #[inline]
+    pub fn to_local(self, point: Vec2) -> Vec2 {
+        unrotate(self.rotation, point - self.position)
+    }
+}
+
+/// The axes along which the world wraps around.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wrap {
+    /// The low corner of the world.
+    pub origin: Vec2,
+    /// The world's size on each axis that wraps, and zero on the others.
+    pub period: Vec2,
+}
+
+impl Wrap {
+    #[inline(always)]
+    pub fn is_on(&self) -> bool {
+        self.period != Vec2::ZERO
+    }
+
+    /// The shortest of the offsets that are the same around the seams.
+    #[inline(always)]
+    pub fn shortest_lanes(&self, offset: Vec2s) -> Vec2s {
+        if !self.is_on() {
+            return offset;
+        }
+        let shortest = |offset: Lanes, period: f32| match period {
+            0.0 => offset,
+            _ => offset - (offset / period + 0.5).floor() * period,
+        };
+        Vec2s { x: shortest(offset.x, self.period.x), y: shortest(offset.y, self.period.y) }
+    }
+
+    #[inline(always)]
+    pub fn shortest(&self, offset: Vec2) -> Vec2 {
+        if self.is_on() { self.shortest_lanes(Vec2s::splat(offset)).lane(0) } else { offset }
+    }
+
+    /// Points brought back into the world. Those inside keep their bits.
+    #[inline(always)]
+    pub fn inside(&self, point: Vec2s) -> Vec2s {
+        let offset = point - Vec2s::splat(self.origin + 0.5 * self.period);
+        point + (self.shortest_lanes(offset) - offset)
+    }
+
+    /// The shifts that take a point to itself and to its copies in the adjoining tiles.
+    pub fn images(&self) -> impl Iterator<Item = Vec2> + use<> {
+        let shifts = |period: f32| [0.0, -period, period].into_iter().take(if period == 0.0 { 1 } else { 3 });
+        let period = self.period;
+        shifts(period.x).flat_map(move |x| shifts(period.y).map(move |y| Vec2::new(x, y)))
+    }
+}

@@ -1,0 +1,137 @@
+//! Where two convex parts touch, or come closest.
+
+use glam::Vec2;
+
+use crate::math::{LaneOps, Lanes, Vec2s};
+use crate::shape::Convex;
+
+/// One or two points, with a shared normal from the first part to the second.
+#[derive(Clone, Copy, Debug)]
+pub struct Manifold {
+    pub normal: Vec2,
+    /// Midway between the surfaces, in order along the tangent. A single point is there twice.
+    pub points: [Vec2; 2],
+    /// Negative for overlap. A single point's second gap is [`NO_POINT`].
+    pub gaps: [f32; 2],
+    /// The two edges that face each other, which names the manifold from step to step.
+    pub feature: u32,
+}
+
+/// The gap of a point that is not there.
+pub const NO_POINT: f32 = f32::INFINITY;
+
+impl Manifold {
+    fn single(normal: Vec2, point: Vec2, gap: f32) -> Self {
+        Self { normal, points: [point; 2], gaps: [gap, NO_POINT], feature: u32::MAX }
+    }
+
+    #[inline]
+    pub fn gap(&self) -> f32 {
+        self.gaps[0].min(self.gaps[1])
+    }
+
+    #[inline]
+    pub fn is_single(&self) -> bool {
+        self.gaps[1] == NO_POINT
+    }
+
+    /// The manifold of two parts. Differences below `flush` do not change which face is used.
+    #[inline]
+    pub fn between(a: &Convex, b: &Convex, flush: f32) -> Self {
+        if a.count == 1 {
+            Self::of_ball(b, a.center, a.radius).reversed()
+        } else if b.count == 1 {
+            Self::of_ball(a, b.center, b.radius)
+        } else {
+            Self::of_polygons(a, b, flush)
+        }
+    }
+
+    #[inline]
+    fn reversed(self) -> Self {
+        if self.is_single() {
+            return Self { normal: -self.normal, ..self };
+        }
+        let ([p, q], [g, h]) = (self.points, self.gaps);
+        Self { normal: -self.normal, points: [q, p], gaps: [h, g], feature: self.feature.rotate_left(16) }
+    }
+
+    #[inline]
+    fn of_ball(part: &Convex, center: Vec2, radius: f32) -> Self {
+        let nearest = part.nearest(center);
+        let gap = nearest.distance - radius;
+        Self::single(nearest.normal, center - nearest.normal * (radius + 0.5 * gap), gap)
+    }
+
+    /// The separating-axis test picks a face, and the other part's edge is clipped to it.
+    fn of_polygons(a: &Convex, b: &Convex, flush: f32) -> Self {
+        let ((face_a, height_a), (face_b, height_b)) = (best_face(a, b), best_face(b, a));
+        let (clipped, height) = if height_a > height_b + 0.1 * flush {
+            (Self::clip(a, face_a, b), height_a)
+        } else {
+            (Self::clip(b, face_b, a).map(Self::reversed), height_b)
+        };
+        // If the deepest corner lies beside the face and not over it, two corners are closest.
+        clipped
+            .filter(|clipped| height <= 0.0 || clipped.gap() + a.radius + b.radius <= height + flush)
+            .unwrap_or_else(|| Self::of_corners(a, b))
+    }
+
+    #[inline]
+    fn clip(reference: &Convex, face: usize, incident: &Convex) -> Option<Self> {
+        let (normal, [face_start, face_end]) = (reference.normals.lane(face), reference.edge(face));
+        let (edge, _) = incident.best_edge(-incident.normals.dot(Vec2s::splat(normal)));
+        // In the face's frame, x is height and y runs along it. The incident edge runs backwards.
+        let level = normal.dot(face_start);
+        let [end, start] =
+            incident.edge(edge).map(|corner| Vec2::new(normal.dot(corner) - level, normal.perp_dot(corner)));
+        let (low, high) = (normal.perp_dot(face_start), normal.perp_dot(face_end));
+        if start.y > high || end.y < low {
+            return None;
+        }
+        let at = |y: f32| Vec2::new(start.x + (end.x - start.x) * ((y - start.y) / (end.y - start.y)), y);
+        let ends = [if start.y < low { at(low) } else { start }, if end.y > high { at(high) } else { end }];
+        let midway = |end: Vec2| Vec2::new(level + 0.5 * (end.x + reference.radius - incident.radius), end.y);
+        Some(Self {
+            normal,
+            points: ends.map(|end| normal.rotate(midway(end))),
+            gaps: ends.map(|end| end.x - reference.radius - incident.radius),
+            feature: (face << 16 | edge) as u32,
+        })
+    }
+
+    fn of_corners(a: &Convex, b: &Convex) -> Self {
+        let of_a = a.corners().map(|corner| Self::of_ball(b, corner, a.radius).reversed());
+        let of_b = b.corners().map(|corner| Self::of_ball(a, corner, b.radius));
+        of_a.chain(of_b).min_by(|one, other| one.gap().total_cmp(&other.gap())).expect("parts have corners")
+    }
+}
+
+/// The face of `part` that the core of `other` stands highest above, and that height.
+#[inline]
+fn best_face(part: &Convex, other: &Convex) -> (usize, f32) {
+    let height = |corner| (Vec2s::splat(corner) - part.points).dot(part.normals);
+    part.best_edge(other.corners().map(height).fold(Lanes::splat(f32::INFINITY), Lanes::lesser))
+}
+
+/// Where `b`, moving by `travel`, first touches `a`: the manifold there and the share travelled.
+///
+/// If it does not touch, the manifold is one whose plane keeps the two apart all the way, or there
+/// is none. So an open contact never stops a body that would have missed.
+#[inline]
+pub fn approach(a: &Convex, b: &Convex, travel: Vec2, flush: f32) -> Option<(Manifold, f32)> {
+    let (mut manifold, mut share) = (Manifold::between(a, b, flush), 0.0);
+    // Distance is convex along the way, so Newton's method closes in from the near side.
+    for _ in 0..16 {
+        let closing = -travel.dot(manifold.normal);
+        if share > 0.0 && closing <= 0.0 {
+            return None;
+        }
+        if manifold.gap() <= 0.25 * flush || manifold.gap() >= closing * (1.0 - share) {
+            break;
+        }
+        share += manifold.gap() / closing;
+        manifold = Manifold::between(a, &b.moved(travel * share), flush);
+    }
+    Some((manifold, share))
+}

@@ -1,0 +1,82 @@
+//! The scenes that the viewer, the tests and the benchmarks share.
+//!
+//! They are in metres, with y up, and come from a seeded generator.
+//!
+//! ```
+//! let scene = shingle::scenes::find("pile").unwrap().scene(1000)?;
+//! let mut world = scene.build()?;
+//! world.step(1.0 / 60.0)?;
+//! # Ok::<(), shingle::Error>(())
+//! ```
+
+mod granular;
+
+use glam::Vec2;
+
+use crate::error::check;
+use crate::{Body, Error, Settings, World};
+
+/// The most bodies that a scene can be asked for.
+pub const MAX_BODIES: usize = 10_000_000;
+
+/// A world as plain data.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The world's settings.
+    pub settings: Settings,
+    /// Every body, of any kind.
+    pub bodies: Vec<Body>,
+    /// The low and the high corner of the space that the bodies should stay in.
+    pub arena: [Vec2; 2],
+    /// The low and the high corner of what is worth showing.
+    pub view: [Vec2; 2],
+}
+
+impl Scene {
+    /// A scene with nothing in it yet.
+    pub fn new(settings: Settings, arena: [Vec2; 2]) -> Self {
+        Self { settings, bodies: Vec::new(), arena, view: arena }
+    }
+
+    /// A world at the start of the scene.
+    pub fn build(&self) -> Result<World, Error> {
+        let mut world = World::new(self.settings)?;
+        world.spawn_all(self.bodies.iter().cloned())?;
+        Ok(world)
+    }
+}
+
+/// A named way to make a [`Scene`] of any size.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The name, in lower case.
+    pub name: &'static str,
+    /// One line on what it shows.
+    pub about: &'static str,
+    /// The number of bodies that it is meant for.
+    pub bodies: usize,
+    /// The steps of 1/60 s after which it is in its typical state.
+    pub warm_up: usize,
+    make: fn(usize) -> Scene,
+}
+
+impl Recipe {
+    /// The scene, with about this many dynamic bodies.
+    pub fn scene(&self, bodies: usize) -> Result<Scene, Error> {
+        check::that(bodies > 0, "bodies", 0.0, "at least 1")?;
+        check::count("bodies in a scene", bodies, MAX_BODIES)?;
+        Ok((self.make)(bodies))
+    }
+}
+
+/// Every recipe.
+pub fn all() -> impl Iterator<Item = &'static Recipe> {
+    [granular::RECIPES].into_iter().flatten()
+}
+
+/// The recipe of this name, in any letter case.
+pub fn find(name: &str) -> Option<&'static Recipe> {
+    all().find(|recipe| recipe.name.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,91 @@
+//! The measures of a list of parts: area, centroid and moment.
+
+use glam::{DVec2, Vec2};
+
+use super::Convex;
+
+/// A shape's parts, and what a body needs to know of them.
+#[derive(Debug)]
+pub struct Geometry {
+    pub parts: Vec<Convex>,
+    pub area: f32,
+    pub centroid: Vec2,
+    /// The mean squared distance from the centroid: inertia for a unit of mass.
+    pub gyration: f32,
+    /// The distance from the centroid to the furthest surface.
+    pub reach: f32,
+}
+
+impl Geometry {
+    pub fn new(parts: Vec<Convex>) -> Self {
+        // Moments about a far origin would cancel badly.
+        let origin = parts.first().map_or(Vec2::ZERO, |part| part.center);
+        let mut moments = Moments::default();
+        parts.iter().for_each(|part| moments.add_part(part, origin.as_dvec2()));
+        let per_area = if moments.area > 0.0 { 1.0 / moments.area } else { 0.0 };
+        let offset = moments.first * per_area;
+        let centroid = origin + offset.as_vec2();
+        let reaches =
+            parts.iter().flat_map(|part| part.corners().map(|at| at.distance(centroid) + part.radius));
+        Self {
+            area: moments.area as f32,
+            centroid,
+            gyration: (moments.second * per_area - offset.length_squared()) as f32,
+            reach: reaches.fold(0.0, f32::max),
+            parts,
+        }
+    }
+}
+
+/// The integrals of 1, p and |p|² over a region.
+#[derive(Default)]
+struct Moments {
+    area: f64,
+    first: DVec2,
+    second: f64,
+}
+
+impl Moments {
+    /// A rounded polygon is exactly its core, a slab on each edge and a sector at each corner.
+    fn add_part(&mut self, part: &Convex, origin: DVec2) {
+        let (center, radius) = (part.center.as_dvec2() - origin, f64::from(part.radius));
+        if part.count == 1 {
+            return self.add_sector(center, radius, DVec2::X, std::f64::consts::TAU);
+        }
+        for index in 0..part.count {
+            let [from, to] = part.edge(index).map(|corner| corner.as_dvec2() - origin);
+            let [normal, next] =
+                [index, (index + 1) % part.count].map(|edge| part.normals.lane(edge).as_dvec2());
+            if part.count > 2 {
+                self.add_triangle(center, from, to);
+            }
+            if radius > 0.0 {
+                let lift = normal * radius;
+                self.add_triangle(from, from + lift, to + lift);
+                self.add_triangle(from, to + lift, to);
+                self.add_sector(
+                    to,
+                    radius,
+                    normal,
+                    libm::atan2(normal.perp_dot(next).abs(), normal.dot(next)),
+                );
+            }
+        }
+    }
+
+    fn add_triangle(&mut self, a: DVec2, b: DVec2, c: DVec2) {
+        let (area, sum) = (0.5 * (b - a).perp_dot(c - a), a + b + c);
+        self.area += area;
+        self.first += sum * (area / 3.0);
+        self.second += (a.dot(a) + b.dot(b) + c.dot(c) + sum.dot(sum)) * (area / 12.0);
+    }
+
+    fn add_sector(&mut self, apex: DVec2, radius: f64, start: DVec2, angle: f64) {
+        let area = 0.5 * angle * radius * radius;
+        let chord = DVec2::new(libm::sin(angle), 1.0 - libm::cos(angle));
+        let about_apex = start.rotate(chord) * (radius * radius * radius / 3.0);
+        self.area += area;
+        self.first += about_apex + apex * area;
+        self.second += area * (0.5 * radius * radius + apex.dot(apex)) + 2.0 * apex.dot(about_apex);
+    }
+}

@@ -1,0 +1,390 @@
+//! Contacts between two plain balls: the engine's hot loop.
+//!
+//! The normal passes through both centres, so it turns neither ball, and one point is enough.
+
+use super::context::{Context, Pass};
+use super::memory::{Key, Memory, key};
+use super::report::{Impulses, Solved};
+use super::window::Window;
+use crate::bodies::{Material, Table};
+use crate::broad::Pair;
+use crate::buffer;
+use crate::colouring::{Colours, Palette, live_lanes};
+use crate::math::{LaneOps, Lanes, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick, rotation};
+use crate::tuning::MAX_PUSH_DEPTH;
+
+const ZERO: Lanes = Lanes::ZERO;
+
+/// Eight contacts. What the solve pass needs comes first, so it loads half the cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+struct Batch {
+    /// Rows, counted from the start of the group's window.
+    a: Rows,
+    b: Rows,
+    normal: Vec2s,
+    gap: Lanes,
+    normal_impulse: Lanes,
+    start_gap: Lanes,
+    tangent_impulse: Lanes,
+    radius_a: Lanes,
+    radius_b: Lanes,
+    friction: Lanes,
+    /// The normal impulse of the whole step.
+    total_impulse: Lanes,
+}
+
+/// What a batch needs to bounce.
+#[derive(Clone, Copy, Debug, Default)]
+struct Rebound {
+    restitution: Lanes,
+    threshold: Lanes,
+    /// The fastest approach that bounced in this step.
+    speed: Lanes,
+}
+
+/// What a batch needs to resist rolling.
+#[derive(Clone, Copy, Debug, Default)]
+struct Rolling {
+    /// The most torque for a unit of normal force.
+    arm: Lanes,
+    impulse: Lanes,
+}
+
+/// The ball contacts of one group.
+#[derive(Clone, Debug, Default)]
+pub struct BallContacts {
+    /// The first row of the group's window.
+    start: usize,
+    batches: Vec<Batch>,
+    /// Beside each batch, or empty if no ball bounces.
+    rebounds: Vec<Rebound>,
+    /// Beside each batch, or empty if no ball resists rolling.
+    rollings: Vec<Rolling>,
+    pub len: usize,
+    pub colours: Colours,
+    /// At the start of the step, in radii of the smaller ball.
+    pub deepest_overlap: f32,
+}
+
+/// Which of the optional parts of a batch any ball needs.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    rebound: bool,
+    rolling: bool,
+}
+
+impl Needs {
+    pub fn of(bodies: &Table) -> Self {
+        let any = |test: fn(&Material) -> bool| bodies.material.values().iter().any(test);
+        Self { rebound: any(|it| it.restitution > 0.0), rolling: any(|it| it.rolling_resistance > 0.0) }
+    }
+}
+
+impl BallContacts {
+    /// Colours the pairs into batches, which start from the impulses that they last had.
+    pub fn pack(
+        &mut self,
+        pairs: &[Pair],
+        window: std::ops::Range<usize>,
+        palette: &mut Palette,
+        (bodies, needs, memory): (&Table, Needs, &Memory<[f32; 2]>),
+    ) {
+        let start = window.start;
+        let local = |pair: &Pair| pair.map(|row| row - start as u32);
+        let dealt = palette.batches(window.len(), pairs.iter().map(local));
+        let (radius, last_row) = (&bodies.radius[window.clone()], &bodies.last_row[window]);
+        buffer::fit(&mut self.batches, dealt.len());
+        buffer::fit(&mut self.rebounds, if needs.rebound { dealt.len() } else { 0 });
+        buffer::fit(&mut self.rollings, if needs.rolling { dealt.len() } else { 0 });
+        for (index, (batch, members)) in self.batches.iter_mut().zip(dealt).enumerate() {
+            let mut impulses = [[0.0; 2]; WIDTH];
+            for (lane, &member) in members.iter().enumerate() {
+                let [a, b] = local(&pairs[member as usize]);
+                (batch.a[lane], batch.b[lane]) = (a, b);
+                let remembered = memory.recall(key(last_row[a as usize], last_row[b as usize]), |_| true);
+                impulses[lane] = remembered.unwrap_or_default();
+            }
+            batch.normal_impulse = lanes_of(|lane| impulses[lane][0]);
+            batch.tangent_impulse = lanes_of(|lane| impulses[lane][1]);
+            (batch.radius_a, batch.radius_b) = (pick(radius, &batch.a), pick(radius, &batch.b));
+            batch.friction = batch.mix(bodies, start, Material::friction_with);
+            if let Some(rebound) = self.rebounds.get_mut(index) {
+                rebound.restitution = batch.mix(bodies, start, Material::restitution_with);
+            }
+            if let Some(rolling) = self.rollings.get_mut(index) {
+                let resistance =
+                    batch.mix(bodies, start, |a, b| a.rolling_resistance.max(b.rolling_resistance));
+                rolling.arm = resistance * batch.radius_a.lesser(batch.radius_b);
+            }
+        }
+        (self.start, self.len) = (start, pairs.len());
+        palette.note_colours(&mut self.colours);
+    }
+
+    /// The normal and tangent impulses of the contacts that carry load.
+    #[inline]
+    pub fn impulses(&self) -> impl Iterator<Item = (Key, [f32; 2])> + Clone {
+        let start = self.start as u32;
+        self.batches.iter().flat_map(move |batch| {
+            let loaded =
+                batch.normal_impulse.simd_gt(ZERO).to_bitmask() & ((1 << live_lanes(&batch.a).len()) - 1);
+            crate::math::set_bits(loaded).map(move |lane| {
+                let impulses =
+                    [batch.normal_impulse.as_array()[lane], batch.tangent_impulse.as_array()[lane]];
+                (key(start + batch.a[lane], start + batch.b[lane]), impulses)
+            })
+        })
+    }
+
+    /// The contacts of the last step.
+    pub fn solved(&self) -> impl Iterator<Item = Solved> {
+        self.batches.iter().enumerate().flat_map(move |(index, batch)| {
+            let colour = self.colours.of(index);
+            live_lanes(&batch.a).map(move |lane| {
+                let (normal, at) = (batch.normal.lane(lane), |lanes: &Lanes| lanes.as_array()[lane]);
+                Solved {
+                    rows: [batch.a[lane], batch.b[lane]].map(|row| self.start as u32 + row),
+                    obstacle: None,
+                    normal,
+                    arm: normal * at(&batch.radius_a),
+                    gap: at(&batch.gap),
+                    thickness: at(&batch.radius_a).min(at(&batch.radius_b)),
+                    impulses: Impulses {
+                        total_normal: at(&batch.total_impulse),
+                        last_tangent: at(&batch.tangent_impulse),
+                    },
+                    bounce_speed: self.rebounds.get(index).map_or(0.0, |rebound| at(&rebound.speed)),
+                    colour,
+                }
+            })
+        })
+    }
+
+    /// Returns whether another bounce pass could find anything to do.
+    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        let Window { velocities, shifts, .. } = window;
+        match pass {
+            Pass::Prepare => return self.prepare(window, context),
+            Pass::Bounce => {
+                let bounce = |(batch, rebound): (&mut Batch, _)| {
+                    batch.bounce(rebound, velocities, shifts, context.substep)
+                };
+                return self
+                    .batches
+                    .iter_mut()
+                    .zip(&mut self.rebounds)
+                    .map(bounce)
+                    .fold(false, |any, hit| any | hit);
+            }
+            Pass::Solve => {
+                let softness = context.softness(false);
+                let soft = [1.0 / context.substep, softness.rate, softness.share].map(Lanes::splat);
+                self.batches.iter_mut().for_each(|batch| batch.solve(velocities, soft));
+            }
+            Pass::Relax => {
+                let per_substep = Lanes::splat(1.0 / context.substep);
+                self.batches.iter_mut().for_each(|batch| batch.relax(velocities, shifts, per_substep));
+                for (batch, rolling) in self.batches.iter().zip(&mut self.rollings) {
+                    batch.resist_rolling(rolling, velocities, shifts);
+                }
+            }
+        }
+        false
+    }
+
+    fn prepare(&mut self, window: &mut Window, context: &Context) -> bool {
+        let deepest = self
+            .batches
+            .iter_mut()
+            .fold(ZERO, |deepest, batch| batch.prepare(window, context).greater(deepest));
+        self.deepest_overlap = deepest.largest();
+        for (batch, rebound) in self.batches.iter().zip(&mut self.rebounds) {
+            let [of_a, of_b] = [&batch.a, &batch.b].map(|rows| context.bounce_threshold(window.start, rows));
+            (rebound.threshold, rebound.speed) = (of_a.greater(of_b), ZERO);
+        }
+        self.rollings.iter_mut().for_each(|rolling| rolling.impulse = ZERO);
+        self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any())
+    }
+}
+
+/// The two balls of each lane.
+struct Ends {
+    a: Records,
+    b: Records,
+}
+
+impl Ends {
+    #[inline(always)]
+    fn gather(records: &[Record], batch: &Batch) -> Self {
+        Self { a: Records::gather(records, &batch.a), b: Records::gather(records, &batch.b) }
+    }
+
+    #[inline(always)]
+    fn scatter(self, records: &mut [Record], batch: &Batch) {
+        self.a.scatter(records, &batch.a);
+        self.b.scatter(records, &batch.b);
+    }
+
+    /// The second as the first sees it.
+    #[inline(always)]
+    fn relative(&self) -> Vec2s {
+        self.b.linear - self.a.linear
+    }
+
+    #[inline(always)]
+    fn inverse_sum(&self) -> Lanes {
+        self.a.inverse + self.b.inverse
+    }
+
+    /// Gives the second an impulse, and the first its opposite.
+    #[inline(always)]
+    fn push(&mut self, impulse: Vec2s) {
+        self.a.linear -= impulse * self.a.inverse;
+        self.b.linear += impulse * self.b.inverse;
+    }
+}
+
+impl Batch {
+    #[inline(always)]
+    fn mix(&self, bodies: &Table, start: usize, combine: impl Fn(&Material, &Material) -> f32) -> Lanes {
+        let material = |row: u32| &bodies.material[start + row as usize];
+        match bodies.material.uniform() {
+            Some(all) => Lanes::splat(combine(all, all)),
+            None => lanes_of(|lane| combine(material(self.a[lane]), material(self.b[lane]))),
+        }
+    }
+
+    /// Finds the normals, and warm starts. Returns the overlaps.
+    #[inline(always)]
+    fn prepare(&mut self, window: &mut Window, context: &Context) -> Lanes {
+        let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
+        let center = |rows| Vec2s { x: pick(x, rows), y: pick(y, rows) };
+        let offset = context.wrap.shortest_lanes(center(&self.b) - center(&self.a));
+        let velocities = Ends::gather(window.velocities, self);
+        let (travel, reach) = (velocities.relative() * context.dt, self.radius_a + self.radius_b);
+
+        // The normal is the one at impact or, for a miss, at the closest approach.
+        let (closing, pace) = (-offset.dot(travel), travel.length_squared());
+        let root =
+            (closing * closing - pace * (offset.length_squared() - reach * reach)).greater(ZERO).sqrt();
+        let impact = offset + travel * ((closing - root) / pace).within(ZERO, Lanes::ONE);
+        let distance = impact.length();
+        self.normal = impact * (Lanes::ONE / distance);
+        if !distance.simd_gt(ZERO).all() {
+            self.normal = Vec2s::select(distance.simd_gt(ZERO), self.normal, self.scattered_normals());
+        }
+        let (gap, smaller) = (offset.dot(self.normal) - reach, self.radius_a.lesser(self.radius_b));
+        self.start_gap = gap.greater(smaller * -MAX_PUSH_DEPTH);
+        (self.gap, self.total_impulse) = (self.start_gap, ZERO);
+
+        self.normal_impulse *= context.time_scale;
+        self.tangent_impulse *= context.time_scale;
+        if self.normal_impulse.simd_gt(ZERO).any() {
+            let (mut gains, turns) =
+                (Ends::gather(window.gains, self), self.turns(&Ends::gather(window.shifts, self)));
+            let impulse = self.normal * self.normal_impulse + self.normal.perp() * self.tangent_impulse;
+            gains.a.linear -= impulse * velocities.a.inverse;
+            gains.b.linear += impulse * velocities.b.inverse;
+            gains.a.angular -= turns[0] * self.tangent_impulse;
+            gains.b.angular -= turns[1] * self.tangent_impulse;
+            gains.scatter(window.gains, self);
+        }
+        -gap / smaller
+    }
+
+    /// Balls on one spot part in all directions.
+    #[cold]
+    fn scattered_normals(&self) -> Vec2s {
+        Vec2s::of(|lane| {
+            rotation((self.a[lane].wrapping_mul(31).wrapping_add(self.b[lane]) % 4096) as f32 * 2.4)
+        })
+    }
+
+    /// The spin that a unit of tangent impulse takes from each ball.
+    #[inline(always)]
+    fn turns(&self, shifts: &Ends) -> [Lanes; 2] {
+        [shifts.a.inverse * self.radius_a, shifts.b.inverse * self.radius_b]
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, velocities: &mut [Record], [per_substep, rate, share]: [Lanes; 3]) {
+        let mut ends = Ends::gather(velocities, self);
+        // An open gap may close within the substep, and no more. An overlap is a soft spring.
+        let open = self.gap.simd_gt(ZERO);
+        let speed = ends.relative().dot(self.normal) + self.gap * open.select(per_substep, rate);
+        let impulse = ((self.normal_impulse - speed / ends.inverse_sum()) * open.select(Lanes::ONE, share))
+            .greater(ZERO);
+        ends.push(self.normal * (impulse - self.normal_impulse));
+        self.normal_impulse = impulse;
+        ends.scatter(velocities, self);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], per_substep: Lanes) {
+        let (mut ends, shifts) = (Ends::gather(velocities, self), Ends::gather(shifts, self));
+        self.gap = self.start_gap + shifts.relative().dot(self.normal);
+        let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
+        // An open contact may let go but not brake, or it would swallow the next substep's bounce.
+        let most = self.gap.simd_gt(ZERO).select(self.normal_impulse, Lanes::splat(f32::MAX));
+        let impulse = (self.normal_impulse - speed / ends.inverse_sum()).within(ZERO, most);
+        let grip = self.grip(&mut ends, &shifts, self.tangent_impulse, impulse);
+        ends.push(
+            self.normal * (impulse - self.normal_impulse)
+                + self.normal.perp() * (grip - self.tangent_impulse),
+        );
+        (self.normal_impulse, self.tangent_impulse) = (impulse, grip);
+        self.total_impulse += impulse;
+        ends.scatter(velocities, self);
+    }
+
+    /// The tangent impulse, `applied` included, that stops sliding as far as `load` allows.
+    /// It changes the spins, and leaves the linear part to the caller.
+    #[inline(always)]
+    fn grip(&self, ends: &mut Ends, shifts: &Ends, applied: Lanes, load: Lanes) -> Lanes {
+        let ([turn_a, turn_b], limit) = (self.turns(shifts), self.friction * load);
+        let slip = self.normal.cross(ends.relative())
+            - ends.a.angular * self.radius_a
+            - ends.b.angular * self.radius_b;
+        let give = ends.inverse_sum() + turn_a * self.radius_a + turn_b * self.radius_b;
+        let impulse = (applied - slip / give).within(-limit, limit);
+        ends.a.angular -= turn_a * (impulse - applied);
+        ends.b.angular -= turn_b * (impulse - applied);
+        impulse
+    }
+
+    #[inline(always)]
+    fn bounce(
+        &mut self,
+        rebound: &mut Rebound,
+        velocities: &mut [Record],
+        shifts: &[Record],
+        substep: f32,
+    ) -> bool {
+        let mut ends = Ends::gather(velocities, self);
+        let approach = -ends.relative().dot(self.normal);
+        let arrives = self.gap.simd_lt((approach + rebound.threshold) * substep);
+        let hit = arrives & approach.simd_gt(rebound.threshold) & rebound.restitution.simd_gt(ZERO);
+        if hit.none() {
+            return false;
+        }
+        let impulse = hit & (approach * (rebound.restitution + 1.0) / ends.inverse_sum());
+        let grip = self.grip(&mut ends, &Ends::gather(shifts, self), ZERO, impulse);
+        ends.push(self.normal * impulse + self.normal.perp() * grip);
+        ends.scatter(velocities, self);
+        self.total_impulse += impulse;
+        rebound.speed = (hit & approach).greater(rebound.speed);
+        true
+    }
+
+    fn resist_rolling(&self, rolling: &mut Rolling, velocities: &mut [Record], shifts: &[Record]) {
+        let (mut ends, inertias) = (Ends::gather(velocities, self), Ends::gather(shifts, self));
+        let (limit, roll) = (rolling.arm * self.normal_impulse, ends.b.angular - ends.a.angular);
+        let impulse =
+            (rolling.impulse - roll * inertias.inverse_sum().inverse_or_zero()).within(-limit, limit);
+        ends.a.angular -= inertias.a.inverse * (impulse - rolling.impulse);
+        ends.b.angular += inertias.b.inverse * (impulse - rolling.impulse);
+        rolling.impulse = impulse;
+        ends.scatter(velocities, self);
+    }
+}

@@ -1,0 +1,229 @@
+//! The kernel for contacts of one or two points: all but those between two plain balls.
+//!
+//! The two points are solved together, as a 2×2 block. A face that lands flat then takes equal
+//! impulses at both ends, and gains no spin.
+
+use super::context::{Context, Softness};
+use super::sides::{Axis, Both, Sides, travelled};
+use super::window::Window;
+use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s};
+
+const ZERO: Lanes = Lanes::ZERO;
+
+/// The demand of a point that must take no impulse.
+const ABSENT: Lanes = Lanes::splat(f32::NEG_INFINITY);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub lever_a: Lanes,
+    pub lever_b: Lanes,
+    pub start_gap: Lanes,
+    pub gap: Lanes,
+    pub impulse: Lanes,
+}
+
+/// Eight contacts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Batch {
+    pub sides: Sides,
+    pub normal: Vec2s,
+    pub points: [Point; 2],
+    /// Both points lie on one tangent, so one friction impulse serves them.
+    pub tangent_levers: [Lanes; 2],
+    pub tangent_impulse: Lanes,
+    pub friction: Lanes,
+    /// How fast the surfaces slide past each other when the bodies are still.
+    pub surface_speed: Lanes,
+    /// The most torque against rolling for a unit of normal force.
+    pub rolling_arm: Lanes,
+    pub rolling_impulse: Lanes,
+    /// The normal impulse of the whole step.
+    pub total_impulse: Lanes,
+    pub restitution: Lanes,
+    pub bounce_threshold: Lanes,
+    /// A second point this close hits with the first.
+    pub flush: Lanes,
+    /// The fastest approach that bounced in this step.
+    pub bounce_speed: Lanes,
+    /// Which contact each lane is.
+    pub members: Rows,
+}
+
+/// The speed at each point for a unit impulse at each: a symmetric matrix.
+#[derive(Clone, Copy)]
+struct Block {
+    own: [Lanes; 2],
+    shared: Lanes,
+}
+
+impl Block {
+    #[inline(always)]
+    fn times(&self, [first, second]: [Lanes; 2]) -> [Lanes; 2] {
+        [self.own[0] * first + self.shared * second, self.shared * first + self.own[1] * second]
+    }
+
+    /// The least impulses, none negative, that give each point at least the speed it demands.
+    #[inline(always)]
+    fn solve(&self, [first, second]: [Lanes; 2]) -> [Lanes; 2] {
+        let Self { own, shared } = *self;
+        // Dividing through first keeps products of inverse masses in range.
+        let (per_first, per_second) = (Lanes::ONE / own[0], Lanes::ONE / own[1]);
+        let (alone, other_alone) = (first * per_first, second * per_second);
+        let (coupling, other_coupling) = (shared * per_first, shared * per_second);
+        let independence = Lanes::ONE - coupling * other_coupling;
+        let per_independence = Lanes::ONE / independence;
+        let together = [alone - coupling * other_alone, other_alone - other_coupling * alone]
+            .map(|it| it * per_independence);
+        let both = independence.simd_gt(1e-4) & together[0].simd_ge(ZERO) & together[1].simd_ge(ZERO);
+        let alone = alone.greater(ZERO);
+        let first_is_enough = second.simd_le(shared * alone);
+        [
+            both.select(together[0], first_is_enough & alone),
+            both.select(together[1], !first_is_enough & other_alone.greater(ZERO)),
+        ]
+    }
+}
+
+impl Batch {
+    #[inline(always)]
+    fn axes(&self) -> [Axis; 2] {
+        self.points.map(|point| Axis {
+            direction: self.normal,
+            lever_a: point.lever_a,
+            lever_b: point.lever_b,
+        })
+    }
+
+    #[inline(always)]
+    fn tangent(&self) -> Axis {
+        Axis {
+            direction: self.normal.perp(),
+            lever_a: self.tangent_levers[0],
+            lever_b: self.tangent_levers[1],
+        }
+    }
+
+    #[inline(always)]
+    fn impulses(&self) -> [Lanes; 2] {
+        [self.points[0].impulse, self.points[1].impulse]
+    }
+
+    #[inline(always)]
+    fn block(&self, both: &Both) -> Block {
+        let ([first, second], give) =
+            (self.axes(), |one, other| self.sides.give(both.inverse_mass(), one, other));
+        Block { own: [give(first, first), give(second, second)], shared: give(first, second) }
+    }
+
+    #[inline(always)]
+    fn push(&self, both: &mut Both, [first, second]: [Lanes; 2]) {
+        let [p, q] = &self.points;
+        let turns = [p.lever_a * first + q.lever_a * second, p.lever_b * first + q.lever_b * second];
+        self.sides.push(both, self.normal * (first + second), turns);
+    }
+
+    #[inline(always)]
+    fn replace_impulses(&mut self, both: &mut Both, [first, second]: [Lanes; 2]) {
+        self.push(both, [first - self.points[0].impulse, second - self.points[1].impulse]);
+        (self.points[0].impulse, self.points[1].impulse) = (first, second);
+    }
+
+    /// Stops sliding as far as `load` allows. Returns the tangent impulse, `applied` included.
+    #[inline(always)]
+    fn grip(&self, both: &mut Both, applied: Lanes, load: Lanes) -> Lanes {
+        let (tangent, limit) = (self.tangent(), self.friction * load);
+        let slip = both.along(tangent) + self.surface_speed;
+        let impulse =
+            (applied - slip / self.sides.give(both.inverse_mass(), tangent, tangent)).within(-limit, limit);
+        self.sides.push_along(both, tangent, impulse - applied);
+        impulse
+    }
+
+    /// Adds the remembered impulses to the bodies' gains.
+    #[inline(always)]
+    pub fn warm_start(&self, window: &mut Window, driven: Option<Records>) {
+        let (masses, mut gains) =
+            (self.sides.gather(window.velocities, driven), self.sides.gather(window.gains, driven));
+        (gains.a.inverse, gains.b.inverse) = (masses.a.inverse, masses.b.inverse);
+        self.push(&mut gains, self.impulses());
+        self.sides.push_along(&mut gains, self.tangent(), self.tangent_impulse);
+        self.sides.push(&mut gains, Vec2s::default(), [self.rolling_impulse; 2]);
+        (gains.a.inverse, gains.b.inverse) = (ZERO, ZERO);
+        self.sides.scatter(gains, window.gains, driven.is_some());
+    }
+
+    #[inline(always)]
+    pub fn solve(
+        &mut self,
+        window: &mut Window,
+        driven: Option<Records>,
+        softness: Softness,
+        per_substep: f32,
+    ) {
+        let mut both = self.sides.gather(window.velocities, driven);
+        let (mut block, axes) = (self.block(&both), self.axes());
+        let mut demands = block.times(self.impulses());
+        for index in 0..2 {
+            // An open gap may close within the substep, and no more. An overlap is a soft spring.
+            let gap = self.points[index].gap;
+            let open = gap.simd_gt(ZERO);
+            demands[index] -= both.along(axes[index])
+                + gap * open.select(Lanes::splat(per_substep), Lanes::splat(softness.rate));
+            block.own[index] *= open.select(Lanes::ONE, Lanes::splat(1.0 / softness.share));
+        }
+        self.replace_impulses(&mut both, block.solve(demands));
+        self.sides.scatter(both, window.velocities, driven.is_some());
+    }
+
+    #[inline(always)]
+    pub fn relax(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) {
+        let mut both = self.sides.gather(window.velocities, driven);
+        let shifts =
+            self.sides.gather(window.shifts, driven.map(|velocity| travelled(velocity, context.elapsed)));
+        let (block, axes) = (self.block(&both), self.axes());
+        let mut demands = block.times(self.impulses());
+        for (index, point) in self.points.iter_mut().enumerate() {
+            point.gap = point.start_gap + shifts.along(axes[index]);
+            let demand =
+                demands[index] - both.along(axes[index]) - point.gap.greater(ZERO) * (1.0 / context.substep);
+            // An idle, open point does not brake, or it would swallow the next substep's bounce.
+            demands[index] = (point.gap.simd_gt(ZERO) & point.impulse.simd_le(ZERO)).select(ABSENT, demand);
+        }
+        self.replace_impulses(&mut both, block.solve(demands));
+        let load = self.points[0].impulse + self.points[1].impulse;
+        self.total_impulse += load;
+        if self.rolling_arm.simd_gt(ZERO).any() {
+            let (limit, roll) = (self.rolling_arm * load, both.b.angular - both.a.angular);
+            let inertia = (self.sides.inverse_inertia_a + self.sides.inverse_inertia_b).inverse_or_zero();
+            let impulse = (self.rolling_impulse - roll * inertia).within(-limit, limit);
+            self.sides.push(&mut both, Vec2s::default(), [impulse - self.rolling_impulse; 2]);
+            self.rolling_impulse = impulse;
+        }
+        self.tangent_impulse = self.grip(&mut both, self.tangent_impulse, load);
+        self.sides.scatter(both, window.velocities, driven.is_some());
+    }
+
+    /// Returns whether anything bounced.
+    #[inline(always)]
+    pub fn bounce(&mut self, window: &mut Window, driven: Option<Records>, substep: f32) -> bool {
+        let mut both = self.sides.gather(window.velocities, driven);
+        let approaches = self.axes().map(|axis| -both.along(axis));
+        let gaps = [0, 1]
+            .map(|index| self.points[index].gap - (approaches[index] + self.bounce_threshold) * substep);
+        let hits =
+            [0, 1].map(|index| gaps[index].simd_lt(ZERO) & approaches[index].simd_gt(self.bounce_threshold));
+        let hit = (hits[0] | hits[1]) & self.restitution.simd_gt(ZERO);
+        if hit.none() {
+            return false;
+        }
+        let demands =
+            [0, 1].map(|index| (hit & gaps[index].simd_lt(self.flush)).select(approaches[index], ABSENT));
+        let impulses = self.block(&both).solve(demands).map(|stop| stop * (self.restitution + 1.0));
+        self.push(&mut both, impulses);
+        self.grip(&mut both, ZERO, impulses[0] + impulses[1]);
+        self.sides.scatter(both, window.velocities, driven.is_some());
+        self.total_impulse += impulses[0] + impulses[1];
+        self.bounce_speed = demands[0].greater(demands[1]).greater(self.bounce_speed);
+        true
+    }
+}

@@ -1,0 +1,40 @@
+//! What the solver says of a contact after the step.
+
+use glam::Vec2;
+
+use crate::bodies::BodyId;
+use crate::tuning::FLUSH;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Impulses {
+    /// Along the normal, over the whole step.
+    pub total_normal: f32,
+    /// Along the tangent, in the last substep.
+    pub last_tangent: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Solved {
+    /// The rows that the bodies had in the step. An obstacle's is of no use.
+    pub rows: [u32; 2],
+    /// The second body, if it is an obstacle.
+    pub obstacle: Option<BodyId>,
+    pub normal: Vec2,
+    /// From the first body's centre of mass to the middle of the contact.
+    pub arm: Vec2,
+    /// At the end of the step.
+    pub gap: f32,
+    pub thickness: f32,
+    pub impulses: Impulses,
+    /// The fastest approach that bounced, or zero.
+    pub bounce_speed: f32,
+    pub colour: usize,
+}
+
+impl Solved {
+    /// Whether the bodies pushed on each other, or ended flush.
+    #[inline]
+    pub fn touched(&self) -> bool {
+        self.impulses.total_normal > 0.0 || self.gap <= 0.1 * FLUSH * self.thickness
+    }
+}

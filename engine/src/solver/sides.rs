@@ -1,0 +1,90 @@
+//! The two sides of a constraint: a body, and another body or an obstacle.
+
+use crate::math::{Lanes, Record, Records, Rows, Vec2s};
+
+/// Where a batch finds its bodies.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sides {
+    /// Rows, counted from the start of the window.
+    pub a: Rows,
+    pub b: Rows,
+    pub inverse_inertia_a: Lanes,
+    pub inverse_inertia_b: Lanes,
+}
+
+/// The velocities or the displacements of both sides.
+#[derive(Clone, Copy)]
+pub struct Both {
+    pub a: Records,
+    pub b: Records,
+}
+
+/// A direction in which a constraint acts, with the lever that it has on each side.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub direction: Vec2s,
+    pub lever_a: Lanes,
+    pub lever_b: Lanes,
+}
+
+impl Sides {
+    /// `driven` is the second side, where that is an obstacle.
+    #[inline(always)]
+    pub fn gather(&self, records: &[Record], driven: Option<Records>) -> Both {
+        let a = Records::gather(records, &self.a);
+        match driven {
+            Some(b) => Both { a, b },
+            None => Both { a, b: Records::gather(records, &self.b) },
+        }
+    }
+
+    #[inline(always)]
+    pub fn scatter(&self, both: Both, records: &mut [Record], is_driven: bool) {
+        both.a.scatter(records, &self.a);
+        if !is_driven {
+            both.b.scatter(records, &self.b);
+        }
+    }
+
+    /// The speed along one axis that a unit impulse along another gives, for parallel axes.
+    #[inline(always)]
+    pub fn give(&self, inverse_mass: Lanes, one: Axis, other: Axis) -> Lanes {
+        inverse_mass
+            + self.inverse_inertia_a * one.lever_a * other.lever_a
+            + self.inverse_inertia_b * one.lever_b * other.lever_b
+    }
+
+    /// Gives the second side an impulse and a turning impulse, and the first their opposites.
+    #[inline(always)]
+    pub fn push(&self, both: &mut Both, impulse: Vec2s, [turn_a, turn_b]: [Lanes; 2]) {
+        both.a.linear -= impulse * both.a.inverse;
+        both.b.linear += impulse * both.b.inverse;
+        both.a.angular -= turn_a * self.inverse_inertia_a;
+        both.b.angular += turn_b * self.inverse_inertia_b;
+    }
+
+    #[inline(always)]
+    pub fn push_along(&self, both: &mut Both, axis: Axis, impulse: Lanes) {
+        self.push(both, axis.direction * impulse, [axis.lever_a * impulse, axis.lever_b * impulse]);
+    }
+}
+
+impl Both {
+    /// How fast, or how far, the sides part along an axis.
+    #[inline(always)]
+    pub fn along(&self, axis: Axis) -> Lanes {
+        (self.b.linear - self.a.linear).dot(axis.direction) + self.b.angular * axis.lever_b
+            - self.a.angular * axis.lever_a
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> Lanes {
+        self.a.inverse + self.b.inverse
+    }
+}
+
+/// How far obstacles at these velocities have moved after a time.
+#[inline(always)]
+pub fn travelled(velocity: Records, time: f32) -> Records {
+    Records { linear: velocity.linear * time, angular: velocity.angular * time, ..velocity }
+}

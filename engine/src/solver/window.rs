@@ -1,0 +1,122 @@
+//! The bodies as the solver sees them, and the passes that touch each body once.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::context::Context;
+use crate::forces::Push;
+use crate::math::{Record, Records, WIDTH, load};
+
+/// Three records for each awake body, and spare ones up to a whole number of lanes.
+#[derive(Clone, Debug, Default)]
+pub struct Motions {
+    pub velocities: Vec<Record>,
+    /// The displacement since the start of the step, which stays precise far from the origin.
+    pub shifts: Vec<Record>,
+    gains: Vec<Record>,
+}
+
+impl Motions {
+    pub fn resize(&mut self, rows: usize) {
+        for records in [&mut self.velocities, &mut self.shifts, &mut self.gains] {
+            records.resize(rows.next_multiple_of(WIDTH), Record::default());
+        }
+    }
+
+    pub fn window(&mut self) -> Window<'_> {
+        Window {
+            start: 0,
+            velocities: &mut self.velocities,
+            shifts: &mut self.shifts,
+            gains: &mut self.gains,
+        }
+    }
+}
+
+/// The records of the rows from `start` on, which one task has to itself.
+#[derive(Default)]
+pub struct Window<'a> {
+    pub start: usize,
+    pub velocities: &'a mut [Record],
+    pub shifts: &'a mut [Record],
+    /// Between substeps, the velocity that constraints gave each body in the last one. Adding it
+    /// again warm starts them all, with no pass over them. Within a substep, the velocity before
+    /// constraints, from which the next gain is found.
+    pub gains: &'a mut [Record],
+}
+
+impl<'a> Window<'a> {
+    /// Takes up to `rows` rows off the front.
+    pub fn split_off(&mut self, rows: usize) -> Window<'a> {
+        let rows = rows.min(self.velocities.len());
+        let front = |records: &mut &'a mut [Record]| records.split_off_mut(..rows).unwrap_or_default();
+        self.start += rows;
+        Window {
+            start: self.start - rows,
+            velocities: front(&mut self.velocities),
+            shifts: front(&mut self.shifts),
+            gains: front(&mut self.gains),
+        }
+    }
+
+    /// The same rows, borrowed for a while.
+    pub fn reborrow(&mut self) -> Window<'_> {
+        Window { start: self.start, velocities: self.velocities, shifts: self.shifts, gains: self.gains }
+    }
+
+    fn rows(&self) -> Range<usize> {
+        self.start..self.start + self.velocities.len()
+    }
+
+    /// Fills the records from the columns.
+    pub fn load(&mut self, context: &Context) {
+        let (bodies, starts) = (context.bodies, self.rows().step_by(WIDTH));
+        let records = self.velocities.as_chunks_mut().0.iter_mut().zip(self.shifts.as_chunks_mut().0);
+        for ((velocities, shifts), start) in records.zip(starts) {
+            let (angular, inverse) = (load(&bodies.spin, start), load(&bodies.inverse_mass, start));
+            *velocities = Records { linear: bodies.velocities(start), angular, inverse }.to_array();
+            *shifts =
+                Records { inverse: load(&bodies.inverse_inertia, start), ..Records::default() }.to_array();
+        }
+        self.gains.fill(Record::default());
+    }
+
+    /// Gives the first half of a substep's acceleration.
+    pub fn kick(&mut self, context: &Context) {
+        self.each(context, |velocity, _, push| *velocity = *velocity + push.half_kick);
+    }
+
+    /// Gives the second half, damps, and repeats what constraints did in the last substep.
+    pub fn warm_start(&mut self, context: &Context) {
+        self.each(context, |velocity, gain, push| {
+            let free = (*velocity + push.half_kick) * push.keep;
+            (*velocity, *gain) = (free + *gain, free);
+        });
+    }
+
+    /// Moves each body for a substep.
+    pub fn drift(&mut self, context: &Context) {
+        let time = Record::new(Vec2::splat(context.substep), context.substep);
+        for (shift, &velocity) in self.shifts.iter_mut().zip(&*self.velocities) {
+            *shift = *shift + velocity * time;
+        }
+    }
+
+    /// Notes what constraints did in this substep, and [kicks](Self::kick) off the next.
+    pub fn next_substep(&mut self, context: &Context) {
+        self.each(context, |velocity, gain, push| {
+            (*velocity, *gain) = (*velocity + push.half_kick, *velocity - *gain);
+        });
+    }
+
+    #[inline(always)]
+    fn each(&mut self, context: &Context, update: impl Fn(&mut Record, &mut Record, &Push)) {
+        let records = self.velocities.iter_mut().zip(&mut *self.gains);
+        match context.pushes.uniform().copied() {
+            Some(push) => records.for_each(|(velocity, gain)| update(velocity, gain, &push)),
+            None => (records.zip(&context.pushes.values()[self.start..]))
+                .for_each(|((velocity, gain), push)| update(velocity, gain, push)),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Every tuning constant of the rigid-body pipeline, with its unit and its reason.
+//!
+//! None is an absolute length or speed, so a world behaves the same in any unit.
+
+/// The range of a shape's lengths, in any unit. Their fourth powers must fit an `f32`.
+pub const MIN_SIZE: f32 = 1e-7;
+/// See [`MIN_SIZE`].
+pub const MAX_SIZE: f32 = 1e9;
+
+/// How far outside a body contacts are looked for, in its radii. A thicker skin keeps pairs for
+/// more steps and catches more mid-step hits, and gives the solver more open contacts to carry.
+pub const SKIN: f32 = 0.06;
+
+/// The most travel in a step that grid cells make room for, in radii. Faster bodies meet each
+/// other from closer by, unless they are bullets. Obstacles are met at any speed.
+pub const MAX_CELL_TRAVEL: f32 = 0.3;
+
+/// Bodies this many times smaller than the largest in the grid would crowd its cells.
+pub const GRID_SIZE_RATIO: f32 = 12.0;
+
+/// The share of bodies that may leave their skins before all are sorted again.
+pub const MAX_LOOSE_SHARE: f32 = 1.0 / 48.0;
+
+/// The most pairs that a body starts with others of its size. Six can touch it; a crowd on one
+/// spot would otherwise cost the square of its number.
+pub const MAX_NEIGHBOURS: usize = 10;
+
+/// The most bodies of one run of cells that a body is tested against.
+pub const MAX_RUN: usize = 2048;
+
+/// Contact frequency over substep rate. A quarter is the most that stays calm.
+pub const CONTACT_FREQUENCY: f32 = 0.25;
+
+/// Contacts with obstacles are this much stiffer, so that a wall wins against a crowd.
+pub const OBSTACLE_STIFFENING: f32 = 2.0;
+
+/// Damping ratio of contacts. Overlap then fades without a kick; 5 jitters more.
+pub const CONTACT_DAMPING: f32 = 10.0;
+
+/// The deepest overlap that pushes back, in thicknesses of the thinner body. Bodies that start
+/// inside each other then part gently.
+pub const MAX_PUSH_DEPTH: f32 = 0.7;
+
+/// Differences below this share of a body's thickness count as flush.
+pub const FLUSH: f32 = 0.01;
+
+/// How often a strip repeats its bounces, and how often all strips do, in one substep. Together
+/// they limit how far a hit runs down a row of touching bodies in that time.
+pub const LOCAL_BOUNCE_PASSES: usize = 12;
+/// See [`LOCAL_BOUNCE_PASSES`].
+pub const BOUNCE_ROUNDS: usize = 3;
+
+/// The core of a body, in its thickness, that never enters a fixed obstacle.
+pub const CORE: f32 = 0.25;
+
+/// Worlds up to this many bodies are one strip, and stay on one thread: waking another costs more.
+pub const SINGLE_STRIP: usize = 1024;
+
+/// The rows in one task of a pass that streams over columns.
+pub const CHUNK: usize = 4096;

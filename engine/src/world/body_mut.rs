@@ -1,0 +1,347 @@
+//! Changing one body.
+
+use glam::Vec2;
+
+use super::{BodyRef, World};
+use crate::bodies::{
+    Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Motion, NO_ROW, Row, Table, Traits,
+};
+use crate::error::{Error, check};
+use crate::math::{Pose, wrap_angle};
+use crate::shape::Shape;
+
+/// A body of a [`World`], to change. Each quantity is as [`Body`] describes it.
+///
+/// A change that could move anything wakes it.
+#[derive(Debug)]
+pub struct BodyMut<'a> {
+    world: &'a mut World,
+    id: BodyId,
+}
+
+/// Declares setters that each change one field of a body's [`Motion`].
+macro_rules! motion_setters {
+    ($($(#[$doc:meta])* $name:ident($field:ident);)*) => {$(
+        $(#[$doc])*
+        pub fn $name(&mut self, $field: f32) -> Result<(), Error> {
+            self.change_motion(|motion| motion.$field = $field)
+        }
+    )*};
+}
+
+impl<'a> BodyMut<'a> {
+    pub(crate) fn new(world: &'a mut World, id: BodyId) -> Self {
+        Self { world, id }
+    }
+
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_> {
+        BodyRef::new(self.world, self.world.store.place(self.id))
+    }
+
+    /// Puts its origin somewhere at once, with no collisions on the way.
+    pub fn set_position(&mut self, position: impl Into<Vec2>) -> Result<(), Error> {
+        self.set_pose(position, self.get().angle())
+    }
+
+    /// Turns it about its origin at once.
+    pub fn set_angle(&mut self, angle: f32) -> Result<(), Error> {
+        self.set_pose(self.get().position(), angle)
+    }
+
+    /// Sets its position and its angle.
+    pub fn set_pose(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<(), Error> {
+        let (position, body) = (position.into(), self.get());
+        check::vector("position", position)?;
+        check::finite("angle", angle)?;
+        let pivot = Pose::new(position, angle).to_world(body.table.local_pivot(body.row));
+        self.change_place(|table, row| {
+            table.set_position(row, pivot);
+            table.angle[row] = wrap_angle(angle);
+        });
+        Ok(())
+    }
+
+    /// Makes a kinematic body travel to a pose during the next step, pushing what it meets, and
+    /// stop there. It turns the shorter way.
+    pub fn move_to(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<(), Error> {
+        let position = position.into();
+        check::vector("position", position)?;
+        check::finite("angle", angle)?;
+        if self.get().kind() != BodyKind::Kinematic || !self.get().is_enabled() {
+            return Err(Error::Unsupported("only an enabled kinematic body can move to a target"));
+        }
+        self.world.targets.insert(self.id, (position, wrap_angle(angle)));
+        self.world.disturb(self.id);
+        Ok(())
+    }
+
+    /// Sets the velocity of its centre of mass.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<(), Error> {
+        self.set_velocities(velocity.into(), self.get().angular_velocity())
+    }
+
+    /// Sets its angular velocity, unless rotation is locked.
+    pub fn set_angular_velocity(&mut self, angular_velocity: f32) -> Result<(), Error> {
+        self.set_velocities(self.get().velocity(), angular_velocity)
+    }
+
+    fn set_velocities(&mut self, velocity: Vec2, spin: f32) -> Result<(), Error> {
+        check::vector("velocity", velocity)?;
+        check::finite("angular velocity", spin)?;
+        self.get().kind().check_velocity(velocity, spin)?;
+        self.change(|table, row| {
+            table.set_velocity(row, velocity);
+            table.spin[row] = if table.traits[row].rotation_locked { 0.0 } else { spin };
+        });
+        Ok(())
+    }
+
+    /// Adds a force at its centre of mass, for the next step.
+    pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<(), Error> {
+        self.add_load(force.into(), 0.0)
+    }
+
+    /// Adds a force at a point of the world, for the next step.
+    pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Vec2>) -> Result<(), Error> {
+        let force = force.into();
+        self.add_load(force, self.arm(point.into())?.perp_dot(force))
+    }
+
+    /// Adds a torque, for the next step.
+    pub fn apply_torque(&mut self, torque: f32) -> Result<(), Error> {
+        self.add_load(Vec2::ZERO, torque)
+    }
+
+    /// Changes its momentum at once.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<(), Error> {
+        self.add_momentum(impulse.into(), 0.0)
+    }
+
+    /// Changes its momentum at once, by a blow at a point of the world.
+    pub fn apply_impulse_at(
+        &mut self,
+        impulse: impl Into<Vec2>,
+        point: impl Into<Vec2>,
+    ) -> Result<(), Error> {
+        let impulse = impulse.into();
+        self.add_momentum(impulse, self.arm(point.into())?.perp_dot(impulse))
+    }
+
+    /// Changes its angular momentum at once.
+    pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<(), Error> {
+        self.add_momentum(Vec2::ZERO, impulse)
+    }
+
+    fn arm(&self, point: Vec2) -> Result<Vec2, Error> {
+        check::vector("point", point).map(|()| point - self.get().center_of_mass())
+    }
+
+    /// Whether forces move the body. They do nothing to the others, as in nature to a wall.
+    fn yields(&self) -> bool {
+        self.world.store.place(self.id).home == Home::Dynamic
+    }
+
+    fn add_load(&mut self, force: Vec2, torque: f32) -> Result<(), Error> {
+        let body = self.get();
+        let mut load = body.table.load[body.row];
+        (load.force, load.torque) = (load.force + force, load.torque + torque);
+        check::vector("force", load.force)?;
+        check::finite("torque", load.torque)?;
+        if self.yields() {
+            self.change(|table, row| table.load.set(row, load));
+        }
+        Ok(())
+    }
+
+    fn add_momentum(&mut self, linear: Vec2, angular: f32) -> Result<(), Error> {
+        check::vector("impulse", linear)?;
+        check::finite("angular impulse", angular)?;
+        let BodyRef { table, row, .. } = self.get();
+        let velocity = table.velocity(row) + linear * table.inverse_mass[row];
+        let spin = table.spin[row] + angular * table.inverse_inertia[row];
+        if self.yields() { self.set_velocities(velocity, spin) } else { Ok(()) }
+    }
+
+    /// Changes its surface.
+    pub fn set_material(&mut self, material: Material) -> Result<(), Error> {
+        material.validate()?;
+        self.change_nature(|table, row| table.material.set(row, material));
+        Ok(())
+    }
+
+    /// Changes which bodies it collides with.
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.change_nature(|table, row| table.filter.set(row, filter));
+    }
+
+    /// Changes the user's number.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        let place = self.world.store.place(self.id);
+        self.world.store.table_mut(place.home).user_data[place.row] = user_data;
+    }
+
+    /// Sets the time left until it is removed, or lets it stay.
+    pub fn set_lifetime(&mut self, lifetime: Option<f32>) -> Result<(), Error> {
+        lifetime.map_or(Ok(()), |lifetime| check::non_negative("lifetime", lifetime))?;
+        let (place, expiry) =
+            (self.world.store.place(self.id), lifetime.map(|left| self.world.time + f64::from(left)));
+        self.world.store.table_mut(place.home).expiry.set(place.row, expiry);
+        Ok(())
+    }
+
+    motion_setters! {
+        /// See [`Body::linear_damping`].
+        set_linear_damping(linear_damping);
+        /// See [`Body::angular_damping`].
+        set_angular_damping(angular_damping);
+        /// See [`Body::linear_drag`].
+        set_linear_drag(linear_drag);
+        /// See [`Body::quadratic_drag`].
+        set_quadratic_drag(quadratic_drag);
+        /// See [`Body::gravity_scale`].
+        set_gravity_scale(gravity_scale);
+        /// See [`Body::angular_acceleration`].
+        set_angular_acceleration(angular_acceleration);
+    }
+
+    /// See [`Body::acceleration`].
+    pub fn set_acceleration(&mut self, acceleration: impl Into<Vec2>) -> Result<(), Error> {
+        self.change_motion(|motion| motion.acceleration = acceleration.into())
+    }
+
+    /// See [`Body::bullet`].
+    pub fn set_bullet(&mut self, bullet: bool) {
+        self.change_traits(|traits| traits.bullet = bullet);
+    }
+
+    /// See [`Body::sensor`].
+    pub fn set_sensor(&mut self, sensor: bool) {
+        self.change_traits(|traits| traits.sensor = sensor);
+    }
+
+    /// See [`Body::can_sleep`].
+    pub fn set_can_sleep(&mut self, can_sleep: bool) {
+        self.change_traits(|traits| traits.stays_awake = !can_sleep);
+    }
+
+    /// See [`Body::contact_events`].
+    pub fn set_contact_events(&mut self, report: bool) {
+        self.change_traits(|traits| traits.contact_events = report);
+    }
+
+    /// Sets the threshold of [`Body::hit_events`], or stops reporting hits.
+    pub fn set_hit_events(&mut self, threshold: Option<f32>) -> Result<(), Error> {
+        threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
+        self.change_traits(|traits| traits.hit_threshold = threshold);
+        Ok(())
+    }
+
+    /// Makes it dynamic, kinematic or fixed. It keeps its material, and stops if it becomes fixed.
+    pub fn set_kind(&mut self, kind: BodyKind) -> Result<(), Error> {
+        let body = Body { kind, ..self.get().to_body() };
+        self.rebuild(if kind == BodyKind::Fixed {
+            body.velocity(Vec2::ZERO).angular_velocity(0.0)
+        } else {
+            body
+        })
+    }
+
+    /// Gives it another shape or size, at the same origin and of the same density.
+    pub fn set_shape(&mut self, shape: Shape) -> Result<(), Error> {
+        let body = self.get().to_body();
+        let inertia = match (body.inertia.mass, body.shape.area()) {
+            (Some(mass), area) if area > 0.0 && shape.area() > 0.0 => {
+                Inertia { density: mass / area, mass: None, moment: None }
+            }
+            _ => Inertia { moment: None, ..body.inertia },
+        };
+        self.rebuild(Body { shape, inertia, ..body })
+    }
+
+    /// Sets its mass, and scales its inertia with it.
+    pub fn set_mass(&mut self, mass: f32) -> Result<(), Error> {
+        let mut body = self.get().to_body();
+        body.inertia.moment =
+            body.inertia.moment.zip(body.inertia.mass).map(|(moment, old)| moment * (mass / old));
+        self.rebuild(body.mass(mass))
+    }
+
+    /// Sets its moment about the centre of mass.
+    pub fn set_inertia(&mut self, inertia: f32) -> Result<(), Error> {
+        self.rebuild(self.get().to_body().inertia(inertia))
+    }
+
+    /// Locks its rotation, or frees it with the inertia of an even solid.
+    pub fn set_rotation_locked(&mut self, locked: bool) -> Result<(), Error> {
+        self.rebuild(self.get().to_body().lock_rotation(locked))
+    }
+
+    /// Takes it out of the simulation, or puts it back. Its handle and its joints stay.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        if enabled != self.get().is_enabled() {
+            self.replace(enabled, |row| Row { traits: Traits { broken: false, ..row.traits }, ..row });
+        }
+    }
+
+    /// Wakes it, and all that it rests on or holds up.
+    pub fn wake(&mut self) {
+        self.world.disturb(self.id);
+    }
+
+    fn rebuild(&mut self, body: Body) -> Result<(), Error> {
+        let new = body.to_row(self.world.time)?;
+        self.replace(self.get().is_enabled(), |old| Row {
+            id: old.id,
+            load: if new.kind == BodyKind::Dynamic { old.load } else { new.load },
+            expiry: old.expiry,
+            joint_count: old.joint_count,
+            traits: Traits { broken: old.traits.broken, ..new.traits },
+            ..new
+        });
+        Ok(())
+    }
+
+    /// Takes the body out of its table, and puts a changed one into the table that suits that.
+    fn replace(&mut self, enabled: bool, change: impl FnOnce(Row) -> Row) {
+        self.world.disturb(self.id);
+        self.world.targets.remove(&self.id);
+        let row = self.world.store.take(self.world.store.place(self.id));
+        self.world.store.put(Row { last_row: NO_ROW, ..change(row) }, enabled);
+        self.world.disturb(self.id);
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Table, usize)) -> Home {
+        self.world.disturb(self.id);
+        let place = self.world.store.place(self.id);
+        change(self.world.store.table_mut(place.home), place.row);
+        place.home
+    }
+
+    /// A change after which the body may touch others.
+    fn change_place(&mut self, change: impl FnOnce(&mut Table, usize)) -> Home {
+        let home = self.change(change);
+        self.world.store.obstacles_changed |= home == Home::Obstacles;
+        self.world.disturb(self.id);
+        home
+    }
+
+    /// A change that outdates the body's pairs and batches.
+    fn change_nature(&mut self, change: impl FnOnce(&mut Table, usize)) {
+        let home = self.change_place(change);
+        self.world.store.note_change(home);
+    }
+
+    fn change_traits(&mut self, change: impl FnOnce(&mut Traits)) {
+        self.change_nature(|table, row| table.traits.update(row, change));
+    }
+
+    fn change_motion(&mut self, change: impl FnOnce(&mut Motion)) -> Result<(), Error> {
+        let BodyRef { table, row, .. } = self.get();
+        let mut motion = table.motion[row];
+        change(&mut motion);
+        motion.validate()?;
+        self.change(|table, row| table.motion.set(row, motion));
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! Reading one body.
+
+use glam::Vec2;
+
+use super::World;
+use crate::bodies::{Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Place, Table, Traits};
+use crate::math::{Pose, rotation, unrotate};
+use crate::shape::Shape;
+
+/// A body of a [`World`], to read. Each quantity is as [`Body`] describes it.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    world: &'a World,
+    place: Place,
+    pub(crate) table: &'a Table,
+    pub(crate) row: usize,
+}
+
+/// Declares getters that each read one field of a column.
+macro_rules! getters {
+    ($($(#[$doc:meta])* $name:ident -> $Type:ty = $column:ident $(.$field:ident)?;)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        pub fn $name(&self) -> $Type {
+            self.table.$column[self.row]$(.$field)?
+        }
+    )*};
+}
+
+impl<'a> BodyRef<'a> {
+    #[inline]
+    pub(crate) fn new(world: &'a World, place: Place) -> Self {
+        Self { world, place, table: world.store.table(place.home), row: place.row }
+    }
+
+    getters! {
+        /// Its handle.
+        id -> BodyId = id;
+        /// What moves it.
+        kind -> BodyKind = kind;
+        /// Its turn from x towards y, in radians between -π and π.
+        angle -> f32 = angle;
+        /// In radians / time.
+        angular_velocity -> f32 = spin;
+        /// A ball's radius, or that of a circle about the centre of mass that holds the body.
+        radius -> f32 = radius;
+        /// Its surface.
+        material -> Material = material;
+        /// Which bodies it collides with.
+        filter -> Filter = filter;
+        /// The user's number.
+        user_data -> u64 = user_data;
+        /// See [`Body::linear_damping`].
+        linear_damping -> f32 = motion.linear_damping;
+        /// See [`Body::angular_damping`].
+        angular_damping -> f32 = motion.angular_damping;
+        /// See [`Body::linear_drag`].
+        linear_drag -> f32 = motion.linear_drag;
+        /// See [`Body::quadratic_drag`].
+        quadratic_drag -> f32 = motion.quadratic_drag;
+        /// See [`Body::gravity_scale`].
+        gravity_scale -> f32 = motion.gravity_scale;
+        /// See [`Body::acceleration`].
+        acceleration -> Vec2 = motion.acceleration;
+        /// See [`Body::angular_acceleration`].
+        angular_acceleration -> f32 = motion.angular_acceleration;
+        /// See [`Body::bullet`].
+        is_bullet -> bool = traits.bullet;
+        /// See [`Body::sensor`].
+        is_sensor -> bool = traits.sensor;
+        /// See [`Body::lock_rotation`].
+        is_rotation_locked -> bool = traits.rotation_locked;
+        /// See [`Body::contact_events`].
+        contact_events -> bool = traits.contact_events;
+        /// The threshold of [`Body::hit_events`], if hits are reported.
+        hit_events -> Option<f32> = traits.hit_threshold;
+    }
+
+    /// Where its shape's origin lies.
+    #[inline]
+    pub fn position(&self) -> Vec2 {
+        match self.table.local_pivot(self.row) {
+            Vec2::ZERO => self.center_of_mass(),
+            _ => self.pose().position,
+        }
+    }
+
+    /// The point that it turns about: a dynamic body's centre of mass, and the origin of any other.
+    #[inline]
+    pub fn center_of_mass(&self) -> Vec2 {
+        self.table.position(self.row)
+    }
+
+    /// The velocity of its [centre of mass](Self::center_of_mass).
+    #[inline]
+    pub fn velocity(&self) -> Vec2 {
+        self.table.velocity(self.row)
+    }
+
+    /// The velocity of the body at a point of the world.
+    pub fn velocity_at(&self, point: impl Into<Vec2>) -> Vec2 {
+        self.table.velocity_at(self.row, point.into())
+    }
+
+    /// Its outline.
+    pub fn shape(&self) -> Shape {
+        self.table.shape(self.row).cloned().unwrap_or_else(|| match self.radius() {
+            0.0 => Shape::point(),
+            radius => Shape::ball(radius),
+        })
+    }
+
+    /// Its mass, which counts only while it is dynamic. Zero for an obstacle with no area.
+    pub fn mass(&self) -> f32 {
+        invert(self.table.inverse_mass[self.row])
+    }
+
+    /// Its moment about the centre of mass. Zero for a point, and while rotation is locked.
+    pub fn inertia(&self) -> f32 {
+        invert(self.table.inverse_inertia[self.row])
+    }
+
+    /// See [`Body::can_sleep`].
+    pub fn can_sleep(&self) -> bool {
+        !self.table.traits[self.row].stays_awake
+    }
+
+    /// Whether it is dynamic and asleep.
+    pub fn is_asleep(&self) -> bool {
+        self.world.store.is_asleep(self.place)
+    }
+
+    /// Whether it takes part in the simulation.
+    pub fn is_enabled(&self) -> bool {
+        self.place.home != Home::Aside
+    }
+
+    /// The time left until it is removed, if it was given a lifetime.
+    pub fn lifetime(&self) -> Option<f32> {
+        self.table.expiry[self.row].map(|expiry| (expiry - self.world.time).max(0.0) as f32)
+    }
+
+    /// A point of the body, in the world's coordinates.
+    pub fn point_to_world(&self, point: impl Into<Vec2>) -> Vec2 {
+        self.pose().to_world(point.into())
+    }
+
+    /// A point of the world, in the body's coordinates.
+    pub fn point_to_local(&self, point: impl Into<Vec2>) -> Vec2 {
+        self.table.pose_from(self.row, point.into()).to_local(Vec2::ZERO)
+    }
+
+    /// A direction of the body, in the world's coordinates.
+    pub fn vector_to_world(&self, vector: impl Into<Vec2>) -> Vec2 {
+        rotation(self.angle()).rotate(vector.into())
+    }
+
+    /// A direction of the world, in the body's coordinates.
+    pub fn vector_to_local(&self, vector: impl Into<Vec2>) -> Vec2 {
+        unrotate(rotation(self.angle()), vector.into())
+    }
+
+    /// A description that spawns a copy of the body as it is now.
+    pub fn to_body(&self) -> Body {
+        let (shape, given) = (self.shape(), |value: f32| Some(value).filter(|&value| value > 0.0));
+        Body {
+            kind: self.kind(),
+            position: self.position(),
+            angle: self.angle(),
+            velocity: self.velocity(),
+            spin: self.angular_velocity(),
+            inertia: Inertia { density: 1.0, mass: given(self.mass()), moment: given(self.inertia()) },
+            material: self.material(),
+            filter: self.filter(),
+            motion: self.table.motion[self.row],
+            traits: Traits { broken: false, ..self.table.traits[self.row] },
+            lifetime: self.lifetime(),
+            user_data: self.user_data(),
+            shape,
+        }
+    }
+
+    fn pose(&self) -> Pose {
+        self.table.pose_from(self.row, Vec2::ZERO)
+    }
+}
+
+fn invert(inverse: f32) -> f32 {
+    if inverse > 0.0 { 1.0 / inverse } else { 0.0 }
+}
+
+impl std::fmt::Debug for BodyRef<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_tuple("BodyRef").field(&self.id()).field(&self.to_body()).finish()
+    }
+}

@@ -1,0 +1,55 @@
+//! The contacts of the last step.
+
+use glam::Vec2;
+
+use super::World;
+use crate::bodies::BodyId;
+use crate::solver::Solved;
+
+/// Two bodies that touched in the last step. Bodies of several parts can have several.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The two bodies. If one is an obstacle, it is the second.
+    pub bodies: [BodyId; 2],
+    /// Where the force acts.
+    pub point: Vec2,
+    /// The unit normal, from the first body to the second.
+    pub normal: Vec2,
+    /// The force along the normal, averaged over the step.
+    pub normal_force: f32,
+    /// The friction on the second body, along `normal.perp()`, at the end of the step.
+    pub friction_force: f32,
+    /// How deep the bodies overlap.
+    pub overlap: f32,
+    /// The solver's colour for it. Contacts of one colour and strip share no dynamic body.
+    pub colour: usize,
+}
+
+impl Contact {
+    /// The whole force on the second body. The first takes its opposite.
+    pub fn force(&self) -> Vec2 {
+        self.normal * self.normal_force + self.normal.perp() * self.friction_force
+    }
+}
+
+impl World {
+    /// The contacts of the last step, between bodies that are still there.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.solver.solved().filter(Solved::touched).filter_map(|solved| self.contact(&solved))
+    }
+
+    pub(crate) fn contact(&self, solved: &Solved) -> Option<Contact> {
+        let bodies = self.solver.bodies(solved);
+        self.body(bodies[1]).ok()?;
+        Some(Contact {
+            bodies,
+            point: self.body(bodies[0]).ok()?.center_of_mass() + solved.arm,
+            normal: solved.normal,
+            normal_force: solved.impulses.total_normal / self.last_dt,
+            friction_force: solved.impulses.last_tangent / self.solver.substep,
+            overlap: (-solved.gap).max(0.0),
+            colour: solved.colour,
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! The world: the public face of the engine.
+
+mod body_mut;
+mod body_ref;
+mod columns;
+mod contacts;
+mod population;
+mod step;
+
+use std::hash::Hasher;
+
+use glam::Vec2;
+
+pub use body_mut::BodyMut;
+pub use body_ref::BodyRef;
+pub use columns::{Columns, ColumnsMut};
+pub use contacts::Contact;
+
+use crate::bodies::{BodyId, Home, Store};
+use crate::broad::{BroadPhase, Obstacles};
+use crate::error::Error;
+use crate::forces::Forces;
+use crate::narrow::NarrowPhase;
+use crate::settings::{Bounds, Settings};
+use crate::solver::Solver;
+use crate::stats::Stats;
+
+/// Bodies, and all that acts on them.
+#[derive(Clone)]
+pub struct World {
+    pub(crate) settings: Settings,
+    pub(crate) time: f64,
+    pub(crate) store: Store,
+    /// The body that stands for the bounds.
+    pub(crate) walls: Option<BodyId>,
+    /// The position and angle that kinematic bodies reach in the next step.
+    pub(crate) targets: std::collections::BTreeMap<BodyId, (Vec2, f32)>,
+    pub(crate) forces: Forces,
+    pub(crate) obstacles: Obstacles,
+    pub(crate) broad: BroadPhase,
+    pub(crate) narrow: NarrowPhase,
+    pub(crate) solver: Solver,
+    /// The length of the last step.
+    pub(crate) last_dt: f32,
+    pub(crate) stats: Stats,
+}
+
+impl World {
+    /// The most bodies in one world.
+    pub const MAX_BODIES: usize = 1 << 26;
+
+    /// An empty world, but for the walls of its bounds.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        settings.validate()?;
+        let mut world = Self {
+            settings,
+            time: 0.0,
+            store: Store::default(),
+            walls: None,
+            targets: Default::default(),
+            forces: Forces::default(),
+            obstacles: Obstacles::default(),
+            broad: BroadPhase::default(),
+            narrow: NarrowPhase::default(),
+            solver: Solver::default(),
+            last_dt: 0.0,
+            stats: Stats::default(),
+        };
+        world.set_bounds(settings.bounds)?;
+        Ok(world)
+    }
+
+    /// The settings as they are now.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// See [`Settings::gravity`].
+    pub fn gravity(&self) -> Vec2 {
+        self.settings.gravity
+    }
+
+    /// Changes gravity, and wakes every body.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<(), Error> {
+        self.change_settings(self.settings.gravity(gravity))
+    }
+
+    /// See [`Settings::substeps`].
+    pub fn substeps(&self) -> u32 {
+        self.settings.substeps
+    }
+
+    /// Changes the number of substeps, and wakes every body.
+    pub fn set_substeps(&mut self, substeps: u32) -> Result<(), Error> {
+        self.change_settings(self.settings.substeps(substeps))
+    }
+
+    /// See [`Settings::sleeping`].
+    pub fn sleeping(&self) -> bool {
+        self.settings.sleeping
+    }
+
+    /// Allows or forbids sleep. Forbidding it wakes every body.
+    pub fn set_sleeping(&mut self, sleeping: bool) {
+        self.settings.sleeping = sleeping;
+        if !sleeping {
+            self.wake_all();
+        }
+    }
+
+    /// See [`Settings::bounds`].
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.settings.bounds
+    }
+
+    /// Replaces the bounds and their walls, or takes them away.
+    pub fn set_bounds(&mut self, bounds: Option<Bounds>) -> Result<(), Error> {
+        let settings = Settings { bounds, ..self.settings };
+        settings.validate()?;
+        let walls = bounds.and_then(|bounds| bounds.walls()).map(|walls| self.spawn(walls)).transpose()?;
+        if let Some(old) = self.walls() {
+            self.remove(old)?;
+        }
+        self.walls = walls;
+        self.store.rows_changed = true;
+        self.change_settings(settings)
+    }
+
+    /// The fixed body that the walls of the bounds are.
+    pub fn walls(&self) -> Option<BodyId> {
+        self.walls.filter(|&walls| self.contains(walls))
+    }
+
+    fn change_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        settings.validate()?;
+        if settings != self.settings {
+            self.settings = settings;
+            self.wake_all();
+        }
+        Ok(())
+    }
+
+    /// The sum of all steps so far.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// What the last step did.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// A hash of every body's handle, pose and velocity.
+    ///
+    /// The same calls give the same hash on any number of threads and any SIMD level. Another
+    /// version of the engine may give another.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = rustc_hash::FxHasher::default();
+        for table in [Home::Dynamic, Home::Obstacles, Home::Aside].map(|home| self.store.table(home)) {
+            table.id.iter().for_each(|id| hasher.write_u64(id.to_bits()));
+            for column in
+                [&table.x, &table.y, &table.angle, &table.velocity_x, &table.velocity_y, &table.spin]
+            {
+                column.iter().for_each(|value| hasher.write_u32(value.to_bits()));
+            }
+        }
+        hasher.finish()
+    }
+
+    /// Wakes every sleeping body.
+    pub fn wake_all(&mut self) {}
+
+    /// Wakes what a change to this body could move. Call it before the change and after.
+    pub(crate) fn disturb(&mut self, _id: BodyId) {}
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut world = formatter.debug_struct("World");
+        world.field("settings", &self.settings).field("time", &self.time).field("bodies", &self.len());
+        world.finish_non_exhaustive()
+    }
+}

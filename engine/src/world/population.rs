@@ -1,0 +1,134 @@
+//! Adding, finding and removing bodies.
+
+use super::{BodyMut, BodyRef, World};
+use crate::bodies::{Body, BodyId, Home, Place, Row};
+use crate::error::{Error, check};
+
+impl World {
+    /// Adds a body.
+    pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
+        let id = self.insert(&body)?;
+        self.disturb(id);
+        Ok(id)
+    }
+
+    /// Adds many bodies, and returns their handles in order. If one is refused, none is added.
+    pub fn spawn_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>, Error> {
+        let bodies = bodies.into_iter();
+        let expected = bodies.size_hint().0;
+        check::count("bodies", self.len().saturating_add(expected), Self::MAX_BODIES)?;
+        self.store.dynamic.reserve(expected);
+        let (mut ids, rows_changed) = (Vec::with_capacity(expected), self.store.rows_changed);
+        for body in bodies {
+            match self.insert(&body) {
+                Ok(id) => ids.push(id),
+                Err(error) => {
+                    ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
+                    self.store.rows_changed = rows_changed;
+                    return Err(error);
+                }
+            }
+        }
+        ids.iter().for_each(|&id| self.disturb(id));
+        Ok(ids)
+    }
+
+    #[inline]
+    fn insert(&mut self, body: &Body) -> Result<BodyId, Error> {
+        check::count("bodies", self.len() + 1, Self::MAX_BODIES)?;
+        Ok(self.store.insert(body.to_row(self.time)?))
+    }
+
+    /// Removes a body, and its joints.
+    pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        self.store.find(id)?;
+        self.discard(id);
+        Ok(())
+    }
+
+    /// Removes many bodies. If a handle is stale, none is removed. One may be given twice.
+    pub fn remove_all(&mut self, ids: impl IntoIterator<Item = BodyId>) -> Result<(), Error> {
+        let ids: Vec<BodyId> =
+            ids.into_iter().map(|id| self.store.find(id).map(|_| id)).collect::<Result<_, _>>()?;
+        ids.into_iter().for_each(|id| self.discard(id));
+        Ok(())
+    }
+
+    /// Removes the bodies, of every kind, that fail a test. Returns how many.
+    pub fn retain(&mut self, mut keep: impl FnMut(BodyRef) -> bool) -> usize {
+        let failed: Vec<BodyId> = self.bodies().filter(|&body| !keep(body)).map(|body| body.id()).collect();
+        failed.iter().for_each(|&id| self.discard(id));
+        failed.len()
+    }
+
+    /// Removes a body, unless it is gone already.
+    pub(crate) fn discard(&mut self, id: BodyId) {
+        if self.contains(id) {
+            self.disturb(id);
+            self.targets.remove(&id);
+            self.store.remove(self.store.place(id));
+        }
+    }
+
+    /// Whether the handle names a body of this world.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.store.find(id).is_ok()
+    }
+
+    /// How many bodies there are, of every kind.
+    pub fn len(&self) -> usize {
+        self.store.len()
+    }
+
+    /// Whether there is no body of any kind.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A body, to read.
+    #[inline]
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
+        Ok(BodyRef::new(self, self.store.find(id)?))
+    }
+
+    /// A body, to change.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>, Error> {
+        self.store.find(id)?;
+        Ok(BodyMut::new(self, id))
+    }
+
+    /// Every body, in an order that changes between steps. [`columns`](Self::columns) is faster.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        [Home::Obstacles, Home::Dynamic, Home::Aside].into_iter().flat_map(|home| self.bodies_in(home))
+    }
+
+    /// The fixed and kinematic bodies: those that [`columns`](Self::columns) leaves out.
+    pub fn obstacles(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.bodies_in(Home::Obstacles)
+    }
+
+    fn bodies_in(&self, home: Home) -> impl Iterator<Item = BodyRef<'_>> {
+        (0..self.store.table(home).len()).map(move |row| BodyRef::new(self, Place { home, row }))
+    }
+
+    /// The bodies that were disabled because their pose or velocity stopped being finite.
+    ///
+    /// They are at rest, with zero for each bad number. Remove them, or mend them and
+    /// [enable](BodyMut::set_enabled) them again.
+    pub fn set_aside(&self) -> impl Iterator<Item = BodyId> {
+        let aside = &self.store.aside;
+        (0..aside.len()).filter(|&row| aside.traits[row].broken).map(|row| aside.id[row])
+    }
+
+    /// Disables a body that is no longer finite, before it spoils the others.
+    pub(crate) fn put_aside(&mut self, id: BodyId) {
+        self.targets.remove(&id);
+        self.disturb(id);
+        let mut row = self.store.take(self.store.place(id));
+        for value in [&mut row.x, &mut row.y, &mut row.angle].into_iter().filter(|value| !value.is_finite()) {
+            *value = 0.0;
+        }
+        row.traits.broken = true;
+        self.store.put(Row { velocity_x: 0.0, velocity_y: 0.0, spin: 0.0, ..row }, false);
+    }
+}
