@@ -1,29 +1,40 @@
 //! A 2D physics engine for very many bodies.
 
 mod advance;
+mod app;
 mod bodies;
 mod broad;
 mod buffer;
 mod colouring;
 mod error;
+mod fluid;
 mod forces;
 mod handle;
 mod math;
 mod narrow;
+mod query;
 #[cfg(feature = "scenes")]
 pub mod scenes;
 mod settings;
 mod shape;
+mod soft;
 mod solver;
+mod sources;
 mod stats;
 mod tuning;
 mod world;
 
 pub use glam::Vec2;
 
+pub use app::*;
 pub use bodies::{Body, BodyId, BodyKind, Combine, Filter, Material};
 pub use error::{Error, ShapeFault};
+pub use fluid::*;
+pub use forces::*;
+pub use query::*;
 pub use settings::{Bounds, Settings};
 pub use shape::{Form, Part, Piece, Shape};
+pub use soft::*;
+pub use sources::*;
 pub use stats::{Stage, Stats};
 pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, Contact, World};

@@ -10,6 +10,8 @@ pub enum Stage {
     Broad,
     /// Gravity, drag, fields and the like.
     Forces,
+    /// The pressure of fluid and of soft bodies.
+    Fluid,
     /// Contacts of shapes, and contacts with obstacles.
     Narrow,
     /// Dealing constraints into batches.
@@ -27,6 +29,7 @@ impl Stage {
     pub const ALL: &[Self] = &[
         Self::Broad,
         Self::Forces,
+        Self::Fluid,
         Self::Narrow,
         Self::Colouring,
         Self::Solver,
@@ -39,6 +42,7 @@ impl Stage {
         match self {
             Self::Broad => "broad",
             Self::Forces => "forces",
+            Self::Fluid => "fluid",
             Self::Narrow => "narrow",
             Self::Colouring => "colouring",
             Self::Solver => "solver",

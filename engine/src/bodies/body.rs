@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{Combine, Filter, Material, NO_ROW, Row};
 use crate::error::{Error, ShapeFault, check};
+use crate::fluid::Fluid;
 use crate::math::{Pose, wrap_angle};
 use crate::shape::Shape;
 
@@ -130,6 +131,7 @@ pub struct Body {
     pub(crate) filter: Filter,
     pub(crate) motion: Motion,
     pub(crate) traits: Traits,
+    pub(crate) fluid: Option<Fluid>,
     pub(crate) lifetime: Option<f32>,
     pub(crate) user_data: u64,
 }
@@ -162,6 +164,7 @@ impl Body {
             filter: Filter::default(),
             motion: Motion::default(),
             traits: Traits::default(),
+            fluid: None,
             lifetime: None,
             user_data: 0,
         }
@@ -263,6 +266,12 @@ impl Body {
         check::finite("angular velocity", self.spin)?;
         self.material.validate()?;
         self.motion.validate()?;
+        if let Some(fluid) = &self.fluid {
+            fluid.validate()?;
+            if self.kind != BodyKind::Dynamic || self.shape.as_ball().is_none() {
+                return Err(Error::Unsupported("a particle of fluid must be a dynamic ball"));
+            }
+        }
         self.traits.hit_threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
         self.lifetime.map_or(Ok(()), |lifetime| check::non_negative("lifetime", lifetime))?;
         self.kind.check_velocity(self.velocity, self.spin)?;
@@ -292,6 +301,7 @@ impl Body {
             filter: self.filter,
             motion: self.motion,
             traits: self.traits,
+            fluid: self.fluid,
             expiry: self.lifetime.map(|lifetime| now + f64::from(lifetime)),
             shape: self.shape.geometry().map(|_| self.shape.clone()),
             ..Row::default()

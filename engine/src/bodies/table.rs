@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use slab::Slab;
 
 use super::{BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
+use crate::fluid::Fluid;
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
 use crate::tuning::CHUNK;
@@ -124,6 +125,8 @@ table! {
         expiry: Option<f64>,
         /// How many joints hold the body.
         joint_count: u32,
+        /// What a particle of fluid is part of.
+        fluid: Option<Fluid>,
     }
 }
 

@@ -197,6 +197,8 @@ impl BroadPhase {
         self.groups[..strips.far()].par_iter_mut().enumerate().for_each(|(strip, group)| {
             let rows = strips.rows(strip);
             let rows = rows.start..rows.end.min(search.grid.len());
+            let only_fluid = store.dynamic.fluid.uniform().is_some_and(Option::is_some);
+            let rows = if only_fluid { 0..0 } else { rows };
             group.crowded = search.run(rows, |found| group.keep(found, strip, strips, store));
         });
         for strip in 0..strips.far() {

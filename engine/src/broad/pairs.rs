@@ -71,7 +71,9 @@ impl PairGroup {
         let ([a, b], bodies) = (pair.map(|row| row as usize), &store.dynamic);
         let list =
             if bodies.is_shaped(a) || bodies.is_shaped(b) { &mut self.shapes } else { &mut self.balls };
-        store.may_collide(a, bodies, b).then_some(list)
+        // Pressure keeps particles of fluid apart.
+        let both_fluid = bodies.fluid[a].is_some() && bodies.fluid[b].is_some();
+        (!both_fluid && store.may_collide(a, bodies, b)).then_some(list)
     }
 
     /// Keeps pairs whose first rows lie in `strip`.
@@ -81,6 +83,7 @@ impl PairGroup {
         let (start, span) = (strips.start(strip) as u32, 2 * strips.length() as u32);
         let is_local = |pair: &Pair| pair[1].wrapping_sub(start) < span;
         let plain = !bodies.has_shapes()
+            && bodies.fluid.uniform() == Some(&None)
             && store.apart.is_empty()
             && bodies.filter.uniform().is_some_and(|filter| filter.meets(*filter));
         if plain && found.iter().fold(true, |all, pair| all & is_local(pair)) {

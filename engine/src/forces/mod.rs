@@ -60,3 +60,23 @@ impl Forces {
         }
     }
 }
+
+/// A force field.
+#[derive(Clone, Debug)]
+pub struct Field;
+
+/// Gravity between all bodies.
+#[derive(Clone, Copy, Debug)]
+pub struct MutualGravity;
+
+impl crate::World {
+    /// Adds a field.
+    pub fn add_field(&mut self, _: Field) -> Result<(), crate::Error> {
+        Err(crate::Error::Unsupported("fields are not built yet"))
+    }
+
+    /// Turns gravity between bodies on or off.
+    pub fn set_mutual_gravity(&mut self, _: Option<MutualGravity>) -> Result<(), crate::Error> {
+        Ok(())
+    }
+}

@@ -9,12 +9,16 @@
 //! # Ok::<(), shingle::Error>(())
 //! ```
 
+mod galaxy;
 mod granular;
+mod jelly;
+mod liquid;
+mod playground;
 
 use glam::Vec2;
 
 use crate::error::check;
-use crate::{Body, Error, Settings, World};
+use crate::{Body, Emitter, Error, Field, MutualGravity, Settings, Sink, SoftBody, World};
 
 /// The most bodies that a scene can be asked for.
 pub const MAX_BODIES: usize = 10_000_000;
@@ -27,6 +31,16 @@ pub struct Scene {
     pub settings: Settings,
     /// Every body, of any kind.
     pub bodies: Vec<Body>,
+    /// Soft bodies.
+    pub soft_bodies: Vec<SoftBody>,
+    /// Force fields.
+    pub fields: Vec<Field>,
+    /// Gravity between the bodies.
+    pub mutual_gravity: Option<MutualGravity>,
+    /// Sources of bodies.
+    pub emitters: Vec<Emitter>,
+    /// Where bodies are removed.
+    pub sinks: Vec<Sink>,
     /// The low and the high corner of the space that the bodies should stay in.
     pub arena: [Vec2; 2],
     /// The low and the high corner of what is worth showing.
@@ -36,13 +50,36 @@ pub struct Scene {
 impl Scene {
     /// A scene with nothing in it yet.
     pub fn new(settings: Settings, arena: [Vec2; 2]) -> Self {
-        Self { settings, bodies: Vec::new(), arena, view: arena }
+        Self {
+            settings,
+            bodies: Vec::new(),
+            soft_bodies: Vec::new(),
+            fields: Vec::new(),
+            mutual_gravity: None,
+            emitters: Vec::new(),
+            sinks: Vec::new(),
+            arena,
+            view: arena,
+        }
     }
 
     /// A world at the start of the scene.
     pub fn build(&self) -> Result<World, Error> {
         let mut world = World::new(self.settings)?;
         world.spawn_all(self.bodies.iter().cloned())?;
+        for soft_body in &self.soft_bodies {
+            world.spawn_soft(soft_body.clone())?;
+        }
+        for field in &self.fields {
+            world.add_field(field.clone())?;
+        }
+        for emitter in &self.emitters {
+            world.add_emitter(emitter.clone())?;
+        }
+        for sink in &self.sinks {
+            world.add_sink(sink.clone())?;
+        }
+        world.set_mutual_gravity(self.mutual_gravity)?;
         Ok(world)
     }
 }
@@ -73,7 +110,9 @@ impl Recipe {
 
 /// Every recipe.
 pub fn all() -> impl Iterator<Item = &'static Recipe> {
-    [granular::RECIPES].into_iter().flatten()
+    [playground::RECIPES, granular::RECIPES, galaxy::RECIPES, liquid::RECIPES, jelly::RECIPES]
+        .into_iter()
+        .flatten()
 }
 
 /// The recipe of this name, in any letter case.

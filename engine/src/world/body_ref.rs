@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::bodies::{Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Place, Table, Traits};
+use crate::fluid::Fluid;
 use crate::math::{Pose, rotation, unrotate};
 use crate::shape::Shape;
 
@@ -48,6 +49,8 @@ impl<'a> BodyRef<'a> {
         material -> Material = material;
         /// Which bodies it collides with.
         filter -> Filter = filter;
+        /// What it is a particle of, if it is fluid.
+        fluid -> Option<Fluid> = fluid;
         /// The user's number.
         user_data -> u64 = user_data;
         /// See [`Body::linear_damping`].
@@ -174,6 +177,7 @@ impl<'a> BodyRef<'a> {
             filter: self.filter(),
             motion: self.table.motion[self.row],
             traits: Traits { broken: false, ..self.table.traits[self.row] },
+            fluid: self.fluid(),
             lifetime: self.lifetime(),
             user_data: self.user_data(),
             shape,

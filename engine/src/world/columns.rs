@@ -118,6 +118,7 @@ impl World {
             (0..bodies.len()).filter(|&row| !bodies.is_finite(row)).map(|row| bodies.id[row]).collect();
         moved.into_iter().for_each(|id| self.disturb(id));
         broken.into_iter().for_each(|id| self.put_aside(id));
+        self.index.invalidate();
         output
     }
 }

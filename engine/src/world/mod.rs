@@ -19,10 +19,14 @@ pub use contacts::Contact;
 use crate::bodies::{BodyId, Home, Store};
 use crate::broad::{BroadPhase, Obstacles};
 use crate::error::Error;
+use crate::fluid::FluidSolver;
 use crate::forces::Forces;
 use crate::narrow::NarrowPhase;
+use crate::query::{QueryIndex, Sensors};
 use crate::settings::{Bounds, Settings};
+use crate::soft::SoftBodies;
 use crate::solver::Solver;
+use crate::sources::Sources;
 use crate::stats::Stats;
 
 /// Bodies, and all that acts on them.
@@ -40,7 +44,12 @@ pub struct World {
     pub(crate) broad: BroadPhase,
     pub(crate) narrow: NarrowPhase,
     pub(crate) solver: Solver,
-    /// The length of the last step.
+    pub(crate) fluid: FluidSolver,
+    pub(crate) soft_bodies: SoftBodies,
+    pub(crate) sources: Sources,
+    pub(crate) sensors: Sensors,
+    pub(crate) index: QueryIndex,
+    /// The length of the last step's slices.
     pub(crate) last_dt: f32,
     pub(crate) stats: Stats,
 }
@@ -63,6 +72,11 @@ impl World {
             broad: BroadPhase::default(),
             narrow: NarrowPhase::default(),
             solver: Solver::default(),
+            fluid: FluidSolver::default(),
+            soft_bodies: SoftBodies::default(),
+            sources: Sources::default(),
+            sensors: Sensors::default(),
+            index: QueryIndex::default(),
             last_dt: 0.0,
             stats: Stats::default(),
         };
@@ -171,7 +185,9 @@ impl World {
     pub fn wake_all(&mut self) {}
 
     /// Wakes what a change to this body could move. Call it before the change and after.
-    pub(crate) fn disturb(&mut self, _id: BodyId) {}
+    pub(crate) fn disturb(&mut self, id: BodyId) {
+        self.index.note_change(id);
+    }
 }
 
 impl std::fmt::Debug for World {

@@ -29,10 +29,31 @@ impl World {
 
     fn run_stages(&mut self, dt: f32) {
         let (mut stats, clock) = (Stats::default(), &mut Instant::now());
+        self.aim_at_targets(dt);
+        // Fast fluid needs its neighbours found more often than once a step.
+        let slices = self.fluid_slices(dt);
+        for _ in 0..slices {
+            self.run_slice(dt / slices as f32, &mut stats, clock);
+        }
+        self.stop_at_targets();
+        self.store.dynamic.load.reset(self.store.dynamic.len(), Load::default());
+        self.time += f64::from(dt);
+
+        self.tend_soft_bodies();
+        self.run_sources(dt);
+        self.update_sensors();
+        stats.lap(Stage::Events, clock);
+        self.stats = stats;
+    }
+
+    fn run_slice(&mut self, dt: f32, stats: &mut Stats, clock: &mut Instant) {
         self.find_pairs(dt);
         stats.lap(Stage::Broad, clock);
         self.forces.update(&self.store, self.settings.gravity, dt, self.settings.substeps);
         stats.lap(Stage::Forces, clock);
+        self.press_soft_bodies(dt);
+        self.solve_fluid(dt);
+        stats.lap(Stage::Fluid, clock);
 
         let Self { store, obstacles, broad, narrow, solver, forces, settings, .. } = self;
         narrow.update(broad, Scene { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), dt });
@@ -43,14 +64,12 @@ impl World {
         solver.solve(context);
         stats.lap(Stage::Solver, clock);
 
-        self.count(&mut stats);
+        self.count(stats);
         self.advance(dt);
         stats.lap(Stage::Advance, clock);
-        self.stats = stats;
     }
 
     fn find_pairs(&mut self, dt: f32) {
-        self.aim_at_targets(dt);
         self.obstacles.update(&self.store.obstacles, std::mem::take(&mut self.store.obstacles_changed), dt);
         self.broad.update(&mut self.store, self.settings.wrap(), dt);
     }
@@ -61,10 +80,9 @@ impl World {
         let mut broken =
             advance::bodies(&mut store.dynamic, store.awake, &solver.motions, self.settings.wrap());
         broken.extend(advance::obstacles(&mut store.obstacles, &obstacles.kinematic_rows, dt));
-        store.dynamic.load.reset(store.dynamic.len(), Load::default());
-        (self.time, self.last_dt) = (self.time + f64::from(dt), dt);
+        self.last_dt = dt;
+        self.index.invalidate();
         broken.into_iter().for_each(|id| self.put_aside(id));
-        self.stop_at_targets();
     }
 
     fn aim_at_targets(&mut self, dt: f32) {

@@ -1,0 +1,3 @@
+//! The benches.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Conveniences for apps: the fixed-step driver, instances for drawing, and totals.

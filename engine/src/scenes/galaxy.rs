@@ -1,0 +1,5 @@
+//! Scenes.
+
+use super::Recipe;
+
+pub const RECIPES: &[Recipe] = &[];
