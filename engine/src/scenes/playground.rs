@@ -1,4 +1,8 @@
-//! Scenes.
+//! Scenes to play with.
+
+mod tag;
+
+pub use tag::{Role, Tag};
 
 use super::Recipe;
 
