@@ -1,23 +1,44 @@
 //! Fluid.
 
-use crate::{Error, World};
+mod report;
+mod substance;
 
-/// What a fluid is like.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fluid;
+pub use report::{FluidStats, Particle};
+pub use substance::Fluid;
 
-impl Fluid {
-    pub(crate) fn validate(&self) -> Result<(), Error> {
-        Ok(())
+use crate::World;
+use crate::solver::{Context, Motions};
+
+#[derive(Clone, Debug, Default)]
+struct Pace {
+    slices: u32,
+    sound_speed: f32,
+    stiffness: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Squeeze;
+
+impl Squeeze {
+    fn of(&self, _last_row: u32) -> [f32; 2] {
+        [0.0; 2]
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FluidSolver;
+pub(crate) struct FluidSolver {
+    pace: Pace,
+    squeeze: Squeeze,
+}
+
+impl FluidSolver {
+    /// Runs at the start of each of the solver's substeps.
+    pub fn substep(&mut self, _motions: &mut Motions, _context: &Context) {}
+}
 
 impl World {
     /// Into how many equal slices a step of `dt` must be cut.
-    pub(crate) fn fluid_slices(&self, _dt: f32) -> u32 {
+    pub(crate) fn fluid_slices(&mut self, _dt: f32) -> u32 {
         1
     }
 
