@@ -25,7 +25,23 @@ pub const RECIPES: &[Recipe] = &[
         warm_up: 300,
         make: pyramid,
     },
+    variant("square", "A pile as deep as it is wide", 600, square),
+    variant("tall", "A tower of piles, one on each storey", 300, tall),
+    variant("sizes", "A pile with radii spread over 10 to 1", 300, sizes),
+    variant("materials", "A pile of ice, wood, rubber and stone", 300, materials),
+    variant("bouncy", "A pile of balls with restitution 0.8", 300, bouncy),
+    variant("clusters", "Nine piles, two kilometres apart", 300, clusters),
 ];
+
+/// A change to the pile, which shows whether speed holds away from it.
+const fn variant(
+    name: &'static str,
+    about: &'static str,
+    warm_up: usize,
+    make: fn(usize) -> Scene,
+) -> Recipe {
+    Recipe { name, about, bodies: 100_000, warm_up, make }
+}
 
 const WALL: f32 = 10.0;
 const VANE_LENGTH: f32 = 16.0;
@@ -144,5 +160,69 @@ fn pyramid(count: usize) -> Scene {
             .bodies
             .extend((0..base - row).map(|column| square.clone().position([x(column), 0.5 + row as f32])));
     }
+    scene
+}
+
+fn square(count: usize) -> Scene {
+    heap(count, count.isqrt(), ball)
+}
+
+/// Storeys of 50 rows, in a world about 25 times as high as it is wide.
+fn tall(count: usize) -> Scene {
+    let storeys = (count / 200).isqrt().max(1);
+    piles(count, storeys, |storey, size| Vec2::new(0.0, storey as f32 * (size.y + 2.0 * WALL)))
+}
+
+fn clusters(count: usize) -> Scene {
+    const GAP: f32 = 2000.0;
+    piles(count, 9, |index, size| (Vec2::new((index % 3) as f32, (index / 3) as f32) - 1.0) * (size + GAP))
+}
+
+/// Shares the balls among piles in boxes of their own. `offset` takes a box's index and size.
+fn piles(count: usize, boxes: usize, offset: impl Fn(usize, Vec2) -> Vec2) -> Scene {
+    let Scene { settings, arena: [low, high], .. } = bin(count.div_ceil(boxes), 50);
+    let (first, last) = (offset(0, high - low), offset(boxes - 1, high - low));
+    let mut scene = Scene::new(settings, [first + low, last + high]);
+    for (index, share) in (0..boxes).map(|index| (count + index) / boxes).enumerate() {
+        let shift = offset(index, high - low);
+        let shifted = |body: Body| Body { position: body.position + shift, ..body };
+        scene.bodies.extend(pile(share).bodies.into_iter().map(shifted));
+    }
+    scene
+}
+
+/// Radii from 0.1 to 1, with as many balls in each octave, side by side in about 25 rows.
+fn sizes(count: usize) -> Scene {
+    const GAP: f32 = 0.04;
+    let mut random = Rng::with_seed(4);
+    let radii: Vec<f32> = (0..count).map(|_| libm::exp10f(uniform(&mut random, -1.0, 0.0))).collect();
+    let length: f64 = radii.iter().map(|radius| f64::from(2.0 * radius + GAP)).sum();
+    let mut scene = walled(Vec2::new(length as f32 / 25.0 + 2.5, 100.0), 10.0, Material::DYNAMIC);
+    scene.view[1].y = 65.0;
+    let [left, right] = scene.arena.map(|corner| corner.x);
+    let mut cursor = Vec2::new(left + GAP, 1.0 + GAP);
+    for radius in radii {
+        if cursor.x + 2.0 * radius > right {
+            cursor = Vec2::new(left + GAP, cursor.y + 2.0 + GAP);
+        }
+        scene.bodies.push(ball((cursor + Vec2::X * radius, radius)));
+        cursor.x += 2.0 * radius + GAP;
+    }
+    scene
+}
+
+fn materials(count: usize) -> Scene {
+    /// Density, friction and restitution.
+    const KINDS: [[f32; 3]; 4] = [[0.9, 0.05, 0.1], [0.6, 0.4, 0.3], [1.1, 0.9, 0.7], [2.5, 0.6, 0.0]];
+    let mut random = Rng::with_seed(5);
+    heap(count, 50, |site| {
+        let [density, friction, restitution] = KINDS[usize::from(random.u8(..4))];
+        ball(site).density(density).friction(friction).restitution(restitution)
+    })
+}
+
+fn bouncy(count: usize) -> Scene {
+    let mut scene = pile(count);
+    scene.bodies = scene.bodies.into_iter().map(|body| body.restitution(0.8)).collect();
     scene
 }
