@@ -1,3 +1,37 @@
-//! The benches.
+//! Measures Shingle, alone and against other engines.
+//!
+//! Timings drift on a shared machine, so every speed is a ratio between contestants that take
+//! turns in one run. Quality stands beside it, since a squashed pile is fast and wrong.
 
-fn main() {}
+mod chart;
+mod engines;
+mod hash;
+mod memory;
+mod options;
+mod race;
+mod score;
+mod timing;
+
+use clap::Parser;
+
+/// Measures Shingle, alone and against other engines. Build with `--release --features peers`.
+#[derive(Parser)]
+enum Command {
+    /// Time the step of each engine on the same scenes, and score the results
+    Race(race::Options),
+    /// Measure each engine's peak memory for a body (Linux only)
+    Memory(memory::Options),
+    /// Draw the results of races as an SVG chart
+    Chart(chart::Options),
+    /// Print the state hash of a busy scene, which is the same for every build and thread count
+    Hash(hash::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Race(options) => race::run(&options),
+        Command::Memory(options) => memory::run(&options),
+        Command::Chart(options) => chart::run(&options),
+        Command::Hash(options) => hash::run(&options),
+    }
+}

@@ -1,0 +1,131 @@
+//! Box2D 3.2, through its C interface.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+
+use anyhow::{Result, bail, ensure};
+use boxdd_sys::ffi::*;
+use shingle::{BodyId, BodyKind, BodyRef, Part, Vec2, World};
+
+use super::{Engine, State, check_copyable, density};
+use crate::timing::DT;
+
+const SUBSTEPS: i32 = 4;
+/// Each worker takes four blocks of bodies, and a block counts them in 16 bits.
+const BODIES_PER_WORKER: usize = 4 * u16::MAX as usize;
+
+/// Owns a Box2D world. Every id in it is live until it is dropped.
+pub struct Box2d {
+    world: b2WorldId,
+    bodies: HashMap<BodyId, b2BodyId>,
+}
+
+impl Box2d {
+    pub fn new(scene: &World) -> Result<Self> {
+        check_copyable(scene)?;
+        let workers = rayon::current_num_threads();
+        ensure!(scene.len() <= workers * BODIES_PER_WORKER, "it takes {BODIES_PER_WORKER} bodies a thread");
+        // SAFETY: the definition starts from Box2D's default, and outlives the call.
+        let world = unsafe {
+            let mut definition = b2DefaultWorldDef();
+            definition.gravity = to_box2d(scene.gravity());
+            definition.enableSleep = false;
+            definition.workerCount = workers as i32;
+            definition.restitutionCallback = Some(smaller_restitution);
+            if scene.gravity() == Vec2::ZERO {
+                // Nothing has to come to rest, and the threshold would only drain energy.
+                definition.restitutionThreshold = 0.0;
+            }
+            b2CreateWorld(&definition)
+        };
+        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()) };
+        scene.bodies().try_for_each(|body| engine.add_body(body))?;
+        Ok(engine)
+    }
+
+    fn add_body(&mut self, body: BodyRef) -> Result<()> {
+        let (sine, cosine) = body.angle().sin_cos();
+        // SAFETY: the world is live, and the definition starts from Box2D's default.
+        let copy = unsafe {
+            let mut definition = b2DefaultBodyDef();
+            definition.type_ = match body.kind() {
+                BodyKind::Dynamic => b2BodyType_b2_dynamicBody,
+                BodyKind::Kinematic => b2BodyType_b2_kinematicBody,
+                _ => b2BodyType_b2_staticBody,
+            };
+            definition.position = to_box2d(body.position());
+            definition.rotation = b2Rot { c: cosine, s: sine };
+            definition.linearVelocity = to_box2d(body.velocity());
+            definition.angularVelocity = body.angular_velocity();
+            b2CreateBody(self.world, &definition)
+        };
+        self.bodies.insert(body.id(), copy);
+        body.shape().parts().try_for_each(|part| self.add_part(body, part))
+    }
+
+    fn add_part(&mut self, body: BodyRef, part: Part) -> Result<()> {
+        let (copy, radius) = (self.bodies[&body.id()], part.radius());
+        let points: Vec<b2Vec2> = part.points().iter().copied().map(to_box2d).collect();
+        // SAFETY: the body is live, each pointer outlives its call, and the hull is checked.
+        unsafe {
+            let mut definition = b2DefaultShapeDef();
+            definition.density = density(body);
+            definition.material.friction = body.material().friction;
+            definition.material.restitution = body.material().restitution;
+            definition.filter.categoryBits = body.filter().layers.into();
+            definition.filter.maskBits = body.filter().mask.into();
+            match points[..] {
+                [center] => b2CreateCircleShape(copy, &definition, &b2Circle { center, radius }),
+                [center1, center2] => {
+                    b2CreateCapsuleShape(copy, &definition, &b2Capsule { center1, center2, radius })
+                }
+                _ => match b2ComputeHull(points.as_ptr(), points.len() as i32) {
+                    b2Hull { count: 0, .. } => bail!("a polygon is too small for it"),
+                    hull => b2CreatePolygonShape(copy, &definition, &b2MakePolygon(&hull, radius)),
+                },
+            };
+        }
+        Ok(())
+    }
+}
+
+impl Engine for Box2d {
+    fn advance(&mut self) {
+        // SAFETY: the world is live, and borrowed exclusively.
+        unsafe { b2World_Step(self.world, DT, SUBSTEPS) }
+    }
+
+    fn state(&self, id: BodyId) -> State {
+        let body = self.bodies[&id];
+        // SAFETY: the body is live, and no step is running.
+        unsafe {
+            let rotation = b2Body_GetRotation(body);
+            State {
+                position: from_box2d(b2Body_GetPosition(body)),
+                angle: rotation.s.atan2(rotation.c),
+                velocity: from_box2d(b2Body_GetLinearVelocity(body)),
+                spin: b2Body_GetAngularVelocity(body),
+            }
+        }
+    }
+}
+
+impl Drop for Box2d {
+    fn drop(&mut self) {
+        // SAFETY: the world is live, and its ids go with `self`.
+        unsafe { b2DestroyWorld(self.world) }
+    }
+}
+
+/// The rule of the scenes. Box2D's own takes the larger.
+extern "C" fn smaller_restitution(a: f32, _: u64, b: f32, _: u64) -> f32 {
+    a.min(b)
+}
+
+fn to_box2d(Vec2 { x, y }: Vec2) -> b2Vec2 {
+    b2Vec2 { x, y }
+}
+
+fn from_box2d(b2Vec2 { x, y }: b2Vec2) -> Vec2 {
+    Vec2 { x, y }
+}

@@ -1,0 +1,133 @@
+//! The engines in the race, behind one interface.
+//!
+//! A scene is a Shingle [`World`] that has not been stepped. Each peer copies it through the
+//! public API, and knows its own bodies by that world's handles.
+
+#[cfg(feature = "peers")]
+mod box2d;
+#[cfg(feature = "peers")]
+mod rapier;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use indicatif::ProgressIterator;
+use serde::{Deserialize, Serialize};
+use shingle::{BodyId, Vec2, World};
+
+use crate::timing::{DT, progress};
+
+/// Where a body is, and how it moves.
+#[derive(Clone, Copy)]
+pub struct State {
+    pub position: Vec2,
+    pub angle: f32,
+    pub velocity: Vec2,
+    pub spin: f32,
+}
+
+/// A rigid-body engine with a scene in it, at its default quality and with sleeping off.
+pub trait Engine {
+    /// Advances by [`DT`].
+    fn advance(&mut self);
+
+    /// The state of one of the scene's bodies.
+    fn state(&self, id: BodyId) -> State;
+
+    /// Takes steps that are not timed.
+    fn warm_up(&mut self, label: &str, steps: usize) {
+        (0..steps)
+            .progress_with(progress(&format!("warming up {label}"), steps))
+            .for_each(|_| self.advance());
+    }
+}
+
+impl Engine for World {
+    fn advance(&mut self) {
+        self.step(DT).expect("the time step is valid");
+    }
+
+    fn state(&self, id: BodyId) -> State {
+        let body = self.body(id).expect("no scene in the race removes bodies");
+        State {
+            position: body.position(),
+            angle: body.angle(),
+            velocity: body.velocity(),
+            spin: body.angular_velocity(),
+        }
+    }
+}
+
+/// The name of a rigid-body engine.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Name {
+    Shingle,
+    Box2d,
+    Rapier,
+}
+
+impl Name {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Shingle => "Shingle",
+            Self::Box2d => "Box2D",
+            Self::Rapier => "Rapier",
+        }
+    }
+
+    /// This engine with a copy of the scene, on as many threads as the current rayon pool has.
+    pub fn load(self, scene: &World) -> Result<Box<dyn Engine>> {
+        Ok(match self {
+            Self::Shingle => Box::new(scene.clone()),
+            #[cfg(feature = "peers")]
+            Self::Box2d => Box::new(box2d::Box2d::new(scene)?),
+            #[cfg(feature = "peers")]
+            Self::Rapier => Box::new(rapier::Rapier::new(scene)?),
+            #[cfg(not(feature = "peers"))]
+            _ => anyhow::bail!("it needs a build with `--features peers`"),
+        })
+    }
+}
+
+/// Which engines run.
+#[derive(Args)]
+pub struct Lineup {
+    /// Engines, separated by commas
+    #[arg(long, value_delimiter = ',', default_value = BUILT)]
+    pub engines: Vec<Name>,
+}
+
+const BUILT: &str = if cfg!(feature = "peers") { "shingle,box2d,rapier" } else { "shingle" };
+
+impl Lineup {
+    /// The engines that can run the scene, loaded and warmed up. Each of the others says why not.
+    pub fn start(&self, scene: &World, warm_up: usize) -> Result<(Vec<Name>, Vec<Box<dyn Engine>>)> {
+        let (mut names, mut engines) = (Vec::new(), Vec::new());
+        for &name in &self.engines {
+            match name.load(scene) {
+                Ok(mut engine) => {
+                    engine.warm_up(name.title(), warm_up);
+                    names.push(name);
+                    engines.push(engine);
+                }
+                Err(reason) => eprintln!("{} is left out: {reason}", name.title()),
+            }
+        }
+        anyhow::ensure!(!engines.is_empty(), "no engine is left to run");
+        Ok((names, engines))
+    }
+}
+
+/// Refuses a scene that a peer's copy would not be true to.
+#[cfg(feature = "peers")]
+fn check_copyable(scene: &World) -> Result<()> {
+    anyhow::ensure!(scene.bodies().all(|body| body.fluid().is_none()), "it has no fluid");
+    anyhow::ensure!(scene.bodies().all(|body| body.radius() > 0.0), "it has no point masses");
+    Ok(())
+}
+
+/// A body's density. That of an obstacle does not count.
+#[cfg(feature = "peers")]
+fn density(body: shingle::BodyRef) -> f32 {
+    if body.kind() == shingle::BodyKind::Dynamic { body.mass() / body.shape().area() } else { 1.0 }
+}

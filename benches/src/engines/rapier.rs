@@ -1,0 +1,93 @@
+//! Rapier 0.36.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use rapier2d::prelude::*;
+use shingle::{BodyId, BodyKind, BodyRef, Form, Part, World};
+
+use super::{Engine, State, check_copyable, density};
+use crate::timing::DT;
+
+pub struct Rapier {
+    world: PhysicsWorld,
+    bodies: HashMap<BodyId, RigidBodyHandle>,
+}
+
+impl Rapier {
+    pub fn new(scene: &World) -> Result<Self> {
+        check_copyable(scene)?;
+        let mut world = PhysicsWorld::new();
+        world.gravity = to_rapier(scene.gravity());
+        world.integration_parameters.dt = DT;
+        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()) };
+        scene.bodies().try_for_each(|body| engine.add_body(body))?;
+        Ok(engine)
+    }
+
+    fn add_body(&mut self, body: BodyRef) -> Result<()> {
+        let builder = match body.kind() {
+            BodyKind::Dynamic => RigidBodyBuilder::dynamic(),
+            BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+            _ => RigidBodyBuilder::fixed(),
+        };
+        let copy = self.world.insert_body(
+            builder
+                .translation(to_rapier(body.position()))
+                .rotation(body.angle())
+                .linvel(to_rapier(body.velocity()))
+                .angvel(body.angular_velocity())
+                .can_sleep(false),
+        );
+        self.bodies.insert(body.id(), copy);
+
+        let (shape, filter) = (body.shape(), body.filter());
+        let [layers, mask] = [filter.layers, filter.mask].map(Group::from_bits_retain);
+        for part in shape.parts() {
+            let collider = collider(&shape.form(), part)
+                .context("a polygon is too small for it")?
+                .density(density(body))
+                .friction(body.material().friction)
+                .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+                .restitution(body.material().restitution)
+                .restitution_combine_rule(CoefficientCombineRule::Min)
+                .collision_groups(InteractionGroups::all().with_memberships(layers).with_filter(mask));
+            self.world.insert_collider(collider, Some(copy));
+        }
+        Ok(())
+    }
+}
+
+impl Engine for Rapier {
+    fn advance(&mut self) {
+        self.world.step();
+    }
+
+    fn state(&self, id: BodyId) -> State {
+        let body = &self.world.bodies[self.bodies[&id]];
+        State {
+            position: body.translation().to_array().into(),
+            angle: body.rotation().angle(),
+            velocity: body.linvel().to_array().into(),
+            spin: body.angvel(),
+        }
+    }
+}
+
+/// Rapier's fastest collider for a part: its cuboids have their own contact routines.
+fn collider(form: &Form, part: Part) -> Option<ColliderBuilder> {
+    let points: Vec<Vector> = part.points().iter().copied().map(to_rapier).collect();
+    match (form, &points[..], part.radius()) {
+        (&Form::Rect { width, height, .. }, _, 0.0) => {
+            Some(ColliderBuilder::cuboid(0.5 * width, 0.5 * height))
+        }
+        (_, &[center], radius) => Some(ColliderBuilder::ball(radius).translation(center)),
+        (_, &[from, to], radius) => Some(ColliderBuilder::capsule_from_endpoints(from, to, radius)),
+        (_, _, 0.0) => ColliderBuilder::convex_polyline(points),
+        (_, _, radius) => ColliderBuilder::round_convex_polyline(points, radius),
+    }
+}
+
+fn to_rapier(vector: shingle::Vec2) -> Vector {
+    vector.to_array().into()
+}

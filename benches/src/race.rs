@@ -1,0 +1,115 @@
+//! The race: every engine steps the same scene, in turns.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use shingle::scenes::Recipe;
+
+use crate::engines::{Lineup, Name};
+use crate::options::{Scenes, Threads, threads};
+use crate::score::Quality;
+use crate::timing::take_turns;
+
+/// The steps that an engine takes before the next has its turn.
+pub const TURN: usize = 10;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    scenes: Scenes,
+    /// Timed steps for each engine
+    #[arg(long, default_value = "120")]
+    steps: NonZeroUsize,
+    #[command(flatten)]
+    lineup: Lineup,
+    #[command(flatten)]
+    threads: Threads,
+    /// Also write the results to this file, after each race
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+/// The result of one scene at one size.
+#[derive(Serialize, Deserialize)]
+pub struct Race {
+    pub scene: String,
+    pub bodies: usize,
+    pub threads: usize,
+    pub warm_up: usize,
+    pub steps: usize,
+    pub entries: Vec<Entry>,
+    /// The smallest ratio of a peer: Shingle's speed over the faster one.
+    pub lead: Option<f64>,
+}
+
+/// The result of one engine.
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub engine: Name,
+    /// Milliseconds for a step, in the median turn.
+    pub step_ms: f64,
+    /// The median, over the rounds, of its time over Shingle's.
+    pub ratio: Option<f64>,
+    /// The slowest step over the median step.
+    pub spike: f64,
+    /// After the last step.
+    pub quality: Quality,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut races = Vec::new();
+    for recipe in options.scenes.each() {
+        println!("{}, {} bodies, {}", recipe.name, recipe.bodies, threads(options.threads.count()));
+        let race = options.threads.install(|| race(&recipe, options))?;
+        print(&race);
+        races.push(race);
+        if let Some(path) = &options.json {
+            std::fs::write(path, serde_json::to_string_pretty(&races)? + "\n")
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
+    let scene = recipe.scene(recipe.bodies)?;
+    let mut start = scene.build()?;
+    start.set_sleeping(false);
+    let (names, mut engines) = options.lineup.start(&start, recipe.warm_up)?;
+    let times = take_turns(&mut engines, options.steps.get(), TURN, |engine| engine.advance());
+
+    let shingle = names.iter().position(|&name| name == Name::Shingle);
+    let entry = |index: usize| Entry {
+        engine: names[index],
+        step_ms: 1e3 * times[index].typical(),
+        ratio: shingle.map(|shingle| times[index].over(&times[shingle])),
+        spike: times[index].spike(),
+        quality: Quality::of(&*engines[index], &start, scene.arena),
+    };
+    let entries: Vec<Entry> = (0..names.len()).map(entry).collect();
+    let peers = entries.iter().filter(|entry| entry.engine != Name::Shingle);
+    Ok(Race {
+        scene: recipe.name.to_owned(),
+        bodies: recipe.bodies,
+        threads: options.threads.count(),
+        warm_up: recipe.warm_up,
+        steps: options.steps.get(),
+        lead: peers.filter_map(|entry| entry.ratio).reduce(f64::min),
+        entries,
+    })
+}
+
+fn print(race: &Race) {
+    println!("  engine     ms/step   ratio  slowest/median  quality");
+    for Entry { engine, step_ms, ratio, spike, quality } in &race.entries {
+        let ratio = ratio.map_or_else(String::new, |ratio| format!("{ratio:.2}×"));
+        println!("  {:<8}{step_ms:>10.3}{ratio:>8}{spike:>16.2}  {quality}", engine.title());
+    }
+    if let Some(lead) = race.lead {
+        println!("  Shingle runs at {lead:.2}× the speed of the faster peer");
+    }
+    println!();
+}

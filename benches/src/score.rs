@@ -1,0 +1,225 @@
+//! The judge of quality. It reads poses and velocities, and uses no engine's collision code.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use shingle::{BodyKind, BodyRef, Vec2, World};
+
+use crate::engines::{Engine, State};
+
+/// How good the state of a scene's dynamic bodies is.
+#[derive(Serialize, Deserialize)]
+pub struct Quality {
+    /// Between balls, over the smaller radius.
+    pub ball_overlap: Option<Spread>,
+    /// In the pairs with another shape, over the smaller radius or half thickness.
+    pub shape_overlap: Option<Spread>,
+    /// How far rods are from their length, over that length.
+    pub stretch: Option<Spread>,
+    pub rms_speed: f64,
+    /// Kinetic energy and that of height in the arena, over their sum at the start.
+    pub energy: Option<f64>,
+    /// The bodies that are outside the arena, or not finite.
+    pub escaped: usize,
+}
+
+impl Quality {
+    /// Scores what an engine has made of `start`.
+    pub fn of(engine: &dyn Engine, start: &World, arena: [Vec2; 2]) -> Self {
+        let dynamic = || start.bodies().filter(|body| body.kind() == BodyKind::Dynamic);
+        let bodies: Vec<(BodyRef, State)> = dynamic().map(|body| (body, engine.state(body.id()))).collect();
+        let energy = |body: BodyRef, state: State| {
+            let specific =
+                0.5 * state.velocity.length_squared() - start.gravity().dot(state.position - arena[0]);
+            f64::from(body.mass() * specific + 0.5 * body.inertia() * state.spin.powi(2))
+        };
+        let before: f64 = dynamic().map(|body| energy(body, start.state(body.id()))).sum();
+        let after: f64 = bodies.iter().map(|&(body, state)| energy(body, state)).sum();
+        let squares: f64 = bodies.iter().map(|(_, state)| f64::from(state.velocity.length_squared())).sum();
+        let inside = |point: Vec2| point.cmpge(arena[0]).all() && point.cmple(arena[1]).all();
+        let [ball_overlap, shape_overlap] = overlaps(&bodies).map(Spread::of);
+        Self {
+            ball_overlap,
+            shape_overlap,
+            stretch: Spread::of(stretches(engine, start)),
+            rms_speed: (squares / bodies.len().max(1) as f64).sqrt(),
+            energy: (before > 0.0).then(|| after / before),
+            escaped: bodies.iter().filter(|(_, state)| !inside(state.position)).count(),
+        }
+    }
+}
+
+impl std::fmt::Display for Quality {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "RMS speed {:.4}", self.rms_speed)?;
+        if let Some(energy) = self.energy {
+            write!(formatter, ", energy ×{energy:.4}")?;
+        }
+        write!(formatter, ", {} escaped", self.escaped)?;
+        for (name, spread) in
+            [("overlap", self.ball_overlap), ("shape overlap", self.shape_overlap), ("stretch", self.stretch)]
+        {
+            if let Some(Spread { mean, p99, worst }) = spread {
+                let [mean, p99, worst] = [mean, p99, worst].map(|share| 100.0 * share);
+                write!(formatter, "; {name} {mean:.2}% (p99 {p99:.2}%, worst {worst:.2}%)")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The mean, the 99th percentile and the largest of some errors.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Spread {
+    pub mean: f64,
+    pub p99: f64,
+    pub worst: f64,
+}
+
+impl Spread {
+    fn of(mut errors: Vec<f32>) -> Option<Self> {
+        errors.sort_by(f32::total_cmp);
+        Some(Self {
+            worst: f64::from(*errors.last()?),
+            p99: f64::from(errors[errors.len() * 99 / 100]),
+            mean: errors.iter().copied().map(f64::from).sum::<f64>() / errors.len() as f64,
+        })
+    }
+}
+
+fn stretches(_engine: &dyn Engine, _start: &World) -> Vec<f32> {
+    Vec::new()
+}
+
+/// Calls `visit` once for each pair of points within `reach`, and for some that are further apart.
+pub fn near_pairs(points: &[Vec2], reach: f32, mut visit: impl FnMut(usize, usize)) {
+    let mut cells: HashMap<[i64; 2], Vec<usize>> = HashMap::new();
+    for (index, point) in points.iter().enumerate().filter(|(_, point)| point.is_finite()) {
+        let [x, y] = (*point / reach).floor().to_array().map(|cell| i64::from(cell as i32));
+        let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
+        around.filter_map(|cell| cells.get(&cell)).flatten().for_each(|&other| visit(other, index));
+        cells.entry([x, y]).or_default().push(index);
+    }
+}
+
+/// The relative depth of each overlap between two balls, and of each other overlap.
+fn overlaps(bodies: &[(BodyRef, State)]) -> [Vec<f32>; 2] {
+    let mut hulls = Vec::new();
+    for &(body, state) in bodies.iter().filter(|(body, _)| body.filter().mask != 0) {
+        let place = |&point: &Vec2| state.position + Vec2::from_angle(state.angle).rotate(point);
+        for part in body.shape().parts() {
+            hulls.push((
+                body,
+                Hull { points: part.points().iter().map(place).collect(), radius: part.radius() },
+            ));
+        }
+    }
+    let anchors: Vec<Vec2> = hulls.iter().map(|(_, hull)| hull.points[0]).collect();
+    let diameter = hulls.iter().map(|(body, _)| 2.0 * body.radius()).fold(0.0, f32::max);
+    let mut overlaps = [Vec::new(), Vec::new()];
+    near_pairs(&anchors, 2.0 * diameter, |a, b| {
+        let ((body_a, a), (body_b, b)) = (&hulls[a], &hulls[b]);
+        if body_a.id() != body_b.id()
+            && body_a.filter().meets(body_b.filter())
+            && let Some(depth) = a.overlap(b)
+        {
+            let size = a.half_thickness().min(b.half_thickness());
+            overlaps[usize::from(a.points.len() + b.points.len() > 2)].push(depth / size);
+        }
+    });
+    overlaps
+}
+
+/// Everything within a radius of a convex polygon, a segment or a point.
+struct Hull {
+    points: Vec<Vec2>,
+    radius: f32,
+}
+
+impl Hull {
+    fn normals(&self) -> impl Iterator<Item = Vec2> {
+        let next = self.points.iter().cycle().skip(1);
+        self.points.iter().zip(next).filter_map(|(&from, &to)| (from - to).perp().try_normalize())
+    }
+
+    /// How far the hull reaches along an axis. A near origin keeps the digits that matter.
+    fn reach(&self, origin: Vec2, axis: Vec2) -> f32 {
+        self.points.iter().map(|&point| axis.dot(point - origin)).fold(f32::MIN, f32::max) + self.radius
+    }
+
+    /// The shortest move that would part two hulls, if they overlap. It lies along the normal of
+    /// an edge or along the line between two corners, so this tries them all.
+    fn overlap(&self, other: &Self) -> Option<f32> {
+        let between = self
+            .points
+            .iter()
+            .flat_map(|&a| other.points.iter().map(move |&b| (b - a).normalize_or(Vec2::X)));
+        let mut axes = self.normals().chain(other.normals().map(|normal| -normal)).chain(between);
+        axes.try_fold(f32::MAX, |least, axis| {
+            let depth = self.reach(self.points[0], axis) + other.reach(self.points[0], -axis);
+            (depth > 0.0).then_some(least.min(depth))
+        })
+    }
+
+    fn half_thickness(&self) -> f32 {
+        let width = |axis: Vec2| self.reach(self.points[0], axis) + self.reach(self.points[0], -axis);
+        self.normals().map(|axis| 0.5 * width(axis)).reduce(f32::min).unwrap_or(self.radius)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::{FRAC_PI_4, SQRT_2};
+
+    use shingle::{Body, Settings, Shape};
+
+    use super::*;
+
+    const ARENA: [Vec2; 2] = [Vec2::splat(-10.0), Vec2::splat(10.0)];
+
+    fn score(bodies: impl IntoIterator<Item = Body>) -> Quality {
+        let mut world = World::new(Settings::default()).unwrap();
+        world.spawn_all(bodies).unwrap();
+        Quality::of(&world, &world, ARENA)
+    }
+
+    fn ball(radius: f32, x: f32, y: f32) -> Body {
+        Body::dynamic(Shape::ball(radius)).position([x, y])
+    }
+
+    #[test]
+    fn ball_overlap_is_a_share_of_the_smaller_radius() {
+        let quality =
+            score([ball(1.0, 0.0, 0.0), ball(0.5, 1.4, 0.0), ball(0.5, 0.0, -1.3), ball(0.5, 5.0, 0.0)]);
+        let overlap = quality.ball_overlap.unwrap();
+        assert!((overlap.mean - 0.3).abs() < 1e-5 && (overlap.worst - 0.4).abs() < 1e-5);
+        assert!(quality.shape_overlap.is_none());
+    }
+
+    #[test]
+    fn shape_overlap_is_found_at_faces_and_at_corners() {
+        let square = || Body::dynamic(Shape::rect(1.0, 1.0));
+        for (other, share) in [
+            (square().position([0.3, 0.9]), 0.2),
+            (square().position([0.4 + 0.5 * SQRT_2, 0.0]).angle(FRAC_PI_4), 0.2),
+            (ball(0.25, -0.7, 0.1), 0.2),
+            (ball(0.25, 0.62, 0.66), 0.2),
+            (ball(0.25, 0.7, 0.7), 0.0),
+        ] {
+            let found = score([square(), other]).shape_overlap.map_or(0.0, |overlap| overlap.worst);
+            assert!((found - share).abs() < 1e-5, "{found} for {share}");
+        }
+    }
+
+    #[test]
+    fn speed_energy_and_escapes_are_measured_against_the_start() {
+        let mut start = World::new(Settings::default().gravity([0.0, -10.0])).unwrap();
+        let id = start.spawn(ball(0.5, 0.0, 0.0)).unwrap();
+        let mut end = start.clone();
+        end.body_mut(id).unwrap().set_position([11.0, -5.0]).unwrap();
+        end.body_mut(id).unwrap().set_velocity([3.0, 4.0]).unwrap();
+        let quality = Quality::of(&end, &start, ARENA);
+        assert_eq!((quality.rms_speed, quality.escaped), (5.0, 1));
+        assert!((quality.energy.unwrap() - 0.625).abs() < 1e-6);
+    }
+}
