@@ -1,9 +1,36 @@
 //! Forces: everything but contacts and joints, summed once a step into a [`Push`] for each body.
+//!
+//! Forces that depend on position are evaluated once, at the mean of the points where the substeps
+//! would sample them. From one such point to the next the step is then exactly a symplectic Euler
+//! step, so orbits close. Held from the step's start, the same forces make them spiral outwards.
+
+mod batch;
+mod custom;
+mod explosion;
+mod field;
+mod formulas;
+mod mutual;
+mod quadtree;
+mod world;
 
 use glam::Vec2;
+use rayon::prelude::*;
 
-use crate::bodies::{Column, Load, Motion, Store};
-use crate::math::Record;
+pub use custom::ForceChunk;
+pub use explosion::Explosion;
+pub use field::{Field, FieldId, FieldKind, FieldRegion};
+pub use formulas::{damping_rate, drag_coefficient, drag_force, position_after, velocity_after};
+pub use mutual::MutualGravity;
+
+use crate::bodies::{Column, Load, Motion, Store, Table};
+use crate::handle::Arena;
+use crate::math::{Record, Vec2s, WIDTH};
+use crate::tuning::CHUNK;
+use batch::Batch;
+use mutual::Attraction;
+
+/// The rows that meet all fields before the next rows meet any, so that their sums stay in cache.
+const BLOCK: usize = 256;
 
 /// What forces do to a body's velocity in one substep: `(velocity + 2 * half_kick) * keep`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,63 +47,90 @@ pub(crate) struct Push {
 pub(crate) struct Forces {
     /// One for each awake row.
     pub pushes: Column<Push>,
+    pub fields: Arena<Field>,
+    pub mutual_gravity: Option<MutualGravity>,
+    /// The fields of this step, each where it acts.
+    acting: Vec<Field>,
+    attraction: Attraction,
+}
+
+/// The times of one step.
+#[derive(Clone, Copy)]
+struct Timing {
+    dt: f32,
+    substep: f32,
+    /// From the start of the step to the mean of its substeps' starts.
+    lead: f32,
 }
 
 impl Forces {
     /// Whether the forces on a body at rest stay as they are, so that it may sleep.
     pub fn are_steady(&self) -> bool {
-        true
+        self.mutual_gravity.is_none() && self.fields.iter().all(|(_, field)| field.is_steady())
     }
 
+    /// Leaves a push for each awake row.
     pub fn update(&mut self, store: &Store, gravity: Vec2, dt: f32, substeps: u32) {
         let (bodies, substep) = (&store.dynamic, dt / substeps as f32);
-        let push = |motion: &Motion, load: &Load, inverse_mass: f32, inverse_inertia: f32| {
-            let linear = gravity * motion.gravity_scale + motion.acceleration + load.force * inverse_mass;
-            let angular = motion.angular_acceleration + load.torque * inverse_inertia;
-            let keep = |rate: f32| libm::expf(-rate * substep);
-            Push {
-                half_kick: Record::new(linear * (0.5 * substep), angular * (0.5 * substep)),
-                keep: Record {
-                    linear: Vec2::splat(keep(motion.linear_damping)),
-                    angular: keep(motion.angular_damping),
-                    inverse: 1.0,
-                },
-                speed_per_step: linear.length() * dt,
-            }
-        };
-        self.pushes.reset(
-            store.awake,
-            push(&bodies.motion.values().first().copied().unwrap_or_default(), &Load::default(), 0.0, 0.0),
-        );
-        if bodies.motion.uniform().is_none() || bodies.load.uniform() != Some(&Load::default()) {
-            for (row, to) in self.pushes.spread().iter_mut().enumerate() {
-                *to = push(
-                    &bodies.motion[row],
-                    &bodies.load[row],
-                    bodies.inverse_mass[row],
-                    bodies.inverse_inertia[row],
-                );
-            }
+        let timing = Timing { dt, substep, lead: 0.5 * (dt - substep) };
+        self.place_fields(store, timing.lead);
+        if let Some(motion) = self.shared_motion(bodies) {
+            let acceleration = gravity * motion.gravity_scale + motion.acceleration;
+            let push = Push {
+                half_kick: Record::new(acceleration * (0.5 * substep), 0.0),
+                keep: damping(motion, substep),
+                speed_per_step: acceleration.length() * dt,
+            };
+            return self.pushes.reset(store.awake, push);
         }
+
+        let pulls = self.mutual_gravity.map(|law| self.attraction.pulls(law, bodies, timing.lead));
+        self.pushes.reset(store.awake, Push::default());
+        let blocks = self.pushes.spread().par_chunks_mut(BLOCK).with_min_len(CHUNK / BLOCK);
+        blocks.enumerate().for_each(|(block, pushes)| {
+            let rows = block * BLOCK..block * BLOCK + pushes.len();
+            let mut batches = [Batch::default(); BLOCK / WIDTH];
+            let batches = &mut batches[..rows.len().div_ceil(WIDTH)];
+            for (batch, start) in batches.iter_mut().zip(rows.clone().step_by(WIDTH)) {
+                *batch = Batch::load(bodies, start, gravity, timing.lead);
+                if let Some(pulls) = pulls {
+                    batch.acceleration += Vec2s::of(|lane| pulls[batch.row(lane)]);
+                }
+            }
+            self.acting.iter().for_each(|field| field.accelerate(bodies, rows.clone(), batches));
+            for (batch, pushes) in batches.iter().zip(pushes.chunks_mut(WIDTH)) {
+                batch.finish(bodies, &self.acting, timing, pushes);
+            }
+        });
+    }
+
+    /// Drops the fields whose sources are gone, and lists those that act.
+    fn place_fields(&mut self, store: &Store, lead: f32) {
+        let orphans = self.fields.iter().filter(|(_, field)| field.is_orphan(store));
+        for handle in orphans.map(|(handle, _)| handle).collect::<Vec<_>>() {
+            self.fields.remove(handle);
+        }
+        self.acting.clear();
+        self.acting.extend(self.fields.iter().filter_map(|(_, field)| field.acting(store, lead)));
+    }
+
+    /// What all bodies have in common, if one push then serves them all.
+    fn shared_motion<'a>(&self, bodies: &'a Table) -> Option<&'a Motion> {
+        let unloaded = bodies.load.uniform() == Some(&Load::default());
+        let motion = bodies.motion.uniform()?;
+        // These three depend on each body's speed, mass or freedom to turn.
+        let individual = [motion.linear_drag, motion.quadratic_drag, motion.angular_acceleration] != [0.0; 3];
+        (unloaded && !individual && self.acting.is_empty() && self.mutual_gravity.is_none()).then_some(motion)
     }
 }
 
-/// A force field.
-#[derive(Clone, Debug)]
-pub struct Field;
-
-/// Gravity between all bodies.
-#[derive(Clone, Copy, Debug)]
-pub struct MutualGravity;
-
-impl crate::World {
-    /// Adds a field.
-    pub fn add_field(&mut self, _: Field) -> Result<(), crate::Error> {
-        Err(crate::Error::Unsupported("fields are not built yet"))
-    }
-
-    /// Turns gravity between bodies on or off.
-    pub fn set_mutual_gravity(&mut self, _: Option<MutualGravity>) -> Result<(), crate::Error> {
-        Ok(())
+/// The share of its velocities that a body's damping leaves after a substep.
+#[inline]
+fn damping(motion: &Motion, substep: f32) -> Record {
+    let keep = |rate: f32| if rate == 0.0 { 1.0 } else { libm::expf(-rate * substep) };
+    Record {
+        linear: Vec2::splat(keep(motion.linear_damping)),
+        angular: keep(motion.angular_damping),
+        inverse: 1.0,
     }
 }

@@ -1,0 +1,101 @@
+//! One blow, outwards from a point.
+
+use glam::Vec2;
+
+use crate::World;
+use crate::bodies::Table;
+use crate::error::{Error, check};
+
+/// A blast, to [set off](World::explode).
+///
+/// It strikes each dynamic body at the point nearest to its centre, so shapes start to spin. Its
+/// strength falls in a straight line with the distance of that point, to nothing at its radius.
+/// Walls give no shelter. A negative strength pulls inwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Explosion {
+    center: Vec2,
+    radius: f32,
+    strength: Strength,
+    layers: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Strength {
+    Impulse(f32),
+    Speed(f32),
+}
+
+impl Explosion {
+    /// A blast of this impulse at its centre, in mass · length / time. Light bodies fly faster.
+    pub fn impulse(center: impl Into<Vec2>, radius: f32, impulse: f32) -> Self {
+        Self { center: center.into(), radius, strength: Strength::Impulse(impulse), layers: None }
+    }
+
+    /// A blast that adds this speed at its centre, whatever a body's mass.
+    pub fn speed(center: impl Into<Vec2>, radius: f32, speed: f32) -> Self {
+        Self { center: center.into(), radius, strength: Strength::Speed(speed), layers: None }
+    }
+
+    /// Limits it to the bodies on any of these [layers](crate::Filter::layers).
+    pub fn on_layers(self, layers: u32) -> Self {
+        Self { layers: Some(layers), ..self }
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        check::vector("explosion centre", self.center)?;
+        check::positive("explosion radius", self.radius)?;
+        match self.strength {
+            Strength::Impulse(impulse) => check::finite("explosion impulse", impulse),
+            Strength::Speed(speed) => check::finite("explosion speed", speed),
+        }
+    }
+
+    /// The velocity and the spin that a body is left with, if the blast reaches it.
+    fn strike(&self, bodies: &Table, row: usize) -> Option<(Vec2, f32)> {
+        let offset = bodies.position(row) - self.center;
+        let spared = self.layers.is_some_and(|layers| bodies.filter[row].layers & layers == 0);
+        if spared || offset.length() >= self.radius + bodies.radius[row] {
+            return None;
+        }
+        let pose = bodies.pose_from(row, self.center);
+        let parts = (0..bodies.part_count(row)).map(|part| bodies.part(row, part, pose).nearest(Vec2::ZERO));
+        let (distance, direction) = match parts.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
+            Some(nearest) if nearest.distance > 0.0 => (nearest.distance, -nearest.normal),
+            Some(_) => (0.0, offset.normalize_or_zero()),
+            None => (offset.length(), offset.normalize_or_zero()),
+        };
+        let share = Some(1.0 - distance / self.radius).filter(|&share| share > 0.0)?;
+        let impulse = match self.strength {
+            Strength::Impulse(impulse) => share * impulse,
+            Strength::Speed(speed) => share * speed / bodies.inverse_mass[row],
+        };
+        let lever = if bodies.is_shaped(row) { direction.perp_dot(offset) } else { 0.0 };
+        Some((
+            bodies.velocity(row) + direction * (impulse * bodies.inverse_mass[row]),
+            bodies.spin[row] + lever * impulse * bodies.inverse_inertia[row],
+        ))
+    }
+}
+
+impl World {
+    /// Sets off an explosion, and wakes what it strikes. Returns how many bodies that is.
+    pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
+        explosion.validate()?;
+        let (bodies, mut struck) = (&self.store.dynamic, Vec::new());
+        for row in 0..bodies.len() {
+            if let Some((velocity, spin)) = explosion.strike(bodies, row) {
+                check::vector("velocity after the explosion", velocity)?;
+                check::finite("angular velocity after the explosion", spin)?;
+                struck.push((bodies.id[row], velocity, spin));
+            }
+        }
+        for &(id, velocity, spin) in &struck {
+            self.disturb(id);
+            let row = self.store.place(id).row;
+            self.store.dynamic.set_velocity(row, velocity);
+            self.store.dynamic.spin[row] = spin;
+        }
+        Ok(struck.len())
+    }
+}

@@ -1,0 +1,317 @@
+//! Force fields: what they do, and where.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::batch::Batch;
+use super::custom::{Custom, ForceChunk};
+use crate::bodies::{BodyId, Home, Store, Table};
+use crate::error::{Error, check};
+use crate::handle::handle;
+use crate::math::{LaneOps, Lanes, Vec2s};
+
+handle! {
+    /// Names a [`Field`] of a [`World`](crate::World).
+    FieldId
+}
+
+/// What a [`Field`] does to a body whose centre of mass is at `r` from the field's position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FieldKind {
+    /// The same acceleration for every body.
+    Uniform {
+        /// In length / time².
+        acceleration: Vec2,
+    },
+    /// Drag against the motion relative to a moving medium.
+    Wind {
+        /// Of the medium, in length / time.
+        velocity: Vec2,
+        /// Force over relative speed, in mass / time.
+        linear_drag: f32,
+        /// Force over relative speed squared, in mass / length.
+        quadratic_drag: f32,
+    },
+    /// An acceleration of `strength` · r / (r² + `softening`²)^1.5 towards the position.
+    PointGravity {
+        /// G · M, in length³ / time². Negative strength repels.
+        strength: f32,
+        /// A length. Zero gives Newton's law.
+        softening: f32,
+    },
+    /// Point gravity whose strength is `constant` times the mass of the field's source.
+    BodyGravity {
+        /// G, in length³ / (mass · time²).
+        constant: f32,
+        /// A length. Zero gives Newton's law.
+        softening: f32,
+    },
+    /// An acceleration of `acceleration` · 2 · `core` · r / (r² + `core`²) around the position.
+    Vortex {
+        /// The peak, in length / time². A positive one turns from x towards y.
+        acceleration: f32,
+        /// The distance at which it peaks.
+        core: f32,
+    },
+    /// A closure of the user's: see [`Field::custom`].
+    Custom,
+}
+
+/// The space around a [`Field`]'s position in which it acts on centres of mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum FieldRegion {
+    /// All of it.
+    #[default]
+    Everywhere,
+    /// A disc.
+    Disc {
+        /// A length.
+        radius: f32,
+    },
+    /// A box along the axes.
+    Rect {
+        /// The full width and height.
+        size: Vec2,
+    },
+}
+
+/// A force on dynamic bodies, to [add](crate::World::add_field). Its values are checked then.
+///
+/// ```
+/// # use shingle::{Field, Settings, World};
+/// # let mut world = World::new(Settings::default())?;
+/// let fan = world.add_field(Field::wind([0.0, 8.0], 0.5, 0.1).at([3.0, 5.0]).within_rect(2.0, 10.0))?;
+/// world.move_field(fan, [4.0, 5.0])?;
+/// # Ok::<(), shingle::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Field {
+    pub(crate) kind: FieldKind,
+    pub(crate) position: Vec2,
+    pub(crate) region: FieldRegion,
+    pub(crate) layers: Option<u32>,
+    pub(crate) source: Option<BodyId>,
+    pub(crate) custom: Option<Custom>,
+}
+
+impl Field {
+    /// A field of any kind at the origin, that acts on every body everywhere.
+    pub fn new(kind: FieldKind) -> Self {
+        Self {
+            kind,
+            position: Vec2::ZERO,
+            region: FieldRegion::Everywhere,
+            layers: None,
+            source: None,
+            custom: None,
+        }
+    }
+
+    /// The same acceleration for every body, in length / time².
+    pub fn uniform(acceleration: impl Into<Vec2>) -> Self {
+        Self::new(FieldKind::Uniform { acceleration: acceleration.into() })
+    }
+
+    /// A force of `linear_drag` · s + `quadratic_drag` · s², where s is a body's speed through
+    /// air that moves at `velocity`. The coefficients are in mass / time and mass / length.
+    pub fn wind(velocity: impl Into<Vec2>, linear_drag: f32, quadratic_drag: f32) -> Self {
+        Self::new(FieldKind::Wind { velocity: velocity.into(), linear_drag, quadratic_drag })
+    }
+
+    /// The pull of a mass M at `position`, where `strength` is G · M, in length³ / time².
+    /// See [`FieldKind::PointGravity`] for `softening`.
+    pub fn point_gravity(position: impl Into<Vec2>, strength: f32, softening: f32) -> Self {
+        Self::new(FieldKind::PointGravity { strength, softening }).at(position)
+    }
+
+    /// The pull G · m₁ · m₂ / r² of a body on all others, where `constant` is G. The source feels
+    /// no pull in return: for that, see [`MutualGravity`](crate::MutualGravity).
+    pub fn gravity_of(source: BodyId, constant: f32, softening: f32) -> Self {
+        Self::new(FieldKind::BodyGravity { constant, softening }).following(source)
+    }
+
+    /// A swirl around `position`, whose `acceleration` peaks at the distance `core`.
+    pub fn vortex(position: impl Into<Vec2>, acceleration: f32, core: f32) -> Self {
+        Self::new(FieldKind::Vortex { acceleration, core }).at(position)
+    }
+
+    /// A force of the user's. In each step, `force` is given every awake body, in chunks and in
+    /// parallel. The world stays deterministic if what it writes depends on its chunk alone.
+    ///
+    /// ```
+    /// // A spring of stiffness 5 from every body to the line x = 0.
+    /// let trough = shingle::Field::custom(|bodies| {
+    ///     for (force, x) in bodies.force_x.iter_mut().zip(bodies.x) {
+    ///         *force = -5.0 * x;
+    ///     }
+    /// });
+    /// ```
+    pub fn custom(force: impl Fn(ForceChunk) + Send + Sync + 'static) -> Self {
+        Self { custom: Some(Custom::new(force)), ..Self::new(FieldKind::Custom) }
+    }
+
+    /// Puts its centre, and that of its region, at a fixed place.
+    pub fn at(self, position: impl Into<Vec2>) -> Self {
+        Self { position: position.into(), source: None, ..self }
+    }
+
+    /// Makes it travel with a body, which it then spares. It pauses while that body is disabled,
+    /// and is removed with it.
+    pub fn following(self, source: BodyId) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Limits it to a region around its position.
+    pub fn within(self, region: FieldRegion) -> Self {
+        Self { region, ..self }
+    }
+
+    /// Limits it to a disc around its position.
+    pub fn within_radius(self, radius: f32) -> Self {
+        self.within(FieldRegion::Disc { radius })
+    }
+
+    /// Limits it to a box around its position, of this full width and height.
+    pub fn within_rect(self, width: f32, height: f32) -> Self {
+        self.within(FieldRegion::Rect { size: Vec2::new(width, height) })
+    }
+
+    /// Limits it to the bodies on any of these [layers](crate::Filter::layers).
+    pub fn on_layers(self, layers: u32) -> Self {
+        Self { layers: Some(layers), ..self }
+    }
+
+    /// What it does.
+    pub fn kind(&self) -> FieldKind {
+        self.kind
+    }
+
+    /// Its centre.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// Where it acts.
+    pub fn region(&self) -> FieldRegion {
+        self.region
+    }
+
+    /// The layers that it is limited to, if it is.
+    pub fn layers(&self) -> Option<u32> {
+        self.layers
+    }
+
+    /// The body that it follows.
+    pub fn source(&self) -> Option<BodyId> {
+        self.source
+    }
+
+    /// Says why no world would take this field, if none would.
+    pub fn validate(&self) -> Result<(), Error> {
+        check::vector("field position", self.position)?;
+        match self.region {
+            FieldRegion::Everywhere => {}
+            FieldRegion::Disc { radius } => check::positive("region radius", radius)?,
+            FieldRegion::Rect { size } => {
+                check::positive("region width", size.x)?;
+                check::positive("region height", size.y)?;
+            }
+        }
+        match self.kind {
+            FieldKind::Uniform { acceleration } => check::vector("field acceleration", acceleration),
+            FieldKind::Wind { velocity, linear_drag, quadratic_drag } => {
+                check::vector("wind velocity", velocity)?;
+                check::non_negative("linear drag", linear_drag)?;
+                check::non_negative("quadratic drag", quadratic_drag)
+            }
+            FieldKind::PointGravity { strength, softening } => {
+                check::finite("gravity strength", strength)?;
+                check::non_negative("softening", softening)
+            }
+            FieldKind::BodyGravity { constant, softening } => {
+                self.source.ok_or(Error::Unsupported("a body's gravity must follow that body"))?;
+                check::finite("gravitational constant", constant)?;
+                check::non_negative("softening", softening)
+            }
+            FieldKind::Vortex { acceleration, core } => {
+                check::finite("vortex acceleration", acceleration)?;
+                check::positive("vortex core", core)
+            }
+            FieldKind::Custom if self.custom.is_some() => Ok(()),
+            FieldKind::Custom => Err(Error::Unsupported("a custom field needs its closure")),
+        }
+    }
+
+    pub(super) fn is_steady(&self) -> bool {
+        self.source.is_none() && self.custom.is_none()
+    }
+
+    pub(super) fn is_orphan(&self, store: &Store) -> bool {
+        self.source.is_some_and(|source| store.find(source).is_err())
+    }
+
+    /// The field as it acts at `lead` into the step, unless its source is disabled.
+    pub(super) fn acting(&self, store: &Store, lead: f32) -> Option<Self> {
+        let Some(source) = self.source else { return Some(self.clone()) };
+        let place = Some(store.place(source)).filter(|place| place.home != Home::Aside)?;
+        let (table, row) = (store.table(place.home), place.row);
+        let kind = match self.kind {
+            FieldKind::BodyGravity { constant, softening } if table.inverse_mass[row] > 0.0 => {
+                FieldKind::PointGravity { strength: constant / table.inverse_mass[row], softening }
+            }
+            kind => kind,
+        };
+        Some(Self { kind, position: table.position(row) + table.velocity(row) * lead, ..self.clone() })
+    }
+
+    /// The mask of the lanes that the field acts on.
+    #[inline(always)]
+    pub(super) fn covers(&self, bodies: &Table, batch: &Batch) -> Lanes {
+        let offset = batch.position - Vec2s::splat(self.position);
+        let mut mask = match self.region {
+            FieldRegion::Everywhere => !Lanes::ZERO,
+            FieldRegion::Disc { radius } => offset.length_squared().simd_le(radius * radius),
+            FieldRegion::Rect { size } => {
+                offset.x.abs().simd_le(0.5 * size.x) & offset.y.abs().simd_le(0.5 * size.y)
+            }
+        };
+        if let Some(layers) = self.layers {
+            mask &= batch.mask(|row| bodies.filter[row].layers & layers != 0);
+        }
+        if let Some(source) = self.source {
+            mask &= batch.mask(|row| bodies.id[row] != source);
+        }
+        mask
+    }
+
+    /// Adds the field's acceleration to the batches that hold `rows`.
+    pub(super) fn accelerate(&self, bodies: &Table, rows: Range<usize>, batches: &mut [Batch]) {
+        match (self.kind, &self.custom) {
+            (_, Some(custom)) => custom.accelerate(self, bodies, rows, batches),
+            (FieldKind::Uniform { acceleration }, _) => {
+                self.apply(bodies, batches, |_| Vec2s::splat(acceleration))
+            }
+            (FieldKind::PointGravity { strength, softening }, _) => self.apply(bodies, batches, |offset| {
+                let inverse = (offset.length_squared() + softening * softening).sqrt().inverse_or_zero();
+                offset * (inverse * -strength * inverse * inverse)
+            }),
+            (FieldKind::Vortex { acceleration, core }, _) => self.apply(bodies, batches, |offset| {
+                offset.perp() * (2.0 * acceleration * core / (offset.length_squared() + core * core))
+            }),
+            // Wind is a drag, which comes last. A body's gravity gets here only if it has no mass.
+            (FieldKind::Wind { .. } | FieldKind::BodyGravity { .. } | FieldKind::Custom, _) => {}
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&self, bodies: &Table, batches: &mut [Batch], acceleration: impl Fn(Vec2s) -> Vec2s) {
+        for batch in batches {
+            let offset = batch.position - Vec2s::splat(self.position);
+            batch.accelerate(self.covers(bodies, batch), acceleration(offset));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Adding, changing and reading the forces of a world.
+
+use glam::Vec2;
+
+use super::{Field, FieldId, MutualGravity};
+use crate::World;
+use crate::error::{Error, check};
+
+impl World {
+    /// The most fields in one world. Each costs a visit to every awake body.
+    pub const MAX_FIELDS: usize = 1 << 16;
+
+    /// Adds a field, and wakes every body.
+    pub fn add_field(&mut self, field: Field) -> Result<FieldId, Error> {
+        self.check_field(&field)?;
+        check::count("fields", self.forces.fields.len + 1, Self::MAX_FIELDS)?;
+        self.wake_all();
+        Ok(FieldId(self.forces.fields.insert(field)))
+    }
+
+    /// Puts another field in the place of one, and wakes every body if they differ.
+    pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<(), Error> {
+        self.check_field(&field)?;
+        if *self.stored_field(id)? != field {
+            self.forces.fields.values[id.index()] = Some(field);
+            self.wake_all();
+        }
+        Ok(())
+    }
+
+    /// Moves a field and its region. One that followed a body stops doing so, and
+    /// [a body's gravity](Field::gravity_of), which cannot, is refused.
+    pub fn move_field(&mut self, id: FieldId, position: impl Into<Vec2>) -> Result<(), Error> {
+        self.set_field(id, self.field(id)?.at(position))
+    }
+
+    /// Removes a field, and wakes every body.
+    pub fn remove_field(&mut self, id: FieldId) -> Result<(), Error> {
+        self.stored_field(id)?;
+        self.forces.fields.remove(id.0);
+        self.wake_all();
+        Ok(())
+    }
+
+    /// A copy of a field. One that follows a body has that body's position.
+    pub fn field(&self, id: FieldId) -> Result<Field, Error> {
+        let mut field = self.stored_field(id)?.clone();
+        if let Some(place) = field.source.map(|source| self.store.place(source)) {
+            field.position = self.store.table(place.home).position(place.row);
+        }
+        Ok(field)
+    }
+
+    /// Every field, as [`field`](Self::field) gives it.
+    pub fn fields(&self) -> impl Iterator<Item = (FieldId, Field)> {
+        let ids = self.forces.fields.iter().map(|(handle, _)| FieldId(handle));
+        ids.filter_map(|id| Some((id, self.field(id).ok()?)))
+    }
+
+    /// The gravity between bodies, if it is on.
+    pub fn mutual_gravity(&self) -> Option<MutualGravity> {
+        self.forces.mutual_gravity
+    }
+
+    /// Turns gravity between all dynamic bodies on or off. No body sleeps while it is on.
+    pub fn set_mutual_gravity(&mut self, gravity: Option<MutualGravity>) -> Result<(), Error> {
+        gravity.as_ref().map_or(Ok(()), MutualGravity::validate)?;
+        if gravity != self.forces.mutual_gravity {
+            self.forces.mutual_gravity = gravity;
+            self.forces.attraction = Default::default();
+            self.wake_all();
+        }
+        Ok(())
+    }
+
+    /// A field outlives its source until the next step, but only inside the engine.
+    fn stored_field(&self, id: FieldId) -> Result<&Field, Error> {
+        let field = self.forces.fields.get(id.0).filter(|field| !field.is_orphan(&self.store));
+        field.ok_or(Error::StaleHandle("field"))
+    }
+
+    fn check_field(&self, field: &Field) -> Result<(), Error> {
+        field.source.map(|source| self.store.find(source)).transpose()?;
+        field.validate()
+    }
+}
