@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Fluid;
+use super::squeeze::Reading;
 use crate::bodies::Home;
 use crate::{BodyId, Error, World};
 
@@ -69,7 +70,7 @@ impl World {
     fn particle_in(&self, row: usize) -> Option<Particle> {
         let bodies = &self.store.dynamic;
         let fluid = bodies.fluid[row]?;
-        let [compression, strain] = self.fluid.squeeze.of(bodies.last_row[row]);
+        let Reading { compression, strain } = self.fluid.squeeze.of(bodies.last_row[row]);
         Some(Particle {
             id: bodies.id[row],
             fluid,

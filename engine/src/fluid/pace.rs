@@ -1,0 +1,152 @@
+//! How stiff the fluid is, and so how finely a step is cut.
+//!
+//! Real water is so stiff that following its sound would take thousands of substeps. This one is
+//! just stiff enough for its depth, its speed and its load, which are measured before each step.
+
+use glam::{DVec2, Vec2};
+
+use super::squeeze::Squeeze;
+use super::tuning::*;
+use crate::bodies::Table;
+use crate::math::Aabb;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    /// Pressure over strain. All fluids share it, so a heavy one cannot overpower a light one's
+    /// particles. Zero while there is no fluid.
+    pub stiffness: f64,
+    /// How long sound takes to cross a spacing, at the least.
+    pub beat: f32,
+    pub sound_speed: f32,
+    /// Zero while there is no fluid.
+    pub slices: u32,
+}
+
+impl Pace {
+    /// The pace of the next step, of `dt` with `substeps` in each slice.
+    pub(super) fn next(self, demand: &Demand, dt: f32, substeps: u32) -> Self {
+        let (dt, old) = (f64::from(dt), self.stiffness);
+        let stiffness_for = |beat: f64| demand.least_mass / (beat * beat);
+        let beats = dt * (old / demand.least_mass).sqrt();
+        let loaded = old * (demand.mean_strain / strain_of(LOAD_COMPRESSION)).min(1.0 + STIFFENING * beats);
+        let wanted = demand.stiffness.max(loaded);
+        let kept = if old > 0.0 {
+            (wanted / STEADY_SHARE).max(old / (1.0 + SOFTENING * beats)).max(stiffness_for(dt)).min(old)
+        } else {
+            stiffness_for(dt)
+        };
+        let stiffness = wanted.max(kept).min(stiffness_for(dt / (f64::from(MAX_SUBSTEPS) * COURANT)));
+
+        let beat = (demand.least_mass / stiffness).sqrt();
+        let rate = (1.0 / (COURANT * beat)).max(demand.viscous_rate / f64::from(VISCOUS_COURANT));
+        let needed = ((dt * rate).ceil() as u32).clamp(1, MAX_SUBSTEPS);
+        Self {
+            stiffness,
+            beat: beat as f32,
+            sound_speed: (stiffness / demand.least_density).sqrt() as f32,
+            slices: needed.div_ceil(substeps.min(SUBSTEPS_PER_SEARCH)),
+        }
+    }
+}
+
+/// What still pushes back, of a compression that has lasted.
+fn strain_of(compression: f64) -> f64 {
+    compression * f64::from(1.0 - CREEP)
+}
+
+/// What the particles ask of the next step.
+pub(super) struct Demand {
+    /// Enough for their weight, their speed and their surface tension.
+    stiffness: f64,
+    mean_strain: f64,
+    /// The largest viscosity over spacing².
+    viscous_rate: f64,
+    least_mass: f64,
+    least_density: f64,
+}
+
+/// What [`Demand`] is measured from.
+pub(super) struct Survey<'a> {
+    pub bodies: &'a Table,
+    pub awake: usize,
+    pub squeeze: &'a Squeeze,
+    pub gravity: Vec2,
+    /// The box around all obstacles, if there are any.
+    pub obstacles: Option<Aabb>,
+}
+
+impl Survey<'_> {
+    /// `None` if there is no particle. `heights` is scratch space.
+    pub fn demand(&self, heights: &mut Vec<f32>) -> Option<Demand> {
+        let (mut count, mut strain, mut viscous_rate, mut tension) = (0, 0.0, 0.0_f64, 0.0_f64);
+        let (mut least_mass, mut least_density) = (f64::INFINITY, f64::INFINITY);
+        let (mut weight, mut velocity) = (DVec2::ZERO, DVec2::ZERO);
+        for row in self.rows() {
+            let (fluid, motion) = (self.bodies.fluid[row].unwrap_or_default(), &self.bodies.motion[row]);
+            let (spacing, density) = (self.spacing(row), self.density(row));
+            count += 1;
+            strain += f64::from(self.squeeze.of(self.bodies.last_row[row]).strain);
+            viscous_rate = viscous_rate.max(f64::from(fluid.viscosity) / (spacing * spacing));
+            tension = tension.max(f64::from(fluid.surface_tension) / spacing);
+            least_mass = least_mass.min(density * spacing * spacing);
+            least_density = least_density.min(density);
+            let gravity = self.gravity.as_dvec2() * f64::from(motion.gravity_scale);
+            weight += (gravity + motion.acceleration.as_dvec2()) * density;
+            velocity += self.bodies.velocity(row).as_dvec2();
+        }
+        let share = 1.0 / f64::from(Some(count).filter(|&count: &u32| count > 0)?);
+        // With nothing to run into, moving together asks for nothing.
+        let drift = if self.obstacles.is_some() { DVec2::ZERO } else { velocity * share };
+        let stiffness = (self.mean_pressure(weight * share, heights) / strain_of(WEIGHT_COMPRESSION))
+            .max(self.flow_pressure(drift) * SOUND_OVER_FLOW * SOUND_OVER_FLOW)
+            .max(tension * STIFFNESS_OVER_TENSION);
+        Some(Demand { stiffness, mean_strain: strain * share, viscous_rate, least_mass, least_density })
+    }
+
+    /// The mean pressure in a pool as tall as the fluid, whose weight per area is `weight`.
+    fn mean_pressure(&self, weight: DVec2, heights: &mut Vec<f32>) -> f64 {
+        let down = weight.normalize_or_zero().as_vec2();
+        heights.clear();
+        heights.extend(self.rows_in_play().map(|row| self.bodies.position(row).dot(down)));
+        if heights.is_empty() {
+            return 0.0;
+        }
+        // The middle half spans half the depth, wherever the spray has gone.
+        let [low, high] = [1, 3]
+            .map(|quarter| quarter * heights.len() / 4)
+            .map(|rank| f64::from(*heights.select_nth_unstable_by(rank, f32::total_cmp).1));
+        weight.length() * (high - low)
+    }
+
+    /// Density times speed², where the energy is: a jet counts in full, beside any still pool.
+    fn flow_pressure(&self, drift: DVec2) -> f64 {
+        let (mut weighted, mut weights) = (0.0, f64::MIN_POSITIVE);
+        for row in self.rows_in_play() {
+            let squared_speed = (self.bodies.velocity(row).as_dvec2() - drift).length_squared();
+            weighted += self.density(row) * squared_speed * squared_speed;
+            weights += squared_speed;
+        }
+        weighted / weights
+    }
+
+    fn rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.awake).filter(|&row| super::is_particle(self.bodies, row))
+    }
+
+    /// All but those that have left the obstacles behind, and may fall for ever.
+    fn rows_in_play(&self) -> impl Iterator<Item = usize> {
+        self.rows().filter(|&row| {
+            let position = self.bodies.position(row);
+            let outwards = |area: Aabb| position - position.max(area.min).min(area.max);
+            self.obstacles.is_none_or(|area| outwards(area).dot(self.bodies.velocity(row)) <= 0.0)
+        })
+    }
+
+    fn spacing(&self, row: usize) -> f64 {
+        2.0 * f64::from(self.bodies.radius[row])
+    }
+
+    fn density(&self, row: usize) -> f64 {
+        1.0 / (f64::from(self.bodies.inverse_mass[row]) * self.spacing(row) * self.spacing(row))
+    }
+}
