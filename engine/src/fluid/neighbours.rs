@@ -69,8 +69,10 @@ impl Midway<'_> {
     /// A grid for the particles, fitted to the box that holds all but strays.
     fn layout(&self) -> Layout {
         let rows = (0..self.awake).filter(|&row| self.has(row));
-        let (count, reach) = rows.clone().fold((0, 0.0_f32), |all, row| (all.0 + 1, all.1.max(self.reach(row))));
-        let mut sample: Vec<Vec2> = rows.step_by(count / 128 + 1).map(|row| self.bodies.position(row)).collect();
+        let (count, reach) =
+            rows.clone().fold((0, 0.0_f32), |all, row| (all.0 + 1, all.1.max(self.reach(row))));
+        let mut sample: Vec<Vec2> =
+            rows.step_by(count / 128 + 1).map(|row| self.bodies.position(row)).collect();
         let mut crowd = Aabb::default();
         for axis in (0..2).filter(|_| count > 0) {
             sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
@@ -130,7 +132,9 @@ impl Neighbours {
                         self.search_across_seams(probe, midway.wrap, list);
                     }
                     if !unfiltered {
-                        list.retain(|other| midway.bodies.filter[row].meets(midway.bodies.filter[other as usize]));
+                        list.retain(|other| {
+                            midway.bodies.filter[row].meets(midway.bodies.filter[other as usize])
+                        });
                     }
                 }
             }
@@ -153,9 +157,13 @@ impl Neighbours {
                 let (mut start, end) = (run.start, run.end.min(run.start + MAX_RUN));
                 while start < end && list.len <= MAX_NEIGHBOURS - WIDTH {
                     let rows: Rows = self.order[start..][..WIDTH].as_chunks().0[0];
-                    let (offset, reach) = (Vec2s::load(&self.x, &self.y, start) - place, load(&self.reach, start) + probe.reach);
+                    let (offset, reach) = (
+                        Vec2s::load(&self.x, &self.y, start) - place,
+                        load(&self.reach, start) + probe.reach,
+                    );
                     let own = wide::u32x8::from_array(rows).simd_eq(wide::u32x8::splat(probe.row));
-                    let near = offset.length_squared().simd_lt(reach * reach) & !bytemuck::cast::<_, Lanes>(own);
+                    let near =
+                        offset.length_squared().simd_lt(reach * reach) & !bytemuck::cast::<_, Lanes>(own);
                     list.push(rows, near.to_bitmask() & ((1 << (end - start).min(WIDTH)) - 1));
                     start += WIDTH;
                 }

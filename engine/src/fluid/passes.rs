@@ -54,12 +54,17 @@ impl Passes {
     pub fn load(&mut self, bodies: &Table, awake: usize, pace: Pace, substep: f32) {
         let (rows, stiffness) = (awake.next_multiple_of(WIDTH), pace.stiffness);
         buffer::fit(&mut self.blocks, rows / WIDTH);
-        [&mut self.places, &mut self.pressures, &mut self.flows].into_iter().for_each(|it| buffer::fit(it, rows));
-        let fluid = |row: usize| (row < awake && is_particle(bodies, row)).then(|| bodies.fluid[row]).flatten();
+        [&mut self.places, &mut self.pressures, &mut self.flows]
+            .into_iter()
+            .for_each(|it| buffer::fit(it, rows));
+        let fluid =
+            |row: usize| (row < awake && is_particle(bodies, row)).then(|| bodies.fluid[row]).flatten();
         self.blocks.par_iter_mut().enumerate().with_min_len(PATCH).for_each(|(index, block)| {
             let start = index * WIDTH;
             let lanes = |value: &dyn Fn(usize, crate::Fluid) -> f32| {
-                crate::math::lanes_of(|lane| fluid(start + lane).map_or(0.0, |fluid| value(start + lane, fluid)))
+                crate::math::lanes_of(|lane| {
+                    fluid(start + lane).map_or(0.0, |fluid| value(start + lane, fluid))
+                })
             };
             let spacing = lanes(&|row, _| 2.0 * bodies.radius[row]);
             let rate = lanes(&|row, _| (stiffness * f64::from(bodies.inverse_mass[row])) as f32).sqrt();
@@ -99,30 +104,33 @@ impl Passes {
     pub fn weigh(&mut self, velocities: &[Record], squeeze: &mut Squeeze, substep: Substep) {
         let (places, per_rest, beats) = (&self.places, 1.0 / rest_weight(), substep.dt / substep.beat);
         let [pressures, flows] = [&mut self.pressures, &mut self.flows].map(|it| it.par_chunks_mut(PATCH));
-        let [compressions, slacks] = [&mut squeeze.compression, &mut squeeze.slack].map(|it| it.par_chunks_mut(PATCH));
+        let [compressions, slacks] =
+            [&mut squeeze.compression, &mut squeeze.slack].map(|it| it.par_chunks_mut(PATCH));
         let patches = (substep.patches, pressures, flows, compressions, slacks).into_par_iter().enumerate();
-        patches.with_min_len(grain(places.len())).for_each(|(index, (patch, pressures, flows, compressions, slacks))| {
-            for (at, slots) in patch.blocks().enumerate() {
-                let block = index * (PATCH / WIDTH) + at;
-                let own = records(places, block);
-                let weight = slots.iter().fold(Lanes::splat(OWN_WEIGHT), |sum, rows| {
-                    sum + link(&own, &Records::gather(places, rows), substep.wrap).weight()
-                });
-                let compression = (weight * per_rest - 1.0).greater(Lanes::ZERO);
-                let slack = creep(Lanes::from_array(slacks.as_chunks().0[at]), compression, beats);
-                let thinning = Lanes::ONE / (compression + 1.0);
-                let pressure = (compression - slack) * thinning * thinning * per_rest;
-                let flow = Records {
-                    linear: records(velocities, block).linear,
-                    angular: self.blocks[block].viscosity * thinning,
-                    inverse: thinning * thinning * CORE_STIFFNESS,
-                };
-                compressions.as_chunks_mut().0[at] = compression.to_array();
-                slacks.as_chunks_mut().0[at] = slack.to_array();
-                pressures.as_chunks_mut().0[at] = Records { inverse: pressure, ..own }.to_array();
-                flows.as_chunks_mut().0[at] = flow.to_array();
-            }
-        });
+        patches.with_min_len(grain(places.len())).for_each(
+            |(index, (patch, pressures, flows, compressions, slacks))| {
+                for (at, slots) in patch.blocks().enumerate() {
+                    let block = index * (PATCH / WIDTH) + at;
+                    let own = records(places, block);
+                    let weight = slots.iter().fold(Lanes::splat(OWN_WEIGHT), |sum, rows| {
+                        sum + link(&own, &Records::gather(places, rows), substep.wrap).weight()
+                    });
+                    let compression = (weight * per_rest - 1.0).greater(Lanes::ZERO);
+                    let slack = creep(Lanes::from_array(slacks.as_chunks().0[at]), compression, beats);
+                    let thinning = Lanes::ONE / (compression + 1.0);
+                    let pressure = (compression - slack) * thinning * thinning * per_rest;
+                    let flow = Records {
+                        linear: records(velocities, block).linear,
+                        angular: self.blocks[block].viscosity * thinning,
+                        inverse: thinning * thinning * CORE_STIFFNESS,
+                    };
+                    compressions.as_chunks_mut().0[at] = compression.to_array();
+                    slacks.as_chunks_mut().0[at] = slack.to_array();
+                    pressures.as_chunks_mut().0[at] = Records { inverse: pressure, ..own }.to_array();
+                    flows.as_chunks_mut().0[at] = flow.to_array();
+                }
+            },
+        );
     }
 
     /// Adds what pressure, viscosity and surface tension do to `velocities`.
@@ -167,7 +175,8 @@ impl Passes {
         slots.iter().fold(Vec2s::default(), |sum, rows| {
             let link = link(&own, &Records::gather(&self.pressures, rows), wrap);
             let fluid = Records::gather(&self.surfaces, rows);
-            let alike = fluid.linear.x.simd_eq(own_fluid.linear.x) & fluid.linear.y.simd_eq(own_fluid.linear.y);
+            let alike =
+                fluid.linear.x.simd_eq(own_fluid.linear.x) & fluid.linear.y.simd_eq(own_fluid.linear.y);
             let tension = alike & own_fluid.angular.lesser(fluid.angular);
             sum - link.apart(tension * link.scale * link.cohesion() / (link.distance + 0.1 * JITTER))
         })
