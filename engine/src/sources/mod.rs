@@ -1,26 +1,96 @@
-//! Sources and sinks.
+//! Sources and sinks: bodies that come and go by themselves.
 
-/// Emits bodies.
-#[derive(Clone, Debug)]
-pub struct Emitter;
+mod emitter;
+mod fill;
+mod region;
+mod sink;
 
-/// Removes bodies.
-#[derive(Clone, Debug)]
-pub struct Sink;
+pub use emitter::{Emitter, EmitterId};
+pub use fill::{Fill, Lattice};
+pub use region::Region;
+pub use sink::{Sink, SinkId};
+
+use crate::bodies::{Body, BodyId, Home};
+use crate::error::{Error, check};
+use crate::handle::Arena;
+use crate::query::Query;
+use crate::shape::Shape;
+use crate::world::World;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sources;
+pub(crate) struct Sources {
+    pub emitters: Arena<Emitter>,
+    pub sinks: Arena<Sink>,
+    pub emitted: Vec<BodyId>,
+    pub removed: Vec<BodyId>,
+}
 
-impl crate::World {
-    /// Adds an emitter.
-    pub fn add_emitter(&mut self, _: Emitter) -> Result<(), crate::Error> {
-        Err(crate::Error::Unsupported("emitters are not built yet"))
+impl World {
+    /// The bodies that emitters spawned at the end of the last step.
+    pub fn emitted(&self) -> &[BodyId] {
+        &self.sources.emitted
     }
 
-    /// Adds a sink.
-    pub fn add_sink(&mut self, _: Sink) -> Result<(), crate::Error> {
-        Err(crate::Error::Unsupported("sinks are not built yet"))
+    /// The bodies that lifetimes and sinks removed at the end of the last step.
+    pub fn removed(&self) -> &[BodyId] {
+        &self.sources.removed
     }
 
-    pub(crate) fn run_sources(&mut self, _dt: f32) {}
+    /// Removes first, so that the room it makes can be used at once.
+    pub(crate) fn run_sources(&mut self, dt: f32) {
+        let mut sources = std::mem::take(&mut self.sources);
+        let Sources { emitters, sinks, emitted, removed } = &mut sources;
+        removed.clear();
+        emitted.clear();
+        self.remove_expired(dt, removed);
+        sinks.iter_mut().for_each(|(_, sink)| sink.run(self, removed));
+        emitters.iter_mut().for_each(|(_, emitter)| emitter.run(self, dt, emitted));
+        self.sources = sources;
+    }
+
+    fn remove_expired(&mut self, dt: f32, removed: &mut Vec<BodyId>) {
+        // Sixty steps of 1/60 are a lifetime of 1, however they were rounded.
+        let now = self.time + 1e-3 * f64::from(dt);
+        let is_due = |expiry: &Option<f64>| expiry.is_some_and(|expiry| expiry <= now);
+        for table in [Home::Dynamic, Home::Obstacles, Home::Aside].map(|home| self.store.table(home)) {
+            match table.expiry.uniform() {
+                Some(expiry) if is_due(expiry) => removed.extend(&table.id),
+                Some(_) => {}
+                None => {
+                    let rows = table.expiry.values().iter().zip(&table.id);
+                    removed.extend(rows.filter(|(expiry, _)| is_due(expiry)).map(|(_, id)| id));
+                }
+            }
+        }
+        removed.sort_unstable();
+        removed.iter().for_each(|&id| self.discard(id));
+    }
+
+    /// The bodies that a copy of `template` must not be put on.
+    fn in_the_way_of(&self, template: &Body) -> Query<'_> {
+        if template.traits.sensor { self.query().layers(0) } else { self.query().filter(template.filter) }
+    }
+}
+
+/// Checks a template, and its copies at both ends of a range of radii.
+fn check_template(template: &Body, radii: Option<[f32; 2]>) -> Result<(), Error> {
+    template.validate()?;
+    let Some([smallest, largest]) = radii else { return Ok(()) };
+    if template.shape.as_ball().is_none() {
+        return Err(Error::Unsupported("only balls can have a range of radii"));
+    }
+    [smallest, largest]
+        .into_iter()
+        .try_for_each(|radius| template.clone().shape(Shape::ball(radius)).validate())?;
+    check::that(largest >= smallest, "the largest radius", largest, "at least the smallest")
+}
+
+/// A copy of `template`, with a radius from the range if there is one.
+fn copy_of(template: &Body, radii: Option<[f32; 2]>, random: &mut fastrand::Rng) -> Body {
+    match radii {
+        Some([low, high]) => {
+            template.clone().shape(Shape::ball((low + (high - low) * random.f32()).min(high)))
+        }
+        None => template.clone(),
+    }
 }

@@ -1,0 +1,218 @@
+//! Filling a region with bodies that do not overlap.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::region::bounds_of;
+use super::{Region, check_template, copy_of};
+use crate::bodies::{Body, BodyId};
+use crate::broad::Tree;
+use crate::error::{Error, check};
+use crate::math::{Aabb, rotation};
+use crate::query::turned_parts;
+use crate::shape::{Convex, Shape};
+use crate::world::World;
+
+/// Overlaps below this share of a body's size are rounding, so bodies may be laid flush.
+const FLUSH: f32 = 1e-3;
+
+/// How the places of a [`Fill`] are arranged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Lattice {
+    /// Rows and columns.
+    Square,
+    /// Every other row is shifted by half a place, and balls nest between those of the last row.
+    Hexagonal,
+}
+
+/// Copies of a body on a lattice, for [`World::fill`].
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Fill {
+    pub(crate) region: Region,
+    pub(crate) template: Body,
+    pub(crate) lattice: Lattice,
+    pub(crate) gap: f32,
+    pub(crate) jitter: f32,
+    pub(crate) radii: Option<[f32; 2]>,
+    pub(crate) limit: Option<usize>,
+    pub(crate) seed: u64,
+}
+
+impl Fill {
+    /// The most places of the lattice in the box around the region.
+    pub const MAX_PLACES: usize = 1 << 26;
+
+    /// As many copies of `template` as fit. Its position is ignored.
+    ///
+    /// Solid balls are packed hexagonally, and fluid and other shapes in rows and columns.
+    pub fn new(region: Region, template: Body) -> Self {
+        let nests = template.shape.as_ball().is_some() && template.fluid.is_none();
+        let lattice = if nests { Lattice::Hexagonal } else { Lattice::Square };
+        Self { region, template, lattice, gap: 0.0, jitter: 0.0, radii: None, limit: None, seed: 0 }
+    }
+
+    /// Another arrangement.
+    pub fn lattice(self, lattice: Lattice) -> Self {
+        Self { lattice, ..self }
+    }
+
+    /// The room between neighbours. Points have no size, so they need one.
+    pub fn gap(self, gap: f32) -> Self {
+        Self { gap, ..self }
+    }
+
+    /// Moves each body at random, by up to this share of the room that it has, from 0 to 1.
+    pub fn jitter(self, jitter: f32) -> Self {
+        Self { jitter, ..self }
+    }
+
+    /// Gives each ball a random radius in this range.
+    pub fn radii(self, smallest: f32, largest: f32) -> Self {
+        Self { radii: Some([smallest, largest]), ..self }
+    }
+
+    /// Stops at this many bodies. Rows are filled from the end that gravity points to.
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
+    /// Chooses the random numbers. The same seed gives the same bodies.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The places to try. Counting them costs nothing, however many there are.
+    pub(crate) fn places(&self) -> Result<Places, Error> {
+        self.region.validate()?;
+        check_template(&self.template, self.radii)?;
+        check::non_negative("gap", self.gap)?;
+        check::that((0.0..=1.0).contains(&self.jitter), "jitter", self.jitter, "from 0 to 1")?;
+        let shape = self.radii.map_or(self.template.shape.clone(), |[_, largest]| Shape::ball(largest));
+        let body = bounds_of(&turned_parts(&shape, self.template.angle).collect::<Vec<_>>());
+        let mut pitch = body.max - body.min + self.gap;
+        check::size("a body's size with its gap", pitch.min_element())?;
+        let is_shifted = self.lattice == Lattice::Hexagonal;
+        if is_shifted && shape.geometry().is_none() {
+            pitch.y *= 0.75f32.sqrt();
+        }
+        let region = bounds_of(&self.region.parts().collect::<Vec<_>>());
+        let (first, last) = (region.min - body.min + 0.5 * self.gap, region.max - body.max - 0.5 * self.gap);
+        let spans = (last - first) / pitch;
+        let counts = (spans + FLUSH + 1.0).floor().max(Vec2::ZERO);
+        let [columns, rows] = counts.to_array().map(|count| count as usize);
+        check::count("places to fill", columns.saturating_mul(rows), Self::MAX_PLACES)?;
+        let shift = if is_shifted { 0.5 } else { 0.0 };
+        Ok(Places { first, last, pitch, shift, columns, rows })
+    }
+}
+
+/// A lattice, about the region's position.
+pub(crate) struct Places {
+    first: Vec2,
+    last: Vec2,
+    pitch: Vec2,
+    shift: f32,
+    columns: usize,
+    rows: usize,
+}
+
+impl Places {
+    pub fn len(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    /// Row by row, from the high end on the axes that are `reversed`.
+    fn iter(&self, reversed: glam::BVec2) -> impl Iterator<Item = Vec2> {
+        let start = Vec2::select(reversed, self.last, self.first);
+        let pitch = Vec2::select(reversed, -self.pitch, self.pitch);
+        (0..self.len()).map(move |place| {
+            let (row, column) = (place / self.columns, place % self.columns);
+            start + pitch * Vec2::new(column as f32 + self.shift * (row % 2) as f32, row as f32)
+        })
+    }
+}
+
+/// A region, ready to be asked about very many discs.
+struct Interior {
+    parts: Vec<Convex>,
+    tree: Tree,
+}
+
+impl Interior {
+    fn new(region: &Region) -> Self {
+        let (parts, mut tree): (Vec<Convex>, _) = (region.parts().collect(), Tree::default());
+        tree.rebuild(parts.iter().map(Convex::bounds));
+        Self { parts, tree }
+    }
+
+    fn one_part_holds(&self, center: Vec2, radius: f32, slack: f32) -> bool {
+        let mut near = self.tree.overlapping(Aabb::around(center, slack));
+        near.any(|part| self.parts[part].nearest(center).distance + radius <= slack)
+    }
+
+    /// A disc across the seam of two parts is judged by points on its rim.
+    fn holds(&self, center: Vec2, radius: f32, slack: f32) -> bool {
+        let rim = (0..32).map(|point| center + radius * rotation(TAU / 32.0 * point as f32));
+        self.one_part_holds(center, radius, slack)
+            || self.parts.len() > 1
+                && std::iter::once(center).chain(rim).all(|point| self.one_part_holds(point, 0.0, slack))
+    }
+}
+
+impl World {
+    /// Fills a region with bodies that lie inside it, and returns their handles.
+    ///
+    /// They do not overlap each other, nor any body that they would collide with.
+    pub fn fill(&mut self, fill: Fill) -> Result<Vec<BodyId>, Error> {
+        let bodies = self.plan_fill(&fill, Self::MAX_BODIES - self.len())?;
+        self.spawn_all(bodies.into_iter().map(|(position, radius)| {
+            let body = fill.template.clone().position(position);
+            match radius {
+                Some(radius) => body.shape(Shape::ball(radius)),
+                None => body,
+            }
+        }))
+    }
+
+    /// The position of each body, and its radius if it is a ball.
+    fn plan_fill(&self, fill: &Fill, room: usize) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
+        let (places, interior) = (fill.places()?, Interior::new(&fill.region));
+        let (others, origin) = (self.in_the_way_of(&fill.template), fill.region.position());
+        let mut random = fastrand::Rng::with_seed(fill.seed);
+        let mut parts: Vec<Convex> = turned_parts(&fill.template.shape, fill.template.angle).collect();
+        let slack = FLUSH * places.pitch.min_element();
+        let plan = |place: Vec2| {
+            let radius = copy_of(&fill.template, fill.radii, &mut random).shape.as_ball();
+            let mut leeway = 0.5 * fill.gap;
+            if let Some((radius, [_, largest])) = radius.zip(fill.radii) {
+                parts[0] = Convex::ball(Vec2::ZERO, radius);
+                leeway += largest - radius;
+            }
+            let place = match fill.jitter * leeway {
+                0.0 => place,
+                leeway => place + leeway * random.f32().sqrt() * rotation(TAU * random.f32()),
+            };
+            let fits = |part: &Convex| {
+                part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))
+                    && others.is_clear_of(&shrunk(part), origin + place)
+            };
+            parts.iter().all(fits).then_some((origin + place, radius))
+        };
+        let planned = places.iter(self.gravity().cmpgt(Vec2::ZERO)).filter_map(plan);
+        let bodies: Vec<_> = planned.take(fill.limit.unwrap_or(usize::MAX).min(room + 1)).collect();
+        check::count("bodies", self.len() + bodies.len(), Self::MAX_BODIES)?;
+        Ok(bodies)
+    }
+}
+
+/// A part, less [`FLUSH`] of its size.
+fn shrunk(part: &Convex) -> Convex {
+    let mut part = *part;
+    let center = crate::math::Vec2s::splat(part.center);
+    part.points = center + (part.points - center) * (1.0 - FLUSH);
+    part.radius *= 1.0 - FLUSH;
+    part
+}

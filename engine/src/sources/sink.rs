@@ -1,0 +1,140 @@
+//! Sinks: regions that remove bodies.
+
+use super::Region;
+use crate::bodies::{BodyId, BodyKind, Table};
+use crate::error::Error;
+use crate::handle::handle;
+use crate::math::{Lanes, Vec2s, WIDTH, set_bits};
+use crate::shape::Convex;
+use crate::world::World;
+
+handle! {
+    /// Names a [`Sink`] of a [`World`].
+    SinkId
+}
+
+/// Removes dynamic bodies at the end of each step. It spares sensors.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Sink {
+    pub(crate) region: Region,
+    pub(crate) outside: bool,
+    pub(crate) layers: Option<u32>,
+    pub(crate) removed: u64,
+}
+
+impl Sink {
+    /// Removes the bodies that touch a region.
+    pub fn new(region: Region) -> Self {
+        Self { region, outside: false, layers: None, removed: 0 }
+    }
+
+    /// Removes the bodies whose centres of mass are outside a region. No speed escapes it.
+    pub fn outside(region: Region) -> Self {
+        Self { outside: true, ..Self::new(region) }
+    }
+
+    /// Removes only bodies on one of these layers.
+    pub fn layers(self, mask: u32) -> Self {
+        Self { layers: Some(mask), ..self }
+    }
+
+    /// Has another region.
+    pub fn with_region(self, region: Region) -> Self {
+        Self { region, ..self }
+    }
+
+    /// Its region.
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
+    /// Whether it removes what is [outside](Self::outside) its region.
+    pub fn is_outside(&self) -> bool {
+        self.outside
+    }
+
+    /// How many bodies it has removed.
+    pub fn removed(&self) -> u64 {
+        self.removed
+    }
+
+    pub(super) fn run(&mut self, world: &mut World, removed: &mut Vec<BodyId>) {
+        let caught = if self.outside {
+            self.strays(&world.store.dynamic)
+        } else {
+            let query = world.query().kinds([BodyKind::Dynamic]);
+            let query = self.layers.map_or(query, |mask| query.layers(mask));
+            query.touching(self.region.parts(), self.region.position())
+        };
+        caught.iter().for_each(|&id| world.discard(id));
+        self.removed = self.removed.saturating_add(caught.len() as u64);
+        removed.extend(caught);
+    }
+
+    fn strays(&self, bodies: &Table) -> Vec<BodyId> {
+        let (parts, origin): (Vec<Convex>, _) = (self.region.parts().collect(), self.region.position());
+        let mut strays = Vec::new();
+        for start in (0..bodies.len()).step_by(WIDTH) {
+            let points = bodies.positions(start) - Vec2s::splat(origin);
+            let doubtful = parts.iter().fold(0xff, |lanes, part| lanes & !well_inside(part, points));
+            for lane in set_bits(doubtful).filter(|lane| start + lane < bodies.len()) {
+                let row = start + lane;
+                if parts.iter().all(|part| part.nearest(points.lane(lane)).distance > 0.0)
+                    && self.layers.is_none_or(|mask| bodies.filter[row].layers & mask != 0)
+                    && !bodies.traits[row].sensor
+                {
+                    strays.push(bodies.id[row]);
+                }
+            }
+        }
+        strays.sort_unstable();
+        strays
+    }
+}
+
+/// The bitmask of the points in a polygon's core, or in the largest disc of a thinner part.
+#[inline]
+fn well_inside(part: &Convex, points: Vec2s) -> u32 {
+    if part.count < 3 {
+        return (points - Vec2s::splat(part.center))
+            .length_squared()
+            .simd_lt(part.radius * part.radius)
+            .to_bitmask();
+    }
+    (0..part.count).fold(0xff, |lanes, edge| {
+        let height =
+            (points - Vec2s::splat(part.points.lane(edge))).dot(Vec2s::splat(part.normals.lane(edge)));
+        lanes & height.simd_le(Lanes::ZERO).to_bitmask()
+    })
+}
+
+impl World {
+    /// Adds a sink.
+    pub fn add_sink(&mut self, sink: Sink) -> Result<SinkId, Error> {
+        sink.region.validate()?;
+        Ok(SinkId(self.sources.sinks.insert(sink)))
+    }
+
+    /// Removes a sink.
+    pub fn remove_sink(&mut self, id: SinkId) -> Result<Sink, Error> {
+        self.sources.sinks.remove(id.0).ok_or(Error::StaleHandle("sink"))
+    }
+
+    /// A sink, to read.
+    pub fn sink(&self, id: SinkId) -> Result<&Sink, Error> {
+        self.sources.sinks.get(id.0).ok_or(Error::StaleHandle("sink"))
+    }
+
+    /// Changes a sink through its builders, as in `|sink| sink.layers(2)`.
+    pub fn edit_sink(&mut self, id: SinkId, edit: impl FnOnce(Sink) -> Sink) -> Result<(), Error> {
+        let sink = self.sources.sinks.get_mut(id.0).ok_or(Error::StaleHandle("sink"))?;
+        let edited = edit(sink.clone());
+        edited.region.validate().map(|()| *sink = edited)
+    }
+
+    /// Every sink, in the order of handles.
+    pub fn sinks(&self) -> impl Iterator<Item = (SinkId, &Sink)> {
+        self.sources.sinks.iter().map(|(handle, sink)| (SinkId(handle), sink))
+    }
+}
