@@ -75,7 +75,7 @@ impl Bounds {
     }
 
     /// Along x, and along y: whether a body that leaves one side enters the other. Dynamic bodies
-    /// collide across the seam. Obstacles, joints, fields and queries do not reach across it.
+    /// collide, and joints hold, across the seam. Obstacles, fields and queries do not reach across it.
     pub fn wrapping(self, x: bool, y: bool) -> Self {
         Self { wraps: [x, y], ..self }
     }

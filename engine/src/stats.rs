@@ -1,6 +1,6 @@
 //! What a step did, and how long it took.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A stage of [`World::step`](crate::World::step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,8 @@ pub struct Stats {
     pub loose: usize,
     /// The bodies in such a crowd that some of their overlaps were left for a later step.
     pub crowded: usize,
+    /// The side of the grid's cells, which start at multiples of it.
+    pub cell_size: f32,
     times: [Duration; Stage::ALL.len()],
 }
 
@@ -84,9 +86,7 @@ impl Stats {
         self.times.iter().sum()
     }
 
-    /// Charges the time since `clock` to a stage, and restarts the clock.
-    pub(crate) fn lap(&mut self, stage: Stage, clock: &mut Instant) {
-        let started = std::mem::replace(clock, Instant::now());
-        self.times[stage as usize] += clock.duration_since(started);
+    pub(crate) fn charge(&mut self, stage: Stage, time: Duration) {
+        self.times[stage as usize] += time;
     }
 }

@@ -37,6 +37,20 @@ pub const OBSTACLE_STIFFENING: f32 = 2.0;
 /// Damping ratio of contacts. Overlap then fades without a kick; 5 jitters more.
 pub const CONTACT_DAMPING: f32 = 10.0;
 
+/// Frequency over substep rate, and damping ratio, of the rigid parts of joints.
+pub const JOINT_FREQUENCY: f32 = 0.3;
+/// See [`JOINT_FREQUENCY`].
+pub const JOINT_DAMPING: f32 = 2.0;
+
+/// The stiffest that a body's springs may be together, as (angular frequency × substep)².
+pub const MAX_SPRING_PHASE: f32 = 16.0;
+
+/// The steps between looks for bodies at rest. They differ, so that no swing keeps time with both.
+pub const REST_STEPS: [u32; 2] = [19, 23];
+
+/// How far a body at rest may move between looks, over its radius or its free fall in that time.
+pub const REST_DISTANCE: f32 = 0.02;
+
 /// The deepest overlap that pushes back, in thicknesses of the thinner body. Bodies that start
 /// inside each other then part gently.
 pub const MAX_PUSH_DEPTH: f32 = 0.7;

@@ -17,6 +17,7 @@ mod tree;
 use glam::Vec2;
 use rayon::prelude::*;
 
+pub use discs::Probe;
 pub use grid::{Grid, Layout};
 pub use obstacles::{ObstaclePart, Obstacles, PartTree};
 pub use pairs::{Pair, PairGroup, PairList};

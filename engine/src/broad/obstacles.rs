@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::tree::Tree;
 use crate::bodies::{BodyKind, Table};
-use crate::math::{Aabbs, LaneOps, Lanes, Vec2s};
+use crate::math::{Aabb, Aabbs, LaneOps, Lanes, Vec2s};
 use crate::shape::Convex;
 
 /// One convex part of an obstacle.
@@ -43,6 +43,10 @@ impl ObstaclePart {
         }
     }
 
+    fn area(&self) -> Aabb {
+        self.shape.bounds().moved(self.origin).grown(self.travel)
+    }
+
     /// The part, with `viewpoint` as the origin.
     #[inline]
     pub fn seen_from(&self, viewpoint: Vec2) -> Convex {
@@ -76,8 +80,12 @@ impl PartTree {
             let part = |index| ObstaclePart::new(obstacles, row, index, obstacles.part(row, index, pose), dt);
             self.parts.extend((0..obstacles.part_count(row)).map(part));
         }
-        self.tree
-            .rebuild(self.parts.iter().map(|part| part.shape.bounds().moved(part.origin).grown(part.travel)));
+        self.tree.rebuild(self.parts.iter().map(ObstaclePart::area));
+    }
+
+    /// What each moving part covers in the step.
+    pub fn moving_areas(&self) -> impl Iterator<Item = Aabb> {
+        self.parts.iter().filter(|part| part.travel > 0.0).map(ObstaclePart::area)
     }
 
     /// The parts that eight travelling discs may touch, each with the bitmask of those discs.

@@ -13,12 +13,15 @@ mod galaxy;
 mod granular;
 mod jelly;
 mod liquid;
+mod mechanisms;
 mod playground;
 
 use glam::Vec2;
 
+pub use playground::{Role, Tag};
+
 use crate::error::check;
-use crate::{Body, Emitter, Error, Field, MutualGravity, Settings, Sink, SoftBody, World};
+use crate::{Body, Emitter, Error, Field, Joint, MutualGravity, Settings, Sink, SoftBody, World};
 
 /// The most bodies that a scene can be asked for.
 pub const MAX_BODIES: usize = 10_000_000;
@@ -31,6 +34,8 @@ pub struct Scene {
     pub settings: Settings,
     /// Every body, of any kind.
     pub bodies: Vec<Body>,
+    /// Joints, each with the indices in `bodies` of its first body and, unless pinned, its second.
+    pub joints: Vec<(usize, Option<usize>, Joint)>,
     /// Soft bodies.
     pub soft_bodies: Vec<SoftBody>,
     /// Force fields.
@@ -53,6 +58,7 @@ impl Scene {
         Self {
             settings,
             bodies: Vec::new(),
+            joints: Vec::new(),
             soft_bodies: Vec::new(),
             fields: Vec::new(),
             mutual_gravity: None,
@@ -63,10 +69,23 @@ impl Scene {
         }
     }
 
+    /// Adds a body, and returns its index.
+    pub fn add(&mut self, body: Body) -> usize {
+        self.bodies.push(body);
+        self.bodies.len() - 1
+    }
+
     /// A world at the start of the scene.
     pub fn build(&self) -> Result<World, Error> {
         let mut world = World::new(self.settings)?;
-        world.spawn_all(self.bodies.iter().cloned())?;
+        let ids = world.spawn_all(self.bodies.iter().cloned())?;
+        let id = |index: usize| ids.get(index).copied().unwrap_or_default();
+        for &(first, second, joint) in &self.joints {
+            match second {
+                Some(second) => world.join(id(first), id(second), joint)?,
+                None => world.pin(id(first), joint)?,
+            };
+        }
         for soft_body in &self.soft_bodies {
             world.spawn_soft(soft_body.clone())?;
         }
@@ -110,9 +129,16 @@ impl Recipe {
 
 /// Every recipe.
 pub fn all() -> impl Iterator<Item = &'static Recipe> {
-    [playground::RECIPES, granular::RECIPES, galaxy::RECIPES, liquid::RECIPES, jelly::RECIPES]
-        .into_iter()
-        .flatten()
+    [
+        playground::RECIPES,
+        granular::RECIPES,
+        mechanisms::RECIPES,
+        galaxy::RECIPES,
+        liquid::RECIPES,
+        jelly::RECIPES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// The recipe of this name, in any letter case.

@@ -148,6 +148,7 @@ impl BallContacts {
                     obstacle: None,
                     normal,
                     arm: normal * at(&batch.radius_a),
+                    start_gap: at(&batch.start_gap),
                     gap: at(&batch.gap),
                     thickness: at(&batch.radius_a).min(at(&batch.radius_b)),
                     impulses: Impulses {

@@ -142,14 +142,12 @@ impl Batch {
     /// Adds the remembered impulses to the bodies' gains.
     #[inline(always)]
     pub fn warm_start(&self, window: &mut Window, driven: Option<Records>) {
-        let (masses, mut gains) =
-            (self.sides.gather(window.velocities, driven), self.sides.gather(window.gains, driven));
-        (gains.a.inverse, gains.b.inverse) = (masses.a.inverse, masses.b.inverse);
-        self.push(&mut gains, self.impulses());
-        self.sides.push_along(&mut gains, self.tangent(), self.tangent_impulse);
-        self.sides.push(&mut gains, Vec2s::default(), [self.rolling_impulse; 2]);
-        (gains.a.inverse, gains.b.inverse) = (ZERO, ZERO);
-        self.sides.scatter(gains, window.gains, driven.is_some());
+        let masses = self.sides.gather(window.velocities, driven);
+        self.sides.add_to_gains(window.gains, &masses, driven, |gains| {
+            self.push(gains, self.impulses());
+            self.sides.push_along(gains, self.tangent(), self.tangent_impulse);
+            self.sides.push(gains, Vec2s::default(), [self.rolling_impulse; 2]);
+        });
     }
 
     #[inline(always)]

@@ -111,6 +111,7 @@ impl ManifoldContacts {
                 obstacle: (!self.driven.is_empty()).then_some(contact.ids[1]),
                 normal: touch.normal,
                 arm: touch.arms[0].lerp(touch.arms[1], towards_second),
+                start_gap: touch.gap(),
                 gap: gaps[0].min(gaps[1]),
                 thickness: touch.thickness,
                 impulses: Impulses {

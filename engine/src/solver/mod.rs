@@ -6,12 +6,15 @@
 
 mod balls;
 mod context;
+mod links;
 mod manifold_batch;
 mod manifolds;
+mod mechanisms;
 mod memory;
 mod report;
 mod schedule;
 mod sides;
+mod ties;
 mod window;
 
 use rayon::prelude::*;
@@ -20,16 +23,18 @@ pub use context::Context;
 pub use report::Solved;
 pub use window::Motions;
 
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, Store};
 use crate::broad::BroadPhase;
 use crate::colouring::Strips;
+use crate::joints::{Joints, Reaction};
 use crate::narrow::NarrowPhase;
 use crate::tuning::BOUNCE_ROUNDS;
 use balls::Needs;
 use context::Pass;
-use manifolds::Remembered;
-use memory::{Memory, Shelf};
+use manifolds::{OBSTACLE, Remembered};
+use memory::{Key, Memory, Shelf, key};
 use schedule::{Group, Schedule};
+use ties::Ties;
 
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
@@ -40,8 +45,21 @@ pub struct Solver {
     pub substep: f32,
     strips: Strips,
     groups: Vec<Group>,
+    ties: Vec<Ties>,
     ball_memory: Memory<[f32; 2]>,
     manifold_memory: Memory<Remembered>,
+}
+
+/// The impulses of a sleeping island, under [resting rows](resting_row).
+#[derive(Clone, Debug, Default)]
+pub struct Saved {
+    pub balls: Vec<(Key, [f32; 2])>,
+    pub manifolds: Vec<(Key, Remembered)>,
+}
+
+/// What stands for a sleeper's last row: a number that no awake body has.
+pub fn resting_row(id: BodyId) -> u32 {
+    OBSTACLE >> 1 | id.0.slot
 }
 
 /// Counts of the last step's constraints.
@@ -84,6 +102,54 @@ impl Solver {
         self.manifold_memory.strays.clear();
     }
 
+    /// Deals the awake joints into batches, after [`pack`](Self::pack).
+    pub fn pack_joints(&mut self, joints: &Joints, store: &Store, context: &Context) {
+        let strips = self.strips;
+        ties::deal(joints, store, strips, &mut self.ties);
+        let groups = self.groups.par_iter_mut().zip(&self.ties).enumerate().with_min_len(strips.grain());
+        groups.for_each(|(index, (group, ties))| {
+            group.links.pack(&ties.links, strips.window(index), &mut group.palette, (joints, context));
+            group.tethers.pack(&ties.tethers, strips.window(index), &mut group.palette, (joints, context));
+            group.mechanisms.pack(&ties.mechanisms, joints);
+        });
+    }
+
+    /// Notes the reactions of the awake joints. Returns the slots of those that broke.
+    pub fn report_joints(&self, reactions: &mut [Reaction]) -> Vec<u32> {
+        let mut broken = Vec::new();
+        for group in &self.groups {
+            group.links.report(self.substep, reactions, &mut broken);
+            group.tethers.report(self.substep, reactions, &mut broken);
+            group.mechanisms.report(self.substep, reactions, &mut broken);
+        }
+        broken.sort_unstable();
+        broken
+    }
+
+    /// The impulses of each of `count` islands, given the island of each row.
+    pub fn save(&self, island_of: &[Option<usize>], count: usize) -> Vec<Saved> {
+        let mut saved = vec![Saved::default(); count];
+        let resting = |row: u32| if row & OBSTACLE == 0 { resting_row(self.ids[row as usize]) } else { row };
+        let place = |[a, b]: Key| Some((island_of[a as usize]?, key(resting(a), resting(b))));
+        for group in &self.groups {
+            for (key, impulses) in group.balls.impulses() {
+                place(key).into_iter().for_each(|(island, key)| saved[island].balls.push((key, impulses)));
+            }
+            for (key, impulses) in group.shapes.impulses().chain(group.obstacles.impulses()) {
+                place(key)
+                    .into_iter()
+                    .for_each(|(island, key)| saved[island].manifolds.push((key, impulses)));
+            }
+        }
+        saved
+    }
+
+    /// Takes back the impulses of an island that has woken.
+    pub fn restore(&mut self, saved: Saved) {
+        self.ball_memory.strays.extend(saved.balls);
+        self.manifold_memory.strays.extend(saved.manifolds);
+    }
+
     /// Shelves the impulses of all manifolds, and of the ball groups that will be dealt again.
     fn remember(&mut self, balls_change: impl Fn(usize) -> bool + Sync) {
         let Some((far, groups)) = self.groups.split_last() else { return };
@@ -105,7 +171,8 @@ impl Solver {
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.
-    pub fn solve(&mut self, mut context: Context) {
+    /// `press` adds the forces that change within a step, at the start of each substep.
+    pub fn solve(&mut self, mut context: Context, mut press: impl FnMut(&mut Motions, &Context)) {
         self.substep = context.substep;
         self.motions.resize(self.strips.rows);
         if self.strips.rows == 0 {
@@ -115,6 +182,7 @@ impl Solver {
             Schedule { strips: self.strips, groups: &mut self.groups, motions: &mut self.motions };
         let bouncy = schedule.run(&|w, c| w.load(c), Pass::Prepare, &|w, c| w.kick(c), &context);
         for done in 1..=context.substeps {
+            press(schedule.motions, &context);
             (0..BOUNCE_ROUNDS)
                 .all(|_| bouncy && schedule.run(&|_, _| (), Pass::Bounce, &|_, _| (), &context));
             schedule.run(&|w, c| w.warm_start(c), Pass::Solve, &|w, c| w.drift(c), &context);
@@ -130,9 +198,18 @@ impl Solver {
 
     /// Every contact of the last step, open ones too.
     pub fn solved(&self) -> impl Iterator<Item = Solved> {
-        self.groups.iter().flat_map(|group| {
-            group.balls.solved().chain(group.shapes.solved()).chain(group.obstacles.solved())
-        })
+        self.groups.iter().flat_map(Group::solved)
+    }
+
+    /// Those of them that pass a test, in the same order.
+    pub fn solved_where(&self, test: impl Fn(&Solved) -> bool + Sync) -> Vec<Solved> {
+        let groups = self.groups.par_iter().with_min_len(self.strips.grain());
+        groups.flat_map_iter(|group| group.solved().filter(&test)).collect()
+    }
+
+    /// The dynamic row and the obstacle row of each contact with an obstacle.
+    pub fn obstacle_contacts(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.groups.iter().flat_map(|group| &group.obstacles.contacts).map(|contact| contact.rows)
     }
 
     /// The two bodies of a contact.

@@ -15,13 +15,14 @@ pub struct Impulses {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solved {
-    /// The rows that the bodies had in the step. An obstacle's is of no use.
+    /// The rows that the bodies had in the step, each in its table.
     pub rows: [u32; 2],
     /// The second body, if it is an obstacle.
     pub obstacle: Option<BodyId>,
     pub normal: Vec2,
     /// From the first body's centre of mass to the middle of the contact.
     pub arm: Vec2,
+    pub start_gap: f32,
     /// At the end of the step.
     pub gap: f32,
     pub thickness: f32,

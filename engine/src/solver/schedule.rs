@@ -4,7 +4,10 @@ use rayon::prelude::*;
 
 use super::balls::BallContacts;
 use super::context::{Context, Pass};
+use super::links::Links;
 use super::manifolds::ManifoldContacts;
+use super::mechanisms::Mechanisms;
+use super::report::Solved;
 use super::window::{Motions, Window};
 use crate::colouring::{Palette, Strips};
 use crate::tuning::LOCAL_BOUNCE_PASSES;
@@ -12,6 +15,9 @@ use crate::tuning::LOCAL_BOUNCE_PASSES;
 /// The constraints of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
+    pub mechanisms: Mechanisms,
+    pub links: Links,
+    pub tethers: Links,
     pub balls: BallContacts,
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
@@ -19,8 +25,15 @@ pub struct Group {
 }
 
 impl Group {
+    pub fn solved(&self) -> impl Iterator<Item = Solved> {
+        self.balls.solved().chain(self.shapes.solved()).chain(self.obstacles.solved())
+    }
+
     /// Runs the constraints between bodies. Returns whether any bounced, or can.
     fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        self.mechanisms.run(pass, window, context);
+        self.links.run(pass, window, context);
+        self.tethers.run(pass, window, context);
         let mut once = || self.balls.run(pass, window, context) | self.shapes.run(pass, window, context);
         let bounced = once();
         if bounced && pass == Pass::Bounce {

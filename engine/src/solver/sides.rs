@@ -13,14 +13,14 @@ pub struct Sides {
 }
 
 /// The velocities or the displacements of both sides.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Both {
     pub a: Records,
     pub b: Records,
 }
 
 /// A direction in which a constraint acts, with the lever that it has on each side.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Axis {
     pub direction: Vec2s,
     pub lever_a: Lanes,
@@ -44,6 +44,22 @@ impl Sides {
         if !is_driven {
             both.b.scatter(records, &self.b);
         }
+    }
+
+    /// Lets `push` act on the bodies' gains, as if those had the inverse masses of `masses`.
+    #[inline(always)]
+    pub fn add_to_gains(
+        &self,
+        gains: &mut [Record],
+        masses: &Both,
+        driven: Option<Records>,
+        push: impl FnOnce(&mut Both),
+    ) {
+        let mut both = self.gather(gains, driven);
+        (both.a.inverse, both.b.inverse) = (masses.a.inverse, masses.b.inverse);
+        push(&mut both);
+        (both.a.inverse, both.b.inverse) = (Lanes::ZERO, Lanes::ZERO);
+        self.scatter(both, gains, driven.is_some());
     }
 
     /// The speed along one axis that a unit impulse along another gives, for parallel axes.

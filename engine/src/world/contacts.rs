@@ -34,9 +34,11 @@ impl Contact {
 }
 
 impl World {
-    /// The contacts of the last step, between bodies that are still there.
+    /// The contacts of the last step, between bodies that are still there, and those of sleepers.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> {
-        self.solver.solved().filter(Solved::touched).filter_map(|solved| self.contact(&solved))
+        let awake = self.solver.solved().filter(Solved::touched).filter_map(|solved| self.contact(&solved));
+        let asleep = self.sleep.islands.values().flat_map(|island| island.contacts.iter().copied());
+        awake.filter(|contact| !self.store.is_asleep(self.store.place(contact.bodies[0]))).chain(asleep)
     }
 
     pub(crate) fn contact(&self, solved: &Solved) -> Option<Contact> {

@@ -4,7 +4,9 @@ mod body_mut;
 mod body_ref;
 mod columns;
 mod contacts;
+mod joints;
 mod population;
+mod sleeping;
 mod step;
 
 use std::hash::Hasher;
@@ -15,15 +17,19 @@ pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
 pub use columns::{Columns, ColumnsMut};
 pub use contacts::Contact;
+pub use joints::JointRef;
 
 use crate::bodies::{BodyId, Home, Store};
 use crate::broad::{BroadPhase, Obstacles};
 use crate::error::Error;
+use crate::events::Events;
 use crate::fluid::FluidSolver;
 use crate::forces::Forces;
+use crate::joints::Joints;
 use crate::narrow::NarrowPhase;
 use crate::query::{QueryIndex, Sensors};
 use crate::settings::{Bounds, Settings};
+use crate::sleep::Sleep;
 use crate::soft::SoftBodies;
 use crate::solver::Solver;
 use crate::sources::Sources;
@@ -39,6 +45,9 @@ pub struct World {
     pub(crate) walls: Option<BodyId>,
     /// The position and angle that kinematic bodies reach in the next step.
     pub(crate) targets: std::collections::BTreeMap<BodyId, (Vec2, f32)>,
+    pub(crate) joints: Joints,
+    pub(crate) sleep: Sleep,
+    pub(crate) events: Events,
     pub(crate) forces: Forces,
     pub(crate) obstacles: Obstacles,
     pub(crate) broad: BroadPhase,
@@ -67,6 +76,9 @@ impl World {
             store: Store::default(),
             walls: None,
             targets: Default::default(),
+            joints: Joints::default(),
+            sleep: Sleep::default(),
+            events: Events::default(),
             forces: Forces::default(),
             obstacles: Obstacles::default(),
             broad: BroadPhase::default(),
@@ -159,6 +171,11 @@ impl World {
         self.time
     }
 
+    /// What happened in the last step.
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
     /// What the last step did.
     pub fn stats(&self) -> &Stats {
         &self.stats
@@ -179,14 +196,6 @@ impl World {
             }
         }
         hasher.finish()
-    }
-
-    /// Wakes every sleeping body.
-    pub fn wake_all(&mut self) {}
-
-    /// Wakes what a change to this body could move. Call it before the change and after.
-    pub(crate) fn disturb(&mut self, id: BodyId) {
-        self.index.note_change(id);
     }
 }
 

@@ -66,6 +66,9 @@ impl World {
         if self.contains(id) {
             self.disturb(id);
             self.targets.remove(&id);
+            for joint in self.joints.of(id).collect::<Vec<_>>() {
+                self.detach(joint);
+            }
             self.store.remove(self.store.place(id));
         }
     }

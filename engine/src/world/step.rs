@@ -5,6 +5,9 @@ use std::time::Instant;
 use super::World;
 use crate::bodies::Load;
 use crate::error::{Error, check};
+use crate::events::BrokenJoint;
+use crate::handle::Handle;
+use crate::joints::JointId;
 use crate::math::wrap_angle;
 use crate::narrow::Scene;
 use crate::solver::Context;
@@ -28,50 +31,90 @@ impl World {
     }
 
     fn run_stages(&mut self, dt: f32) {
-        let (mut stats, clock) = (Stats::default(), &mut Instant::now());
+        self.stats = Stats::default();
+        self.events.begin_step();
         self.aim_at_targets(dt);
         // Fast fluid needs its neighbours found more often than once a step.
         let slices = self.fluid_slices(dt);
+        let slice = dt / slices as f32;
         for _ in 0..slices {
-            self.run_slice(dt / slices as f32, &mut stats, clock);
+            self.timed(Stage::Broad, Self::find_pairs, slice);
+            self.timed(Stage::Forces, Self::sum_forces, slice);
+            self.timed(Stage::Fluid, Self::press, slice);
+            self.timed(Stage::Narrow, Self::find_contacts, slice);
+            self.timed(Stage::Colouring, Self::colour, slice);
+            self.timed(Stage::Solver, Self::solve, slice);
+            self.timed(Stage::Advance, Self::advance, slice);
         }
-        self.stop_at_targets();
-        self.store.dynamic.load.reset(self.store.dynamic.len(), Load::default());
-        self.time += f64::from(dt);
-
-        self.tend_soft_bodies();
-        self.run_sources(dt);
-        self.update_sensors();
-        stats.lap(Stage::Events, clock);
-        self.stats = stats;
+        self.timed(Stage::Events, Self::conclude, dt);
     }
 
-    fn run_slice(&mut self, dt: f32, stats: &mut Stats, clock: &mut Instant) {
-        self.find_pairs(dt);
-        stats.lap(Stage::Broad, clock);
-        self.forces.update(&self.store, self.settings.gravity, dt, self.settings.substeps);
-        stats.lap(Stage::Forces, clock);
-        self.press_soft_bodies(dt);
-        self.solve_fluid(dt);
-        stats.lap(Stage::Fluid, clock);
-
-        let Self { store, obstacles, broad, narrow, solver, forces, settings, .. } = self;
-        narrow.update(broad, Scene { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), dt });
-        stats.lap(Stage::Narrow, clock);
-        let context = Context::new(store, &forces.pushes, settings, dt, solver.substep);
-        solver.pack(broad, narrow, &context);
-        stats.lap(Stage::Colouring, clock);
-        solver.solve(context);
-        stats.lap(Stage::Solver, clock);
-
-        self.count(stats);
-        self.advance(dt);
-        stats.lap(Stage::Advance, clock);
+    fn timed(&mut self, stage: Stage, run: fn(&mut Self, f32), dt: f32) {
+        let start = Instant::now();
+        run(self, dt);
+        self.stats.charge(stage, start.elapsed());
     }
 
     fn find_pairs(&mut self, dt: f32) {
-        self.obstacles.update(&self.store.obstacles, std::mem::take(&mut self.store.obstacles_changed), dt);
+        let obstacles_changed = std::mem::take(&mut self.store.obstacles_changed);
+        self.obstacles.update(&self.store.obstacles, obstacles_changed, dt);
+        self.wake_approached(dt);
         self.broad.update(&mut self.store, self.settings.wrap(), dt);
+        self.joints.changed |= obstacles_changed || self.broad.sorted;
+    }
+
+    fn sum_forces(&mut self, dt: f32) {
+        self.forces.update(&self.store, self.settings.gravity, dt, self.settings.substeps);
+    }
+
+    fn press(&mut self, dt: f32) {
+        self.press_soft_bodies(dt);
+        self.solve_fluid(dt);
+    }
+
+    fn find_contacts(&mut self, dt: f32) {
+        let Self { store, obstacles, forces, settings, .. } = self;
+        self.narrow.update(
+            &self.broad,
+            Scene { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), dt },
+        );
+    }
+
+    fn colour(&mut self, dt: f32) {
+        let context = Context::new(&self.store, &self.forces.pushes, &self.settings, dt, self.solver.substep);
+        self.solver.pack(&self.broad, &mut self.narrow, &context);
+        if std::mem::take(&mut self.joints.changed) {
+            self.solver.pack_joints(&self.joints, &self.store, &context);
+        }
+    }
+
+    fn solve(&mut self, dt: f32) {
+        let context = Context::new(&self.store, &self.forces.pushes, &self.settings, dt, self.solver.substep);
+        self.solver.solve(context, |motions, context| self.fluid.substep(motions, context));
+        self.events.observe(&self.store, &self.solver, &self.forces.pushes, dt);
+        self.count();
+    }
+
+    fn conclude(&mut self, dt: f32) {
+        self.time += f64::from(dt);
+        self.store.dynamic.load.reset(self.store.dynamic.len(), Load::default());
+        self.events.end_step(&self.store);
+        self.settle(dt);
+        self.stop_at_targets();
+        self.tend_soft_bodies();
+        self.run_sources(dt);
+        self.update_sensors();
+    }
+
+    fn break_joints(&mut self) {
+        for slot in self.solver.report_joints(&mut self.joints.reactions) {
+            let joint =
+                JointId(Handle { slot, generation: self.joints.arena.slots.generations[slot as usize] });
+            let broken = self
+                .detach(joint)
+                .map(|attached| BrokenJoint { joint, bodies: (attached.first, attached.second) });
+            self.events.broken.extend(broken);
+        }
     }
 
     fn advance(&mut self, dt: f32) {
@@ -82,6 +125,7 @@ impl World {
         broken.extend(advance::obstacles(&mut store.obstacles, &obstacles.kinematic_rows, dt));
         self.last_dt = dt;
         self.index.invalidate();
+        self.break_joints();
         broken.into_iter().for_each(|id| self.put_aside(id));
     }
 
@@ -102,12 +146,11 @@ impl World {
         }
     }
 
-    fn count(&self, stats: &mut Stats) {
-        let census = self.solver.census();
+    fn count(&mut self) {
+        let (stats, broad, census) = (&mut self.stats, &self.broad, self.solver.census());
         (stats.contacts, stats.colours, stats.deepest_overlap) =
             (census.contacts, census.colours, census.deepest_overlap);
-        (stats.sorted, stats.loose, stats.crowded) =
-            (self.broad.sorted, self.broad.loose_count(), self.broad.crowded);
-        stats.awake = self.store.awake;
+        (stats.sorted, stats.loose, stats.crowded) = (broad.sorted, broad.loose_count(), broad.crowded);
+        (stats.awake, stats.cell_size) = (self.store.awake, broad.grid.layout.cell);
     }
 }

@@ -1,0 +1,147 @@
+//! What happened in a step, as slices to read after it.
+
+use glam::Vec2;
+
+use crate::bodies::{BodyId, Column, Place, Store, Traits};
+use crate::forces::Push;
+use crate::joints::JointId;
+use crate::solver::{Solved, Solver};
+use crate::tuning::FLUSH;
+
+/// An impact that [one of its bodies](crate::Body::hit_events) asked to hear of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The two bodies. If one is an obstacle, it is the second.
+    pub bodies: [BodyId; 2],
+    /// Where they met.
+    pub point: Vec2,
+    /// The unit normal, from the first body to the second.
+    pub normal: Vec2,
+    /// How fast they approached along the normal.
+    pub speed: f32,
+    /// The impulse along the normal, in this step.
+    pub impulse: f32,
+}
+
+/// A joint that passed its breaking force or torque, and was removed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BrokenJoint {
+    /// Its handle, which is now stale.
+    pub joint: JointId,
+    /// Its first body, and its second unless it was pinned.
+    pub bodies: (BodyId, Option<BodyId>),
+}
+
+/// The events of the last step. Their order depends on the scene alone.
+#[derive(Clone, Debug, Default)]
+pub struct Events {
+    began: Vec<[BodyId; 2]>,
+    ended: Vec<[BodyId; 2]>,
+    hits: Vec<Hit>,
+    pub(crate) broken: Vec<BrokenJoint>,
+    /// The sorted pairs that have begun and not ended.
+    pub(crate) touching: Vec<[BodyId; 2]>,
+    /// The sorted pairs that hit in the last slice. The rest of their impact is no new hit.
+    pub(crate) hitting: Vec<[BodyId; 2]>,
+    seen: Vec<[BodyId; 2]>,
+}
+
+impl Events {
+    /// Pairs that started to touch, lower handle first, of which one
+    /// [asked to hear](crate::Body::contact_events).
+    pub fn contacts_began(&self) -> &[[BodyId; 2]] {
+        &self.began
+    }
+
+    /// Pairs that stopped touching, or of which one was removed. Each that began ends once.
+    pub fn contacts_ended(&self) -> &[[BodyId; 2]] {
+        &self.ended
+    }
+
+    /// Impacts above a body's threshold.
+    pub fn hits(&self) -> &[Hit] {
+        &self.hits
+    }
+
+    /// Joints that broke.
+    pub fn broken_joints(&self) -> &[BrokenJoint] {
+        &self.broken
+    }
+
+    pub(crate) fn begin_step(&mut self) {
+        self.began.clear();
+        self.ended.clear();
+        self.hits.clear();
+        self.broken.clear();
+    }
+
+    /// Reads the solved contacts, while the columns still hold the velocities from before.
+    pub(crate) fn observe(&mut self, store: &Store, solver: &Solver, pushes: &Column<Push>, dt: f32) {
+        let asks = |traits: &Traits| traits.contact_events || traits.hit_threshold.is_some();
+        let hitting = std::mem::take(&mut self.hitting);
+        if ![&store.dynamic, &store.obstacles].iter().any(|table| table.traits.values().iter().any(asks)) {
+            return;
+        }
+        let second = |contact: &Solved| {
+            (
+                if contact.obstacle.is_some() { &store.obstacles } else { &store.dynamic },
+                contact.rows[1] as usize,
+            )
+        };
+        let traits = |contact: &Solved| {
+            let (others, other) = second(contact);
+            [&store.dynamic.traits[contact.rows[0] as usize], &others.traits[other]]
+        };
+        for contact in solver.solved_where(|contact| traits(contact).into_iter().any(asks)) {
+            let (bodies, row, (others, other)) =
+                (solver.bodies(&contact), contact.rows[0] as usize, second(&contact));
+            let pair = [bodies[0].min(bodies[1]), bodies[0].max(bodies[1])];
+            // A little hysteresis keeps a resting contact from flickering.
+            let stays =
+                || contact.gap < FLUSH * contact.thickness && self.touching.binary_search(&pair).is_ok();
+            if traits(&contact).iter().any(|traits| traits.contact_events) && (contact.touched() || stays()) {
+                self.seen.push(pair);
+            }
+            let point = store.dynamic.position(row) + contact.arm;
+            let approach = (store.dynamic.velocity_at(row, point) - others.velocity_at(other, point))
+                .dot(contact.normal);
+            let speed = approach.max(contact.bounce_speed);
+            let heard = traits(&contact)
+                .iter()
+                .any(|traits| traits.hit_threshold.is_some_and(|least| speed >= least));
+            if heard && speed > pushes[row].speed_per_step && contact.impulses.total_normal > 0.0 {
+                self.hitting.push(pair);
+                if contact.bounce_speed > 0.0 || hitting.binary_search(&pair).is_err() {
+                    let until_impact =
+                        if approach > 0.0 { (contact.start_gap / approach).clamp(0.0, dt) } else { 0.0 };
+                    let point = point + store.dynamic.velocity(row) * until_impact;
+                    self.hits.push(Hit {
+                        bodies,
+                        point,
+                        normal: contact.normal,
+                        speed,
+                        impulse: contact.impulses.total_normal,
+                    });
+                }
+            }
+        }
+        self.hitting.sort_unstable();
+    }
+
+    /// Compares what touched in this step with what did before. Sleepers go on touching.
+    pub(crate) fn end_step(&mut self, store: &Store) {
+        let dormant = |pair: &&[BodyId; 2]| match pair.map(|id| store.find(id)) {
+            [Ok(a), Ok(b)] => [a, b].iter().any(|&place: &Place| store.is_asleep(place)),
+            _ => false,
+        };
+        self.seen.extend(self.touching.iter().filter(dormant));
+        self.seen.sort_unstable();
+        self.seen.dedup();
+        self.began.extend(self.seen.iter().filter(|pair| self.touching.binary_search(pair).is_err()));
+        self.ended.extend(self.touching.iter().filter(|pair| self.seen.binary_search(pair).is_err()));
+        std::mem::swap(&mut self.touching, &mut self.seen);
+        self.seen.clear();
+    }
+}

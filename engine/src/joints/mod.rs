@@ -1,0 +1,112 @@
+//! Joints and springs: what they are, and which bodies they hold. The solver has their kernels.
+
+mod joint;
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+
+pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
+
+use crate::bodies::{BodyId, Store};
+use crate::handle::{Arena, handle};
+
+handle! {
+    /// Names a joint of a [`World`](crate::World).
+    JointId
+}
+
+/// A joint in a world. Its anchors are local, and its length or reference angle is known.
+#[derive(Clone, Debug)]
+pub(crate) struct Attached {
+    pub first: BodyId,
+    /// `None` if the joint is pinned to the world.
+    pub second: Option<BodyId>,
+    pub joint: Joint,
+}
+
+impl Attached {
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> + use<> {
+        std::iter::once(self.first).chain(self.second)
+    }
+}
+
+/// What a joint did in the last substep that it was awake for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reaction {
+    /// The solver's, to start from again.
+    pub impulses: [f32; 6],
+    /// On the first body.
+    pub force: Vec2,
+    pub torque: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Joints {
+    pub arena: Arena<Attached>,
+    /// For each slot of the arena.
+    pub reactions: Vec<Reaction>,
+    pub by_body: BTreeSet<(BodyId, JointId)>,
+    /// Set when the solver's batches are out of date.
+    pub changed: bool,
+}
+
+impl Joints {
+    pub fn insert(&mut self, attached: Attached, store: &mut Store) -> JointId {
+        let id = JointId(self.arena.insert(attached.clone()));
+        self.reactions.resize(self.arena.values.len(), Reaction::default());
+        self.reactions[id.index()] = Reaction::default();
+        self.register(id, &attached, store);
+        id
+    }
+
+    pub fn remove(&mut self, id: JointId, store: &mut Store) -> Option<Attached> {
+        let attached = self.arena.remove(id.0)?;
+        self.unregister(id, &attached, store);
+        Some(attached)
+    }
+
+    /// Tells the bodies of a joint that is in the arena.
+    pub fn register(&mut self, id: JointId, attached: &Attached, store: &mut Store) {
+        self.by_body.extend(attached.bodies().map(|body| (body, id)));
+        self.count(attached, 1, store);
+    }
+
+    pub fn unregister(&mut self, id: JointId, attached: &Attached, store: &mut Store) {
+        for body in attached.bodies() {
+            self.by_body.remove(&(body, id));
+        }
+        self.count(attached, -1, store);
+    }
+
+    fn count(&mut self, attached: &Attached, change: i32, store: &mut Store) {
+        self.changed = true;
+        for body in attached.bodies() {
+            let place = store.place(body);
+            store
+                .table_mut(place.home)
+                .joint_count
+                .update(place.row, |count| *count = count.wrapping_add_signed(change));
+        }
+        if let Some(second) = attached.second.filter(|_| !attached.joint.collide) {
+            let pair = [attached.first.min(second), attached.first.max(second)];
+            let count = store.apart.remove(&pair).unwrap_or(0).wrapping_add_signed(change);
+            store.apart.extend((count > 0).then_some((pair, count)));
+            store.rows_changed = true;
+        }
+    }
+
+    /// The joints that hold a body.
+    pub fn of(&self, body: BodyId) -> impl Iterator<Item = JointId> {
+        self.by_body
+            .range((body, JointId::default())..)
+            .take_while(move |entry| entry.0 == body)
+            .map(|entry| entry.1)
+    }
+
+    /// The joint in a slot that is known to be filled.
+    #[inline]
+    pub fn in_slot(&self, slot: u32) -> &Attached {
+        self.arena.values[slot as usize].as_ref().expect("the solver's joints are alive")
+    }
+}

@@ -1,0 +1,118 @@
+//! Sleep: islands of bodies at rest leave the awake rows, and cost nothing until disturbed.
+//!
+//! An island is all that touches or is joined. It sleeps and wakes as one, and keeps its impulses,
+//! so that it wakes under load and does not sag.
+
+mod islands;
+mod rest;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+pub use rest::{Bonds, Sighting, Watch, islands_at_rest};
+
+use crate::bodies::{BodyId, Store};
+use crate::broad::{Obstacles, Probe, Tree};
+use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, set_bits};
+use crate::solver::Saved;
+use crate::tuning::{CHUNK, SKIN};
+use crate::world::Contact;
+
+#[derive(Clone, Debug, Default)]
+pub struct Island {
+    pub members: Vec<BodyId>,
+    /// Its contacts, as they were when it fell asleep.
+    pub contacts: Vec<Contact>,
+    pub impulses: Saved,
+    tree: Tree,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sleep {
+    pub watch: Watch,
+    /// Each under the slot of its first member.
+    pub islands: BTreeMap<u32, Island>,
+    /// For the slot of each sleeper, its island's key.
+    island_of: Vec<u32>,
+    /// Over the islands with these keys. It may still hold some that have woken.
+    tree: Tree,
+    keys: Vec<u32>,
+}
+
+impl Sleep {
+    /// Takes charge of islands whose members are among the sleeping rows already.
+    pub fn adopt(&mut self, islands: impl IntoIterator<Item = Island>, store: &Store) {
+        self.island_of.resize(store.slots.generations.len(), 0);
+        for mut island in islands {
+            let Some(key) = island.members.first().map(|id| id.0.slot) else { continue };
+            island.members.iter().for_each(|id| self.island_of[id.index()] = key);
+            let rows = island.members.iter().map(|&id| store.place(id).row);
+            island.tree.rebuild(rows.map(|row| {
+                Aabb::around(store.dynamic.position(row), store.dynamic.radius[row] * (1.0 + SKIN))
+            }));
+            self.islands.insert(key, island);
+        }
+        self.keys = self.islands.keys().copied().collect();
+        self.tree.rebuild(self.islands.values().map(|island| island.tree.bounds()));
+    }
+
+    /// The key of a sleeper's island.
+    pub fn island_of(&self, id: BodyId) -> u32 {
+        self.island_of[id.index()]
+    }
+
+    fn island(&self, item: usize) -> Option<(u32, &Island)> {
+        self.islands.get(&self.keys[item]).map(|island| (self.keys[item], island))
+    }
+
+    /// The islands that have a body in `area`.
+    pub fn islands_in(&self, area: Aabb) -> impl Iterator<Item = u32> {
+        let islands = self.tree.overlapping(area).filter_map(|item| self.island(item));
+        islands.filter(move |(_, island)| island.tree.overlapping(area).next().is_some()).map(|(key, _)| key)
+    }
+
+    /// The islands that an awake body or a moving obstacle could touch in this step, in order.
+    pub fn islands_approached(&self, store: &Store, obstacles: &Obstacles, wrap: Wrap, dt: f32) -> Vec<u32> {
+        if self.islands.is_empty() {
+            return Vec::new();
+        }
+        let in_chunk = |chunk: usize| {
+            let mut keys = Vec::new();
+            for start in (chunk * CHUNK..store.awake).take(CHUNK).step_by(WIDTH) {
+                wrap.images().for_each(|shift| self.approached_by(start, shift, store, dt, &mut keys));
+            }
+            keys
+        };
+        let mut keys: Vec<u32> =
+            (0..store.awake.div_ceil(CHUNK)).into_par_iter().flat_map_iter(in_chunk).collect();
+        keys.extend(obstacles.kinematic.moving_areas().flat_map(|area| self.islands_in(area)));
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    fn approached_by(&self, start: usize, shift: glam::Vec2, store: &Store, dt: f32, keys: &mut Vec<u32>) {
+        let bodies = &store.dynamic;
+        let (centers, reach) =
+            (bodies.positions(start) + Vec2s::splat(shift), bodies.solid_radii(start) * (1.0 + SKIN));
+        let areas = Aabbs::swept_discs(centers, reach, bodies.velocities(start) * dt);
+        let probe = |row: usize, shift| {
+            Probe::new(bodies.position(row) + shift, bodies.velocity(row), bodies.radius[row])
+        };
+        for (key, island) in self.tree.overlapping_lanes(areas).filter_map(|(item, _)| self.island(item)) {
+            let is_met = |(member, lanes): (usize, u32)| {
+                let sleeper = store.place(island.members[member]).row;
+                set_bits(lanes).map(|lane| start + lane).filter(|&row| row < store.awake).any(|row| {
+                    bodies.is_solid(row)
+                        && bodies.is_solid(sleeper)
+                        && store.may_collide(row, bodies, sleeper)
+                        && probe(row, shift).meets(&probe(sleeper, glam::Vec2::ZERO), dt) != 0
+                })
+            };
+            if keys.last() != Some(&key) && island.tree.overlapping_lanes(areas).any(is_met) {
+                keys.push(key);
+            }
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Springs, ropes and distance joints, which come in the hundred thousands and so go in lanes.
+//!
+//! Each is a spring and a pair of stops along one line. That line turns from substep to substep,
+//! so a link first takes back the impulse that the bodies' gains have repeated for it.
+
+use std::ops::Range;
+
+use super::context::{Context, Pass};
+use super::sides::{Axis, Both, Sides, travelled};
+use super::ties::{End, Grip, Spring, Stiffnesses, Stop, Tie};
+use super::window::Window;
+use crate::buffer;
+use crate::colouring::{Palette, live_lanes};
+use crate::joints::{JointKind, Joints, Reaction};
+use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick, set_bits};
+
+const ZERO: Lanes = Lanes::ZERO;
+
+/// Eight links.
+#[derive(Clone, Copy, Debug, Default)]
+struct Batch {
+    sides: Sides,
+    /// From centre to centre, and from each centre to its anchor, at the start of the step.
+    offset: Vec2s,
+    arms: [Vec2s; 2],
+    /// From the first anchor to the second, now.
+    axis: Axis,
+    length: Lanes,
+    /// What the link has given the bodies in this substep.
+    applied: Vec2s,
+    applied_turns: [Lanes; 2],
+    stops: [Lanes; 2],
+    stop_impulse: Lanes,
+    rest_length: Lanes,
+    spring: Spring,
+    /// The most that the spring may push.
+    most_push: Lanes,
+    spring_impulse: Lanes,
+    /// The largest impulse of any substep.
+    peak: Lanes,
+    has_arms: bool,
+    has_springs: bool,
+    has_stops: bool,
+}
+
+/// What a batch needs only once a step.
+#[derive(Clone, Copy, Debug, Default)]
+struct Plan {
+    /// The dynamic end comes first.
+    ends: [[End; 2]; WIDTH],
+    anchors: [Vec2s; 2],
+    stiffnesses: Stiffnesses,
+    sharers: [Lanes; 2],
+    break_force: Lanes,
+    /// 1 where the ends were swapped, and -1 elsewhere.
+    towards_first: Lanes,
+    slots: Rows,
+    /// Whether every anchor is at the centre of a dynamic body.
+    is_plain: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Links {
+    batches: Vec<Batch>,
+    plans: Vec<Plan>,
+    /// Beside each batch, the velocities of second ends that are not dynamic. Otherwise empty.
+    driven: Vec<Records>,
+}
+
+impl Links {
+    /// Colours the ties into batches. Either all have two dynamic ends, or none has.
+    pub fn pack(
+        &mut self,
+        ties: &[Tie],
+        window: Range<usize>,
+        palette: &mut Palette,
+        (joints, context): (&Joints, &Context),
+    ) {
+        let rows = |tie: &Tie| {
+            let [a, b] = tie.ends.map(End::row);
+            [a.or(b), b.or(a)].map(|row| row.unwrap_or_default() - window.start as u32)
+        };
+        let dealt = palette.batches(window.len(), ties.iter().map(rows));
+        let is_driven = ties.first().is_some_and(|tie| tie.ends.iter().any(|end| end.row().is_none()));
+        buffer::fit(&mut self.batches, dealt.len());
+        buffer::fit(&mut self.plans, dealt.len());
+        buffer::fit(&mut self.driven, if is_driven { dealt.len() } else { 0 });
+        for ((batch, plan), members) in self.batches.iter_mut().zip(&mut self.plans).zip(dealt) {
+            let ties = members.map(|member| ties[member as usize]);
+            *plan = Plan::new(&ties, joints, context);
+            *batch = Batch::new(&ties, joints);
+            (batch.sides.a, batch.sides.b) = (ties.map(|tie| rows(&tie)[0]), ties.map(|tie| rows(&tie)[1]));
+        }
+    }
+
+    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) {
+        let (soft, relaxed) = (Stop::soft(context), Stop::relaxed(context));
+        for (index, batch) in self.batches.iter_mut().enumerate() {
+            let driven = self.driven.get(index).copied();
+            match pass {
+                Pass::Prepare => {
+                    let velocities = batch.locate(&self.plans[index], context, window.start);
+                    let driven =
+                        self.driven.get_mut(index).map(|driven| *driven = velocities).map(|()| velocities);
+                    batch.warm_start(&self.plans[index], window, driven, context);
+                }
+                Pass::Bounce => return,
+                Pass::Solve => batch.solve(window, driven, soft),
+                Pass::Relax => {
+                    batch.measure(
+                        &batch.sides.gather(
+                            window.shifts,
+                            driven.map(|velocity| travelled(velocity, context.elapsed)),
+                        ),
+                    );
+                    batch.relax(window, driven, relaxed);
+                }
+            }
+        }
+    }
+
+    /// Notes each link's reaction, and the slots of those that broke.
+    pub fn report(&self, substep: f32, reactions: &mut [Reaction], broken: &mut Vec<u32>) {
+        for (batch, plan) in self.batches.iter().zip(&self.plans) {
+            let (force, live) = (batch.applied * (plan.towards_first / substep), live_lanes(&plan.slots));
+            for lane in live.clone() {
+                let reaction = &mut reactions[plan.slots[lane] as usize];
+                reaction.impulses[0] = batch.spring_impulse.as_array()[lane];
+                reaction.impulses[1] = batch.stop_impulse.as_array()[lane];
+                reaction.force = force.lane(lane);
+            }
+            let snapped = set_bits(batch.peak.simd_gt(plan.break_force * substep).to_bitmask());
+            broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));
+        }
+    }
+}
+
+impl Plan {
+    fn new(ties: &[Tie; WIDTH], joints: &Joints, context: &Context) -> Self {
+        let joint = ties.map(|tie| &joints.in_slot(tie.slot).joint);
+        // The side of the joint that each side of the batch is.
+        let order = ties.map(|tie| if tie.ends[0].row().is_some() { [0, 1] } else { [1, 0] });
+        let ends: [[End; 2]; WIDTH] =
+            std::array::from_fn(|lane| order[lane].map(|side| ties[lane].ends[side]));
+        let anchors = [0, 1].map(|side| Vec2s::of(|lane| joint[lane].anchors[order[lane][side]].point()));
+        let is_central = |lane: usize, side: usize| {
+            ends[lane][side]
+                .row()
+                .is_some_and(|row| anchors[side].lane(lane) == context.bodies.local_pivot(row as usize))
+        };
+        let sharers = |end: End| end.row().map_or(0.0, |row| context.bodies.joint_count[row as usize] as f32);
+        Self {
+            ends,
+            anchors,
+            stiffnesses: Stiffnesses::of(|lane| joint[lane].stiffness),
+            sharers: [0, 1].map(|side| lanes_of(|lane| sharers(ends[lane][side]))),
+            break_force: lanes_of(|lane| joint[lane].break_force.unwrap_or(f32::INFINITY)),
+            towards_first: lanes_of(|lane| if order[lane][0] == 0 { -1.0 } else { 1.0 }),
+            slots: ties.map(|tie| tie.slot),
+            is_plain: (0..WIDTH).all(|lane| is_central(lane, 0) && is_central(lane, 1)),
+        }
+    }
+}
+
+impl Batch {
+    fn new(ties: &[Tie; WIDTH], joints: &Joints) -> Self {
+        let joint = ties.map(|tie| &joints.in_slot(tie.slot).joint);
+        let length = |lane: usize| joint[lane].length.unwrap_or(0.0);
+        let impulses =
+            |index: usize| lanes_of(|lane| joints.reactions[ties[lane].slot as usize].impulses[index]);
+        let longest = lanes_of(|lane| match joint[lane].kind {
+            JointKind::Spring => {
+                joint[lane].max_stretch.map_or(f32::INFINITY, |factor| factor * length(lane))
+            }
+            _ => length(lane),
+        });
+        let shortest =
+            lanes_of(
+                |lane| if joint[lane].kind == JointKind::Distance { length(lane) } else { f32::NEG_INFINITY },
+            );
+        Self {
+            stops: [shortest, longest],
+            rest_length: lanes_of(length),
+            most_push: lanes_of(|lane| if joint[lane].pull_only { 0.0 } else { f32::INFINITY }),
+            spring_impulse: impulses(0),
+            stop_impulse: impulses(1),
+            has_springs: joint.iter().any(|joint| joint.stiffness.is_some()),
+            has_stops: longest.is_finite().any(),
+            ..Self::default()
+        }
+    }
+
+    /// Reads the poses at the start of the step. Returns the velocities of the second ends.
+    #[inline]
+    fn locate(&mut self, plan: &Plan, context: &Context, start: usize) -> Records {
+        if plan.is_plain {
+            let center = |rows| Vec2s {
+                x: pick(&context.bodies.x[start..], rows),
+                y: pick(&context.bodies.y[start..], rows),
+            };
+            self.offset = context.wrap.shortest_lanes(center(&self.sides.b) - center(&self.sides.a));
+            return Records::default();
+        }
+        let grips = |side: usize| -> [Grip; WIDTH] {
+            std::array::from_fn(|lane| plan.ends[lane][side].grip(plan.anchors[side].lane(lane), context))
+        };
+        let (a, b) = (grips(0), grips(1));
+        self.offset = context.wrap.shortest_lanes(Vec2s::of(|lane| b[lane].center - a[lane].center));
+        self.arms = [Vec2s::of(|lane| a[lane].arm), Vec2s::of(|lane| b[lane].arm)];
+        self.sides.inverse_inertia_a = lanes_of(|lane| a[lane].inverse_inertia);
+        self.sides.inverse_inertia_b = lanes_of(|lane| b[lane].inverse_inertia);
+        self.has_arms = true;
+        Records::from_array(b.map(|grip| grip.velocity))
+    }
+
+    /// Finds the line between the anchors, after these displacements.
+    #[inline(always)]
+    fn measure(&mut self, shifts: &Both) {
+        let mut line = self.offset + (shifts.b.linear - shifts.a.linear);
+        let mut arms = [Vec2s::default(); 2];
+        if self.has_arms {
+            arms = [
+                self.arms[0].rotated(small_rotation(shifts.a.angular)),
+                self.arms[1].rotated(small_rotation(shifts.b.angular)),
+            ];
+            line += arms[1] - arms[0];
+        }
+        self.length = line.length();
+        let direction = Vec2s::select(
+            self.length.simd_gt(ZERO),
+            line * (Lanes::ONE / self.length),
+            Vec2s { x: Lanes::ONE, y: ZERO },
+        );
+        self.axis = Axis { direction, lever_a: arms[0].cross(direction), lever_b: arms[1].cross(direction) };
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, both: &mut Both, impulse: Lanes) {
+        self.sides.push_along(both, self.axis, impulse);
+        self.applied += self.axis.direction * impulse;
+        self.applied_turns[0] += self.axis.lever_a * impulse;
+        self.applied_turns[1] += self.axis.lever_b * impulse;
+    }
+
+    #[inline]
+    fn warm_start(&mut self, plan: &Plan, window: &mut Window, driven: Option<Records>, context: &Context) {
+        self.measure(&Both::default());
+        let masses = self.sides.gather(window.velocities, driven);
+        if self.has_springs {
+            let Axis { lever_a, lever_b, .. } = self.axis;
+            let give_a = masses.a.inverse + self.sides.inverse_inertia_a * lever_a * lever_a;
+            let give_b = masses.b.inverse + self.sides.inverse_inertia_b * lever_b * lever_b;
+            let shared = give_a * plan.sharers[0] + give_b * plan.sharers[1];
+            self.spring = plan.stiffnesses.spring(give_a + give_b, shared, context.substep);
+        }
+        self.spring_impulse *= context.time_scale;
+        self.stop_impulse *= context.time_scale;
+        (self.applied, self.applied_turns, self.peak) = (Vec2s::default(), [ZERO; 2], ZERO);
+        let sides = self.sides;
+        sides.add_to_gains(window.gains, &masses, driven, |gains| {
+            self.apply(gains, self.spring_impulse + self.stop_impulse)
+        });
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
+        let mut both = self.sides.gather(window.velocities, driven);
+        self.sides.push(&mut both, -self.applied, self.applied_turns.map(|turn| -turn));
+        (self.applied, self.applied_turns) = (Vec2s::default(), [ZERO; 2]);
+        let (give, speed) =
+            (self.sides.give(both.inverse_mass(), self.axis, self.axis), both.along(self.axis));
+        if self.has_springs {
+            let stretch = self.length - self.rest_length;
+            let taut = stretch.simd_gt(ZERO) | self.most_push.simd_gt(ZERO);
+            self.spring_impulse = taut
+                & self.spring.impulse(stretch, speed + give * self.stop_impulse, give).lesser(self.most_push);
+        }
+        if self.has_stops {
+            self.stop_impulse =
+                stop.correction(self.length, self.stops, speed + give * self.spring_impulse) / give;
+        }
+        self.apply(&mut both, self.spring_impulse + self.stop_impulse);
+        self.sides.scatter(both, window.velocities, driven.is_some());
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
+        if self.has_stops {
+            let mut both = self.sides.gather(window.velocities, driven);
+            let give = self.sides.give(both.inverse_mass(), self.axis, self.axis);
+            let impulse =
+                stop.correction(self.length, self.stops, both.along(self.axis) - give * self.stop_impulse)
+                    / give;
+            self.apply(&mut both, impulse - self.stop_impulse);
+            self.stop_impulse = impulse;
+            self.sides.scatter(both, window.velocities, driven.is_some());
+        }
+        self.peak = (self.spring_impulse + self.stop_impulse).abs().greater(self.peak);
+    }
+}
+
+/// The (cosine, sine) of the angles that a step turns through, from the tangent of their halves.
+#[inline(always)]
+fn small_rotation(angle: Lanes) -> Vec2s {
+    let square = (angle * angle).lesser(Lanes::splat(9.0));
+    let tangent = angle * (square * (square * (1.0 / 240.0) + 1.0 / 24.0) + 0.5);
+    Vec2s { x: Lanes::ONE - tangent * tangent, y: tangent * 2.0 } * (Lanes::ONE / (tangent * tangent + 1.0))
+}

@@ -1,0 +1,197 @@
+//! What the two joint kernels share: who is at each end, and how springs and stops answer.
+
+use glam::Vec2;
+
+use super::context::{Context, Softness};
+use crate::bodies::{Home, Store};
+use crate::colouring::Strips;
+use crate::joints::{Joints, Stiffness};
+use crate::math::{LaneOps, Lanes, Record, rotation};
+use crate::tuning::{JOINT_DAMPING, JOINT_FREQUENCY, MAX_SPRING_PHASE};
+
+/// What one end of a joint holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum End {
+    Body(u32),
+    Obstacle(u32),
+    #[default]
+    Ground,
+}
+
+/// An end, at the start of the step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Grip {
+    pub center: Vec2,
+    pub angle: f32,
+    /// From the centre to the anchor.
+    pub arm: Vec2,
+    /// Of an obstacle. A body's is in its record.
+    pub velocity: Record,
+    pub inverse_inertia: f32,
+    /// How many joints share the body.
+    pub sharers: f32,
+}
+
+impl End {
+    pub fn row(self) -> Option<u32> {
+        if let Self::Body(row) = self { Some(row) } else { None }
+    }
+
+    #[inline]
+    pub fn grip(self, anchor: Vec2, context: &Context) -> Grip {
+        let (table, row, yields) = match self {
+            Self::Body(row) => (context.bodies, row as usize, 1.0),
+            Self::Obstacle(row) => (context.obstacles, row as usize, 0.0),
+            Self::Ground => return Grip { center: anchor, ..Grip::default() },
+        };
+        let (arm, angle) = (anchor - table.local_pivot(row), table.angle[row]);
+        Grip {
+            center: table.position(row),
+            angle,
+            arm: if arm == Vec2::ZERO { arm } else { rotation(angle).rotate(arm) },
+            velocity: Record::new(table.velocity(row), table.spin[row]),
+            inverse_inertia: yields * table.inverse_inertia[row],
+            sharers: yields * table.joint_count[row] as f32,
+        }
+    }
+}
+
+/// A joint that is awake.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tie {
+    pub slot: u32,
+    pub ends: [End; 2],
+}
+
+/// The awake joints of one group.
+#[derive(Clone, Debug, Default)]
+pub struct Ties {
+    /// Springs, ropes and distance joints between two dynamic bodies.
+    pub links: Vec<Tie>,
+    /// Those with one dynamic body.
+    pub tethers: Vec<Tie>,
+    /// All other joints.
+    pub mechanisms: Vec<Tie>,
+}
+
+/// Sorts the awake joints into the groups of their rows.
+pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Ties>) {
+    groups.resize_with(strips.far() + 1, Ties::default);
+    groups
+        .iter_mut()
+        .flat_map(|ties| [&mut ties.links, &mut ties.tethers, &mut ties.mechanisms])
+        .for_each(Vec::clear);
+    let end = |id| {
+        let place = store.place(id);
+        let row = place.row as u32;
+        if place.home == Home::Obstacles {
+            Some(End::Obstacle(row))
+        } else {
+            store.is_awake(place).then_some(End::Body(row))
+        }
+    };
+    for (handle, attached) in joints.arena.iter() {
+        let (Some(first), Some(second)) =
+            (end(attached.first), attached.second.map_or(Some(End::Ground), end))
+        else {
+            continue;
+        };
+        let Some(row) = first.row().or(second.row()) else { continue };
+        let group = &mut groups[strips.group_of([row, second.row().unwrap_or(row)])];
+        let list = match first.row().and(second.row()) {
+            _ if !attached.joint.kind.is_link() => &mut group.mechanisms,
+            Some(_) => &mut group.links,
+            None => &mut group.tethers,
+        };
+        list.push(Tie { slot: handle.slot, ends: [first, second] });
+    }
+}
+
+/// A spring's impulse in one substep: `-pull * stretch - brake * speed`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spring {
+    pub pull: Lanes,
+    pub brake: Lanes,
+}
+
+/// A [`Stiffness`] in each lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stiffnesses {
+    stiffness: Lanes,
+    damping: Lanes,
+    /// The mask of the lanes whose coefficients are for a unit of mass.
+    per_mass: Lanes,
+}
+
+impl Stiffnesses {
+    pub fn of(stiffness: impl Fn(usize) -> Option<Stiffness>) -> Self {
+        let mut all = Self::default();
+        for lane in 0..crate::math::WIDTH {
+            let (stiffness, damping, per_mass) =
+                stiffness(lane).map(Stiffness::coefficients).unwrap_or_default();
+            all.stiffness.as_mut_array()[lane] = stiffness;
+            all.damping.as_mut_array()[lane] = damping;
+            all.per_mass.as_mut_array()[lane] = f32::from(per_mass);
+        }
+        Self { per_mass: all.per_mass.simd_gt(Lanes::ZERO), ..all }
+    }
+
+    /// `give` is the speed that a unit impulse gives, and `shared_give` that if every joint on the
+    /// two bodies gave one.
+    ///
+    /// A soft spring is stepped explicitly, which keeps its energy. As the bodies' springs together
+    /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
+    #[inline]
+    pub fn spring(&self, give: Lanes, shared_give: Lanes, substep: f32) -> Spring {
+        let mass = self.per_mass.select(give.inverse_or_zero(), Lanes::ONE);
+        let per_phase = shared_give.inverse_or_zero() * (1.0 / substep);
+        let pull = (self.stiffness * mass * substep).lesser(per_phase * MAX_SPRING_PHASE);
+        let phase = pull * shared_give * substep;
+        let look_ahead = phase * phase * 2.0 / (phase * phase + 2.0);
+        let damping = (self.damping * mass * substep).lesser(give.inverse_or_zero() * 1e6);
+        Spring { pull, brake: damping + pull * look_ahead * substep }
+    }
+}
+
+impl Spring {
+    /// `speed` is what it would be without this impulse.
+    #[inline(always)]
+    pub fn impulse(&self, stretch: Lanes, speed: Lanes, give: Lanes) -> Lanes {
+        -(self.pull * stretch + self.brake * speed) / (self.brake * give + 1.0)
+    }
+}
+
+/// How the rigid parts of joints answer in one pass.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub softness: Softness,
+    per_substep: f32,
+}
+
+impl Stop {
+    /// Pushes errors out softly.
+    pub fn soft(context: &Context) -> Self {
+        Self {
+            softness: Softness::new(JOINT_FREQUENCY, JOINT_DAMPING, context.substep),
+            per_substep: 1.0 / context.substep,
+        }
+    }
+
+    /// Only keeps errors from growing.
+    pub fn relaxed(context: &Context) -> Self {
+        Self { softness: Softness { rate: 0.0, share: 1.0 }, per_substep: 1.0 / context.substep }
+    }
+
+    /// The change of `speed` that keeps `value` between two limits, which may be equal.
+    #[inline(always)]
+    pub fn correction(&self, value: Lanes, [low, high]: [Lanes; 2], speed: Lanes) -> Lanes {
+        let (loose, soft, fast) =
+            (low.simd_lt(high), Lanes::splat(self.softness.rate), Lanes::splat(self.per_substep));
+        let (above_low, below_high) = (loose & value.simd_gt(low), loose & value.simd_lt(high));
+        let allowed = speed.within(
+            (low - value) * above_low.select(fast, soft),
+            (high - value) * below_high.select(fast, soft),
+        );
+        (allowed - speed) * (above_low & below_high).select(Lanes::ONE, Lanes::splat(self.softness.share))
+    }
+}
