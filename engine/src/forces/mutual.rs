@@ -34,9 +34,9 @@ pub struct MutualGravity {
 }
 
 impl MutualGravity {
-    /// Newton's law with this constant, no softening, and an opening angle of 0.7.
+    /// Newton's law with this constant, no softening, and an opening angle of 0.9.
     pub const fn new(constant: f32) -> Self {
-        Self { constant, softening: 0.0, opening_angle: 0.7 }
+        Self { constant, softening: 0.0, opening_angle: 0.9 }
     }
 
     /// See [`softening`](field@Self::softening).
