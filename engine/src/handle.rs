@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 /// Odd generations are live, so a zeroed handle is never valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Handle {
     pub slot: u32,
     pub generation: u32,
@@ -18,6 +19,7 @@ macro_rules! handle {
         /// Once its target is removed the handle is refused, even after the slot is used again.
         /// The default handle is never valid.
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+        #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
         #[repr(transparent)]
         pub struct $name(pub(crate) $crate::handle::Handle);
 

@@ -15,11 +15,15 @@ mod joints;
 mod math;
 mod narrow;
 mod query;
+#[cfg(feature = "scene-files")]
+mod scene_file;
 #[cfg(feature = "scenes")]
 pub mod scenes;
 mod settings;
 mod shape;
 mod sleep;
+#[cfg(feature = "snapshots")]
+mod snapshot;
 mod soft;
 mod solver;
 mod sources;
@@ -37,8 +41,12 @@ pub use fluid::*;
 pub use forces::*;
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
 pub use query::*;
+#[cfg(feature = "scene-files")]
+pub use scene_file::*;
 pub use settings::{Bounds, Settings};
 pub use shape::{Form, Part, Piece, Shape};
+#[cfg(feature = "snapshots")]
+pub use snapshot::*;
 pub use soft::*;
 pub use sources::*;
 pub use stats::{Stage, Stats};

@@ -15,6 +15,7 @@ use crate::tuning::CHUNK;
 
 /// How positions become keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     /// The side of a cell.
     pub cell: f32,

@@ -5,6 +5,8 @@
 //! then, so a calm world does almost nothing here. The few that leave become [loose](loose), and
 //! search for themselves in each step. When there are too many, everything is sorted again.
 
+#[cfg(feature = "snapshots")]
+mod cache;
 mod discs;
 mod grid;
 mod loose;
@@ -17,6 +19,8 @@ mod tree;
 use glam::Vec2;
 use rayon::prelude::*;
 
+#[cfg(feature = "snapshots")]
+pub use cache::BroadCache;
 pub use discs::Probe;
 pub use grid::{Grid, Layout};
 pub use obstacles::{ObstaclePart, Obstacles, PartTree};

@@ -11,6 +11,7 @@ use crate::tuning::SINGLE_STRIP;
 /// slices. Constraints that reach further form the *far* group. The cut depends on the scene alone,
 /// never on the number of threads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Strips {
     pub rows: usize,
     /// The length of a strip is two to this power.

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use rest::{Bonds, Sighting, Watch, islands_at_rest};
+pub use rest::{Bonds, Watch, islands_at_rest};
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::{Obstacles, Probe, Tree};
@@ -20,11 +20,13 @@ use crate::tuning::{CHUNK, SKIN};
 use crate::world::Contact;
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Island {
     pub members: Vec<BodyId>,
     /// Its contacts, as they were when it fell asleep.
     pub contacts: Vec<Contact>,
     pub impulses: Saved,
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     tree: Tree,
 }
 

@@ -13,6 +13,7 @@ use crate::tuning::{REST_DISTANCE, REST_STEPS};
 
 /// Where a body was at the last look.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sighting {
     pub id: BodyId,
     pub position: Vec2,
@@ -23,6 +24,7 @@ pub struct Sighting {
 
 /// Looks at the awake bodies every so many steps.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Watch {
     /// For each slot.
     pub sightings: Vec<Sighting>,
@@ -40,6 +42,11 @@ pub struct Bonds<'a> {
 }
 
 impl Watch {
+    #[cfg(feature = "snapshots")]
+    pub fn is_valid(&self) -> bool {
+        self.steps < REST_STEPS.iter().sum()
+    }
+
     /// Counts a step. Returns the length of the interval that it ends, in steps, if it ends one.
     pub fn tick(&mut self) -> Option<u32> {
         let [first, second] = REST_STEPS;

@@ -20,6 +20,7 @@ pub const OBSTACLE: u32 = 1 << 31;
 
 /// A contact's impulses, and what tells it from others between the same rows.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Remembered {
     pub other: BodyId,
     pub parts: [u32; 2],

@@ -52,6 +52,7 @@ pub struct Solver {
 
 /// The impulses of a sleeping island, under [resting rows](resting_row).
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Saved {
     pub balls: Vec<(Key, [f32; 2])>,
     pub manifolds: Vec<(Key, Remembered)>,
@@ -73,19 +74,22 @@ pub struct Census {
 impl Solver {
     /// Deals this step's contacts into batches. Ball batches stay if their pairs did.
     pub fn pack(&mut self, broad: &BroadPhase, narrow: &mut NarrowPhase, context: &Context) {
-        self.remember(|group| broad.sorted || broad.groups[group].balls.changed);
+        let afresh = broad.sorted || self.groups.is_empty();
+        self.remember(|group| afresh || broad.groups[group].balls.changed);
+        self.ball_memory.strays.sort_by_key(|entry| entry.0);
+        self.manifold_memory.strays.sort_by_key(|entry| entry.0);
         self.strips = broad.strips;
         self.groups.resize_with(broad.groups.len(), Group::default);
-        if broad.sorted {
+        if afresh {
             self.ids.clear();
             self.ids.extend_from_slice(&context.bodies.id[..self.strips.rows]);
         }
-        let (strips, changed) = (self.strips, broad.groups.iter().any(|pairs| pairs.balls.changed));
+        let (strips, changed) = (self.strips, afresh || broad.groups.iter().any(|pairs| pairs.balls.changed));
         let needs = changed.then(|| Needs::of(context.bodies));
         let groups = self.groups.par_iter_mut().zip(&broad.groups).zip(&mut narrow.groups).enumerate();
         groups.with_min_len(strips.grain()).for_each(|(index, ((group, pairs), contacts))| {
             let (window, palette) = (strips.window(index), &mut group.palette);
-            if let Some(needs) = needs.filter(|_| pairs.balls.changed) {
+            if let Some(needs) = needs.filter(|_| afresh || pairs.balls.changed) {
                 group.balls.pack(
                     &pairs.balls.pairs,
                     window.clone(),
@@ -144,7 +148,19 @@ impl Solver {
         saved
     }
 
-    /// Takes back the impulses of an island that has woken.
+    /// Every impulse that the next step may start from.
+    #[cfg(feature = "snapshots")]
+    pub fn impulses(&self) -> Saved {
+        let mut saved =
+            Saved { balls: self.ball_memory.strays.clone(), manifolds: self.manifold_memory.strays.clone() };
+        for group in &self.groups {
+            saved.balls.extend(group.balls.impulses());
+            saved.manifolds.extend(group.shapes.impulses().chain(group.obstacles.impulses()));
+        }
+        saved
+    }
+
+    /// Takes back saved impulses, for the next step to start from.
     pub fn restore(&mut self, saved: Saved) {
         self.ball_memory.strays.extend(saved.balls);
         self.manifold_memory.strays.extend(saved.manifolds);
@@ -165,9 +181,7 @@ impl Solver {
             manifolds.fill(strips, group.shapes.impulses().chain(group.obstacles.impulses()));
         });
         balls.strays.extend(far.balls.impulses());
-        balls.strays.sort_by_key(|entry| entry.0);
         manifolds.strays.extend(far.shapes.impulses());
-        manifolds.strays.sort_by_key(|entry| entry.0);
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.

@@ -9,6 +9,7 @@ use crate::solver::Solved;
 /// Two bodies that touched in the last step. Bodies of several parts can have several.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Contact {
     /// The two bodies. If one is an obstacle, it is the second.
     pub bodies: [BodyId; 2],

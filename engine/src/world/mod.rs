@@ -2,6 +2,8 @@
 
 mod body_mut;
 mod body_ref;
+#[cfg(feature = "snapshots")]
+mod caches;
 mod columns;
 mod contacts;
 mod joints;
@@ -15,6 +17,8 @@ use glam::Vec2;
 
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
+#[cfg(feature = "snapshots")]
+pub(crate) use caches::Caches;
 pub use columns::{Columns, ColumnsMut};
 pub use contacts::Contact;
 pub use joints::JointRef;

@@ -75,11 +75,8 @@ impl World {
     /// Puts to sleep the islands that have come to rest. The rows must be as they were solved.
     pub(super) fn settle(&mut self, dt: f32) {
         let Some(steps) = self.sleep.watch.tick() else { return };
-        if !self.settings.sleeping
-            || !self.forces.are_steady()
-            || self.store.rows_changed
-            || self.store.obstacles_changed
-        {
+        let is_as_solved = !self.store.rows_changed && !self.store.obstacles_changed;
+        if !(self.settings.sleeping && self.forces.are_steady() && is_as_solved) {
             return;
         }
         let calm = self.sleep.watch.look(&self.store, &self.forces.pushes, steps, dt);

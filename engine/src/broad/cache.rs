@@ -1,0 +1,84 @@
+//! What the broad phase carries from step to step, as plain data for snapshots.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BroadPhase, Layout, Pair, PairGroup};
+use crate::colouring::Strips;
+use crate::tuning::CHUNK;
+
+#[derive(Serialize, Deserialize)]
+pub struct BroadCache {
+    strips: Strips,
+    /// For each group, the balls' and the shapes' pairs, and how many of them are kept.
+    groups: Vec<[(Vec<Pair>, usize); 2]>,
+    layout: Layout,
+    starts: Vec<u32>,
+    columns: [Vec<f32>; 3],
+    loose: Vec<u32>,
+    strayed: [u32; 2],
+}
+
+impl BroadPhase {
+    pub fn cache(&self) -> BroadCache {
+        let lists =
+            |group: &PairGroup| [&group.balls, &group.shapes].map(|list| (list.pairs.clone(), list.kept));
+        BroadCache {
+            strips: self.strips,
+            groups: self.groups.iter().map(lists).collect(),
+            layout: self.grid.layout,
+            starts: self.grid.starts.clone(),
+            columns: [&self.radius, &self.anchor_x, &self.anchor_y].map(Vec::clone),
+            loose: self.loose.rows.clone(),
+            strayed: [self.strayed, self.strayed_steps].map(|count| count as u32),
+        }
+    }
+}
+
+impl BroadCache {
+    /// The broad phase, if this fits a world with `awake` awake bodies.
+    pub fn restore(self, awake: usize) -> Option<BroadPhase> {
+        if !self.fits(awake) {
+            return None;
+        }
+        let [radius, anchor_x, anchor_y] = self.columns;
+        let mut broad =
+            BroadPhase { strips: self.strips, radius, anchor_x, anchor_y, ..BroadPhase::default() };
+        broad.groups.resize_with(self.groups.len(), PairGroup::default);
+        for (list, saved) in
+            broad.groups.iter_mut().flat_map(PairGroup::lists).zip(self.groups.into_iter().flatten())
+        {
+            (list.pairs, list.kept) = saved;
+        }
+        (broad.grid.layout, broad.grid.starts, broad.loose.rows) = (self.layout, self.starts, self.loose);
+        [broad.strayed, broad.strayed_steps] = self.strayed.map(|count| count as usize);
+        broad.leavers.resize_with(broad.radius.len().div_ceil(CHUNK), Vec::new);
+        Some(broad)
+    }
+
+    fn fits(&self, awake: usize) -> bool {
+        let (Self { strips, layout, starts, .. }, solid) = (self, self.columns[0].len());
+        let is_solid = |&row: &u32| (row as usize) < solid;
+        let holds = |group: usize, (pairs, kept): &(Vec<Pair>, usize)| {
+            *kept <= pairs.len()
+                && pairs.iter().all(|pair| pair.iter().all(is_solid) && strips.group_of(*pair) == group)
+        };
+        strips.rows == awake
+            && (9..=27).contains(&strips.shift)
+            && self.groups.len() == strips.far() + 1
+            && solid <= awake
+            && self.columns.iter().all(|column| column.len() == solid)
+            && layout.cell > 0.0
+            && layout.cells.is_power_of_two()
+            && (4..layout.cells).contains(&layout.width)
+            && starts.len() == layout.cells as usize + 1
+            && starts.is_sorted()
+            && starts.last() == Some(&(solid as u32))
+            && self.loose.len() <= solid
+            && self.loose.iter().all(is_solid)
+            && self
+                .groups
+                .iter()
+                .enumerate()
+                .all(|(group, lists)| lists.iter().all(|list| holds(group, list)))
+    }
+}
