@@ -129,8 +129,8 @@ fn merge(ring: &[Vec2], mut pieces: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     for (index, piece) in pieces.iter().enumerate() {
         owners.extend(edges(piece).into_iter().map(|edge| (edge, index)));
     }
-    // Each ear was cut off from its last corner to its first.
-    let cuts: Vec<_> = pieces.iter().map(|ear| (ear[2], ear[0])).collect();
+    // Each triangle but the last is an ear, cut off from its last corner to its first.
+    let cuts: Vec<_> = pieces[..pieces.len() - 1].iter().map(|ear| (ear[2], ear[0])).collect();
     for (from, to) in cuts {
         let (Some(&first), Some(&second)) = (owners.get(&(from, to)), owners.get(&(to, from))) else {
             continue;
