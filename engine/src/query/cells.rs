@@ -11,8 +11,8 @@ use crate::math::{Aabb, LaneOps, Lanes, load};
 /// How many bodies the grid is fitted to.
 const SAMPLE: usize = 127;
 
-/// How far a cast looks at a time, in cells. Most hits in a crowd are in the first stretch.
-const STRETCH: f32 = 4.0;
+/// The furthest that a cast looks at a time, in cells. It starts with one, as crowds stop it soon.
+const LONGEST_STRETCH: f32 = 6.0;
 
 #[derive(Clone, Debug)]
 pub struct Cells {
@@ -34,16 +34,16 @@ impl Cells {
         let count = bodies.len();
         let (crowd, limit) = (crowd(bodies), 2.0 * quantiles(&bodies.radius, [0.9])[0]);
         let size = crowd.max - crowd.min;
-        let centers = crowd.grown(size.max_element());
-        let largest =
-            bodies.radius.iter().fold(0.0, |most, &r| if r > most && r <= limit { r } else { most });
+        let room = crowd.grown(size.max_element());
+        let fitting = bodies.radius.iter().map(|&radius| if radius <= limit { radius } else { 0.0 });
+        let largest = fitting.fold(0.0, f32::max);
         // Sparse bodies get wider cells, so that a ray crosses no more cells than there are bodies.
         let spacing = (size.element_product() / count as f32).sqrt().max(size.max_element() / count as f32);
         let cell = (2.0 * largest).max(spacing).clamp(1e-30, 1e30);
         let points = |start| {
             let at = bodies.positions(start);
             let inside = |at: Lanes, axis: usize| {
-                at.within(Lanes::splat(centers.min[axis]), Lanes::splat(centers.max[axis])).simd_eq(at)
+                at.within(Lanes::splat(room.min[axis]), Lanes::splat(room.max[axis])).simd_eq(at)
             };
             (at, inside(at.x, 0) & inside(at.y, 1) & load(&bodies.radius, start).simd_le(limit))
         };
@@ -51,8 +51,10 @@ impl Cells {
         grid.sort(Layout::new(cell, crowd, count), count, points, &mut order);
         let others = order.split_off(grid.len());
         let rows = || order.iter().map(|&row| row as usize);
-        let [x, y, radius] =
+        let [x, y, radius]: [Vec<f32>; 3] =
             [&bodies.x, &bodies.y, &bodies.radius].map(|column| rows().map(|row| column[row]).collect());
+        let ([left, right], [bottom, top]) = (range(&x), range(&y));
+        let centers = Aabb { min: Vec2::new(left, bottom), max: Vec2::new(right, top) };
         let id = rows().map(|row| bodies.id[row]).collect();
         let is_shaped = rows().take_while(|_| bodies.has_shapes()).map(|row| bodies.is_shaped(row)).collect();
         (Self { grid, x, y, radius, id, is_shaped, largest: 1.001 * largest, centers }, others)
@@ -121,15 +123,21 @@ impl Cells {
             (enter, leave) = (enter.max(ends[0].min(ends[1])), leave.min(ends[0].max(ends[1])));
         }
         // A stretch is long enough to move on from a far origin, too.
-        let stretch = (STRETCH * self.grid.layout.cell).max((start.max - start.min).max_element());
-        let stretch = stretch.max(1e-4 * leave);
+        let shortest = self.grid.layout.cell.max((start.max - start.min).max_element()).max(1e-4 * leave);
+        let mut stretch = shortest;
         while enter <= leave.min(probe.length()) {
             let end = (enter + stretch).min(probe.length());
             let area = start.moved(direction * enter).union(start.moved(direction * end));
             self.search_area(probe, area.grown(1e-5 * end), visit);
-            enter += stretch;
+            (enter, stretch) = (enter + stretch, (2.0 * stretch).min(LONGEST_STRETCH * shortest));
         }
     }
+}
+
+/// The least and the greatest value. Zeros if there is none.
+fn range(values: &[f32]) -> [f32; 2] {
+    let first = values.first().copied().unwrap_or(0.0);
+    [values.iter().copied().fold(first, f32::min), values.iter().copied().fold(first, f32::max)]
 }
 
 /// The box that holds nearly all bodies.

@@ -105,26 +105,19 @@ impl<'a> Query<'a> {
             && self.filter.is_none_or(|own| own.meets(filter))
     }
 
-    #[inline]
-    fn admits(&self, found: &Candidate) -> bool {
-        let store = &self.world.store;
-        let all_alike = store.dynamic.filter.uniform().is_some() && store.dynamic.traits.uniform().is_some();
-        if found.id == self.excluded {
-            false
-        } else if found.is_dynamic && all_alike && self.test.is_none() {
-            self.admits_row(&store.dynamic, 0)
-        } else {
-            let body = BodyRef::new(self.world, store.place(found.id));
-            self.admits_row(body.table, body.row) && self.test.is_none_or(|test| test(body))
-        }
+    fn admits(&self, id: BodyId) -> bool {
+        let body = BodyRef::new(self.world, self.world.store.place(id));
+        self.admits_row(body.table, body.row) && self.test.is_none_or(|test| test(body))
     }
 
     /// Visits the chosen bodies, or parts of them, that the probe meets.
     #[inline]
     pub(crate) fn search(&self, probe: &Probe, mut visit: impl FnMut(Candidate)) {
-        let World { index, store, .. } = self.world;
+        let (World { index, store, .. }, crowd) = (self.world, &self.world.store.dynamic);
+        let is_alike = crowd.filter.uniform().is_some() && crowd.traits.uniform().is_some();
+        let takes_crowd = is_alike && crowd.len() > 0 && self.test.is_none() && self.admits_row(crowd, 0);
         index.search(store, probe, self.takes(BodyKind::Fixed), |found| {
-            if self.admits(&found) {
+            if found.id != self.excluded && (found.is_dynamic && takes_crowd || self.admits(found.id)) {
                 visit(found);
             }
         });
