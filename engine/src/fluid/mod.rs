@@ -2,7 +2,7 @@
 //!
 //! A particle is a ball that meets solids through ordinary contacts, and other particles through
 //! pressure. Before a step, the [pace] chooses a stiffness, and cuts the step into slices short
-//! enough for it. Each slice finds [neighbours]. Each substep runs three [passes]: it places the
+//! enough for it. Each slice finds [neighbours] and [walls]. Each substep runs three [passes]: it places the
 //! particles, sums the [kernel] to learn their [squeeze], and pushes them apart.
 
 mod kernel;
@@ -12,19 +12,23 @@ mod passes;
 mod report;
 mod squeeze;
 mod substance;
+mod tension;
 mod tuning;
+mod walls;
 
 pub use report::{FluidStats, Particle};
 pub use substance::Fluid;
 
 use crate::World;
 use crate::bodies::Table;
+use crate::math::Wrap;
 use crate::solver::{Context, Motions};
 use crate::tuning::SINGLE_STRIP;
-use neighbours::{Midway, Neighbours};
+use neighbours::{Midway, Neighbours, Patch};
 use pace::{Pace, Survey};
-use passes::{Passes, Substep};
+use passes::Passes;
 use squeeze::Squeeze;
+use walls::{Shore, Wall, Walls};
 
 /// `pace` and `squeeze` carry over from step to step. The rest is scratch space.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +36,7 @@ pub(crate) struct FluidSolver {
     pub pace: Pace,
     pub squeeze: Squeeze,
     neighbours: Neighbours,
+    walls: Walls,
     passes: Passes,
     heights: Vec<f32>,
 }
@@ -42,12 +47,29 @@ impl FluidSolver {
         if self.pace.slices == 0 {
             return;
         }
-        let patches = &self.neighbours.patches;
-        let substep = Substep { patches, wrap: context.wrap, dt: context.substep, beat: self.pace.beat };
-        self.passes.place(&motions.shifts);
-        self.passes.weigh(&motions.velocities, &mut self.squeeze, substep);
-        self.passes.push(&mut motions.velocities, substep);
+        let substep = Substep {
+            patches: &self.neighbours.patches,
+            walls: &self.walls.all,
+            wrap: context.wrap,
+            elapsed: context.elapsed,
+            dt: context.substep,
+            beats: context.substep / self.pace.beat,
+        };
+        self.passes.run(motions, &mut self.squeeze, substep);
     }
+}
+
+/// What each pass of a substep is told.
+#[derive(Clone, Copy)]
+struct Substep<'a> {
+    patches: &'a [Patch],
+    walls: &'a [Wall],
+    wrap: Wrap,
+    /// How far into the slice it starts.
+    elapsed: f32,
+    dt: f32,
+    /// Its length, in the time that sound takes to cross a spacing.
+    beats: f32,
 }
 
 impl World {
@@ -78,12 +100,13 @@ impl World {
 
     /// Readies the fluid for the substeps of a slice, once its rows are sorted.
     pub(crate) fn solve_fluid(&mut self, dt: f32) {
-        let Self { store, fluid, settings, .. } = self;
+        let Self { store, fluid, obstacles, settings, .. } = self;
         if fluid.pace.slices > 0 {
-            let (bodies, awake) = (&store.dynamic, store.awake);
+            let (bodies, awake, wrap) = (&store.dynamic, store.awake, settings.wrap());
             fluid.squeeze.follow(&bodies.last_row[..awake]);
-            fluid.neighbours.update(Midway { bodies, awake, wrap: settings.wrap(), dt });
-            fluid.passes.load(bodies, awake, fluid.pace, dt / settings.substeps as f32);
+            fluid.neighbours.update(Midway { bodies, awake, wrap, dt });
+            fluid.walls.update(Shore { store, obstacles, neighbours: &fluid.neighbours, wrap, dt });
+            fluid.passes.load(bodies, awake, fluid.pace.stiffness, dt / settings.substeps as f32);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::tuning::{MAX_NEIGHBOURS, MAX_RUN, PATCH, SKIN, SUPPORT};
 use crate::bodies::Table;
 use crate::broad::{Grid, Layout};
 use crate::buffer;
-use crate::math::{Aabb, Lanes, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
+use crate::math::{Aabb, Lanes, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
 
 /// The neighbours of [`PATCH`] rows.
 #[derive(Clone, Debug, Default)]
@@ -23,10 +23,23 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    /// The slots of each eight rows in turn.
+    /// Each block of the patch that is number `index`, with its slots.
     #[inline(always)]
-    pub fn blocks(&self) -> impl Iterator<Item = &[Rows]> {
-        self.starts.windows(2).map(|ends| &self.slots[ends[0] as usize..ends[1] as usize])
+    pub fn blocks(&self, index: usize) -> impl Iterator<Item = (Block, &[Rows])> {
+        let slots = self.starts.windows(2).map(|ends| &self.slots[ends[0] as usize..ends[1] as usize]);
+        (index * PATCH / WIDTH..).map(Block).zip(slots)
+    }
+}
+
+/// Eight rows, by their number among all such.
+#[derive(Clone, Copy)]
+pub(super) struct Block(pub usize);
+
+impl Block {
+    /// Its part of the records of all rows.
+    #[inline(always)]
+    pub fn of(self, records: &[Record]) -> Records {
+        Records::from_array(records.as_chunks().0[self.0])
     }
 }
 
@@ -94,6 +107,17 @@ impl Neighbours {
         self.patches = patches;
     }
 
+    /// The rows of the particles that come within a kernel of `area`, and a few more.
+    pub fn around(&self, area: Aabb, wrap: Wrap) -> impl Iterator<Item = usize> {
+        let area = area.grown(self.grid.layout.cell);
+        wrap.images().flat_map(move |shift| {
+            let area = area.moved(shift);
+            let inside =
+                move |&at: &usize| area.overlaps(&Aabb::around(Vec2::new(self.x[at], self.y[at]), 0.0));
+            self.grid.runs_in(area).flatten().filter(inside).map(|at| self.order[at] as usize)
+        })
+    }
+
     fn sort(&mut self, midway: Midway) {
         let points = |start: usize| {
             let present = lanes_of(|lane| f32::from(midway.has(start + lane)));
@@ -133,7 +157,8 @@ impl Neighbours {
                     }
                     if !unfiltered {
                         list.retain(|other| {
-                            midway.bodies.filter[row].meets(midway.bodies.filter[other as usize])
+                            midway.bodies.filter[row]
+                                .meets(midway.bodies.filter[self.order[other as usize] as usize])
                         });
                     }
                 }
@@ -142,7 +167,9 @@ impl Neighbours {
             patch.slots.resize(filled + longest, std::array::from_fn(|lane| (start + lane) as u32));
             for (lane, list) in lists.iter().enumerate() {
                 let slots = patch.slots[filled..].iter_mut();
-                slots.zip(&list.rows[..list.len]).for_each(|(slot, &row)| slot[lane] = row);
+                slots
+                    .zip(&list.found[..list.len])
+                    .for_each(|(slot, &at)| slot[lane] = self.order[at as usize]);
             }
             patch.starts.push(patch.slots.len() as u32);
         }
@@ -164,7 +191,7 @@ impl Neighbours {
                     let own = wide::u32x8::from_array(rows).simd_eq(wide::u32x8::splat(probe.row));
                     let near =
                         offset.length_squared().simd_lt(reach * reach) & !bytemuck::cast::<_, Lanes>(own);
-                    list.push(rows, near.to_bitmask() & ((1 << (end - start).min(WIDTH)) - 1));
+                    list.push(start, near.to_bitmask() & ((1 << (end - start).min(WIDTH)) - 1));
                     start += WIDTH;
                 }
             }
@@ -184,8 +211,8 @@ impl Neighbours {
         if list.len > found {
             // In a world hardly wider than a kernel, two particles can meet on both sides.
             let mut last = None;
-            list.rows[..list.len].sort_unstable();
-            list.retain(|row| last.replace(row) != Some(row));
+            list.found[..list.len].sort_unstable();
+            list.retain(|at| last.replace(at) != Some(at));
         }
     }
 }
@@ -198,30 +225,42 @@ struct Probe {
     reach: f32,
 }
 
-/// One particle's neighbours.
+/// One particle's neighbours, by their places in the grid's order.
 struct List {
-    rows: [u32; MAX_NEIGHBOURS],
+    found: [u32; MAX_NEIGHBOURS],
     len: usize,
 }
 
 impl List {
-    const EMPTY: Self = Self { rows: [0; _], len: 0 };
+    const EMPTY: Self = Self { found: [0; _], len: 0 };
 
-    /// Adds the lanes in `mask`, with no branch on which they are. There must be room for all eight.
+    /// Adds the lanes in `mask`, counted from `start`. There must be room for all eight.
     #[inline(always)]
-    fn push(&mut self, rows: Rows, mask: u32) {
-        let mut len = self.len;
-        for (lane, row) in rows.into_iter().enumerate() {
-            self.rows[len % MAX_NEIGHBOURS] = row;
-            len += (mask >> lane & 1) as usize;
-        }
-        self.len = len;
+    fn push(&mut self, start: usize, mask: u32) {
+        let found = LANES_OF_MASK[mask as usize % 256].map(|lane| start as u32 + u32::from(lane));
+        self.found[self.len..][..WIDTH].copy_from_slice(&found);
+        self.len += mask.count_ones() as usize;
     }
 
     fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
         for index in 0..std::mem::take(&mut self.len) {
-            self.rows[self.len] = self.rows[index];
-            self.len += usize::from(keep(self.rows[index]));
+            self.found[self.len] = self.found[index];
+            self.len += usize::from(keep(self.found[index]));
         }
     }
 }
+
+/// For each bitmask, the lanes of its ones.
+static LANES_OF_MASK: [[u8; WIDTH]; 256] = {
+    let mut table = [[0; WIDTH]; 256];
+    let mut mask = 0;
+    while mask < 256 {
+        let (mut rest, mut found) = (mask as u32, 0);
+        while rest != 0 {
+            table[mask][found] = rest.trailing_zeros() as u8;
+            (rest, found) = (rest & (rest - 1), found + 1);
+        }
+        mask += 1;
+    }
+    table
+};

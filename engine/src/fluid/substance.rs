@@ -68,12 +68,11 @@ impl Fluid {
 
     /// One particle, which stands for a square of fluid with sides of `spacing`.
     ///
-    /// It is a ball of that diameter, and takes any of a [`Body`]'s builders. It slips along solids,
-    /// unless the fluid has viscosity: then it has friction 1, and clings.
+    /// It is a ball of that diameter, and takes any of a [`Body`]'s builders. It has no friction:
+    /// fluid clings to solids by its viscosity.
     pub fn particle(self, spacing: f32) -> Body {
         let ball = Body::dynamic(Shape::ball(0.5 * spacing)).lock_rotation(true).can_sleep(false);
-        let friction = if self.viscosity > 0.0 { 1.0 } else { 0.0 };
-        let ball = ball.density(self.density).mass(self.density * spacing * spacing).friction(friction);
+        let ball = ball.density(self.density).mass(self.density * spacing * spacing).friction(0.0);
         Body { fluid: Some(self), ..ball }
     }
 

@@ -41,7 +41,7 @@ pub const LOAD_COMPRESSION: f64 = 0.015;
 pub const SOUND_OVER_FLOW: f64 = 5.0;
 
 /// Stiffness over the pressure that surface tension gives a drop with a radius of one spacing.
-pub const STIFFNESS_OVER_TENSION: f64 = 60.0;
+pub const STIFFNESS_OVER_TENSION: f64 = 150.0;
 
 /// The share by which a load may raise stiffness in a beat. A single blow is over before it counts.
 pub const STIFFENING: f64 = 0.004;
@@ -71,11 +71,32 @@ pub const MAX_STRAIN: f32 = 0.12;
 pub const CALMING: f32 = 0.008;
 
 /// Particles closer than this repel each other, in spacings. Pressure alone lets them clump in
-/// spray and along walls, where the kernel is half empty.
+/// spray and at the surface, where the kernel is half empty.
 pub const CORE: f32 = 0.85;
 
 /// That repulsion, per spacing of overlap, in stiffness · spacings.
 pub const CORE_STIFFNESS: f32 = 0.02;
+
+/// How far from a solid its weight is felt, in spacings.
+pub const WALL_REACH: f32 = 1.8;
+
+/// That weight on its surface. Half a spacing off, it is then that of the lattice it replaces.
+pub const WALL_WEIGHT: f32 = 0.56;
+
+/// A wall's drag per weight, in viscosity / spacing². It is the shear across half a spacing.
+pub const WALL_DRAG: f32 = 9.5;
+
+/// The company below which a particle is at a surface. Inside the fluid it is about 1.
+pub const FULL_COMPANY: f32 = 0.97;
+
+/// The lack of company at which a particle pulls in full.
+pub const SURFACE_LACK: f32 = 0.08;
+
+/// That pull, in tension / spacing. Fitted to the period of a wobbling drop.
+pub const SURFACE_PULL: f32 = 5.0;
+
+/// The company that a wall gives, per weight.
+pub const WALL_COMPANY: f32 = 1.2;
 
 /// The rows in one task. Each does far more work than a row of a streaming pass.
 pub const PATCH: usize = 256;
