@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use fastrand::Rng;
-use shingle::{Body, BodyId, Shape, World};
+use shingle::{Body, BodyId, Field, Shape, World};
 
 use crate::engines::Engine;
 use crate::options::{Threads, recipe};
@@ -37,6 +37,8 @@ fn stir(bodies: usize, steps: usize) -> Result<World> {
         Shape::capsule(1.0, 0.3),
         Shape::regular(5, 0.6),
     ];
+    world.add_field(Field::vortex([0.0, 40.0], 5.0, 10.0).within_radius(30.0))?;
+    world.add_field(Field::wind([3.0, 0.0], 0.02, 0.01))?;
     let mut ids: Vec<BodyId> = world.columns().id.to_vec();
     for _ in 0..steps {
         for shape in &shapes {

@@ -4,11 +4,15 @@
 //! turns in one run. Quality stands beside it, since a squashed pile is fast and wrong.
 
 mod chart;
+mod costs;
+mod dam_break;
 mod engines;
 mod hash;
 mod memory;
 mod options;
+mod queries;
 mod race;
+mod scaling;
 mod score;
 mod timing;
 
@@ -19,6 +23,14 @@ use clap::Parser;
 enum Command {
     /// Time the step of each engine on the same scenes, and score the results
     Race(race::Options),
+    /// Race Shingle's fluid against Salva, each at its largest stable time step
+    DamBreak(dam_break::Options),
+    /// Time what single features cost in Shingle
+    Costs(costs::Options),
+    /// Time Shingle with ten times the bodies
+    Scaling(scaling::Options),
+    /// Time Shingle on one thread against several
+    Speedup(scaling::Options),
     /// Measure each engine's peak memory for a body (Linux only)
     Memory(memory::Options),
     /// Draw the results of races as an SVG chart
@@ -30,6 +42,10 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Race(options) => race::run(&options),
+        Command::DamBreak(options) => dam_break::run(&options),
+        Command::Costs(options) => costs::run(&options),
+        Command::Scaling(options) => scaling::by_bodies(&options),
+        Command::Speedup(options) => scaling::by_threads(&options),
         Command::Memory(options) => memory::run(&options),
         Command::Chart(options) => chart::run(&options),
         Command::Hash(options) => hash::run(&options),

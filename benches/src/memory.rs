@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use shingle::scenes::Recipe;
 
-use crate::engines::{Lineup, Name};
+use crate::engines::{Lineup, Runner};
 use crate::options::{Scenes, Threads};
 
 #[derive(Args)]
@@ -21,8 +21,8 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let recipes: Vec<Recipe> = options.scenes.each().collect();
-    if let ([recipe], &[engine]) = (&recipes[..], &options.lineup.engines[..]) {
-        return options.threads.install(|| measure(recipe, engine));
+    if let ([recipe], [_]) = (&recipes[..], &options.lineup.engines[..]) {
+        return options.threads.install(|| measure(recipe, &options.lineup));
     }
     for recipe in &recipes {
         for engine in &options.lineup.engines {
@@ -38,26 +38,17 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Prints how far resident memory rises while an engine loads a scene and steps through its warm-up.
-fn measure(recipe: &Recipe, name: Name) -> Result<()> {
+fn measure(recipe: &Recipe, lineup: &Lineup) -> Result<()> {
     // Both stay alive, or the engine would reuse their pages unseen.
     let scene = recipe.scene(recipe.bodies)?;
     let start = scene.build()?;
     let before = status_bytes("VmRSS:")?;
-    match name.load(&start) {
-        Ok(mut engine) => engine.warm_up(name.title(), recipe.warm_up),
-        Err(reason) => {
-            eprintln!("{} is left out: {reason}", name.title());
-            return Ok(());
-        }
+    for Runner { name, .. } in lineup.start(&start, recipe.warm_up) {
+        let peak = status_bytes("VmHWM:")? - before;
+        let (mebibytes, each) = (peak / f64::from(1 << 20), peak / recipe.bodies as f64);
+        print!("{}, {} bodies: ", recipe.name, recipe.bodies);
+        println!("{} peaks at {mebibytes:.1} MiB, {each:.0} bytes a body", name.title());
     }
-    let peak = status_bytes("VmHWM:")? - before;
-    let (mebibytes, each) = (peak / f64::from(1 << 20), peak / recipe.bodies as f64);
-    println!(
-        "{}, {} bodies: {} peaks at {mebibytes:.1} MiB, {each:.0} bytes a body",
-        recipe.name,
-        recipe.bodies,
-        name.title()
-    );
     Ok(())
 }
 

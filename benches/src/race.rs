@@ -3,18 +3,16 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use shingle::scenes::Recipe;
 
-use crate::engines::{Lineup, Name};
+use crate::engines::{Lineup, Name, Runner};
 use crate::options::{Scenes, Threads, threads};
+use crate::queries;
 use crate::score::Quality;
-use crate::timing::take_turns;
-
-/// The steps that an engine takes before the next has its turn.
-pub const TURN: usize = 10;
+use crate::timing::{TURN, Times, take_turns};
 
 #[derive(Args)]
 pub struct Options {
@@ -23,6 +21,9 @@ pub struct Options {
     /// Timed steps for each engine
     #[arg(long, default_value = "120")]
     steps: NonZeroUsize,
+    /// Then race ray casts and circle queries, in batches of this many
+    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "10000")]
+    queries: Option<NonZeroUsize>,
     #[command(flatten)]
     lineup: Lineup,
     #[command(flatten)]
@@ -43,6 +44,7 @@ pub struct Race {
     pub entries: Vec<Entry>,
     /// The smallest ratio of a peer: Shingle's speed over the faster one.
     pub lead: Option<f64>,
+    pub queries: Vec<queries::Timing>,
 }
 
 /// The result of one engine.
@@ -78,18 +80,25 @@ fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
     let scene = recipe.scene(recipe.bodies)?;
     let mut start = scene.build()?;
     start.set_sleeping(false);
-    let (names, mut engines) = options.lineup.start(&start, recipe.warm_up)?;
-    let times = take_turns(&mut engines, options.steps.get(), TURN, |engine| engine.advance());
+    let lasting = start.bodies().all(|body| body.lifetime().is_none());
+    ensure!(
+        lasting && scene.emitters.is_empty() && scene.sinks.is_empty(),
+        "`{}` cannot be scored, since its bodies come and go",
+        recipe.name
+    );
+    let mut runners = options.lineup.start(&start, recipe.warm_up);
+    ensure!(!runners.is_empty(), "no engine is left to run");
+    let times = take_turns(&mut runners, options.steps.get(), TURN, |runner| runner.engine.advance());
 
-    let shingle = names.iter().position(|&name| name == Name::Shingle);
-    let entry = |index: usize| Entry {
-        engine: names[index],
-        step_ms: 1e3 * times[index].typical(),
-        ratio: shingle.map(|shingle| times[index].over(&times[shingle])),
-        spike: times[index].spike(),
-        quality: Quality::of(&*engines[index], &start, scene.arena),
+    let shingle = runners.iter().position(|runner| runner.name == Name::Shingle).map(|index| &times[index]);
+    let entry = |(runner, times): (&Runner, &Times)| Entry {
+        engine: runner.name,
+        step_ms: 1e3 * times.typical(),
+        ratio: shingle.map(|shingle| times.over(shingle)),
+        spike: times.spike(),
+        quality: Quality::of(&*runner.engine, &start, scene.arena),
     };
-    let entries: Vec<Entry> = (0..names.len()).map(entry).collect();
+    let entries: Vec<Entry> = runners.iter().zip(&times).map(entry).collect();
     let peers = entries.iter().filter(|entry| entry.engine != Name::Shingle);
     Ok(Race {
         scene: recipe.name.to_owned(),
@@ -99,6 +108,9 @@ fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
         steps: options.steps.get(),
         lead: peers.filter_map(|entry| entry.ratio).reduce(f64::min),
         entries,
+        queries: options
+            .queries
+            .map_or_else(Vec::new, |count| queries::race(&mut runners, &start, count.get())),
     })
 }
 
@@ -110,6 +122,9 @@ fn print(race: &Race) {
     }
     if let Some(lead) = race.lead {
         println!("  Shingle runs at {lead:.2}× the speed of the faster peer");
+    }
+    if !race.queries.is_empty() {
+        queries::print(&race.queries);
     }
     println!();
 }

@@ -91,8 +91,28 @@ fn stretches(_engine: &dyn Engine, _start: &World) -> Vec<f32> {
     Vec::new()
 }
 
+/// The mean share by which particles are denser than a square lattice. Thinner ones count as zero.
+pub fn compression(particles: &[Vec2], spacing: f32) -> f64 {
+    // Wendland's kernel, wider than the engines' own so that it favours the packing of neither.
+    const REACH: f32 = 3.0;
+    let weight = |offset: Vec2| {
+        let distance = (offset.length() / REACH).min(1.0);
+        (1.0 - distance).powi(4) * (1.0 + 4.0 * distance)
+    };
+    let lattice = (-3..=3).flat_map(|x| (-3..=3).map(move |y| Vec2::new(x as f32, y as f32)));
+    let rest: f32 = lattice.map(weight).sum();
+    let mut densities = vec![weight(Vec2::ZERO); particles.len()];
+    near_pairs(particles, REACH * spacing, |a, b| {
+        let weight = weight((particles[a] - particles[b]) / spacing);
+        densities[a] += weight;
+        densities[b] += weight;
+    });
+    let excess = densities.iter().map(|density| f64::from(density / rest - 1.0).max(0.0));
+    excess.sum::<f64>() / particles.len() as f64
+}
+
 /// Calls `visit` once for each pair of points within `reach`, and for some that are further apart.
-pub fn near_pairs(points: &[Vec2], reach: f32, mut visit: impl FnMut(usize, usize)) {
+fn near_pairs(points: &[Vec2], reach: f32, mut visit: impl FnMut(usize, usize)) {
     let mut cells: HashMap<[i64; 2], Vec<usize>> = HashMap::new();
     for (index, point) in points.iter().enumerate().filter(|(_, point)| point.is_finite()) {
         let [x, y] = (*point / reach).floor().to_array().map(|cell| i64::from(cell as i32));
@@ -221,5 +241,15 @@ mod tests {
         let quality = Quality::of(&end, &start, ARENA);
         assert_eq!((quality.rms_speed, quality.escaped), (5.0, 1));
         assert!((quality.energy.unwrap() - 0.625).abs() < 1e-6);
+    }
+
+    #[test]
+    fn compression_is_the_loss_of_area() {
+        let squeezed = |height: f32| {
+            let site = |index: usize| Vec2::new((index % 200) as f32, (index / 200) as f32 * height);
+            compression(&(0..40_000).map(site).collect::<Vec<_>>(), 1.0)
+        };
+        assert!(squeezed(1.0) < 1e-4 && squeezed(1.1) == 0.0);
+        assert!((squeezed(1.0 / 1.05) - 0.05).abs() < 0.002);
     }
 }

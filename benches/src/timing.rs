@@ -7,11 +7,18 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 /// The time step of every scene, in seconds.
 pub const DT: f32 = 1.0 / 60.0;
 
+/// The steps that an engine takes before the next has its turn.
+pub const TURN: usize = 10;
+
 /// The seconds that each of a contestant's calls took, turn by turn.
 #[derive(Clone, Default)]
 pub struct Times(Vec<Vec<f64>>);
 
 impl Times {
+    pub fn add_turn(&mut self, calls: impl IntoIterator<Item = f64>) {
+        self.0.push(calls.into_iter().collect());
+    }
+
     fn turns(&self) -> impl Iterator<Item = f64> {
         self.0.iter().map(|turn| turn.iter().sum::<f64>() / turn.len() as f64)
     }
@@ -33,6 +40,12 @@ impl Times {
     }
 }
 
+impl std::fmt::Display for Times {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:.3} ms", 1e3 * self.typical())
+    }
+}
+
 /// Calls each contestant `calls` times, `turn` calls at a time.
 pub fn take_turns<T>(
     contestants: &mut [T],
@@ -45,7 +58,7 @@ pub fn take_turns<T>(
     for done in (0..calls).step_by(turn) {
         let turn = turn.min(calls - done);
         for (contestant, times) in contestants.iter_mut().zip(&mut times) {
-            times.0.push((0..turn).map(|_| seconds(|| call(contestant))).collect());
+            times.add_turn((0..turn).map(|_| seconds(|| call(contestant))));
         }
         bar.inc(turn as u64);
     }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::collections::HashMap;
+use std::ffi::c_void;
 
 use anyhow::{Result, bail, ensure};
 use boxdd_sys::ffi::*;
@@ -107,6 +108,29 @@ impl Engine for Box2d {
                 spin: b2Body_GetAngularVelocity(body),
             }
         }
+    }
+
+    fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
+        let [origin, travel] = [origin, direction * length].map(to_box2d);
+        // SAFETY: the world is live, and no step is running.
+        let result = unsafe { b2World_CastRayClosest(self.world, origin, travel, b2DefaultQueryFilter()) };
+        result.hit.then_some(result.fraction * length)
+    }
+
+    fn count_in_circle(&self, center: Vec2, radius: f32) -> usize {
+        unsafe extern "C" fn tally(_: b2ShapeId, count: *mut c_void) -> bool {
+            // SAFETY: the context is the counter below, which nothing else uses during the query.
+            unsafe { *count.cast::<usize>() += 1 };
+            true
+        }
+        let disc = b2ShapeProxy { points: [to_box2d(Vec2::ZERO); 8], count: 1, radius };
+        let mut count = 0_usize;
+        // SAFETY: the world is live, no step is running, and both pointers outlive the call.
+        unsafe {
+            let (filter, context) = (b2DefaultQueryFilter(), (&raw mut count).cast());
+            b2World_OverlapShape(self.world, to_box2d(center), &disc, filter, Some(tally), context);
+        }
+        count
     }
 }
 

@@ -7,11 +7,14 @@
 mod box2d;
 #[cfg(feature = "peers")]
 mod rapier;
+#[cfg(feature = "peers")]
+pub mod salva;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use indicatif::ProgressIterator;
 use serde::{Deserialize, Serialize};
+use shingle::scenes::Recipe;
 use shingle::{BodyId, Vec2, World};
 
 use crate::timing::{DT, progress};
@@ -32,6 +35,12 @@ pub trait Engine {
 
     /// The state of one of the scene's bodies.
     fn state(&self, id: BodyId) -> State;
+
+    /// The distance to the first body on a ray. The direction has unit length.
+    fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32>;
+
+    /// How many bodies touch a disc.
+    fn count_in_circle(&self, center: Vec2, radius: f32) -> usize;
 
     /// Takes steps that are not timed.
     fn warm_up(&mut self, label: &str, steps: usize) {
@@ -55,6 +64,21 @@ impl Engine for World {
             spin: body.angular_velocity(),
         }
     }
+
+    fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
+        self.query().cast_ray(origin, direction, length).expect("the ray is valid").map(|hit| hit.distance)
+    }
+
+    fn count_in_circle(&self, center: Vec2, radius: f32) -> usize {
+        self.query().in_circle(center, radius).expect("the circle is valid").len()
+    }
+}
+
+/// Shingle alone in a scene, after its warm-up.
+pub fn warmed_up(recipe: &Recipe, bodies: usize) -> Result<World> {
+    let mut world = recipe.scene(bodies)?.build()?;
+    world.warm_up(recipe.name, recipe.warm_up);
+    Ok(world)
 }
 
 /// The name of a rigid-body engine.
@@ -76,7 +100,7 @@ impl Name {
     }
 
     /// This engine with a copy of the scene, on as many threads as the current rayon pool has.
-    pub fn load(self, scene: &World) -> Result<Box<dyn Engine>> {
+    fn load(self, scene: &World) -> Result<Box<dyn Engine>> {
         Ok(match self {
             Self::Shingle => Box::new(scene.clone()),
             #[cfg(feature = "peers")]
@@ -99,22 +123,26 @@ pub struct Lineup {
 
 const BUILT: &str = if cfg!(feature = "peers") { "shingle,box2d,rapier" } else { "shingle" };
 
+/// An engine that has a scene, and its name.
+pub struct Runner {
+    pub name: Name,
+    pub engine: Box<dyn Engine>,
+}
+
 impl Lineup {
     /// The engines that can run the scene, loaded and warmed up. Each of the others says why not.
-    pub fn start(&self, scene: &World, warm_up: usize) -> Result<(Vec<Name>, Vec<Box<dyn Engine>>)> {
-        let (mut names, mut engines) = (Vec::new(), Vec::new());
+    pub fn start(&self, scene: &World, warm_up: usize) -> Vec<Runner> {
+        let mut runners = Vec::new();
         for &name in &self.engines {
             match name.load(scene) {
                 Ok(mut engine) => {
                     engine.warm_up(name.title(), warm_up);
-                    names.push(name);
-                    engines.push(engine);
+                    runners.push(Runner { name, engine });
                 }
-                Err(reason) => eprintln!("{} is left out: {reason}", name.title()),
+                Err(reason) => eprintln!("  {} is left out: {reason}", name.title()),
             }
         }
-        anyhow::ensure!(!engines.is_empty(), "no engine is left to run");
-        Ok((names, engines))
+        runners
     }
 }
 
@@ -122,6 +150,8 @@ impl Lineup {
 #[cfg(feature = "peers")]
 fn check_copyable(scene: &World) -> Result<()> {
     anyhow::ensure!(scene.bodies().all(|body| body.fluid().is_none()), "it has no fluid");
+    anyhow::ensure!(scene.mutual_gravity().is_none(), "it has no gravity between bodies");
+    anyhow::ensure!(scene.fields().next().is_none(), "it has no force fields");
     anyhow::ensure!(scene.bodies().all(|body| body.radius() > 0.0), "it has no point masses");
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use rapier2d::prelude::*;
-use shingle::{BodyId, BodyKind, BodyRef, Form, Part, World};
+use shingle::{BodyId, BodyKind, BodyRef, Form, Part, Vec2, World};
 
 use super::{Engine, State, check_copyable, density};
 use crate::timing::DT;
@@ -72,6 +72,16 @@ impl Engine for Rapier {
             spin: body.angvel(),
         }
     }
+
+    fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
+        let ray = Ray::new(to_rapier(origin), to_rapier(direction));
+        self.world.cast_ray(&ray, length, true, QueryFilter::default()).map(|(_, distance)| distance)
+    }
+
+    fn count_in_circle(&self, center: Vec2, radius: f32) -> usize {
+        let pose = Pose::from_translation(to_rapier(center));
+        self.world.intersect_shape(pose, &Ball::new(radius), QueryFilter::default()).count()
+    }
 }
 
 /// Rapier's fastest collider for a part: its cuboids have their own contact routines.
@@ -88,6 +98,6 @@ fn collider(form: &Form, part: Part) -> Option<ColliderBuilder> {
     }
 }
 
-fn to_rapier(vector: shingle::Vec2) -> Vector {
+fn to_rapier(vector: Vec2) -> Vector {
     vector.to_array().into()
 }
