@@ -1,0 +1,176 @@
+//! All that is not a plain ball or fluid: shapes, joints, fields and overlays.
+
+use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Shape, Vec2};
+
+use super::tint::Tint;
+use super::{Colour, Sketch};
+use crate::frame::{Frame, Lens, Link, Overlay, Ripple, Solid};
+use crate::{Camera, Rect};
+
+const FIELD: Colour = Colour::rgb(0xb98cff);
+/// Closer lines than this many pixels would be a grey wash.
+const LEAST_CELL: f32 = 4.0;
+
+pub(super) struct Scenery<'a> {
+    pub frame: &'a Frame,
+    pub lens: &'a Lens,
+    pub camera: &'a Camera,
+    pub tint: &'a Tint<'a>,
+}
+
+impl Scenery<'_> {
+    /// Sketches what lies behind the balls, and what lies before them.
+    pub fn sketch(&self, behind: &mut Sketch, before: &mut Sketch) {
+        let Self { frame, camera, .. } = *self;
+        behind.restart(camera.viewport);
+        before.restart(camera.viewport);
+        for emitter in &frame.emitters {
+            shape(
+                behind,
+                camera,
+                emitter.shape(),
+                emitter.position(),
+                emitter.angle(),
+                Colour::ACCENT.faded(0.1),
+            );
+        }
+        frame.links.iter().filter(|link| link.kind.is_link()).for_each(|link| self.link(behind, link));
+        frame.solids.iter().for_each(|solid| self.solid(before, solid));
+        frame.links.iter().for_each(|link| self.fastening(before, link));
+        frame.fields.iter().for_each(|field| self.field(before, field));
+        frame.ripples.iter().for_each(|ripple| self.ripple(before, ripple));
+        if self.lens.shows(Overlay::Grid) {
+            self.grid(before);
+        }
+        if self.lens.shows(Overlay::Contacts) {
+            self.contacts(before);
+        }
+    }
+
+    fn solid(&self, sketch: &mut Sketch, Solid { body, shape: outline, encloses }: &Solid) {
+        let colour = match self.tint.of(body) {
+            _ if *encloses => Colour::FRAME,
+            colour if body.is(Instance::SENSOR) => colour.faded(0.15),
+            colour => colour,
+        };
+        let position = body.position - self.frame.lag * body.velocity;
+        let angle = body.angle - self.frame.lag * body.angular_velocity;
+        shape(sketch, self.camera, outline, position, angle, colour);
+    }
+
+    fn link(&self, sketch: &mut Sketch, link: &Link) {
+        let (ends, girth) =
+            (link.anchors.map(|end| self.camera.to_screen(end)), link.girth * self.camera.scale);
+        if link.kind == JointKind::Spring && !link.is_thread && girth > 2.0 {
+            coil(sketch, ends, girth, Colour::JOINT);
+        } else {
+            sketch.line(ends, (0.12 * girth).clamp(0.8, 3.0), Colour::JOINT.faded(0.55));
+        }
+    }
+
+    /// The pins and hinges of a joint, and the line of a grab.
+    fn fastening(&self, sketch: &mut Sketch, link: &Link) {
+        let ends = link.anchors.map(|end| self.camera.to_screen(end));
+        let radius = (0.3 * link.girth * self.camera.scale).clamp(2.0, 4.5);
+        if link.kind == JointKind::Grab {
+            sketch.line(ends, 2.0, Colour::ACCENT);
+            ends.into_iter().for_each(|end| sketch.disc(end, 3.5, Colour::ACCENT));
+        } else if link.pinned || !link.kind.is_link() {
+            sketch.disc(ends[1], radius, Colour::KINEMATIC);
+            sketch.disc(ends[1], 0.45 * radius, Colour::BACKGROUND);
+        }
+    }
+
+    fn field(&self, sketch: &mut Sketch, field: &Field) {
+        let (centre, scale) = (self.camera.to_screen(field.position()), self.camera.scale);
+        match field.region() {
+            FieldRegion::Disc { radius } => sketch.ring(centre, radius * scale, 1.2, FIELD.faded(0.4)),
+            FieldRegion::Rect { size } => {
+                sketch.panel(Rect::new(centre - 0.5 * size * scale, size * scale), 2.0, FIELD.faded(0.07));
+            }
+            _ => {}
+        }
+        if matches!(field.kind(), FieldKind::PointGravity { .. } | FieldKind::Vortex { .. }) {
+            for (radius, opacity) in [(14.0, 0.2), (9.0, 0.4), (4.5, 1.0)] {
+                sketch.disc(centre, radius, FIELD.faded(opacity));
+            }
+        }
+    }
+
+    fn ripple(&self, sketch: &mut Sketch, &Ripple { centre, radii: [start, end], age }: &Ripple) {
+        let (centre, left) = (self.camera.to_screen(centre), 1.0 - age);
+        let radius = (end + (start - end) * left * left) * self.camera.scale;
+        sketch.disc(centre, radius, Colour::WARNING.faded(0.3 * left * left));
+        sketch.ring(centre, radius, 3.0, Colour::WHITE.faded(0.8 * left));
+    }
+
+    fn grid(&self, sketch: &mut Sketch) {
+        let (cell, viewport) = (self.frame.report.stats.cell_size, self.camera.viewport);
+        let pixels = cell * self.camera.scale;
+        if pixels < LEAST_CELL {
+            return;
+        }
+        let first = self.camera.to_screen((self.camera.to_world(viewport.min) / cell).round() * cell);
+        let colour = Colour::WHITE.faded(0.28);
+        for line in 0..=(viewport.size().max_element() / pixels) as usize + 1 {
+            let Vec2 { x, y } = (first + line as f32 * pixels).floor();
+            sketch.panel(Rect::new([x, viewport.min.y], [1.0, viewport.size().y]), 0.0, colour);
+            sketch.panel(Rect::new([viewport.min.x, y], [viewport.size().x, 1.0]), 0.0, colour);
+        }
+    }
+
+    fn contacts(&self, sketch: &mut Sketch) {
+        let reach = (0.36 * self.frame.report.stats.cell_size * self.camera.scale).clamp(0.6, 40.0);
+        for contact in &self.frame.contacts {
+            let (point, arm) =
+                (self.camera.to_screen(contact.point), contact.normal * Vec2::new(reach, -reach));
+            let colour = Colour::DISTINCT[contact.colour % Colour::DISTINCT.len()];
+            sketch.line([point - arm, point + arm], (0.3 * reach).clamp(1.0, 3.0), colour);
+        }
+    }
+}
+
+/// A shape at a pose in the world.
+pub(crate) fn shape(
+    sketch: &mut Sketch,
+    camera: &Camera,
+    shape: &Shape,
+    position: Vec2,
+    angle: f32,
+    colour: Colour,
+) {
+    let (turn, origin) = (Vec2::from_angle(angle), camera.to_screen(position));
+    if let Some(radius) = shape.as_ball().map(|radius| radius * camera.scale) {
+        sketch.disc(origin, radius.max(0.8), colour);
+        if radius > 8.0 {
+            sketch.ring(origin, 0.7 * radius, 0.08 * radius, colour.mixed(Colour::BACKGROUND, 0.25));
+        }
+        return;
+    }
+    let is_single = shape.parts().nth(1).is_none();
+    for part in shape.parts() {
+        let points = || part.points().iter().map(|&point| camera.to_screen(position + turn.rotate(point)));
+        let radius = part.radius() * camera.scale;
+        if is_single && part.points().len() > 2 && shape.area() * camera.scale.powi(2) > 30.0 {
+            // A darker rim parts it from neighbours of its own colour.
+            sketch.polygon(points(), radius, colour.mixed(Colour::BACKGROUND, 0.35));
+            sketch.polygon(points(), radius - 1.0, colour);
+        } else {
+            // A little extra hides the seams between parts, and gives a segment some body.
+            sketch.polygon(
+                points(),
+                radius.max(if is_single && part.points().len() > 2 { 0.0 } else { 0.7 }),
+                colour,
+            );
+        }
+    }
+}
+
+/// A spring between two pixels, for a body of this radius in pixels.
+pub(crate) fn coil(sketch: &mut Sketch, [from, to]: [Vec2; 2], girth: f32, colour: Colour) {
+    const BENDS: usize = 16;
+    let side = (to - from).normalize_or_zero().perp() * (0.45 * girth).clamp(3.0, 10.0);
+    let along = |share: f32| from.lerp(to, 0.12 + 0.78 * share);
+    let bends = (0..BENDS).map(|bend| along((bend as f32 + 0.5) / BENDS as f32) + [side, -side][bend % 2]);
+    sketch.line([from, along(0.0)].into_iter().chain(bends).chain([along(1.0), to]), 1.5, colour);
+}

@@ -1,0 +1,222 @@
+//! A list of anti-aliased figures and text, in pixels, that every band paints its share of.
+
+use std::ops::Range;
+
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use shingle::Vec2;
+use wide::{f32x8, u32x8};
+
+use super::Colour;
+use super::canvas::{Band, LANES, centres, cover, length, saturate};
+use crate::Rect;
+
+/// A size of the one typeface, whose letters are all as wide.
+#[derive(Clone, Copy, Debug)]
+pub struct Font(RasterHeight);
+
+impl Font {
+    /// The largest whose lines are no higher than this, or the smallest.
+    pub fn of_height(pixels: f32) -> Self {
+        let larger = [RasterHeight::Size32, RasterHeight::Size24, RasterHeight::Size20];
+        Self(larger.into_iter().find(|size| size.val() as f32 <= pixels).unwrap_or(RasterHeight::Size16))
+    }
+
+    /// The width and height of one line.
+    pub fn measure(self, text: &str) -> Vec2 {
+        Vec2::new((text.chars().count() * self.advance()) as f32, self.0.val() as f32)
+    }
+
+    fn advance(self) -> usize {
+        get_raster_width(FontWeight::Regular, self.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Figure {
+    Disc,
+    Ring { half_width: f32 },
+    Panel { rounding: f32 },
+    Path { points: Range<usize>, radius: f32, filled: bool },
+    Text { letters: Range<usize>, font: Font },
+}
+
+#[derive(Clone, Debug)]
+struct Mark {
+    bounds: Rect,
+    colour: Colour,
+    figure: Figure,
+}
+
+/// Figures in the order that they are painted. Those outside its clip rectangle are dropped.
+#[derive(Clone, Debug, Default)]
+pub struct Sketch {
+    clip: Rect,
+    marks: Vec<Mark>,
+    points: Vec<Vec2>,
+    letters: String,
+}
+
+impl Sketch {
+    /// Empties it, for figures that can be seen in `clip`.
+    pub fn restart(&mut self, clip: Rect) {
+        self.clip = clip;
+        self.marks.clear();
+        self.points.clear();
+        self.letters.clear();
+    }
+
+    /// A filled circle.
+    pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
+        self.push(Rect::around(centre, radius), colour, Figure::Disc);
+    }
+
+    /// The outline of a circle.
+    pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Colour) {
+        let half_width = 0.5 * width;
+        self.push(Rect::around(centre, radius + half_width), colour, Figure::Ring { half_width });
+    }
+
+    /// A filled rectangle with round corners.
+    pub fn panel(&mut self, rect: Rect, rounding: f32, colour: Colour) {
+        self.push(rect, colour, Figure::Panel { rounding });
+    }
+
+    /// A line through some points, with round ends.
+    pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, width: f32, colour: Colour) {
+        self.path(points, 0.5 * width, false, colour);
+    }
+
+    /// A filled polygon, convex or not, grown or shrunk by `radius`. It may have just one or two points.
+    pub fn polygon(&mut self, points: impl IntoIterator<Item = Vec2>, radius: f32, colour: Colour) {
+        self.path(points, radius, true, colour);
+    }
+
+    /// One line of text, from its top left corner.
+    pub fn text(&mut self, corner: Vec2, text: &str, font: Font, colour: Colour) {
+        let letters = self.letters.len()..self.letters.len() + text.len();
+        self.letters.push_str(text);
+        self.push(Rect::new(corner.round(), font.measure(text)), colour, Figure::Text { letters, font });
+    }
+
+    fn path(&mut self, points: impl IntoIterator<Item = Vec2>, radius: f32, filled: bool, colour: Colour) {
+        let start = self.points.len();
+        self.points.extend(points);
+        let Some(bounds) = Rect::holding(self.points[start..].iter().copied()) else { return };
+        if filled || self.points.len() == start + 1 {
+            self.points.push(self.points[start]);
+        }
+        self.push(
+            bounds.grown(radius.max(0.0)),
+            colour,
+            Figure::Path { points: start..self.points.len(), radius, filled },
+        );
+    }
+
+    fn push(&mut self, bounds: Rect, colour: Colour, figure: Figure) {
+        if bounds.meets(self.clip) {
+            self.marks.push(Mark { bounds, colour, figure });
+        }
+    }
+
+    pub(super) fn paint(&self, band: &mut Band) {
+        let mut edges = Vec::new();
+        let (top, bottom) = (band.rows.start as f32 - 1.0, band.rows.end as f32 + 1.0);
+        for mark in self.marks.iter().filter(|mark| mark.bounds.max.y > top && mark.bounds.min.y < bottom) {
+            let Mark { bounds, colour, .. } = *mark;
+            let (centre, half) = (bounds.centre(), 0.5 * bounds.size());
+            match mark.figure {
+                Figure::Disc => band.disc(centre, half.x, colour),
+                Figure::Ring { half_width } => band.fill(bounds, colour, |x, y| {
+                    (length(x - centre.x, y - centre.y) - (half.x - half_width)).abs() - half_width
+                }),
+                Figure::Panel { rounding } => band.fill(bounds, colour, |x, y| {
+                    let x = (x - centre.x).abs() - (half.x - rounding);
+                    let y = (y - centre.y).abs() - (half.y - rounding);
+                    let outside = length(x.fast_max(f32x8::ZERO), y.fast_max(f32x8::ZERO));
+                    outside + x.fast_max(y).fast_min(f32x8::ZERO) - rounding
+                }),
+                Figure::Path { ref points, radius, filled } => {
+                    let points = &self.points[points.clone()];
+                    for y in band.rows_between(bounds.min.y - 0.5, bounds.max.y + 0.5) {
+                        edges.clear();
+                        edges.extend(
+                            points.windows(2).filter_map(|ends| Edge::near(ends, y, radius.abs() + 0.5)),
+                        );
+                        paint_row(band, y, &edges, radius, filled, colour);
+                    }
+                }
+                Figure::Text { ref letters, font } => {
+                    paint_text(band, bounds.min, &self.letters[letters.clone()], font, colour);
+                }
+            }
+        }
+    }
+}
+
+/// An edge of a path, as one row of pixels sees it.
+struct Edge {
+    /// Its start, with y counted from the row.
+    from: Vec2,
+    along: Vec2,
+    /// The x between which it can cover pixels.
+    span: [f32; 2],
+    /// The x at which it crosses the row, or infinity.
+    crossing: f32,
+}
+
+impl Edge {
+    fn near(ends: &[Vec2], row: usize, reach: f32) -> Option<Self> {
+        let [from, to] = [ends[0], ends[1]].map(|end| end - Vec2::Y * (row as f32 + 0.5));
+        if from.y.min(to.y) > reach || from.y.max(to.y) < -reach {
+            return None;
+        }
+        let along = to - from;
+        let x_at = |y: f32| from.x + along.x * ((y - from.y) / along.y).clamp(0.0, 1.0);
+        let [a, b] = if along.y == 0.0 { [from.x, to.x] } else { [x_at(-reach), x_at(reach)] };
+        let crossing = if (from.y > 0.0) == (to.y > 0.0) { f32::INFINITY } else { x_at(0.0) };
+        Some(Self { from, along, span: [a.min(b) - reach, a.max(b) + reach], crossing })
+    }
+
+    fn distance_squared(&self, x: f32x8) -> f32x8 {
+        let (x, y) = (x - self.from.x, -self.from.y);
+        let share = saturate((x * self.along.x + y * self.along.y) / self.along.length_squared().max(1e-12));
+        let (x, y) = (x - share * self.along.x, y - share * self.along.y);
+        x * x + y * y
+    }
+}
+
+fn paint_row(band: &mut Band, y: usize, edges: &[Edge], radius: f32, filled: bool, colour: Colour) {
+    let left = edges.iter().fold(f32::INFINITY, |left, edge| left.min(edge.span[0]));
+    let right = edges.iter().fold(f32::NEG_INFINITY, |right, edge| right.max(edge.span[1]));
+    for column in band.columns_between(left, right).step_by(LANES) {
+        let (x, mut nearest, mut side) = (centres(column), f32x8::splat(1e30), f32x8::ONE);
+        for edge in edges {
+            if edge.span[0] < (column + LANES) as f32 && edge.span[1] > column as f32 {
+                nearest = nearest.fast_min(edge.distance_squared(x));
+            }
+            if filled {
+                side = x.simd_gt(f32x8::splat(edge.crossing)).select(-side, side);
+            }
+        }
+        band.blend(
+            column,
+            y,
+            u32x8::splat(colour.0),
+            cover(side * nearest.sqrt() - radius) * colour.opacity(),
+        );
+    }
+}
+
+fn paint_text(band: &mut Band, corner: Vec2, text: &str, font: Font, colour: Colour) {
+    let raster = |letter| get_raster(letter, FontWeight::Regular, font.0);
+    for (letter, left) in text.chars().zip((corner.x as isize..).step_by(font.advance())) {
+        let Some(glyph) = raster(letter).or_else(|| raster('?')) else { continue };
+        for (row, y) in glyph.raster().iter().zip(corner.y as isize..) {
+            for (&ink, x) in row.iter().zip(left..).filter(|(ink, _)| **ink > 0) {
+                // The glyphs are thin, and light on dark looks thinner still.
+                let weight = (u32::from(ink) * (colour.0 >> 24) / 200).min(256);
+                band.blend_pixel(x as usize, y as usize, colour, weight);
+            }
+        }
+    }
+}

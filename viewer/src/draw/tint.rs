@@ -1,0 +1,70 @@
+//! The colour of each body.
+
+use shingle::Instance;
+use shingle::scenes::Tag;
+
+use super::{Colour, Ramp};
+use crate::frame::{Colouring, Frame, Lens, Overlay};
+
+const ASLEEP: Colour = Colour::rgb(0x4a5163);
+const FOAM: Colour = Colour::rgb(0xf2fcff);
+
+pub(super) struct Tint<'a> {
+    colouring: Colouring,
+    pressures: &'a [f32],
+    per_speed: f32,
+    per_body: f32,
+    greys_sleepers: bool,
+    /// Contacts would be lost among bodies in full colour.
+    dims: bool,
+}
+
+impl<'a> Tint<'a> {
+    pub fn new(frame: &'a Frame, lens: &Lens) -> Self {
+        Self {
+            colouring: lens.colouring,
+            pressures: &frame.pressures,
+            per_speed: frame.top_speed.recip(),
+            per_body: frame.colour_period.recip(),
+            greys_sleepers: lens.shows(Overlay::Sleepers),
+            dims: lens.shows(Overlay::Contacts),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, body: &Instance) -> Colour {
+        let colour = match self.colouring {
+            _ if body.is(Instance::FIXED) => tagged(body).unwrap_or(Colour::FIXED),
+            _ if body.is(Instance::KINEMATIC) => tagged(body).unwrap_or(Colour::KINEMATIC),
+            _ if self.greys_sleepers && body.is(Instance::ASLEEP) => ASLEEP,
+            Colouring::Body if body.is(Instance::FLUID) => {
+                let churn = 0.6 * self.speed(body).powi(2);
+                tagged(body).map_or(Ramp::WATER.at(churn), |still| still.mixed(FOAM, churn.min(0.6)))
+            }
+            Colouring::Body => tagged(body).unwrap_or_else(|| self.by_order(body)),
+            Colouring::Speed => Ramp::HEAT.at(self.speed(body)),
+            Colouring::Pressure => {
+                Ramp::HEAT.at(self.pressures.get(body.id.index()).map_or(0.0, |&share| share))
+            }
+        };
+        if self.dims { colour.mixed(Colour::BACKGROUND, 0.7) } else { colour }
+    }
+
+    #[inline(always)]
+    fn speed(&self, body: &Instance) -> f32 {
+        body.velocity.length() * self.per_speed
+    }
+
+    /// Bodies that were made together share a hue, which shows how they mix. Their shades differ.
+    #[inline(always)]
+    fn by_order(&self, body: &Instance) -> Colour {
+        let index = body.id.index() as u32;
+        let shade = (index.wrapping_mul(0x9e37_79b1) >> 24) as f32 / 256.0;
+        Ramp::BODIES.around(index as f32 * self.per_body).mixed(Colour::BACKGROUND, 0.22 * shade)
+    }
+}
+
+#[inline(always)]
+fn tagged(body: &Instance) -> Option<Colour> {
+    Tag::from(body.user_data).colour().map(Colour::rgb)
+}

@@ -1,0 +1,103 @@
+//! Running with no window.
+
+use std::io::Write;
+
+use anyhow::Result;
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use viewer::export::{self, Output};
+use viewer::{Camera, Canvas, Command, Frame, Lens, Painter, Session};
+
+use crate::options::Options;
+
+/// From 1, for the best palette, to 30, for the quickest.
+const PALETTE_SPEED: i32 = 20;
+
+/// Takes pictures of a session, always of the same part of the world.
+struct Studio {
+    frame: Frame,
+    lens: Lens,
+    camera: Camera,
+    painter: Painter,
+    canvas: Canvas,
+}
+
+impl Studio {
+    fn new(session: &mut Session, options: &Options) -> Self {
+        let (canvas, mut frame) = (Canvas::new(options.size), Frame::default());
+        session.capture(&mut frame);
+        let camera = match options.fit {
+            true => Camera::fitting(frame.extent(), canvas.rect()),
+            false => Camera::opening(frame.report.view, canvas.rect()),
+        };
+        let lens = Lens { visible: Some(camera.visible()), ..options.lens() };
+        session.apply(Command::Look(lens));
+        Self { frame, lens, camera, painter: Painter::default(), canvas }
+    }
+
+    fn shoot(&mut self, session: &mut Session) -> &Canvas {
+        session.capture(&mut self.frame);
+        self.painter.paint(&self.frame, &self.lens, &self.camera, &mut self.canvas);
+        &self.canvas
+    }
+}
+
+/// Takes the steps, writes what was asked for, and sums up on standard error.
+pub fn run(mut session: Session, options: &Options) -> Result<()> {
+    // A path that cannot be written is refused before the run, and not after it.
+    let [gif, png, csv] = [&options.gif, &options.png, &options.csv]
+        .map(|path| path.as_deref().map(Output::create).transpose());
+    let (gif, png, csv) = (gif?, png?, csv?);
+
+    let mut studio = Studio::new(&mut session, options);
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
+    let progress = ProgressBar::new(options.steps).with_style(style);
+    match gif {
+        Some(gif) => gif.finish(|output| film(&mut session, &mut studio, options, &progress, output))?,
+        None => advance(&mut session, options.steps, &progress)?,
+    }
+    progress.finish_and_clear();
+
+    png.map_or(Ok(()), |png| png.finish(|output| export::write_png(studio.shoot(&mut session), output)))?;
+    let world = session.world();
+    csv.map_or(Ok(()), |csv| csv.finish(|output| export::write_csv(world, output)))?;
+    eprintln!(
+        "{} steps in {:.2?}: {} dynamic bodies at time {:.3}, state hash {:016x}",
+        HumanCount(options.steps),
+        progress.elapsed(),
+        HumanCount(world.columns().len() as u64),
+        world.time(),
+        world.state_hash(),
+    );
+    Ok(())
+}
+
+fn advance(session: &mut Session, steps: u64, progress: &ProgressBar) -> Result<()> {
+    (0..steps).try_for_each(|_| session.step().map(|()| progress.inc(1)))
+}
+
+/// Takes the steps, with a picture before the first and after every few.
+fn film(
+    session: &mut Session,
+    studio: &mut Studio,
+    options: &Options,
+    progress: &ProgressBar,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let (width, height) = (options.size[0].try_into()?, options.size[1].try_into()?);
+    let mut encoder = gif::Encoder::new(output, width, height, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    // In hundredths of a second. Browsers stretch any delay under two.
+    let delay = (100.0 * options.every as f32 * Session::STEP).round().max(2.0) as u16;
+    let mut left = options.steps;
+    loop {
+        let picture =
+            gif::Frame::from_rgb_speed(width, height, &studio.shoot(session).to_rgb(), PALETTE_SPEED);
+        encoder.write_frame(&gif::Frame { delay, ..picture })?;
+        if left == 0 {
+            return Ok(encoder.into_inner().map(drop)?);
+        }
+        let steps = left.min(options.every);
+        advance(session, steps, progress)?;
+        left -= steps;
+    }
+}

@@ -1,0 +1,177 @@
+//! The threads of the running playground.
+//!
+//! The simulation and the interface each have one, and neither waits for the other. The window's
+//! thread is a third, which only passes events in and pictures out, and so never misses a click.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use crate::draw::Canvas;
+use crate::frame::Frame;
+use crate::{App, Command, Event, Session};
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// Lateness beyond this is given up, so that a stall is not followed by a rush.
+const MOST_CATCH_UP: Duration = Duration::from_millis(50);
+/// How long an event waits for a frame to be painted with, and how long a still picture stands.
+const REPAINT_AFTER: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(250)];
+
+/// Hands the newest value from one thread to another by swapping, so that buffers are used again.
+struct Mailbox<T>(Mutex<(T, bool)>);
+
+impl<T> Mailbox<T> {
+    fn new(value: T) -> Arc<Self> {
+        Arc::new(Self(Mutex::new((value, false))))
+    }
+
+    fn with<Output>(&self, action: impl FnOnce(&mut T, &mut bool) -> Output) -> Output {
+        let (value, is_new) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        action(value, is_new)
+    }
+
+    fn is_full(&self) -> bool {
+        self.with(|_, is_new| *is_new)
+    }
+
+    fn put(&self, new: &mut T) {
+        self.with(|value, is_new| {
+            std::mem::swap(value, new);
+            *is_new = true;
+        });
+    }
+
+    /// Lends the value, if it is new.
+    fn take(&self, take: impl FnOnce(&mut T)) -> bool {
+        self.with(|value, is_new| std::mem::take(is_new).then(|| take(value))).is_some()
+    }
+}
+
+/// What wakes the interface.
+enum Call {
+    Event(Event),
+    Frame,
+    Stop,
+}
+
+/// A playground that runs on threads of its own.
+pub struct Live {
+    calls: Sender<Call>,
+    pictures: Arc<Mailbox<Canvas>>,
+    threads: [JoinHandle<()>; 2],
+}
+
+impl Live {
+    /// Starts the threads.
+    pub fn start(mut session: Session, mut app: App, fit: bool) -> Result<Self> {
+        let mut frame = Frame::default();
+        app.commands().for_each(|command| session.apply(command));
+        session.capture(&mut frame);
+        app.show(&mut frame);
+        if fit {
+            app.fit();
+        }
+        let ((calls, inbox), (commands, orders)) = (channel(), channel());
+        let (frames, pictures) = (Mailbox::new(frame), Mailbox::new(Canvas::new([1, 1])));
+        // With a pool of its own, drawing never queues behind a step.
+        let painters = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
+        let simulation = {
+            let (frames, calls) = (frames.clone(), calls.clone());
+            move || simulate(session, &orders, &frames, &calls)
+        };
+        let interface = {
+            let pictures = pictures.clone();
+            move || painters.install(move || interact(app, &inbox, &commands, &frames, &pictures))
+        };
+        let named = |name: &str| thread::Builder::new().name(name.to_owned());
+        let threads = [named("simulation").spawn(simulation)?, named("interface").spawn(interface)?];
+        Ok(Self { calls, pictures, threads })
+    }
+
+    /// Passes an event on. It never waits.
+    pub fn send(&self, event: Event) {
+        self.calls.send(Call::Event(event)).ok();
+    }
+
+    /// Swaps `canvas` for the newest picture, if there is one that has not been taken.
+    pub fn take_picture(&self, canvas: &mut Canvas) -> bool {
+        self.pictures.take(|picture| std::mem::swap(picture, canvas))
+    }
+
+    /// Whether both threads are alive.
+    pub fn is_running(&self) -> bool {
+        !self.threads.iter().any(JoinHandle::is_finished)
+    }
+
+    /// Stops, once every event has had its effect: a save is never cut short.
+    pub fn stop(self) -> Result<()> {
+        self.calls.send(Call::Stop).ok();
+        self.threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().map_err(|_| anyhow!("the playground crashed")))
+    }
+}
+
+fn simulate(
+    mut session: Session,
+    commands: &Receiver<Command>,
+    frames: &Mailbox<Frame>,
+    calls: &Sender<Call>,
+) {
+    let (mut frame, mut due, mut outdated) = (Frame::default(), Instant::now(), true);
+    loop {
+        let started = Instant::now();
+        loop {
+            match commands.try_recv() {
+                Ok(command) => session.apply(command),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return,
+            }
+            outdated = true;
+        }
+        outdated |= session.tick();
+        // While the last frame waits to be shown, time is better spent on steps.
+        if outdated && !frames.is_full() {
+            session.capture(&mut frame);
+            frames.put(&mut frame);
+            calls.send(Call::Frame).ok();
+            outdated = false;
+        }
+        due = (due + TICK).max(Instant::now().checked_sub(MOST_CATCH_UP).unwrap_or(due));
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+        session.note_tick_took(started.elapsed());
+    }
+}
+
+fn interact(
+    mut app: App,
+    calls: &Receiver<Call>,
+    commands: &Sender<Command>,
+    frames: &Mailbox<Frame>,
+    pictures: &Mailbox<Canvas>,
+) {
+    let (mut canvas, mut painted, mut patience) = (Canvas::new([1, 1]), Instant::now(), Duration::ZERO);
+    let mut running = true;
+    while running {
+        let first = calls.recv_timeout(patience.saturating_sub(painted.elapsed()));
+        running = !matches!(first, Err(RecvTimeoutError::Disconnected));
+        for call in first.into_iter().chain(calls.try_iter()) {
+            match call {
+                Call::Event(event) => app.handle(event),
+                Call::Frame => continue,
+                Call::Stop => running = false,
+            }
+            patience = patience.min(REPAINT_AFTER[0]);
+        }
+        let is_new = frames.take(|frame| app.show(frame));
+        running &= app.commands().all(|command| commands.send(command).is_ok());
+        if is_new || painted.elapsed() >= patience {
+            (painted, patience) = (Instant::now(), REPAINT_AFTER[1]);
+            app.paint(&mut canvas);
+            pictures.put(&mut canvas);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The things that tools add to the world.
+
+use anyhow::Result;
+use shingle::scenes::Tag;
+use shingle::{Body, BodyId, BodyKind, Field, Fluid, Joint, Shape, Stiffness, Vec2};
+
+use super::setup::Setup;
+use crate::draw::{Colour, Ramp};
+use crate::tools::Draft;
+use crate::{Knob, Stroke, Tool};
+
+/// In radians / s.
+const AGITATOR_SPEED: f32 = 1.6;
+/// The most that a spring stretches to, in multiples of its length at rest.
+const MOST_STRETCH: f32 = 2.5;
+/// The radius of a poured ball, over that of a single one.
+const POURED_SIZE: f32 = 0.35;
+/// Loose shapes are lighter than water, so that they float.
+const SHAPE_DENSITY: f32 = 0.5;
+const OIL: (Fluid, u32) = (Fluid::WATER.with_density(0.6), 0xe8a02e);
+
+fn tag(colour: Colour) -> u64 {
+    Tag::coloured(colour.0).into()
+}
+
+impl Setup {
+    /// Makes what a finished stroke describes. `start` is the body under its start, and the point
+    /// in that body's coordinates.
+    pub fn build(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
+        let radius = self.knobs[Knob::BallSize];
+        match (stroke.tool, stroke.draft(radius)) {
+            (_, Some(draft)) => self.place(draft, stroke.shift),
+            (Tool::Ball, _) => {
+                let ball =
+                    self.loose(Shape::ball(radius)).position(stroke.from).velocity(stroke.launch_velocity());
+                self.spawn(ball).map(drop)
+            }
+            (Tool::Spring, _) => self.hang_spring(stroke, start),
+            (Tool::Attractor, _) => self.attract(stroke),
+            _ => Ok(()),
+        }
+    }
+
+    fn spawn(&mut self, body: Body) -> Result<BodyId> {
+        Ok(self.world.spawn(body)?)
+    }
+
+    fn new_colour(&mut self) -> u64 {
+        tag(Ramp::BODIES.around(self.random.f32()))
+    }
+
+    fn loose(&mut self, shape: Shape) -> Body {
+        let colour = self.new_colour();
+        self.tuned(Body::dynamic(shape)).user_data(colour)
+    }
+
+    fn place(&mut self, Draft { kind, shape, position, angle }: Draft, reversed: bool) -> Result<()> {
+        let body = match kind {
+            BodyKind::Dynamic => self.loose(shape).density(SHAPE_DENSITY),
+            BodyKind::Kinematic => Body::kinematic(shape).angular_velocity(if reversed {
+                AGITATOR_SPEED
+            } else {
+                -AGITATOR_SPEED
+            }),
+            _ => Body::fixed(shape).user_data(tag(Colour::FIXED)),
+        };
+        self.spawn(body.position(position).angle(angle)).map(drop)
+    }
+
+    /// Each end holds the body that is there. An end in the open is a pin, and if that would leave
+    /// nothing to move, the far end is a new ball.
+    fn hang_spring(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
+        let radius = self.knobs[Knob::BallSize];
+        let far = stroke.from + stroke.span(radius);
+        let end = self.pick(far, 0.0)?.map(|body| (body.id(), body.point_to_local(far)));
+        let end = end.filter(|end| start.is_none_or(|start| start.0 != end.0));
+        let moves =
+            |end: &(BodyId, Vec2)| self.world.body(end.0).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
+        let ((body, anchor), other, pin) = match (start.filter(moves), end.filter(moves)) {
+            (_, Some(end)) => (end, start, stroke.from),
+            (Some(start), None) => (start, end, far),
+            (None, None) => {
+                let ball = self.loose(Shape::ball(radius)).position(far);
+                ((self.spawn(ball)?, Vec2::ZERO), start, stroke.from)
+            }
+        };
+        // Under the scene's own gravity, a ball then hangs a third lower than it was put.
+        let frequency =
+            (3.0 * self.knobs.usual_gravity() / stroke.from.distance(far)).sqrt() / std::f32::consts::TAU;
+        let spring = Joint::spring(Stiffness::frequency(frequency.max(0.5), 0.04)).max_stretch(MOST_STRETCH);
+        match other {
+            Some((other, other_anchor)) => {
+                self.world.join(body, other, spring.anchors(anchor, other_anchor))?
+            }
+            None => self.world.pin(body, spring.anchors(anchor, pin))?,
+        };
+        Ok(())
+    }
+
+    fn attract(&mut self, stroke: &Stroke) -> Result<()> {
+        let reach = stroke.span(self.knobs[Knob::BallSize]).length();
+        // At its rim it pulls a little harder than gravity, so that it can lift.
+        let strength =
+            1.6 * self.knobs.usual_gravity() * reach * reach * if stroke.shift { -1.0 } else { 1.0 };
+        self.world
+            .add_field(Field::point_gravity(stroke.from, strength, 0.35 * reach).within_radius(reach))?;
+        Ok(())
+    }
+
+    pub fn pour_balls(&mut self, stroke: &Stroke) -> Result<()> {
+        let radius = POURED_SIZE * self.knobs[Knob::BallSize];
+        let colour = tag(Ramp::BODIES.around(0.15 * self.world.time() as f32));
+        // Sizes vary, or the heap would set into a crystal.
+        let shape = Shape::ball(radius * (1.0 - 0.25 * self.random.f32()));
+        self.pour(stroke, self.tuned(Body::dynamic(shape)).user_data(colour), 2.1 * radius)
+    }
+
+    pub fn pour_water(&mut self, stroke: &Stroke) -> Result<()> {
+        let spacing = self.world.particles().next().map_or(0.5 * self.knobs.usual_radius(), |it| it.spacing);
+        let particle = match stroke.shift {
+            true => OIL.0.particle(spacing).user_data(Tag::coloured(OIL.1).into()),
+            false => Fluid::WATER.particle(spacing),
+        };
+        self.pour(stroke, particle, spacing)
+    }
+
+    /// Adds copies of a body at those places of a lattice under the brush that are free.
+    fn pour(&mut self, stroke: &Stroke, body: Body, pitch: f32) -> Result<()> {
+        const MOST_ACROSS: f32 = 24.0;
+        let reach = (stroke.brush().unwrap_or_default() / pitch).min(0.5 * MOST_ACROSS);
+        let (sites, room) = (-(reach as i32)..=reach as i32, Shape::ball(0.49 * pitch));
+        let speed = (self.world.gravity().length() * pitch * reach.max(1.0)).sqrt();
+        let body = body.velocity(self.world.gravity().normalize_or_zero() * speed);
+        let centre = stroke.to + 0.3 * pitch * Vec2::new(self.random.f32() - 0.5, self.random.f32() - 0.5);
+        let mut bodies = Vec::new();
+        for site in sites.clone().flat_map(|y| sites.clone().map(move |x| Vec2::new(x as f32, y as f32))) {
+            let position = centre + site * pitch;
+            if site.length() <= reach && self.world.query().is_clear(&room, position, 0.0)? {
+                bodies.push(body.clone().position(position));
+            }
+        }
+        self.world.spawn_all(bodies)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! Copying the world into a frame.
+
+use std::f32::consts::TAU;
+
+use rayon::prelude::*;
+use shingle::{Instance, JointRef, World};
+
+use super::Session;
+use crate::Knob;
+use crate::frame::{Colouring, Frame, Link, Overlay, Report, Solid};
+
+/// Beyond this many, contacts are far smaller than pixels.
+const MOST_CONTACTS: usize = 400_000;
+
+/// The speed and the pressure that count as much. They follow the world slowly, as a camera's
+/// exposure does, so that colours do not flicker.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Exposure {
+    speed: f32,
+    pressure: f32,
+}
+
+fn follow(level: &mut f32, target: f32) -> f32 {
+    *level = if *level > 0.0 && level.is_finite() { *level + 0.05 * (target - *level) } else { target };
+    *level
+}
+
+impl Session {
+    /// Overwrites a frame with the world as it is now.
+    pub fn capture(&mut self, frame: &mut Frame) {
+        let (setup, world) = (&self.setup, &self.setup.world);
+        let scale = setup.knobs[Knob::TimeScale];
+        frame.lag = if scale < 1.0 && !self.paused { (1.0 - self.owed) * Self::STEP } else { 0.0 };
+        world.instances(&mut frame.bodies);
+        frame.solids.clear();
+        frame.solids.par_extend(frame.bodies.par_iter().filter(|body| body.is(Frame::SOLID)).filter_map(
+            |&body| {
+                let found = world.body(body.id).ok()?;
+                Some(Solid { body, shape: found.shape(), encloses: setup.encloses(found) })
+            },
+        ));
+        refill(&mut frame.links, world.joints().filter_map(|joint| link(world, joint, frame.lag)));
+        refill(&mut frame.fields, world.fields().map(|(_, field)| field));
+        refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region().clone()));
+        frame.ripples.clone_from(&setup.ripples);
+
+        frame.contacts.clear();
+        if self.lens.shows(Overlay::Contacts) {
+            let seen =
+                world.contacts().filter(|it| self.lens.visible.is_none_or(|view| view.contains(it.point)));
+            frame.contacts.extend(seen.take(MOST_CONTACTS));
+        }
+        frame.pressures.clear();
+        if self.lens.colouring == Colouring::Pressure {
+            measure_pressures(world, &frame.bodies, &mut frame.pressures, &mut self.exposure.pressure);
+        }
+
+        let totals = world.totals();
+        let typical_speed = (2.0 * totals.kinetic_energy / totals.mass.max(f32::MIN_POSITIVE)).sqrt();
+        // The floor keeps the trembling of a pile at rest from looking like a storm.
+        let least_speed = 0.4 * (setup.knobs.usual_gravity() * setup.view.size().min_element()).sqrt();
+        frame.top_speed = follow(&mut self.exposure.speed, (2.2 * typical_speed).max(least_speed));
+        frame.colour_period = 1.1 * setup.population.max(12) as f32;
+        frame.report = Report {
+            title: setup.source.title(),
+            opened: self.opened,
+            view: setup.view,
+            knobs: setup.knobs,
+            paused: self.paused,
+            can_undo: !self.checkpoints.is_empty(),
+            pace: self.tick_length.recip(),
+            bodies: world.columns().len(),
+            joints: world.joint_count(),
+            time: world.time(),
+            kinetic_energy: totals.kinetic_energy,
+            potential_energy: totals.potential_energy,
+            gravity: world.gravity(),
+            stats: world.stats().clone(),
+            history: self.history.clone(),
+            slung: self.hand.as_ref().and_then(|hand| hand.slung(world)),
+            score: setup.game.as_ref().map(|game| game.score),
+            message: self.message.clone(),
+        };
+    }
+}
+
+fn refill<T>(buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    buffer.clear();
+    buffer.extend(items);
+}
+
+fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
+    let ((first, second), mut anchors) = (joint.bodies(), joint.anchors());
+    for (anchor, body) in anchors.iter_mut().zip([Some(first), second]).filter(|_| lag > 0.0) {
+        *anchor -= lag
+            * body.and_then(|id| world.body(id).ok()).map(|it| it.velocity_at(*anchor)).unwrap_or_default();
+    }
+    let is_thread =
+        [Some(first), second].into_iter().flatten().any(|id| world.joints_of(id).nth(2).is_some());
+    let girth = world.body(first).ok()?.radius();
+    Some(Link { kind: joint.joint().kind, anchors, pinned: second.is_none(), is_thread, girth })
+}
+
+/// The force on each body for each length of its outline, as a share of what counts as much.
+fn measure_pressures(world: &World, bodies: &[Instance], pressures: &mut Vec<f32>, exposure: &mut f32) {
+    pressures.resize(bodies.iter().map(|body| body.id.index() + 1).max().unwrap_or(0), 0.0);
+    for contact in world.contacts() {
+        for id in contact.bodies {
+            pressures.get_mut(id.index()).into_iter().for_each(|force| *force += contact.normal_force);
+        }
+    }
+    for body in bodies.iter().filter(|body| body.radius > 0.0) {
+        pressures[body.id.index()] /= TAU * body.radius;
+    }
+    world.particles().for_each(|particle| pressures[particle.id.index()] = particle.pressure);
+    let dynamic = world.columns().id;
+    let total: f64 = dynamic.iter().map(|id| f64::from(pressures[id.index()])).sum();
+    let much = follow(exposure, 3.0 * (total / dynamic.len().max(1) as f64) as f32).max(f32::MIN_POSITIVE);
+    pressures.iter_mut().for_each(|pressure| *pressure /= much);
+}

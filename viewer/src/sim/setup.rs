@@ -1,0 +1,198 @@
+//! A world with its view and its sliders: what is loaded, and what undo brings back.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use shingle::scenes::{Recipe, Tag};
+use shingle::{Body, BodyKind, BodyRef, Bounds, Form, Vec2, World};
+
+use super::pinball::Pinball;
+use crate::frame::Ripple;
+use crate::{Knob, Knobs, Rect, export};
+
+/// The sliders that change every dynamic body.
+const SURFACE_KNOBS: [Knob; 3] = [Knob::Bounciness, Knob::AirResistance, Knob::Friction];
+
+/// Where a world comes from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// A built-in scene, with about this many bodies.
+    Scene(&'static Recipe, usize),
+    /// A scene file or a snapshot.
+    File(PathBuf),
+}
+
+impl Source {
+    pub(super) fn title(&self) -> String {
+        match self {
+            Self::Scene(recipe, _) => recipe.name.to_owned(),
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        }
+    }
+
+    pub(super) fn greeting(&self) -> String {
+        match self {
+            Self::Scene(recipe, _) => recipe.about.to_owned(),
+            Self::File(path) => format!("Opened {}", path.display()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Setup {
+    pub source: Source,
+    pub world: World,
+    pub view: Rect,
+    pub knobs: Knobs,
+    pub game: Option<Pinball>,
+    pub ripples: Vec<Ripple>,
+    /// How many bodies the world started with.
+    pub population: usize,
+    /// Gives each new body its own colour.
+    pub random: fastrand::Rng,
+    /// The sliders as the world last obeyed them.
+    obeyed: Knobs,
+    /// The direction of gravity, remembered while there is none.
+    down: Vec2,
+}
+
+impl Setup {
+    pub fn load(source: Source) -> Result<Self> {
+        let (world, view) = match &source {
+            Source::Scene(recipe, bodies) => {
+                let scene = recipe.scene(*bodies)?;
+                (scene.build()?, scene.view.into())
+            }
+            Source::File(path) => {
+                let world = export::load(path)?;
+                let view = view_of(&world);
+                (world, view)
+            }
+        };
+        Ok(Self::new(source, world, view))
+    }
+
+    fn new(source: Source, world: World, view: Rect) -> Self {
+        let (gravity, height) = (world.gravity().length(), view.size().min_element());
+        let mut knobs = Knobs::new(if gravity > 0.0 { gravity } else { height / 4.0 }, height / 56.0);
+        knobs[Knob::Gravity] = gravity;
+        let ids = world.columns().id;
+        let solids =
+            ids.iter().cycle().skip(ids.len() / 2).take(ids.len()).filter_map(|&id| world.body(id).ok());
+        if let Some(typical) = { solids }.find(|body| body.fluid().is_none()) {
+            knobs[Knob::Bounciness] = typical.material().restitution;
+            knobs[Knob::Friction] = typical.material().friction;
+            knobs[Knob::AirResistance] = typical.linear_damping();
+        }
+        Self {
+            game: Pinball::find(&world),
+            ripples: Vec::new(),
+            population: ids.len(),
+            random: fastrand::Rng::with_seed(1),
+            obeyed: knobs,
+            down: world.gravity().normalize_or(Vec2::NEG_Y),
+            source,
+            world,
+            view,
+            knobs,
+        }
+    }
+
+    /// An empty box of the same size, with the same sliders.
+    pub fn cleared(&self) -> Result<Self> {
+        let bounds = self.world.bounds().unwrap_or(Bounds::new(self.view.min, self.view.max));
+        let world = World::new(self.world.settings().bounds(bounds))?;
+        Ok(Self {
+            knobs: self.knobs,
+            obeyed: self.obeyed,
+            ..Self::new(self.source.clone(), world, self.view)
+        })
+    }
+
+    /// The world follows at its next step, so that a dragged slider costs one pass a step at most.
+    pub fn set(&mut self, knob: Knob, value: f32) {
+        self.knobs[knob] = value;
+    }
+
+    /// Passes on the sliders that have moved. Fluid and soft bodies keep their own nature.
+    pub fn obey_knobs(&mut self) -> Result<()> {
+        let (knobs, before) = (self.knobs, std::mem::replace(&mut self.obeyed, self.knobs));
+        let moved = |knob| (knobs[knob] != before[knob]).then_some(knobs[knob]);
+        if let Some(gravity) = moved(Knob::Gravity) {
+            self.world.set_gravity(self.down * gravity)?;
+        }
+        let [bounce, air, friction] = SURFACE_KNOBS.map(moved);
+        if bounce.or(air).or(friction).is_none() {
+            return Ok(());
+        }
+        for id in self.world.columns().id.to_vec() {
+            let mut body = self.world.body_mut(id)?;
+            air.map_or(Ok(()), |air| body.set_linear_damping(air))?;
+            if bounce.or(friction).is_some() && body.get().fluid().is_none() {
+                let old = body.get().material();
+                let new = old.restitution(bounce.unwrap_or(old.restitution));
+                body.set_material(new.friction(friction.unwrap_or(old.friction)))?;
+            }
+        }
+        for id in self.world.emitters().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.world.edit_emitter(id, |emitter| {
+                let template = emitter.template().clone();
+                let template = bounce.into_iter().fold(template, Body::restitution);
+                let template = friction.into_iter().fold(template, Body::friction);
+                emitter.with_template(air.into_iter().fold(template, Body::linear_damping))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// A new dynamic body, as the sliders say.
+    pub fn tuned(&self, body: Body) -> Body {
+        let [bounce, air, friction] = SURFACE_KNOBS.map(|knob| self.knobs[knob]);
+        body.restitution(bounce).linear_damping(air).friction(friction)
+    }
+
+    /// Whether a body is one of the walls around the scene, which tools leave alone.
+    pub fn encloses(&self, body: BodyRef) -> bool {
+        let is_slab = || {
+            body.radius() > 0.45 * self.view.size().min_element()
+                && Tag::from(body.user_data()).colour().is_none()
+                && matches!(body.shape().form(), Form::Rect { .. })
+        };
+        body.kind() == BodyKind::Fixed && (self.world.walls() == Some(body.id()) || is_slab())
+    }
+
+    /// Returns whether there were any.
+    pub fn age_ripples(&mut self) -> bool {
+        let any = !self.ripples.is_empty();
+        self.ripples.retain_mut(|ripple| {
+            ripple.age += 0.05;
+            ripple.age < 1.0
+        });
+        any
+    }
+}
+
+/// The bounds of a world, or else the box around all that is in it.
+fn view_of(world: &World) -> Rect {
+    let outline = |body: BodyRef| {
+        let (shape, origin) = (body.shape(), Rect::around(body.position(), 0.0));
+        let corners = shape.parts().flat_map(|part| {
+            let discs =
+                part.points().iter().map(|&point| Rect::around(body.point_to_world(point), part.radius()));
+            discs.flat_map(|disc| [disc.min, disc.max]).collect::<Vec<_>>()
+        });
+        let rect = Rect::holding(corners).unwrap_or(origin);
+        [rect.min, rect.max]
+    };
+    let contents = || {
+        let emitters = world.emitters().map(|(_, emitter)| emitter.region().position());
+        let pins = world.joints().map(|joint| joint.anchors()[1]);
+        let rect = Rect::holding(world.bodies().flat_map(outline).chain(emitters).chain(pins));
+        let rect = rect.filter(|rect| rect.size().max_element() > 0.0);
+        let rect = rect.unwrap_or(Rect::around(rect.unwrap_or_default().centre(), 10.0));
+        // A lone floor has no height, but what is built on it will.
+        let size = rect.size().max(Vec2::splat(0.02 * rect.size().max_element()));
+        Rect::new(rect.centre() - 0.5 * size, size).grown(0.04 * size.min_element())
+    };
+    world.bounds().map_or_else(contents, |bounds| bounds.corners().into())
+}

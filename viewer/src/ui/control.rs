@@ -1,0 +1,92 @@
+//! Everything that can be clicked or typed, with its name and its key.
+
+use crate::frame::{Colouring, Overlay};
+use crate::{Knob, Tool};
+
+/// A button, a slider or a row of the menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    /// Picks a tool.
+    Tool(Tool),
+    /// Sets a number.
+    Slider(Knob),
+    /// Picks what colours mean.
+    Colouring(Colouring),
+    /// Shows or hides an overlay.
+    Overlay(Overlay),
+    /// Opens the scene menu.
+    Scenes,
+    /// Opens the scene at this place in [`shingle::scenes::all`].
+    Scene(usize),
+    /// Stops time, or starts it.
+    Pause,
+    /// Pauses, and takes one step.
+    Step,
+    /// Starts the scene again.
+    Reset,
+    /// Empties the world.
+    Clear,
+    /// Goes back to before the last edit.
+    Undo,
+    /// Asks for a file to write.
+    Save,
+    /// Asks for a file to read.
+    Open,
+    /// Shows everything.
+    Fit,
+    /// Shows the keys.
+    Help,
+}
+
+impl Control {
+    pub(super) const TOOLBAR: &[&[Self]] = &[
+        &[Self::Pause, Self::Step],
+        &[Self::Undo, Self::Reset, Self::Clear],
+        &[Self::Save, Self::Open],
+        &[Self::Fit, Self::Help],
+    ];
+
+    /// What a letter stands for.
+    pub(crate) fn typed(letter: char) -> Option<Self> {
+        Some(match letter {
+            ' ' => Self::Pause,
+            '.' => Self::Step,
+            'r' => Self::Reset,
+            'u' => Self::Undo,
+            'f' => Self::Fit,
+            'h' | '?' => Self::Help,
+            '1' => Self::Overlay(Overlay::Grid),
+            '2' => Self::Overlay(Overlay::Contacts),
+            '3' => Self::Overlay(Overlay::Sleepers),
+            _ => Self::Tool(Tool::ALL.into_iter().find(|tool| tool.key() == letter)?),
+        })
+    }
+
+    /// Its label, and a line on what it does.
+    pub(super) fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Tool(tool) => (tool.name(), tool.hint()),
+            Self::Slider(knob) => (knob.name(), knob.hint()),
+            Self::Colouring(Colouring::Body) => ("Body", "Each body keeps its own colour (C)"),
+            Self::Colouring(Colouring::Speed) => ("Speed", "Fast bodies are bright (C)"),
+            Self::Colouring(Colouring::Pressure) => ("Pressure", "Squeezed bodies are bright (C)"),
+            Self::Overlay(Overlay::Grid) => {
+                ("Grid", "The cells that find neighbours: zoom in to see them (1)")
+            }
+            Self::Overlay(Overlay::Contacts) => {
+                ("Contacts", "Contacts of one colour are solved together (2)")
+            }
+            Self::Overlay(Overlay::Sleepers) => ("Sleepers", "Sleeping bodies turn grey (3)"),
+            Self::Scenes | Self::Scene(_) => ("Scenes", "Choose a scene (Tab)"),
+            Self::Pause => ("Pause", "Stop or start time (Space)"),
+            Self::Step => ("Step", "Take a single step (.)"),
+            Self::Reset => ("Reset", "Start this scene again (R)"),
+            Self::Clear => ("Clear", "Leave nothing but an empty box (Delete)"),
+            Self::Undo => ("Undo", "Go back to just before the last change (U or Ctrl+Z)"),
+            Self::Save => ("Save", "Save the world as it is now (Ctrl+S)"),
+            Self::Open => ("Open", "Open a scene file or a snapshot (Ctrl+O)"),
+            Self::Fit => ("Fit", "Show everything (F)"),
+            Self::Help => ("Help", "List the tools and keys (H)"),
+        }
+    }
+}
