@@ -1,23 +1,98 @@
-//! Soft bodies.
+//! Soft bodies: ordinary balls, held together by ordinary joints.
+//!
+//! The grid, the strips and the lanes therefore solve them, and whatever works on a body or a joint
+//! works on a part of one. Two small passes add what balls and joints cannot do: the
+//! [pressure](pressure) of a blob, and a [guard](guard) that keeps a skin closed at any speed.
 
-use crate::{Error, World};
+mod description;
+mod guard;
+mod mesh;
+mod node;
+mod pressure;
+mod reading;
+mod solid;
+mod world;
 
-/// A soft body to spawn.
+pub use description::{SoftBody, SoftForm};
+pub use reading::{SoftBodyRef, SoftKind, SoftOutline};
+
+use crate::bodies::{BodyId, Store};
+use crate::handle::{Arena, handle};
+use crate::joints::{JointId, Joints};
+use crate::solver::{Context, Motions};
+use guard::{Edge, Guard};
+use node::Node;
+use pressure::Pressure;
+
+handle! {
+    /// Names a soft body of a [`World`](crate::World). It lasts as long as any of its points.
+    SoftBodyId
+}
+
+/// A soft body in a world. Any of its points and links may have been removed since.
 #[derive(Clone, Debug)]
-pub struct SoftBody;
+pub(crate) struct Spawned {
+    pub kind: SoftKind,
+    pub points: Vec<BodyId>,
+    pub links: Vec<JointId>,
+    /// How many of the links are skin. They come first, and link `i` starts at point `i`.
+    pub skin: usize,
+    pub radius: f32,
+    /// What the skin encloses at rest.
+    pub area: f32,
+    pub frequency: f32,
+    pub user_data: u64,
+}
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SoftBodies;
-
-impl World {
-    /// Adds a soft body.
-    pub fn spawn_soft(&mut self, _: SoftBody) -> Result<(), Error> {
-        Err(Error::Unsupported("soft bodies are not built yet"))
+impl Spawned {
+    /// The two points of a link of the skin, unless it is torn.
+    fn skin_link(&self, link: usize, joints: &Joints) -> Option<[BodyId; 2]> {
+        let attached = joints.arena.get(self.links[link].0)?;
+        Some([attached.first, attached.second?])
     }
 
-    /// Runs in each slice, after the broad phase and the forces, and before the narrow phase.
-    pub(crate) fn press_soft_bodies(&mut self, _dt: f32) {}
+    fn is_gone(&self, store: &Store) -> bool {
+        self.points.iter().all(|&point| store.find(point).is_err())
+    }
+}
 
-    /// Runs at the end of each step.
-    pub(crate) fn tend_soft_bodies(&mut self) {}
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SoftBodies {
+    pub arena: Arena<Spawned>,
+    pressure: Pressure,
+    guard: Guard,
+}
+
+impl SoftBodies {
+    /// Finds the rows of this step's skins. It must follow the broad phase, which moves them.
+    fn locate(&mut self, store: &Store, joints: &Joints) {
+        let Self { arena, pressure, guard: Guard { edges, .. } } = self;
+        pressure.clear();
+        edges.clear();
+        for (_, soft) in arena.iter() {
+            let whole = (0..soft.skin).filter_map(|link| {
+                let [from, to] = soft.skin_link(link, joints)?;
+                Some(Edge { ends: [Node::find(store, from)?, Node::find(store, to)?], radius: soft.radius })
+            });
+            let first = edges.len();
+            edges.extend(whole);
+            let skin = &edges[first..];
+            if !skin.iter().any(Edge::yields) {
+                edges.truncate(first);
+            } else if soft.kind == SoftKind::Blob && skin.len() == soft.skin {
+                pressure.add(skin.iter().map(|edge| edge.ends[0]), soft.area, soft.frequency);
+            }
+        }
+        edges.retain(Edge::yields);
+    }
+
+    /// Runs at the start of each substep.
+    pub fn substep(&mut self, motions: &mut Motions, context: &Context) {
+        self.pressure.substep(motions, context);
+    }
+
+    /// Runs after the solver, on the motions of the first `solid` rows.
+    pub fn guard(&mut self, store: &Store, solid: usize, motions: &mut Motions, dt: f32) {
+        self.guard.confine(store, solid, motions, dt);
+    }
 }

@@ -1,0 +1,165 @@
+//! The last word on skins: no body's centre crosses one.
+//!
+//! A skin is a row of overlapping balls, and contacts stop nearly all that meets it. What is fast,
+//! tiny or pressed hard can still get through, and two skins that have crossed stay hooked. So each
+//! solved path is swept against the lines between a skin's points, and turned back if it crossed.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::node::Node;
+use crate::bodies::Store;
+use crate::broad::Tree;
+use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
+use crate::solver::Motions;
+use crate::tuning::CHUNK;
+
+/// How often crossings are looked for. Undoing one moves a skin, which can cause another.
+const MAX_ROUNDS: usize = 12;
+
+/// The consecutive edges that share a leaf of the tree.
+const RUN: usize = 8;
+
+/// How far past its ends an edge counts, in its length, so that nothing slips between two.
+const OVERHANG: f32 = 0.1;
+
+/// The least distance from an edge at which a body is put back, in the radius of the edge's points.
+const MIN_CLEARANCE: f32 = 0.25;
+
+/// The line between two points of a skin.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub ends: [Node; 2],
+    pub radius: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Guard {
+    /// Those of this step that have an end that is awake.
+    pub edges: Vec<Edge>,
+    /// Where each run of them starts, and where the last ends.
+    runs: Vec<usize>,
+    tree: Tree,
+    /// For each chunk of rows: a row, and an edge that it crosses.
+    crossings: Vec<Vec<(usize, usize)>>,
+}
+
+impl Guard {
+    /// Turns back those of the first `solid` rows that cross an edge in a step of `dt`.
+    pub fn confine(&mut self, store: &Store, solid: usize, motions: &mut Motions, dt: f32) {
+        let Self { edges, runs, tree, crossings } = self;
+        if edges.is_empty() {
+            return;
+        }
+        runs.clear();
+        runs.push(0);
+        for run in edges.chunk_by(|a, b| a.ends[1].start == b.ends[0].start).flat_map(|line| line.chunks(RUN)) {
+            runs.push(runs[runs.len() - 1] + run.len());
+        }
+        crossings.resize_with(solid.div_ceil(CHUNK), Vec::new);
+        for _ in 0..MAX_ROUNDS {
+            let area = |area: Aabb, edge: &Edge| area.union(edge.area(motions, dt));
+            tree.rebuild(runs.windows(2).map(|run| edges[run[0]..run[1]].iter().fold(Aabb::EMPTY, area)));
+            crossings.par_iter_mut().enumerate().for_each(|(chunk, found)| {
+                found.clear();
+                for start in (chunk * CHUNK..solid).take(CHUNK).step_by(WIDTH) {
+                    let centers = store.dynamic.positions(start);
+                    let shifts = Records::from_array(motions.shifts[start..].as_chunks().0[0]).linear;
+                    let near = tree.overlapping_lanes(Aabbs::swept_discs(centers, Lanes::ZERO, shifts));
+                    for (index, lanes) in near.flat_map(|(run, lanes)| (runs[run]..runs[run + 1]).map(move |index| (index, lanes))) {
+                        let edge = &edges[index];
+                        let rows = set_bits(lanes & edge.changing_sides(centers, shifts, motions, dt))
+                            .map(|lane| start + lane)
+                            .filter(|&row| row < solid && edge.crossing(Node::awake(store, row), motions, dt).is_some());
+                        found.extend(rows.filter(|&row| edge.stops(store, row)).map(|row| (row, index)));
+                    }
+                }
+            });
+            if crossings.iter().all(Vec::is_empty) {
+                return;
+            }
+            for &(row, edge) in crossings.iter().flatten() {
+                edges[edge].turn_back(Node::awake(store, row), store.dynamic.radius[row], motions, dt);
+            }
+        }
+    }
+}
+
+impl Edge {
+    pub fn yields(&self) -> bool {
+        self.ends.iter().any(Node::yields)
+    }
+
+    /// All that the edge covers in the step.
+    fn area(&self, motions: &Motions, dt: f32) -> Aabb {
+        let reach = OVERHANG * 2.0 * self.radius;
+        let [a, b] = self.ends.map(|end| Aabb::around(end.start, reach).swept(end.shift(motions, dt)));
+        a.union(b)
+    }
+
+    /// Whether the edge holds this row back. A concave body's centre may lie outside it, and is free.
+    fn stops(&self, store: &Store, row: usize) -> bool {
+        let collides = |end: &Node| end.row as usize != row && store.may_collide(row, &store.dynamic, end.row as usize);
+        let is_solid = |end: &Node| store.dynamic.is_solid(end.row as usize);
+        store.dynamic.part_count(row) == 1 && self.ends.iter().filter(|end| end.yields()).all(|end| is_solid(end) && collides(end))
+    }
+
+    /// The bitmask of the lanes that end the step on the other side of the edge's line.
+    #[inline(always)]
+    fn changing_sides(&self, centers: Vec2s, shifts: Vec2s, motions: &Motions, dt: f32) -> u32 {
+        let [a, b] = self.ends.map(|end| end.shift(motions, dt));
+        let (line, offset) = (self.ends[1].start - self.ends[0].start, centers - Vec2s::splat(self.ends[0].start));
+        let before = Vec2s::splat(line).cross(offset);
+        let after = Vec2s::splat(line + (b - a)).cross(offset + (shifts - Vec2s::splat(a)));
+        (before.simd_gt(Lanes::ZERO) ^ after.simd_gt(Lanes::ZERO)).to_bitmask()
+    }
+
+    /// The edge, and the way from its first end to the body, at a share of the step.
+    #[inline]
+    fn seen_at(&self, body: Node, share: f32, motions: &Motions, dt: f32) -> [Vec2; 2] {
+        let first = self.ends[0];
+        [self.ends[1], body]
+            .map(|node| node.start - first.start + (node.shift(motions, dt) - first.shift(motions, dt)) * share)
+    }
+
+    /// How far along the edge a body crosses it, if it does.
+    fn crossing(&self, body: Node, motions: &Motions, dt: f32) -> Option<f32> {
+        let [before, midway, after] = [0.0, 0.5, 1.0].map(|share| {
+            let [line, offset] = self.seen_at(body, share, motions, dt);
+            line.perp_dot(offset)
+        });
+        if (before > 0.0) == (after > 0.0) {
+            return None;
+        }
+        // The side is a parabola in time. As its ends differ in sign, this root lies between them.
+        let (slope, bend) = (4.0 * midway - 3.0 * before - after, 2.0 * (before + after) - 4.0 * midway);
+        let root = (slope * slope - 4.0 * bend * before).max(0.0).sqrt();
+        let [line, offset] = self.seen_at(body, 2.0 * before / (root.copysign(before) - slope), motions, dt);
+        let along = offset.dot(line) / line.length_squared();
+        (-OVERHANG..=1.0 + OVERHANG).contains(&along).then(|| along.clamp(0.0, 1.0))
+    }
+
+    /// Puts a body back on its own side, and stops it there, keeping the momentum of all three.
+    fn turn_back(&self, body: Node, radius: f32, motions: &mut Motions, dt: f32) {
+        let Some(along) = self.crossing(body, motions, dt) else { return };
+        let [[old_line, old_offset], [line, offset]] = [0.0, 1.0].map(|share| self.seen_at(body, share, motions, dt));
+        let height = old_line.normalize_or_zero().perp_dot(old_offset);
+        let normal = line.normalize_or_zero().perp() * if height > 0.0 { 1.0 } else { -1.0 };
+        let clearance = height.abs().clamp(MIN_CLEARANCE * self.radius, self.radius + radius);
+
+        let shares = [(body, 1.0), (self.ends[0], along - 1.0), (self.ends[1], -along)];
+        let mobility: f32 = shares.iter().map(|(node, share)| share * share * node.inverse_mass(motions)).sum();
+        let closing: f32 = shares.iter().map(|(node, share)| -share * node.velocity(motions).dot(normal)).sum();
+        let push = normal * (clearance - offset.dot(normal)) + slide(offset - line * along, normal);
+        for (node, share) in shares {
+            node.nudge(motions, push * (share / mobility));
+            node.kick(motions, normal * (share * closing.max(0.0) / mobility));
+        }
+    }
+}
+
+/// What takes back the part of `offset` that runs along the edge. Left to slide on past the point
+/// where it crossed, a body could leave through the next edge.
+fn slide(offset: Vec2, normal: Vec2) -> Vec2 {
+    -offset.reject_from_normalized(normal)
+}

@@ -1,0 +1,74 @@
+//! Blobs keep their area through one soft constraint each, which acts in every substep.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::mesh::enclosed;
+use super::node::Node;
+use crate::solver::{Context, Motions, Softness};
+
+/// How fast a blob's area springs back, over the frequency of its wobble. Much stiffer than the
+/// skin, so that a blob under load spreads and does not shrink.
+const STIFFENING: f32 = 6.0;
+
+/// The damping ratio of the area. A crushed blob then swells back without a bang.
+const DAMPING: f32 = 2.0;
+
+/// The share of missing area at which the pressure stops rising, so that contacts can still hold it.
+const MAX_DEFICIT: f32 = 0.25;
+
+/// The whole, awake blobs of this step.
+#[derive(Clone, Debug, Default)]
+pub struct Pressure {
+    blobs: Vec<Blob>,
+    nodes: Vec<Node>,
+    positions: Vec<Vec2>,
+}
+
+#[derive(Clone, Debug)]
+struct Blob {
+    nodes: Range<usize>,
+    area: f32,
+    frequency: f32,
+}
+
+impl Pressure {
+    pub fn clear(&mut self) {
+        self.blobs.clear();
+        self.nodes.clear();
+    }
+
+    pub fn add(&mut self, ring: impl Iterator<Item = Node>, area: f32, frequency: f32) {
+        let first = self.nodes.len();
+        self.nodes.extend(ring);
+        self.blobs.push(Blob { nodes: first..self.nodes.len(), area, frequency });
+    }
+
+    /// Pushes each blob's points along their normals. It runs before the substep's warm start.
+    pub fn substep(&mut self, motions: &mut Motions, context: &Context) {
+        for blob in &self.blobs {
+            let (nodes, positions) = (&self.nodes[blob.nodes.clone()], &mut self.positions);
+            let position = |node: &Node| node.start - nodes[0].start + node.shift(motions, context.elapsed);
+            // The ring, with a point more at each end, so that every point has two neighbours.
+            positions.clear();
+            positions.extend(nodes.last().into_iter().chain(nodes).chain(nodes.first()).map(position));
+            let normals = positions.windows(3).map(|around| 0.5 * (around[0] - around[2]).perp());
+
+            // Counting what joints and contacts are about to repeat makes this one of them, and as
+            // stiff under a heavy load as under none.
+            let (mut swelling, mut mobility) = (0.0, 0.0);
+            for (node, normal) in nodes.iter().zip(normals.clone()) {
+                let gain = motions.window().gains.get(node.row as usize).map_or(Vec2::ZERO, |gain| gain.linear);
+                swelling += normal.dot(node.velocity(motions) + gain);
+                mobility += normal.length_squared() * node.inverse_mass(motions);
+            }
+            let deficit = (blob.area - enclosed(positions[1..].iter().copied())).min(MAX_DEFICIT * blob.area);
+            let softness = Softness::new(STIFFENING * blob.frequency * context.substep, DAMPING, context.substep);
+            let impulse = softness.share * (softness.rate * deficit - swelling) / mobility;
+            if impulse.is_finite() {
+                nodes.iter().zip(normals).for_each(|(node, normal)| node.kick(motions, normal * impulse));
+            }
+        }
+    }
+}

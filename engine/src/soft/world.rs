@@ -1,0 +1,87 @@
+//! Adding, finding, cutting and removing soft bodies.
+
+use glam::Vec2;
+
+use super::description::Parts;
+use super::solid::segments_cross;
+use super::{SoftBody, SoftBodyId, SoftBodyRef, Spawned};
+use crate::error::{Error, check};
+use crate::{BodyId, Joint, JointId, World};
+
+impl World {
+    /// Adds a soft body, as balls and joints. Start it clear of other soft bodies: skins that
+    /// cross stay hooked together.
+    pub fn spawn_soft(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
+        let Parts { mesh, points, links, ties, radius, frequency } = soft_body.parts()?;
+        for &(point, body) in &ties {
+            check::vector("tie", self.body(body)?.point_to_local(mesh.points[point]))?;
+        }
+        check::count("joints", self.joint_count() + links.len() + ties.len(), Self::MAX_BODIES)?;
+        // Nothing past this call can be refused.
+        let points = self.spawn_all(points)?;
+        let links = (mesh.links.iter().zip(links))
+            .map(|(&[a, b], joint)| self.join(points[a as usize], points[b as usize], joint))
+            .collect::<Result<_, _>>()?;
+        for (point, body) in ties {
+            self.join(points[point], body, Joint::revolute(mesh.points[point]))?;
+        }
+        Ok(SoftBodyId(self.soft_bodies.arena.insert(Spawned {
+            kind: soft_body.kind(),
+            points,
+            links,
+            skin: mesh.skin,
+            radius,
+            area: mesh.area() * soft_body.inflation.unwrap_or(1.0),
+            frequency,
+            user_data: soft_body.point.user_data,
+        })))
+    }
+
+    /// Removes a soft body: all its points, and their joints.
+    pub fn remove_soft(&mut self, id: SoftBodyId) -> Result<(), Error> {
+        self.remove_all(self.soft_body(id)?.points().collect::<Vec<_>>())?;
+        self.soft_bodies.arena.remove(id.0);
+        Ok(())
+    }
+
+    /// A soft body, to read.
+    pub fn soft_body(&self, id: SoftBodyId) -> Result<SoftBodyRef<'_>, Error> {
+        let spawned = self.soft_bodies.arena.get(id.0).filter(|soft| !soft.is_gone(&self.store));
+        Ok(SoftBodyRef { world: self, id, spawned: spawned.ok_or(Error::StaleHandle("soft body"))? })
+    }
+
+    /// Every soft body.
+    pub fn soft_bodies(&self) -> impl Iterator<Item = SoftBodyRef<'_>> {
+        self.soft_bodies.arena.iter().filter_map(|(handle, _)| self.soft_body(SoftBodyId(handle)).ok())
+    }
+
+    /// The soft body that a body is a point of. It searches the points of them all.
+    pub fn soft_body_of(&self, point: BodyId) -> Option<SoftBodyId> {
+        let owner = self.soft_bodies().find(|soft| soft.spawned.points.contains(&point));
+        owner.filter(|_| self.contains(point)).map(|soft| soft.id)
+    }
+
+    /// Removes every link of a soft body that crosses a segment. Returns how many.
+    pub fn cut_soft_bodies(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<usize, Error> {
+        let blade = [from.into(), to.into()];
+        blade.iter().try_for_each(|&end| check::vector("an end of the cut", end))?;
+        let is_cut = |&link: &JointId| self.joint(link).is_ok_and(|link| segments_cross(link.anchors(), blade));
+        let cut: Vec<JointId> = self.soft_bodies().flat_map(|soft| soft.links()).filter(is_cut).collect();
+        cut.iter().try_for_each(|&link| self.remove_joint(link))?;
+        Ok(cut.len())
+    }
+
+    /// Runs in each slice, after the broad phase and before the solver.
+    pub(crate) fn press_soft_bodies(&mut self, _dt: f32) {
+        self.soft_bodies.locate(&self.store, &self.joints);
+    }
+
+    /// Runs at the end of each step, and forgets the soft bodies that have no point left.
+    pub(crate) fn tend_soft_bodies(&mut self) {
+        let arena = &mut self.soft_bodies.arena;
+        let gone = arena.iter().filter(|(_, soft)| soft.is_gone(&self.store));
+        for handle in gone.map(|(handle, _)| handle).collect::<Vec<_>>() {
+            arena.remove(handle);
+        }
+    }
+}
