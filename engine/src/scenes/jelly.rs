@@ -42,7 +42,8 @@ fn jelly(count: usize) -> Scene {
     }));
     for cell in 0..cells {
         let center = corner + Vec2::new((cell % columns) as f32, (cell / columns) as f32) * CELL;
-        let (turn, tag) = (rotation(uniform(random, 0.0, TAU)), Tag::coloured(COLOURS[random.u32(..6) as usize]));
+        let (turn, tag) =
+            (rotation(uniform(random, 0.0, TAU)), Tag::coloured(COLOURS[random.u32(..6) as usize]));
         let place = |offset: Vec2| center + turn.rotate(offset);
         let polygon = |radii: &[f32]| {
             let corner = |index: usize| rotation(TAU * index as f32 / radii.len() as f32) * radii[index];

@@ -247,16 +247,31 @@ impl SoftBody {
         let mesh = Mesh::of(&self.form)?;
         let radius = self.point_radius.unwrap_or(RADIUS * mesh.spacing);
         check::size("point radius", radius)?;
-        check::that(radius <= MAX_RADIUS * mesh.spacing, "point radius", radius, "at most 0.7 of the spacing")?;
+        check::that(
+            radius <= MAX_RADIUS * mesh.spacing,
+            "point radius",
+            radius,
+            "at most 0.7 of the spacing",
+        )?;
         // Far from the origin, floats may be too coarse to tell the points apart.
-        let resolution = mesh.points.iter().map(|point| point.abs().max_element()).fold(0.0, f32::max) * f32::EPSILON;
-        check::that(mesh.spacing >= 8.0 * resolution, "spacing", mesh.spacing, "a millionth of the coordinates or more")?;
+        let resolution =
+            mesh.points.iter().map(|point| point.abs().max_element()).fold(0.0, f32::max) * f32::EPSILON;
+        check::that(
+            mesh.spacing >= 8.0 * resolution,
+            "spacing",
+            mesh.spacing,
+            "a millionth of the coordinates or more",
+        )?;
 
-        let (skin_length, sides) = (mesh.links[..mesh.skin].iter().map(|&link| mesh.length(link)).sum::<f32>(), if self.kind() == SoftKind::Rope { 2.0 } else { 1.0 });
+        let (skin_length, sides) = (
+            mesh.links[..mesh.skin].iter().map(|&link| mesh.length(link)).sum::<f32>(),
+            if self.kind() == SoftKind::Rope { 2.0 } else { 1.0 },
+        );
         let area = mesh.area() + sides * skin_length * radius + PI * radius * radius;
         let mass = self.point.inertia.mass.unwrap_or(self.point.inertia.density * area);
         let point = self.point.clone().shape(Shape::ball(radius)).mass(mass / mesh.points.len() as f32);
-        let mut points: Vec<Body> = mesh.points.iter().map(|&position| point.clone().position(position)).collect();
+        let mut points: Vec<Body> =
+            mesh.points.iter().map(|&position| point.clone().position(position)).collect();
         points[0].validate()?;
         for &pin in &self.pins {
             let point = &mut points[mesh.nearest(pin)];

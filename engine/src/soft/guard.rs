@@ -53,7 +53,8 @@ impl Guard {
         }
         runs.clear();
         runs.push(0);
-        for run in edges.chunk_by(|a, b| a.ends[1].start == b.ends[0].start).flat_map(|line| line.chunks(RUN)) {
+        for run in edges.chunk_by(|a, b| a.ends[1].start == b.ends[0].start).flat_map(|line| line.chunks(RUN))
+        {
             runs.push(runs[runs.len() - 1] + run.len());
         }
         crossings.resize_with(solid.div_ceil(CHUNK), Vec::new);
@@ -66,11 +67,15 @@ impl Guard {
                     let centers = store.dynamic.positions(start);
                     let shifts = Records::from_array(motions.shifts[start..].as_chunks().0[0]).linear;
                     let near = tree.overlapping_lanes(Aabbs::swept_discs(centers, Lanes::ZERO, shifts));
-                    for (index, lanes) in near.flat_map(|(run, lanes)| (runs[run]..runs[run + 1]).map(move |index| (index, lanes))) {
+                    for (index, lanes) in near
+                        .flat_map(|(run, lanes)| (runs[run]..runs[run + 1]).map(move |index| (index, lanes)))
+                    {
                         let edge = &edges[index];
                         let rows = set_bits(lanes & edge.changing_sides(centers, shifts, motions, dt))
                             .map(|lane| start + lane)
-                            .filter(|&row| row < solid && edge.crossing(Node::awake(store, row), motions, dt).is_some());
+                            .filter(|&row| {
+                                row < solid && edge.crossing(Node::awake(store, row), motions, dt).is_some()
+                            });
                         found.extend(rows.filter(|&row| edge.stops(store, row)).map(|row| (row, index)));
                     }
                 }
@@ -99,16 +104,19 @@ impl Edge {
 
     /// Whether the edge holds this row back. A concave body's centre may lie outside it, and is free.
     fn stops(&self, store: &Store, row: usize) -> bool {
-        let collides = |end: &Node| end.row as usize != row && store.may_collide(row, &store.dynamic, end.row as usize);
+        let collides =
+            |end: &Node| end.row as usize != row && store.may_collide(row, &store.dynamic, end.row as usize);
         let is_solid = |end: &Node| store.dynamic.is_solid(end.row as usize);
-        store.dynamic.part_count(row) == 1 && self.ends.iter().filter(|end| end.yields()).all(|end| is_solid(end) && collides(end))
+        store.dynamic.part_count(row) == 1
+            && self.ends.iter().filter(|end| end.yields()).all(|end| is_solid(end) && collides(end))
     }
 
     /// The bitmask of the lanes that end the step on the other side of the edge's line.
     #[inline(always)]
     fn changing_sides(&self, centers: Vec2s, shifts: Vec2s, motions: &Motions, dt: f32) -> u32 {
         let [a, b] = self.ends.map(|end| end.shift(motions, dt));
-        let (line, offset) = (self.ends[1].start - self.ends[0].start, centers - Vec2s::splat(self.ends[0].start));
+        let (line, offset) =
+            (self.ends[1].start - self.ends[0].start, centers - Vec2s::splat(self.ends[0].start));
         let before = Vec2s::splat(line).cross(offset);
         let after = Vec2s::splat(line + (b - a)).cross(offset + (shifts - Vec2s::splat(a)));
         (before.simd_gt(Lanes::ZERO) ^ after.simd_gt(Lanes::ZERO)).to_bitmask()
@@ -118,8 +126,9 @@ impl Edge {
     #[inline]
     fn seen_at(&self, body: Node, share: f32, motions: &Motions, dt: f32) -> [Vec2; 2] {
         let first = self.ends[0];
-        [self.ends[1], body]
-            .map(|node| node.start - first.start + (node.shift(motions, dt) - first.shift(motions, dt)) * share)
+        [self.ends[1], body].map(|node| {
+            node.start - first.start + (node.shift(motions, dt) - first.shift(motions, dt)) * share
+        })
     }
 
     /// How far along the edge a body crosses it, if it does.
@@ -142,14 +151,17 @@ impl Edge {
     /// Puts a body back on its own side, and stops it there, keeping the momentum of all three.
     fn turn_back(&self, body: Node, radius: f32, motions: &mut Motions, dt: f32) {
         let Some(along) = self.crossing(body, motions, dt) else { return };
-        let [[old_line, old_offset], [line, offset]] = [0.0, 1.0].map(|share| self.seen_at(body, share, motions, dt));
+        let [[old_line, old_offset], [line, offset]] =
+            [0.0, 1.0].map(|share| self.seen_at(body, share, motions, dt));
         let height = old_line.normalize_or_zero().perp_dot(old_offset);
         let normal = line.normalize_or_zero().perp() * if height > 0.0 { 1.0 } else { -1.0 };
         let clearance = height.abs().clamp(MIN_CLEARANCE * self.radius, self.radius + radius);
 
         let shares = [(body, 1.0), (self.ends[0], along - 1.0), (self.ends[1], -along)];
-        let mobility: f32 = shares.iter().map(|(node, share)| share * share * node.inverse_mass(motions)).sum();
-        let closing: f32 = shares.iter().map(|(node, share)| -share * node.velocity(motions).dot(normal)).sum();
+        let mobility: f32 =
+            shares.iter().map(|(node, share)| share * share * node.inverse_mass(motions)).sum();
+        let closing: f32 =
+            shares.iter().map(|(node, share)| -share * node.velocity(motions).dot(normal)).sum();
         let push = normal * (clearance - offset.dot(normal)) + slide(offset - line * along, normal);
         for (node, share) in shares {
             node.nudge(motions, push * (share / mobility));

@@ -23,7 +23,9 @@ impl Mesh {
     pub fn of(form: &SoftForm) -> Result<Self, Error> {
         match *form {
             SoftForm::Rope { from, to, segments } => Self::rope(from, to, segments),
-            SoftForm::Cloth { corner, columns, rows, spacing } => Self::cloth(corner, [columns, rows], spacing),
+            SoftForm::Cloth { corner, columns, rows, spacing } => {
+                Self::cloth(corner, [columns, rows], spacing)
+            }
             SoftForm::Solid { ref outline, spacing } => solid::fill(outline, spacing),
             SoftForm::Blob { center, radius, points } => Self::blob(center, radius, points),
         }

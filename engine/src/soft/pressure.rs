@@ -1,22 +1,23 @@
 //! Blobs keep their area through one soft constraint each, which acts in every substep.
 
+use std::f32::consts::TAU;
 use std::ops::Range;
 
 use glam::Vec2;
 
 use super::mesh::enclosed;
 use super::node::Node;
-use crate::solver::{Context, Motions, Softness};
+use crate::solver::{Context, Motions};
 
 /// How fast a blob's area springs back, over the frequency of its wobble. Much stiffer than the
 /// skin, so that a blob under load spreads and does not shrink.
-const STIFFENING: f32 = 6.0;
+const STIFFENING: f32 = 12.0;
 
 /// The damping ratio of the area. A crushed blob then swells back without a bang.
 const DAMPING: f32 = 2.0;
 
 /// The share of missing area at which the pressure stops rising, so that contacts can still hold it.
-const MAX_DEFICIT: f32 = 0.25;
+const MAX_DEFICIT: f32 = 0.1;
 
 /// The whole, awake blobs of this step.
 #[derive(Clone, Debug, Default)]
@@ -59,13 +60,16 @@ impl Pressure {
             // stiff under a heavy load as under none.
             let (mut swelling, mut mobility) = (0.0, 0.0);
             for (node, normal) in nodes.iter().zip(normals.clone()) {
-                let gain = motions.window().gains.get(node.row as usize).map_or(Vec2::ZERO, |gain| gain.linear);
+                let gain =
+                    motions.window().gains.get(node.row as usize).map_or(Vec2::ZERO, |gain| gain.linear);
                 swelling += normal.dot(node.velocity(motions) + gain);
                 mobility += normal.length_squared() * node.inverse_mass(motions);
             }
             let deficit = (blob.area - enclosed(positions[1..].iter().copied())).min(MAX_DEFICIT * blob.area);
-            let softness = Softness::new(STIFFENING * blob.frequency * context.substep, DAMPING, context.substep);
-            let impulse = softness.share * (softness.rate * deficit - swelling) / mobility;
+            // A damped spring, stepped implicitly.
+            let phase = TAU * STIFFENING * blob.frequency * context.substep;
+            let (pull, drag) = (phase * phase / context.substep, phase * (2.0 * DAMPING + phase));
+            let impulse = (pull * deficit - drag * swelling) / ((1.0 + drag) * mobility);
             if impulse.is_finite() {
                 nodes.iter().zip(normals).for_each(|(node, normal)| node.kick(motions, normal * impulse));
             }

@@ -91,7 +91,12 @@ fn link(mesh: &mut Mesh, skin: &Skin) -> Result<(), Error> {
     for (a, &from) in mesh.points.iter().enumerate() {
         let reach = REACH[usize::from(a < mesh.skin)] * mesh.spacing;
         for (seen, b) in tree.overlapping(Aabb::around(from, reach)).enumerate() {
-            check::that(seen < MAX_NEIGHBOURS, "spacing", mesh.spacing, "small enough to follow the outline")?;
+            check::that(
+                seen < MAX_NEIGHBOURS,
+                "spacing",
+                mesh.spacing,
+                "small enough to follow the outline",
+            )?;
             let (to, in_skin) = (mesh.points[b], b < mesh.skin && (b == a + 1 || b == a + mesh.skin - 1));
             let wanted = b > a && !in_skin && from.distance(to) <= reach;
             if wanted && skin.lets_out(a, to) && skin.lets_out(b, from) && !skin.crosses([a, b], [from, to]) {
@@ -142,7 +147,9 @@ impl Skin {
             crossings.sort_by(f32::total_cmp);
             for &[enter, leave] in crossings.as_chunks().0 {
                 let columns = enter.ceil() as i32..=leave.floor() as i32;
-                points.extend(columns.map(|column| origin + Vec2::X * (column as f32 * spacing)).filter(is_clear));
+                points.extend(
+                    columns.map(|column| origin + Vec2::X * (column as f32 * spacing)).filter(is_clear),
+                );
             }
         }
         points

@@ -65,7 +65,8 @@ impl World {
     pub fn cut_soft_bodies(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<usize, Error> {
         let blade = [from.into(), to.into()];
         blade.iter().try_for_each(|&end| check::vector("an end of the cut", end))?;
-        let is_cut = |&link: &JointId| self.joint(link).is_ok_and(|link| segments_cross(link.anchors(), blade));
+        let is_cut =
+            |&link: &JointId| self.joint(link).is_ok_and(|link| segments_cross(link.anchors(), blade));
         let cut: Vec<JointId> = self.soft_bodies().flat_map(|soft| soft.links()).filter(is_cut).collect();
         cut.iter().try_for_each(|&link| self.remove_joint(link))?;
         Ok(cut.len())

@@ -90,7 +90,10 @@ impl World {
 
     fn solve(&mut self, dt: f32) {
         let context = Context::new(&self.store, &self.forces.pushes, &self.settings, dt, self.solver.substep);
-        self.solver.solve(context, |motions, context| self.fluid.substep(motions, context));
+        self.solver.solve(context, |motions, context| {
+            self.fluid.substep(motions, context);
+            self.soft_bodies.substep(motions, context);
+        });
         self.events.observe(&self.store, &self.solver, &self.forces.pushes, dt);
         self.count();
     }
@@ -119,6 +122,7 @@ impl World {
 
     fn advance(&mut self, dt: f32) {
         let Self { store, solver, obstacles, .. } = self;
+        self.soft_bodies.guard(store, self.broad.grid.len(), &mut solver.motions, dt);
         advance::guard(store, self.broad.grid.len(), &obstacles.fixed, &mut solver.motions);
         let mut broken =
             advance::bodies(&mut store.dynamic, store.awake, &solver.motions, self.settings.wrap());
