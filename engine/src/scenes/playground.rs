@@ -15,7 +15,7 @@ use crate::{Body, Bounds, Settings, Shape};
 pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "playground",
-        about: "Drag back and let go to shoot a ball. H lists every tool",
+        about: "Shoot, grab, pour and build. H lists the tools and keys",
         bodies: 20_000,
         warm_up: 300,
         make: fountains::scene,
@@ -37,7 +37,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "galton",
         about: "Balls fall through pegs into a bell curve",
-        bodies: 2_000,
+        bodies: 1_800,
         warm_up: 900,
         make: toys::galton,
     },

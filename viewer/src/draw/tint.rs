@@ -41,7 +41,7 @@ impl<'a> Tint<'a> {
                 let churn = 0.6 * self.speed(body).powi(2);
                 tagged(body).map_or(Ramp::WATER.at(churn), |still| still.mixed(FOAM, churn.min(0.6)))
             }
-            Colouring::Body => tagged(body).unwrap_or_else(|| self.by_order(body)),
+            Colouring::Body => self.own(body),
             Colouring::Speed => Ramp::HEAT.at(self.speed(body)),
             Colouring::Pressure => {
                 Ramp::HEAT.at(self.pressures.get(body.id.index()).map_or(0.0, |&share| share))
@@ -55,12 +55,14 @@ impl<'a> Tint<'a> {
         body.velocity.length() * self.per_speed
     }
 
-    /// Bodies that were made together share a hue, which shows how they mix. Their shades differ.
+    /// Untagged bodies that were made together share a hue, which shows how they mix.
     #[inline(always)]
-    fn by_order(&self, body: &Instance) -> Colour {
+    fn own(&self, body: &Instance) -> Colour {
         let index = body.id.index() as u32;
+        let hue = tagged(body).unwrap_or_else(|| Ramp::BODIES.around(index as f32 * self.per_body));
+        // Shades differ, so that a heap of one hue has a grain.
         let shade = (index.wrapping_mul(0x9e37_79b1) >> 24) as f32 / 256.0;
-        Ramp::BODIES.around(index as f32 * self.per_body).mixed(Colour::BACKGROUND, 0.22 * shade)
+        hue.mixed(Colour::BACKGROUND, 0.2 * shade)
     }
 }
 

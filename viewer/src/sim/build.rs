@@ -15,8 +15,9 @@ const AGITATOR_SPEED: f32 = 1.6;
 const MOST_STRETCH: f32 = 2.5;
 /// The radius of a poured ball, over that of a single one.
 const POURED_SIZE: f32 = 0.35;
-/// Loose shapes are lighter than water, so that they float.
+/// In water, loose shapes float and a shot ball sinks.
 const SHAPE_DENSITY: f32 = 0.5;
+const BALL_DENSITY: f32 = 2.5;
 const OIL: (Fluid, u32) = (Fluid::WATER.with_density(0.6), 0xe8a02e);
 
 fn tag(colour: Colour) -> u64 {
@@ -33,7 +34,7 @@ impl Setup {
             (Tool::Ball, _) => {
                 let ball =
                     self.loose(Shape::ball(radius)).position(stroke.from).velocity(stroke.launch_velocity());
-                self.spawn(ball).map(drop)
+                self.spawn(ball.density(BALL_DENSITY)).map(drop)
             }
             (Tool::Spring, _) => self.hang_spring(stroke, start),
             (Tool::Attractor, _) => self.attract(stroke),

@@ -82,7 +82,7 @@ impl Pen<'_> {
     }
 
     fn help(&mut self) {
-        let page = self.centred_card(1010.0, 410.0);
+        let page = self.centred_card(900.0, 410.0);
         let keys = Vec2::new(page.max.x - 200.0 * self.layout.scale, page.min.y);
         let letters = self.letters_in(keys.x - page.min.x - 112.0 * self.layout.scale);
         self.text(page.min, [0.0; 2], "TOOLS", QUIET);

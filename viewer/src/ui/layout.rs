@@ -10,6 +10,7 @@ use crate::{Knob, Rect, Tool};
 /// Lengths in pixels, at a scale of 1.
 const SIDEBAR: f32 = 224.0;
 const TOOLBAR: f32 = 40.0;
+const HINT: f32 = 24.0;
 const STATUS: f32 = 84.0;
 const MARGIN: f32 = 8.0;
 const GAP: f32 = 4.0;
@@ -26,6 +27,7 @@ pub struct Layout {
     pub window: Rect,
     pub toolbar: Rect,
     pub sidebar: Rect,
+    pub hint: Rect,
     pub status: Rect,
     pub viewport: Rect,
     pub headings: Vec<(&'static str, Vec2)>,
@@ -41,14 +43,15 @@ impl Layout {
     pub fn new(size: [usize; 2], scale: f32, scroll: f32, hidden: bool) -> Self {
         let window = Rect::new(Vec2::ZERO, size.map(|side| side as f32));
         let corner = (Vec2::new(SIDEBAR, TOOLBAR) * scale).round();
-        let floor = window.max.y - (STATUS * scale).round();
+        let [floor, status] = [HINT + STATUS, STATUS].map(|height| window.max.y - (height * scale).round());
         let mut layout = Self {
             scale,
             font: Font::of_height(16.0 * scale),
             window,
             toolbar: Rect::new(Vec2::ZERO, [window.max.x, corner.y]),
             sidebar: Rect { min: Vec2::Y * corner.y, max: Vec2::new(corner.x, window.max.y) },
-            status: Rect { min: Vec2::new(corner.x, floor), max: window.max },
+            hint: Rect { min: Vec2::new(corner.x, floor), max: Vec2::new(window.max.x, status) },
+            status: Rect { min: Vec2::new(corner.x, status), max: window.max },
             viewport: Rect { min: corner, max: Vec2::new(window.max.x, floor).max(corner + 1.0) },
             headings: Vec::new(),
             sidebar_widgets: Vec::new(),
@@ -58,7 +61,14 @@ impl Layout {
         };
         if hidden {
             let none = Rect::default();
-            return Self { toolbar: none, sidebar: none, status: none, viewport: window, ..layout };
+            return Self {
+                toolbar: none,
+                sidebar: none,
+                hint: none,
+                status: none,
+                viewport: window,
+                ..layout
+            };
         }
         layout.fill_toolbar();
         layout.overflow = (layout.fill_sidebar() - window.max.y).max(0.0);

@@ -82,13 +82,10 @@ impl Pen<'_> {
         self.sketch.disc(thumb, if look == Look::Plain { 5.5 } else { 7.0 } * scale, Colour::WHITE);
     }
 
-    /// One line at the foot of the world: about the control under the pointer, or else the tool.
+    /// One line under the world, on what a control does.
     pub fn hint(&mut self, control: Control) {
-        let viewport = self.layout.viewport;
-        let foot = Vec2::new(viewport.centre().x, viewport.max.y) - self.scaled(0.0, 18.0);
-        let hint = shortened(control.describe().1, self.letters_in(viewport.size().x).saturating_sub(4));
-        let size = self.layout.font.measure(&hint) + self.scaled(22.0, 8.0);
-        self.sketch.panel(Rect::new(foot - 0.5 * size, size), 0.5 * size.y, PANEL.faded(0.88));
-        self.text(foot, [0.5; 2], &hint, TEXT);
+        let (strip, (_, hint)) = (self.layout.hint, control.describe());
+        self.sketch.panel(strip, 0.0, BUTTON);
+        self.text(strip.centre(), [0.5; 2], &shortened(hint, self.letters_in(strip.size().x)), Colour::WHITE);
     }
 }

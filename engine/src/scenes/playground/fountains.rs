@@ -28,11 +28,11 @@ const VANE_RADIUS: f32 = 0.22;
 
 pub fn scene(count: usize) -> Scene {
     let mut scene = room(48.0, 31.0);
-    // Balls take up about three quarters of the basin.
-    let radius = (0.56 * BASIN.x * BASIN.y / count as f32).sqrt().min(0.4);
-    let ball = Body::dynamic(Shape::ball(radius)).restitution(0.0).friction(0.05);
+    // So many balls of this size fill the basin to its brim.
+    let radius = (0.71 * BASIN.x * BASIN.y / count as f32).sqrt().min(0.4);
+    let ball = Body::dynamic(Shape::ball(radius)).restitution(0.3).friction(0.05);
     for side in [-1.0, 1.0] {
-        scene.add(rail([[side * BASIN.x, 0.0], [side * BASIN.x, BASIN.y]], 0.2));
+        scene.add(rail([[side * BASIN.x, 0.2], [side * BASIN.x, BASIN.y]], 0.2));
         scene.sinks.push(Sink::new(Region::rect([side * (BASIN.x + 1.0), 0.0], [side * 24.0, 0.3])));
     }
     for (seed, (x, speed, colour)) in (1..).zip(JETS) {
@@ -60,9 +60,8 @@ fn add_obstacles(scene: &mut Scene) {
         // A ski jump.
         let slope = [[19.2, 24.6], [17.6, 22.0], [16.4, 20.9], [15.2, 20.4], [14.0, 20.4]];
         scene.add(rail(slope.map(|[x, y]| [side * x, y]), 0.16).friction(0.0));
-        let wheel =
-            scene.add(Body::dynamic(Shape::agitator(6, 2.0, 0.13)).position([side * 5.0, 17.0]).density(2.0));
-        scene.bodies[wheel] = coloured(scene.bodies[wheel].clone(), 0xffe27a);
+        let wheel = Body::dynamic(Shape::agitator(6, 2.0, 0.13)).position([side * 5.0, 17.0]);
+        let wheel = scene.add(coloured(wheel, 0xffe27a));
         scene.joints.push((wheel, None, Joint::revolute([side * 5.0, 17.0])));
     }
 }

@@ -8,26 +8,27 @@ use crate::scenes::Scene;
 use crate::scenes::granular::uniform;
 use crate::{Body, Emitter, Joint, Region, Shape};
 
-/// The balls keep their size, so the bins of a Galton board overflow with many more than 2,500.
+/// The balls keep their size, so the bins of a Galton board overflow with many more than 2,000.
 pub fn galton(count: usize) -> Scene {
     const PITCH: f32 = 1.0;
     const ROWS: i32 = 16;
     const BINS_HEIGHT: f32 = 12.0;
-    let mut scene = room(25.0 * PITCH, 29.0);
-    for wall in -12..12 {
+    let mut scene = room(44.0, 29.0);
+    for wall in -13..13 {
         let x = (wall as f32 + 0.5) * PITCH;
-        scene.add(rail([[x, 0.0], [x, BINS_HEIGHT - 0.8]], 0.05));
+        let top = if x.abs() > 12.0 * PITCH { 25.5 } else { BINS_HEIGHT - 0.8 };
+        scene.add(rail([[x, 0.0], [x, top]], 0.05));
     }
     for row in 0..ROWS {
         let shift = 0.5 * ((row + 1) % 2) as f32;
         let places = (-12..=12 - (row + 1) % 2)
             .map(|peg| [(peg as f32 + shift) * PITCH, BINS_HEIGHT + 0.85 * row as f32]);
         let inside = places.filter(|[x, _]| x.abs() < 11.6 * PITCH);
-        scene.bodies.extend(inside.map(|place| Body::fixed(Shape::ball(0.22)).position(place)));
+        scene.bodies.extend(inside.map(|place| Body::fixed(Shape::ball(0.15)).position(place)));
     }
     for (seed, colour) in (1..).zip([0xff5c8a, 0xffb347, 0xffe27a]) {
         // Air keeps each ball from gathering speed, so that every peg is a fresh choice.
-        let ball = Body::dynamic(Shape::ball(0.09)).restitution(0.25).friction(0.0).linear_damping(1.5);
+        let ball = Body::dynamic(Shape::ball(0.09)).restitution(0.5).friction(0.1).linear_damping(2.0);
         let source = Emitter::new(
             Region::circle([0.0, 27.5], 0.3),
             coloured(ball, colour).velocity([0.0, -2.0]),
