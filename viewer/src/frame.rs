@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
-use shingle::{Contact, Field, Instance, JointKind, Region, Shape, Stage, Stats, Vec2};
+use shingle::{
+    Contact, Field, Instance, JointKind, Region, Shape, SoftKind, SoftOutline, Stage, Stats, Vec2,
+};
 
+use crate::draw::Colour;
 use crate::{Knobs, Rect};
 
 /// What the colours of bodies mean.
@@ -69,6 +72,7 @@ pub struct Frame {
     pub(crate) bodies: Vec<Instance>,
     /// The bodies that are more than a dynamic ball, with the dynamic ones first.
     pub(crate) solids: Vec<Solid>,
+    pub(crate) skins: Vec<Skin>,
     pub(crate) links: Vec<Link>,
     pub(crate) fields: Vec<Field>,
     pub(crate) emitters: Vec<Region>,
@@ -107,6 +111,15 @@ pub(crate) struct Solid {
     pub shape: Shape,
     /// Whether it is one of the walls around the scene.
     pub encloses: bool,
+}
+
+/// An unbroken run of a soft body's outline.
+#[derive(Clone, Debug)]
+pub(crate) struct Skin {
+    pub kind: SoftKind,
+    pub outline: SoftOutline,
+    pub radius: f32,
+    pub colour: Colour,
 }
 
 #[derive(Clone, Copy, Debug)]

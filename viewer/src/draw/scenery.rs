@@ -1,10 +1,10 @@
 //! All that is not a plain ball or fluid: shapes, joints, fields and overlays.
 
-use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Shape, Vec2};
+use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Shape, SoftKind, Vec2};
 
 use super::tint::Tint;
 use super::{Colour, Sketch};
-use crate::frame::{Frame, Lens, Link, Overlay, Ripple, Solid};
+use crate::frame::{Colouring, Frame, Lens, Link, Overlay, Ripple, Skin, Solid};
 use crate::{Camera, Rect};
 
 const FIELD: Colour = Colour::rgb(0xb98cff);
@@ -35,6 +35,10 @@ impl Scenery<'_> {
             );
         }
         frame.links.iter().filter(|link| link.kind.is_link()).for_each(|link| self.link(behind, link));
+        // In the other colourings, the points under a skin have more to say.
+        if self.lens.colouring == Colouring::Body && !self.lens.shows(Overlay::Contacts) {
+            frame.skins.iter().for_each(|skin| self.skin(before, skin));
+        }
         frame.solids.iter().for_each(|solid| self.solid(before, solid));
         frame.links.iter().for_each(|link| self.fastening(before, link));
         frame.fields.iter().for_each(|field| self.field(before, field));
@@ -56,6 +60,23 @@ impl Scenery<'_> {
         let position = body.position - self.frame.lag * body.velocity;
         let angle = body.angle - self.frame.lag * body.angular_velocity;
         shape(sketch, self.camera, outline, position, angle, colour);
+    }
+
+    fn skin(&self, sketch: &mut Sketch, &Skin { kind, ref outline, radius, colour }: &Skin) {
+        let points = || outline.points.iter().map(|&point| self.camera.to_screen(point));
+        let radius = radius * self.camera.scale + 0.4;
+        match kind {
+            SoftKind::Cloth => {}
+            SoftKind::Solid if outline.closed => {
+                sketch.polygon(points(), radius, colour.mixed(Colour::WHITE, 0.35));
+                sketch.polygon(points(), radius - 1.5, colour);
+            }
+            _ if outline.closed => {
+                sketch.polygon(points(), 0.0, colour.faded(0.45));
+                sketch.line(points().chain(points().take(1)), 2.0 * radius, colour);
+            }
+            _ => sketch.line(points(), 2.0 * radius, colour),
+        }
     }
 
     fn link(&self, sketch: &mut Sketch, link: &Link) {

@@ -1,8 +1,10 @@
 //! The things that tools add to the world.
 
-use anyhow::Result;
+use std::f32::consts::TAU;
+
+use anyhow::{Result, bail, ensure};
 use shingle::scenes::Tag;
-use shingle::{Body, BodyId, BodyKind, Field, Fluid, Joint, Shape, Stiffness, Vec2};
+use shingle::{Body, BodyId, BodyKind, Field, Fluid, Joint, Shape, SoftBody, Stiffness, Vec2};
 
 use super::setup::Setup;
 use crate::draw::{Colour, Ramp};
@@ -38,6 +40,8 @@ impl Setup {
             }
             (Tool::Spring, _) => self.hang_spring(stroke, start),
             (Tool::Attractor, _) => self.attract(stroke),
+            (Tool::Blob, _) => self.blow_blob(stroke),
+            (Tool::Rope, _) => self.hang_rope(stroke, start.map(|start| start.0)),
             _ => Ok(()),
         }
     }
@@ -73,7 +77,7 @@ impl Setup {
     fn hang_spring(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
         let radius = self.knobs[Knob::BallSize];
         let far = stroke.from + stroke.span(radius);
-        let end = self.pick(far, 0.0)?.map(|body| (body.id(), body.point_to_local(far)));
+        let end = self.target(far, stroke.pixel)?.map(|body| (body.id(), body.point_to_local(far)));
         let end = end.filter(|end| start.is_none_or(|start| start.0 != end.0));
         let moves =
             |end: &(BodyId, Vec2)| self.world.body(end.0).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
@@ -86,8 +90,7 @@ impl Setup {
             }
         };
         // Under the scene's own gravity, a ball then hangs a third lower than it was put.
-        let frequency =
-            (3.0 * self.knobs.usual_gravity() / stroke.from.distance(far)).sqrt() / std::f32::consts::TAU;
+        let frequency = (3.0 * self.knobs.usual_gravity() / stroke.from.distance(far)).sqrt() / TAU;
         let spring = Joint::spring(Stiffness::frequency(frequency.max(0.5), 0.04)).max_stretch(MOST_STRETCH);
         match other {
             Some((other, other_anchor)) => {
@@ -105,6 +108,55 @@ impl Setup {
             1.6 * self.knobs.usual_gravity() * reach * reach * if stroke.shift { -1.0 } else { 1.0 };
         self.world
             .add_field(Field::point_gravity(stroke.from, strength, 0.35 * reach).within_radius(reach))?;
+        Ok(())
+    }
+
+    fn blow_blob(&mut self, stroke: &Stroke) -> Result<()> {
+        let ball = self.knobs[Knob::BallSize];
+        let radius = stroke.span(ball).length();
+        // Skins that start crossed would stay hooked together.
+        let is_soft = |id| self.world.joints_of(id).next().is_some() && self.world.soft_body_of(id).is_some();
+        let neighbours = self.world.query().in_circle(stroke.from, 1.1 * radius)?;
+        ensure!(
+            !neighbours.into_iter().any(is_soft),
+            "There is no room there: another soft body is in the way"
+        );
+        let points = ((TAU * radius / (0.6 * ball)) as usize).clamp(16, 72);
+        let blob = SoftBody::blob(stroke.from, radius, points).density(SHAPE_DENSITY);
+        self.spawn_soft(blob)
+    }
+
+    fn hang_rope(&mut self, stroke: &Stroke, start: Option<BodyId>) -> Result<()> {
+        const MOST_SEGMENTS: f32 = 120.0;
+        let ball = self.knobs[Knob::BallSize];
+        let span = stroke.span(ball);
+        let end = self
+            .target(stroke.from + span, stroke.pixel)?
+            .map(|body| body.id())
+            .filter(|&end| Some(end) != start);
+        let segments = (span.length() / (0.6 * ball)).clamp(2.0, MOST_SEGMENTS) as usize;
+        // It runs from the surface of one body to that of the other, as it cannot lie inside them.
+        let mut open = Vec::new();
+        for point in (0..=segments).map(|point| stroke.from + span * point as f32 / segments as f32) {
+            let covering = self.world.query().at_point(point)?;
+            if ![start, end].iter().flatten().any(|body| covering.contains(body)) {
+                open.push(point);
+            }
+        }
+        let [from, .., to] = open[..] else { bail!("Drag the rope further, into the open") };
+        // A light rope would stretch under a heavy load.
+        let rope = SoftBody::rope(from, to, open.len() - 1).density(8.0);
+        let rope = match start {
+            Some(start) => rope.tie(from, start),
+            None => rope.pin(from),
+        };
+        self.spawn_soft(end.into_iter().fold(rope, |rope, end| rope.tie(to, end)))
+    }
+
+    fn spawn_soft(&mut self, soft: SoftBody) -> Result<()> {
+        let soft = soft.user_data(self.new_colour()).friction(self.knobs[Knob::Friction]);
+        self.world
+            .spawn_soft(soft.each_point(|point| point.linear_damping(self.knobs[Knob::AirResistance])))?;
         Ok(())
     }
 

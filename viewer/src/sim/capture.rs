@@ -1,13 +1,16 @@
 //! Copying the world into a frame.
 
+use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use rayon::prelude::*;
-use shingle::{Instance, JointRef, World};
+use shingle::scenes::Tag;
+use shingle::{Instance, JointRef, SoftBodyRef, Vec2, World};
 
 use super::Session;
 use crate::Knob;
-use crate::frame::{Colouring, Frame, Link, Overlay, Report, Solid};
+use crate::draw::Colour;
+use crate::frame::{Colouring, Frame, Link, Overlay, Report, Skin, Solid};
 
 /// Beyond this many, contacts are far smaller than pixels.
 const MOST_CONTACTS: usize = 400_000;
@@ -39,6 +42,7 @@ impl Session {
                 Some(Solid { body, shape: found.shape(), encloses: setup.encloses(found) })
             },
         ));
+        refill(&mut frame.skins, world.soft_bodies().flat_map(|soft| skins(world, soft, frame.lag)));
         refill(&mut frame.links, world.joints().filter_map(|joint| link(world, joint, frame.lag)));
         refill(&mut frame.fields, world.fields().map(|(_, field)| field));
         refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region().clone()));
@@ -87,6 +91,23 @@ impl Session {
 fn refill<T>(buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
     buffer.clear();
     buffer.extend(items);
+}
+
+fn skins(world: &World, soft: SoftBodyRef, lag: f32) -> impl Iterator<Item = Skin> + use<> {
+    let mut outlines = soft.outlines();
+    if lag > 0.0 {
+        // An outline names no bodies, but it runs through their centres.
+        let key = |point: Vec2| point.to_array().map(f32::to_bits);
+        let points = soft.points().filter_map(|id| world.body(id).ok());
+        let velocities: HashMap<_, _> = points.map(|it| (key(it.position()), it.velocity())).collect();
+        for point in outlines.iter_mut().flat_map(|outline| &mut outline.points) {
+            *point -= lag * velocities.get(&key(*point)).copied().unwrap_or_default();
+        }
+    }
+    let any_colour = Colour::DISTINCT[soft.id().index() % Colour::DISTINCT.len()];
+    let colour = Tag::from(soft.user_data()).colour().map_or(any_colour, Colour::rgb);
+    let (kind, radius) = (soft.kind(), soft.point_radius());
+    outlines.into_iter().map(move |outline| Skin { kind, outline, radius, colour })
 }
 
 fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {

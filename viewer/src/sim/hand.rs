@@ -2,18 +2,19 @@
 
 use anyhow::Result;
 use shingle::{
-    Anchor, BodyId, BodyKind, BodyRef, Explosion, FieldKind, Joint, JointId, Stiffness, Vec2, World,
+    Anchor, BodyId, BodyKind, BodyRef, Explosion, FieldKind, Joint, JointId, Region, Shape, SoftOutline,
+    Stiffness, Vec2, World,
 };
 
 use super::Session;
 use super::setup::Setup;
 use crate::frame::Ripple;
-use crate::{Stroke, Tool};
+use crate::{Rect, Stroke, Tool};
 
 /// How many pixels a click may miss a body by.
 const AIM: f32 = 6.0;
-/// A ball of fewer pixels in radius is part of a crowd, and not what the slingshot was aimed at.
-const LEAST_SLUNG: f32 = 3.5;
+/// A body of fewer pixels in radius is part of a crowd, and not what a slingshot or a spring is for.
+const LEAST_TARGET: f32 = 3.5;
 
 /// What the pointer has hold of.
 #[derive(Clone, Copy, Debug)]
@@ -45,17 +46,16 @@ impl Hand {
         let mut hand = Self { stroke, grip: Grip::Nothing, start: None };
         match stroke.tool {
             Tool::Ball => {
-                let is_target = |body: &BodyRef| {
-                    body.kind() == BodyKind::Dynamic
-                        && body.shape().as_ball().is_some_and(|radius| radius > LEAST_SLUNG * stroke.pixel)
-                };
-                let ball = setup.pick(stroke.from, 0.0)?.filter(is_target);
+                let is_ball =
+                    |body: &BodyRef| body.kind() == BodyKind::Dynamic && body.shape().as_ball().is_some();
+                let ball = setup.target(stroke.from, stroke.pixel)?.filter(is_ball);
                 hand.grip = ball.map_or(Grip::Nothing, |ball| Grip::Slung(ball.id(), ball.position()));
             }
             Tool::Grab => hand.grip = grab(&stroke, setup)?,
             Tool::Spring | Tool::Rope => {
-                hand.start =
-                    setup.pick(stroke.from, 0.0)?.map(|body| (body.id(), body.point_to_local(stroke.from)));
+                hand.start = setup
+                    .target(stroke.from, stroke.pixel)?
+                    .map(|body| (body.id(), body.point_to_local(stroke.from)));
             }
             Tool::Explosion => explode(&stroke, setup)?,
             Tool::Eraser => erase(&stroke, stroke.from, setup)?,
@@ -155,8 +155,24 @@ impl Hand {
 }
 
 impl Setup {
+    /// The body at a point, if it is large enough to have been aimed at.
+    pub fn target(&self, point: Vec2, pixel: f32) -> Result<Option<BodyRef<'_>>> {
+        Ok(self.pick(point, 0.0)?.filter(|body| body.radius() > LEAST_TARGET * pixel))
+    }
+
+    /// A point of the soft body whose skin is around a place. Between its points there is nothing to hit.
+    fn pick_soft(&self, place: Vec2) -> Option<BodyRef<'_>> {
+        let holds = |outline: SoftOutline| {
+            outline.closed
+                && Rect::holding(outline.points.iter().copied()).is_some_and(|rect| rect.contains(place))
+                && Region::new(Shape::polygon(outline.points), Vec2::ZERO, 0.0).contains(place)
+        };
+        let soft = self.world.soft_bodies().find(|soft| soft.outlines().into_iter().any(holds))?;
+        self.world.body(soft.nearest_point(place)).ok()
+    }
+
     /// The largest body at a point or, failing that, the nearest within `reach`. Never fluid.
-    pub fn pick(&self, point: Vec2, reach: f32) -> Result<Option<BodyRef<'_>>> {
+    fn pick(&self, point: Vec2, reach: f32) -> Result<Option<BodyRef<'_>>> {
         let usable = |ids: Vec<BodyId>| {
             let bodies = ids.into_iter().filter_map(|id| self.world.body(id).ok());
             bodies.filter(|&body| body.fluid().is_none() && !self.encloses(body))
@@ -173,7 +189,8 @@ impl Setup {
 }
 
 fn grab(stroke: &Stroke, setup: &mut Setup) -> Result<Grip> {
-    let Some(body) = setup.pick(stroke.from, AIM * stroke.pixel)? else { return Ok(Grip::Nothing) };
+    let found = setup.pick(stroke.from, AIM * stroke.pixel)?;
+    let Some(body) = found.or_else(|| setup.pick_soft(stroke.from)) else { return Ok(Grip::Nothing) };
     let (id, kind, velocity, offset) =
         (body.id(), body.kind(), body.velocity(), body.position() - stroke.from);
     if kind != BodyKind::Dynamic {
@@ -183,7 +200,9 @@ fn grab(stroke: &Stroke, setup: &mut Setup) -> Result<Grip> {
     // One knot of a net must drag all the others along.
     let frequency = if setup.world.joints_of(id).nth(1).is_some() { 40.0 } else { 6.0 };
     let strength = 500.0 * body.mass() * setup.knobs.usual_gravity();
-    let joint = Joint::grab(stroke.from, strength).stiffness(Stiffness::frequency(frequency, 0.8));
+    // A ball that was only nearly hit, or a point of a skin, is held by its centre.
+    let hold = if offset.length() < body.radius() { stroke.from } else { body.position() };
+    let joint = Joint::grab(hold, strength).stiffness(Stiffness::frequency(frequency, 0.8));
     Ok(Grip::Tethered(setup.world.pin(id, joint)?))
 }
 

@@ -114,7 +114,7 @@ impl Setup {
         self.knobs[knob] = value;
     }
 
-    /// Passes on the sliders that have moved. Fluid and soft bodies keep their own nature.
+    /// Passes on the sliders that have moved. Fluid has no surface, and takes only the air.
     pub fn obey_knobs(&mut self) -> Result<()> {
         let (knobs, before) = (self.knobs, std::mem::replace(&mut self.obeyed, self.knobs));
         let moved = |knob| (knobs[knob] != before[knob]).then_some(knobs[knob]);
