@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use fastrand::Rng;
-use shingle::{Body, BodyId, Field, Shape, World};
+use shingle::{Body, BodyId, Field, Fluid, Joint, Shape, Stiffness, Vec2, World};
 
 use crate::engines::Engine;
 use crate::options::{Threads, recipe};
@@ -26,10 +26,28 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The mixer, where each step swaps a few bodies for new ones that are thrown in from above.
+/// The mixer in a wind, under a splash of water. Each step swaps a few bodies for a falling chain.
 fn stir(bodies: usize, steps: usize) -> Result<World> {
     let scene = recipe("mixer")?.scene(bodies)?;
     let (mut world, mut random) = (scene.build()?, Rng::with_seed(1));
+    let mut ids = world.columns().id.to_vec();
+    world.add_field(Field::vortex([0.0, 40.0], 5.0, 10.0).within_radius(30.0))?;
+    world.add_field(Field::wind([3.0, 0.0], 0.02, 0.01))?;
+    world.spawn_all(Fluid::WATER.block([-4.0, 52.0], [10, 10], 0.8))?;
+    for _ in 0..steps {
+        let foot = Vec2::new(scene.arena[1].x * (1.6 * random.f32() - 0.8), 52.0);
+        for id in throw_chain(&mut world, foot, &mut random)? {
+            ids.push(id);
+            world.remove(ids.swap_remove(random.u32(..ids.len() as u32) as usize))?;
+        }
+        world.advance();
+    }
+    Ok(world)
+}
+
+/// Bodies of several shapes, one above the other, with a different joint at each link.
+fn throw_chain(world: &mut World, foot: Vec2, random: &mut Rng) -> Result<Vec<BodyId>> {
+    let place = |link: f32| foot + Vec2::Y * 2.5 * link;
     let shapes = [
         Shape::ball(0.3),
         Shape::ball(1.5),
@@ -37,21 +55,18 @@ fn stir(bodies: usize, steps: usize) -> Result<World> {
         Shape::capsule(1.0, 0.3),
         Shape::regular(5, 0.6),
     ];
-    world.add_field(Field::vortex([0.0, 40.0], 5.0, 10.0).within_radius(30.0))?;
-    world.add_field(Field::wind([3.0, 0.0], 0.02, 0.01))?;
-    let mut ids: Vec<BodyId> = world.columns().id.to_vec();
-    for _ in 0..steps {
-        for shape in &shapes {
-            let x = scene.arena[1].x * (1.6 * random.f32() - 0.8);
-            let body = Body::dynamic(shape.clone())
-                .position([x, 52.0 + 8.0 * random.f32()])
-                .velocity([0.0, -20.0])
-                .angular_velocity(random.f32())
-                .restitution(random.f32());
-            ids.push(world.spawn(body)?);
-            world.remove(ids.swap_remove(random.u32(..ids.len() as u32) as usize))?;
-        }
-        world.advance();
+    let ids = world.spawn_all(shapes.into_iter().enumerate().map(|(link, shape)| {
+        let body = Body::dynamic(shape).position(place(link as f32)).velocity([0.0, -20.0]);
+        body.angular_velocity(random.f32()).restitution(random.f32())
+    }))?;
+    let joints = [
+        Joint::spring(Stiffness::frequency(3.0, 0.2)),
+        Joint::distance(),
+        Joint::revolute(place(2.5)).limits(-1.0, 1.0),
+        Joint::weld(place(3.5)),
+    ];
+    for (pair, joint) in ids.windows(2).zip(joints) {
+        world.join(pair[0], pair[1], joint)?;
     }
-    Ok(world)
+    Ok(ids)
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use shingle::{BodyKind, BodyRef, Vec2, World};
 
-use crate::engines::{Engine, State};
+use crate::engines::{Engine, Rod, State};
 
 /// How good the state of a scene's dynamic bodies is.
 #[derive(Serialize, Deserialize)]
@@ -87,8 +87,12 @@ impl Spread {
     }
 }
 
-fn stretches(_engine: &dyn Engine, _start: &World) -> Vec<f32> {
-    Vec::new()
+fn stretches(engine: &dyn Engine, start: &World) -> Vec<f32> {
+    let stretch = |rod: Rod| {
+        let [a, b] = rod.ends.map(|(body, anchor)| engine.state(body).to_world(anchor));
+        (a.distance(b) / rod.length - 1.0).abs()
+    };
+    start.joints().filter_map(Rod::of).map(stretch).collect()
 }
 
 /// The mean share by which particles are denser than a square lattice. Thinner ones count as zero.
@@ -126,7 +130,7 @@ fn near_pairs(points: &[Vec2], reach: f32, mut visit: impl FnMut(usize, usize)) 
 fn overlaps(bodies: &[(BodyRef, State)]) -> [Vec<f32>; 2] {
     let mut hulls = Vec::new();
     for &(body, state) in bodies.iter().filter(|(body, _)| body.filter().mask != 0) {
-        let place = |&point: &Vec2| state.position + Vec2::from_angle(state.angle).rotate(point);
+        let place = |&point: &Vec2| state.to_world(point);
         for part in body.shape().parts() {
             hulls.push((
                 body,
@@ -191,7 +195,7 @@ impl Hull {
 mod tests {
     use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
-    use shingle::{Body, Settings, Shape};
+    use shingle::{Body, Joint, Settings, Shape};
 
     use super::*;
 
@@ -251,5 +255,13 @@ mod tests {
         };
         assert!(squeezed(1.0) < 1e-4 && squeezed(1.1) == 0.0);
         assert!((squeezed(1.0 / 1.05) - 0.05).abs() < 0.002);
+    }
+
+    #[test]
+    fn stretch_is_a_share_of_the_rods_length() {
+        let mut world = World::new(Settings::default()).unwrap();
+        let ends = world.spawn_all([ball(0.5, 0.0, 0.0), ball(0.5, 3.0, 4.0)]).unwrap();
+        world.join(ends[0], ends[1], Joint::distance().length(4.0)).unwrap();
+        assert_eq!(Quality::of(&world, &world, ARENA).stretch.unwrap().mean, 0.25);
     }
 }

@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 use std::ffi::c_void;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use boxdd_sys::ffi::*;
 use shingle::{BodyId, BodyKind, BodyRef, Part, Vec2, World};
 
-use super::{Engine, State, check_copyable, density};
+use super::{Engine, Rod, State, check_copyable, density};
 use crate::timing::DT;
 
 const SUBSTEPS: i32 = 4;
@@ -41,6 +41,9 @@ impl Box2d {
         };
         let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()) };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
+        for joint in scene.joints() {
+            engine.add_rod(&Rod::of(joint).context("only distance joints between two bodies are copied")?);
+        }
         Ok(engine)
     }
 
@@ -87,6 +90,18 @@ impl Box2d {
             };
         }
         Ok(())
+    }
+
+    fn add_rod(&mut self, rod: &Rod) {
+        let [a, b] = rod.ends.map(|(body, anchor)| (self.bodies[&body], to_box2d(anchor)));
+        // SAFETY: the world and both bodies are live, and the definition starts from Box2D's default.
+        unsafe {
+            let mut definition = b2DefaultDistanceJointDef();
+            (definition.base.bodyIdA, definition.base.localFrameA.p) = a;
+            (definition.base.bodyIdB, definition.base.localFrameB.p) = b;
+            definition.length = rod.length;
+            b2CreateDistanceJoint(self.world, &definition);
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use clap::{Args, ValueEnum};
 use indicatif::ProgressIterator;
 use serde::{Deserialize, Serialize};
 use shingle::scenes::Recipe;
-use shingle::{BodyId, Vec2, World};
+use shingle::{BodyId, JointKind, JointRef, Vec2, World};
 
 use crate::timing::{DT, progress};
 
@@ -26,6 +26,28 @@ pub struct State {
     pub angle: f32,
     pub velocity: Vec2,
     pub spin: f32,
+}
+
+impl State {
+    pub fn to_world(self, point: Vec2) -> Vec2 {
+        self.position + Vec2::from_angle(self.angle).rotate(point)
+    }
+}
+
+/// A rigid distance joint between two bodies: the one kind of joint in the race.
+pub struct Rod {
+    /// Each body, and the anchor in its coordinates.
+    pub ends: [(BodyId, Vec2); 2],
+    pub length: f32,
+}
+
+impl Rod {
+    pub fn of(joint: JointRef) -> Option<Self> {
+        let ((first, second), joint) = (joint.bodies(), joint.joint());
+        let [a, b] = joint.anchors.map(|anchor| anchor.point());
+        let length = joint.length.filter(|&length| joint.kind == JointKind::Distance && length > 0.0)?;
+        Some(Self { ends: [(first, a), (second?, b)], length })
+    }
 }
 
 /// A rigid-body engine with a scene in it, at its default quality and with sleeping off.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rapier2d::prelude::*;
 use shingle::{BodyId, BodyKind, BodyRef, Form, Part, Vec2, World};
 
@@ -17,6 +17,7 @@ pub struct Rapier {
 impl Rapier {
     pub fn new(scene: &World) -> Result<Self> {
         check_copyable(scene)?;
+        ensure!(scene.joint_count() == 0, "it has no rigid distance joint, and no other joint is copied");
         let mut world = PhysicsWorld::new();
         world.gravity = to_rapier(scene.gravity());
         world.integration_parameters.dt = DT;
