@@ -1,1 +1,106 @@
-//! Scene files.
+//! Scene files: worlds as TOML that people can write.
+//!
+//! Text is read into [entries](entries) that refuse unknown keys, and a [loader](load) builds them
+//! through the public API, so a file is checked as a program is. A [fault](error) carries the path
+//! of its key, and only then is the text searched for the line.
+
+mod body;
+mod entries;
+mod error;
+mod keys;
+mod load;
+mod save;
+mod shape;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+
+use glam::Vec2;
+
+pub use error::SceneError;
+
+use crate::app::write_atomically;
+use crate::{BodyId, World};
+
+const VERSION: u32 = 1;
+
+/// What a scene file says besides its world.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SceneInfo {
+    /// What the scene is called.
+    pub title: Option<String>,
+    /// The low and the high corner of what is worth showing.
+    pub view: Option<[Vec2; 2]>,
+    /// The single bodies that have names.
+    pub names: BTreeMap<String, BodyId>,
+}
+
+impl SceneInfo {
+    /// The most bodies that a scene file may ask for.
+    pub const MAX_BODIES: usize = 2_000_000;
+
+    /// The most convex parts in all its shapes and shaped bodies.
+    pub const MAX_PARTS: usize = 4_000_000;
+
+    /// The longest scene file, in bytes.
+    pub const MAX_BYTES: usize = 64 << 20;
+}
+
+impl World {
+    /// The world that a scene file describes.
+    pub fn load_scene(path: impl AsRef<Path>) -> Result<(Self, SceneInfo), SceneError> {
+        let read = |path: &Path| {
+            let mut bytes = Vec::new();
+            std::fs::File::open(path)?.take(SceneInfo::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+            check_length(bytes.len())?;
+            Self::from_scene_toml(
+                str::from_utf8(&bytes).map_err(|error| SceneError::not_utf8(&bytes, error))?,
+            )
+        };
+        read(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// The world that the text of a scene file describes.
+    ///
+    /// ```
+    /// let (world, info) = shingle::World::from_scene_toml(r#"
+    ///     version = 1
+    ///
+    ///     [[body]]
+    ///     name = "moon"
+    ///     shape = { ball = 0.5 }
+    ///     position = [0, 5]
+    /// "#)?;
+    /// assert_eq!(world.body(info.names["moon"])?.position().y, 5.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_scene_toml(text: &str) -> Result<(Self, SceneInfo), SceneError> {
+        check_length(text.len())?;
+        let document = toml::de::DeTable::parse(text).map_err(|error| SceneError::of_syntax(text, &error))?;
+        load::load(document).map_err(|fault| fault.locate(text))
+    }
+
+    /// Writes the world as a scene file. If that fails, an old file stays as it was.
+    pub fn save_scene(&self, path: impl AsRef<Path>, info: &SceneInfo) -> Result<(), SceneError> {
+        let write = |path| Ok(write_atomically(path, self.to_scene_toml(info)?.as_bytes())?);
+        write(path.as_ref()).map_err(|error: SceneError| error.in_file(path.as_ref()))
+    }
+
+    /// The world as the text of a scene file, without the closures of custom fields.
+    ///
+    /// Loaded, it starts a new run from where this one is. A snapshot resumes the same run.
+    pub fn to_scene_toml(&self, info: &SceneInfo) -> Result<String, SceneError> {
+        let text = save::save(self, info)?;
+        check_length(text.len()).map(|()| text)
+    }
+}
+
+fn check_length(bytes: usize) -> Result<(), SceneError> {
+    if bytes <= SceneInfo::MAX_BYTES {
+        return Ok(());
+    }
+    let limit = SceneInfo::MAX_BYTES >> 20;
+    Err(SceneError::new(format!("a scene file can have {limit} MiB at most: use fills, or a snapshot")))
+}

@@ -1,1 +1,129 @@
-//! Snapshots.
+//! Snapshots: a world as versioned bytes.
+//!
+//! The physical state is written through [types of its own](stored), which never change within a
+//! version of the format. What the solver remembers follows in a [section](caches) that only the
+//! same version of the engine reads, so tuning can change it freely.
+
+mod bodies;
+mod caches;
+mod mirror;
+mod state;
+mod stored;
+
+use std::path::Path;
+
+use crate::app::write_atomically;
+use crate::error::Error;
+use crate::world::World;
+use state::State;
+
+const MAGIC: &[u8; 8] = b"SHINGLE\0";
+const VERSION: u32 = 1;
+
+/// Why a snapshot could not be restored or saved.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The bytes do not start as a snapshot does.
+    #[error("this is not a Shingle snapshot")]
+    NotASnapshot,
+    /// A later version of the engine wrote it.
+    #[error("the snapshot has format version {0}, and this engine reads up to {VERSION}")]
+    Newer(u32),
+    /// It is cut short, or its bytes have changed, or its parts contradict each other.
+    #[error("the snapshot is damaged: {0}")]
+    Damaged(&'static str),
+    /// It holds a value that no world can have.
+    #[error("the snapshot is damaged: {0}")]
+    Invalid(#[from] Error),
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), SnapshotError> {
+    if holds { Ok(()) } else { Err(SnapshotError::Damaged(otherwise)) }
+}
+
+fn append(bytes: Vec<u8>, value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_extend(value, bytes).expect("plain data of known lengths can be written to memory")
+}
+
+impl World {
+    /// The world as bytes. [Restored](Self::restore) by the same version of the engine, it goes on
+    /// bit for bit as this one does. Later versions restore its physical state.
+    ///
+    /// ```
+    /// # use shingle::*;
+    /// let mut world = World::new(Settings::default().gravity([0.0, -10.0]))?;
+    /// world.spawn(Body::dynamic(Shape::ball(0.5)))?;
+    /// let mut copy = World::restore(&world.snapshot())?;
+    /// world.step(1.0 / 60.0)?;
+    /// copy.step(1.0 / 60.0)?;
+    /// assert_eq!(copy.state_hash(), world.state_hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn snapshot(&self) -> Vec<u8> {
+        seal(caches::append_to(self.physical_bytes(), self))
+    }
+
+    /// A smaller [snapshot](Self::snapshot), of the physical state alone. The restored world
+    /// starts awake and finds its contacts afresh, so it parts from this one in the last bits.
+    pub fn snapshot_without_caches(&self) -> Vec<u8> {
+        seal(self.physical_bytes())
+    }
+
+    fn physical_bytes(&self) -> Vec<u8> {
+        append([&MAGIC[..], &VERSION.to_le_bytes()].concat(), &State::of(self))
+    }
+
+    /// The world that a [snapshot](Self::snapshot) was taken of, with the same handles.
+    ///
+    /// A [custom field](crate::Field::custom) does nothing until [`set_field`](Self::set_field)
+    /// gives it its closure again.
+    pub fn restore(bytes: &[u8]) -> Result<Self, SnapshotError> {
+        let (state, rest) = postcard::take_from_bytes::<State>(unseal(bytes)?)
+            .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?;
+        let mut world = state.into_world(bytes.len())?;
+        // A world runs without its caches, so those of another version are passed over.
+        caches::restore(rest, &mut world);
+        Ok(world)
+    }
+
+    /// Writes a [snapshot](Self::snapshot) to a file. If that fails, an old file stays as it was.
+    pub fn save_snapshot(&self, path: impl AsRef<Path>) -> Result<(), SnapshotError> {
+        Ok(write_atomically(path.as_ref(), &self.snapshot())?)
+    }
+
+    /// [Restores](Self::restore) a world from a file.
+    pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
+        use std::io::Read;
+        // Some other file, however long, is refused by its first bytes.
+        let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == MAGIC {
+            file.read_to_end(&mut bytes)?;
+        }
+        Self::restore(&bytes)
+    }
+}
+
+fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// What lies between the version and the checksum.
+fn unseal(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
+    let short = || SnapshotError::Damaged("it is cut short");
+    let rest = bytes.strip_prefix(MAGIC).ok_or(SnapshotError::NotASnapshot)?;
+    let (&version, rest) = rest.split_first_chunk().ok_or_else(short)?;
+    match u32::from_le_bytes(version) {
+        0 => return Err(SnapshotError::NotASnapshot),
+        VERSION => {}
+        version => return Err(SnapshotError::Newer(version)),
+    }
+    let (contents, &checksum) = rest.split_last_chunk().ok_or_else(short)?;
+    let is_intact = crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() == checksum;
+    require(is_intact, "it is cut short, or its bytes have changed").map(|()| contents)
+}

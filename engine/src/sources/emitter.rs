@@ -146,7 +146,7 @@ impl Emitter {
         let chosen = choose_free(world, &tries, due);
         // Only a full world, or a number that has overflowed, refuses a copy.
         emitted.extend(chosen.into_iter().filter_map(|index| world.spawn(tries[index].clone()).ok()));
-        self.emitted += (emitted.len() - before) as u64;
+        self.emitted = self.emitted.saturating_add((emitted.len() - before) as u64);
         self.owed -= (emitted.len() - before) as f64;
     }
 

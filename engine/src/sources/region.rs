@@ -11,9 +11,9 @@ use crate::shape::{Convex, Shape};
 /// or a [`Sink`](super::Sink).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Region {
-    shape: Shape,
-    position: Vec2,
-    angle: f32,
+    pub(crate) shape: Shape,
+    pub(crate) position: Vec2,
+    pub(crate) angle: f32,
 }
 
 impl Region {

@@ -1,0 +1,124 @@
+//! The entries that make and remove bodies.
+
+use super::Loader;
+use crate::error::check;
+use crate::scene_file::body::BodyKeys;
+use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, SinkKeys};
+use crate::scene_file::error::{Fault, Under, need};
+use crate::scene_file::keys::{Keys, Pair, set};
+use crate::scene_file::shape::ShapeKeys;
+use crate::{Body, Emitter, Fill, Region, Shape, Sink};
+
+impl Loader {
+    fn region(&mut self, keys: Option<ShapeKeys>) -> Result<Region, Fault> {
+        need(keys, "region")?.region(&mut self.parts).under("region")
+    }
+
+    /// The `body` of an entry that places its copies itself.
+    pub(super) fn template(
+        &mut self,
+        keys: Option<BodyKeys>,
+        fallback: Option<Shape>,
+    ) -> Result<Body, Fault> {
+        let keys = keys.unwrap_or_default();
+        BodyKeys { position: keys.position, ..BodyKeys::default() }
+            .finish("a body that is copied")
+            .under("body")?;
+        self.templates.body(keys, fallback, &mut self.parts).under("body")
+    }
+
+    pub(super) fn add_body(&mut self, mut keys: BodyKeys) -> Result<(), Fault> {
+        let BodyKeys { name, enabled, .. } = keys.take_own();
+        // A shape of its own is counted as it is built.
+        let copies = usize::from(keys.shape.is_none());
+        let body = self.templates.body(keys, None, &mut self.parts)?;
+        self.parts.count(&body.shape, copies)?;
+        self.count_bodies(1)?;
+        let id = self.world.spawn(body)?;
+        self.world.body_mut(id)?.set_enabled(enabled.unwrap_or(true));
+        if let Some(name) = name {
+            self.info.names.insert(self.new_name(name)?, id);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_crowd(&mut self, keys: CrowdKeys) -> Result<(), Fault> {
+        let positions = need(keys.positions, "positions")?;
+        let count = positions.len();
+        self.count_bodies(count)?;
+        let template = self.template(keys.body, keys.radii.as_ref().map(|_| Shape::ball(1.0)))?;
+        self.parts.count(&template.shape, count)?;
+        if keys.radii.is_some() && (template.shape.as_ball().is_none() || template.fluid.is_some()) {
+            return Err(Fault::at_key("radii", "only solid balls can have radii"));
+        }
+        let (angles, velocities) =
+            (list(keys.angles, "angles", count)?, list(keys.velocities, "velocities", count)?);
+        let spins = list(keys.angular_velocities, "angular_velocities", count)?;
+        let (radii, lifetimes) =
+            (list(keys.radii, "radii", count)?, list(keys.lifetimes, "lifetimes", count)?);
+        let user_data = list(keys.user_data, "user_data", count)?;
+        let mut ids = Vec::with_capacity(count);
+        for (index, position) in positions.into_iter().enumerate() {
+            let mut body = template.clone().position(position);
+            set(&mut body.angle, angles(index));
+            set(&mut body.velocity, velocities(index));
+            set(&mut body.spin, spins(index));
+            set(&mut body.shape, radii(index).map(Shape::ball));
+            set(&mut body.lifetime, lifetimes(index));
+            set(&mut body.user_data, user_data(index));
+            ids.push(self.world.spawn(body)?);
+        }
+        self.name_group(keys.name, ids)
+    }
+
+    pub(super) fn plan_fill(&mut self, keys: FillKeys) -> Result<(Option<String>, Fill), Fault> {
+        let radii = keys.radii.map(|Pair(radii)| radii);
+        let template = self.template(keys.body, radii.map(|_| Shape::ball(1.0)))?;
+        let mut fill = Fill { radii, limit: keys.limit, ..Fill::new(self.region(keys.region)?, template) };
+        set(&mut fill.lattice, keys.lattice);
+        set(&mut fill.gap, keys.gap);
+        set(&mut fill.jitter, keys.jitter);
+        set(&mut fill.seed, keys.seed);
+        let places = fill.places()?.len();
+        let most = places.min(fill.limit.unwrap_or(places));
+        self.count_bodies(most)?;
+        self.parts.count(&fill.template.shape, most)?;
+        self.places += places;
+        check::count("places to fill", self.places, Fill::MAX_PLACES)?;
+        Ok((keys.name, fill))
+    }
+
+    pub(super) fn add_fill(&mut self, (name, fill): (Option<String>, Fill)) -> Result<(), Fault> {
+        let ids = self.world.fill(fill)?;
+        self.name_group(name, ids)
+    }
+
+    pub(super) fn add_emitter(&mut self, keys: EmitterKeys) -> Result<(), Fault> {
+        let radii = keys.radii.map(|Pair(radii)| radii);
+        let template = self.template(keys.body, radii.map(|_| Shape::ball(1.0)))?;
+        let plain = Emitter::new(self.region(keys.region)?, template, need(keys.rate, "rate")?);
+        let mut emitter = Emitter { radii, limit: keys.limit, ..plain };
+        set(&mut emitter.spread, keys.spread);
+        set(&mut emitter.speed_variation, keys.speed_variation);
+        set(&mut emitter.seed, keys.seed);
+        Ok(self.world.add_emitter(emitter).map(drop)?)
+    }
+
+    pub(super) fn add_sink(&mut self, keys: SinkKeys) -> Result<(), Fault> {
+        let outside = keys.outside.unwrap_or(false);
+        let sink = Sink { outside, layers: keys.layers, ..Sink::new(self.region(keys.region)?) };
+        Ok(self.world.add_sink(sink).map(drop)?)
+    }
+}
+
+/// Reads a list that is left out, or has a value for each of `count` bodies.
+fn list<T: Copy>(
+    values: Option<Vec<T>>,
+    key: &str,
+    count: usize,
+) -> Result<impl Fn(usize) -> Option<T> + use<T>, Fault> {
+    match values.as_ref().map_or(count, Vec::len) {
+        len if len == count => Ok(move |index: usize| values.as_ref().map(|values| values[index])),
+        len => Err(Fault::at_key(key, format!("there are {len} values for {count} positions"))),
+    }
+}

@@ -1,0 +1,133 @@
+//! The entries that act on bodies: joints and fields.
+
+use super::Loader;
+use crate::scene_file::entries::{FieldKeys, FieldWord, JointKeys};
+use crate::scene_file::error::{Fault, Under, need};
+use crate::scene_file::keys::{Keys, Pair, set};
+use crate::{Anchor, Field, FieldKind, Joint, JointId, JointKind, Stiffness, Vec2};
+
+impl Loader {
+    pub(super) fn add_joint(&mut self, keys: JointKeys) -> Result<JointId, Fault> {
+        let find = |(index, name): (usize, &String)| self.find(name).under_entry("bodies", index);
+        let bodies: Vec<_> =
+            need(keys.bodies.as_ref(), "bodies")?.iter().enumerate().map(find).collect::<Result<_, _>>()?;
+        let (first, second) = match bodies[..] {
+            [first] => (first, None),
+            [first, second] => (first, Some(second)),
+            _ => return Err(Fault::at_key("bodies", "name two bodies, or one to pin it to the world")),
+        };
+        let mut joint = Joint::new(need(keys.kind, "kind")?.into());
+        joint.anchors = anchors(&keys, joint.kind, second.is_none())?;
+        joint.stiffness = stiffness(&keys)?;
+        if joint.kind == JointKind::Grab {
+            joint.stiffness = joint.stiffness.or(Joint::grab(Vec2::ZERO, 0.0).stiffness);
+        }
+        if keys.axis.is_some() && !matches!(joint.kind, JointKind::Prismatic | JointKind::Wheel) {
+            return Err(Fault::at_key("axis", "only prismatic and wheel joints have an axis"));
+        }
+        if keys.reference_angle.is_some() && joint.kind.is_link() {
+            return Err(Fault::at_key("reference_angle", "a spring, rope or distance joint holds no angle"));
+        }
+        if let Some(motor) = keys.motor {
+            let [speed, strength] = [need(motor.speed, "speed"), need(motor.strength, "strength")];
+            joint = joint.motor(speed.under("motor")?, strength.under("motor")?);
+        }
+        set(&mut joint.axis, keys.axis);
+        set(&mut joint.pull_only, keys.pull_only);
+        set(&mut joint.collide, keys.collide);
+        let joint = Joint {
+            length: keys.length,
+            reference_angle: keys.reference_angle,
+            max_stretch: keys.max_stretch,
+            limits: keys.limits.map(|Pair(limits)| limits),
+            max_force: keys.max_force,
+            break_force: keys.break_force,
+            break_torque: keys.break_torque,
+            ..joint
+        };
+        Ok(match second {
+            Some(second) => self.world.join(first, second, joint)?,
+            None => self.world.pin(first, joint)?,
+        })
+    }
+
+    pub(super) fn add_field(&mut self, mut keys: FieldKeys) -> Result<(), Fault> {
+        let mut field = Field::new(field_kind(&mut keys)?);
+        match keys.follow.take() {
+            Some(name) => field.source = Some(self.find(&name).under("follow")?),
+            None => set(&mut field.position, keys.position.take()),
+        }
+        if let Some(radius) = keys.within_radius.take() {
+            field = field.within_radius(radius);
+        } else if let Some(Pair([width, height])) = keys.within_rect.take() {
+            field = field.within_rect(width, height);
+        }
+        field.layers = keys.layers.take();
+        keys.finish("this field, given its kind and its other keys")?;
+        Ok(self.world.add_field(field).map(drop)?)
+    }
+}
+
+fn anchors(keys: &JointKeys, kind: JointKind, is_pinned: bool) -> Result<[Anchor; 2], Fault> {
+    let origin = Anchor::Local(Vec2::ZERO);
+    match (keys.at, keys.anchors, keys.world_anchors) {
+        (Some(at), None, None) if !kind.is_link() => Ok([Anchor::World(at.into()); 2]),
+        (Some(at), None, None) if is_pinned => Ok([origin, Anchor::World(at.into())]),
+        (Some(_), None, None) => {
+            Err(Fault::at_key("at", "a link between two bodies has two ends: give `anchors`"))
+        }
+        (None, Some(Pair(points)), None) => Ok(points.map(|point| Anchor::Local(point.into()))),
+        (None, None, Some(Pair(points))) => Ok(points.map(|point| Anchor::World(point.into()))),
+        (None, None, None) if kind.is_link() && !is_pinned => Ok([origin; 2]),
+        _ => Err(Fault::at_key("at", "give exactly one of `at`, `anchors` and `world_anchors`")),
+    }
+}
+
+fn stiffness(keys: &JointKeys) -> Result<Option<Stiffness>, Fault> {
+    match (keys.stiffness, keys.damping, keys.frequency, keys.damping_ratio) {
+        (None, None, None, None) => Ok(None),
+        (Some(stiffness), damping, None, None) => {
+            Ok(Some(Stiffness::constant(stiffness, damping.unwrap_or(0.0))))
+        }
+        (None, None, Some(frequency), ratio) => {
+            Ok(Some(Stiffness::frequency(frequency, ratio.unwrap_or(0.0))))
+        }
+        _ => Err(Fault::at_key(
+            "stiffness",
+            "give `stiffness` with `damping`, or `frequency` with `damping_ratio`",
+        )),
+    }
+}
+
+/// Takes the keys that the kind of field uses.
+fn field_kind(keys: &mut FieldKeys) -> Result<FieldKind, Fault> {
+    let or_zero = |key: &mut Option<f32>| key.take().unwrap_or(0.0);
+    Ok(match need(keys.kind.take(), "kind")? {
+        FieldWord::Uniform => {
+            FieldKind::Uniform { acceleration: need(keys.acceleration.take(), "acceleration")?.into() }
+        }
+        FieldWord::Wind => {
+            need(keys.linear_drag.or(keys.quadratic_drag), "linear_drag")?;
+            FieldKind::Wind {
+                velocity: need(keys.velocity.take(), "velocity")?.into(),
+                linear_drag: or_zero(&mut keys.linear_drag),
+                quadratic_drag: or_zero(&mut keys.quadratic_drag),
+            }
+        }
+        FieldWord::PointGravity => FieldKind::PointGravity {
+            strength: need(keys.strength.take(), "strength")?,
+            softening: or_zero(&mut keys.softening),
+        },
+        FieldWord::BodyGravity => {
+            need(keys.follow.as_ref(), "follow")?;
+            FieldKind::BodyGravity {
+                constant: need(keys.constant.take(), "constant")?,
+                softening: or_zero(&mut keys.softening),
+            }
+        }
+        FieldWord::Vortex => FieldKind::Vortex {
+            acceleration: need(keys.strength.take(), "strength")?,
+            core: need(keys.core.take(), "core")?,
+        },
+    })
+}

@@ -1,0 +1,109 @@
+//! The entries of soft bodies.
+
+use super::Loader;
+use crate::app::check_soft_body;
+use crate::error::check;
+use crate::math::Aabb;
+use crate::scene_file::entries::{MeshKeys, SoftKeys, SoftWord};
+use crate::scene_file::error::{Fault, Under, need};
+use crate::scene_file::keys::{Keys, set};
+use crate::soft::Spawned;
+use crate::{BodyId, JointId, Shape, SoftBody, Vec2};
+
+impl Loader {
+    /// The soft body's form, and the keys that are left.
+    pub(super) fn plan_soft_body(&mut self, mut keys: SoftKeys) -> Result<(SoftBody, SoftKeys), Fault> {
+        let (soft_body, points) = match need(keys.kind.take(), "kind")? {
+            SoftWord::Rope => {
+                let segments = need(keys.segments.take(), "segments")?;
+                let (from, to) = (need(keys.from.take(), "from")?, need(keys.to.take(), "to")?);
+                (SoftBody::rope(from, to, segments), segments.saturating_add(1))
+            }
+            SoftWord::Cloth => {
+                let (columns, rows) =
+                    (need(keys.columns.take(), "columns")?, need(keys.rows.take(), "rows")?);
+                let (corner, spacing) =
+                    (need(keys.corner.take(), "corner")?, need(keys.spacing.take(), "spacing")?);
+                (SoftBody::cloth(corner, [columns, rows], spacing), columns.saturating_mul(rows))
+            }
+            SoftWord::Solid => {
+                let (outline, spacing) =
+                    (need(keys.outline.take(), "outline")?, need(keys.spacing.take(), "spacing")?);
+                check::size("spacing", spacing)?;
+                let corners = outline.iter().map(|&corner| Aabb::around(corner.into(), 0.0));
+                let Aabb { min, max } = corners.fold(Aabb::EMPTY, Aabb::union);
+                let squares = ((max - min).max(Vec2::ZERO) / spacing + 1.0).element_product();
+                // Triangles hold a little more than squares.
+                (SoftBody::solid(outline, spacing), (1.2 * squares) as usize)
+            }
+            SoftWord::Blob => {
+                let points = need(keys.points.take(), "points")?;
+                let (center, radius) =
+                    (need(keys.center.take(), "center")?, need(keys.radius.take(), "radius")?);
+                (SoftBody::blob(center, radius, points), points)
+            }
+        };
+        self.count_bodies(points).map(|()| (soft_body, keys))
+    }
+
+    pub(super) fn add_soft_body(
+        &mut self,
+        (mut soft_body, mut keys): (SoftBody, SoftKeys),
+    ) -> Result<(), Fault> {
+        let mut point = keys.body.take().unwrap_or_default();
+        if point.shape.is_some() {
+            return Err(Fault::at_key("shape", "the points of a soft body are balls: give `point_radius`"))
+                .under("body");
+        }
+        point.lock_rotation.get_or_insert(soft_body.point.traits.rotation_locked);
+        soft_body.point = self.template(Some(point), Some(Shape::ball(1.0)))?;
+        set(&mut soft_body.point_radius, keys.point_radius.take());
+        set(&mut soft_body.frequency, keys.frequency.take());
+        set(&mut soft_body.damping_ratio, keys.damping_ratio.take());
+        set(&mut soft_body.max_stretch, keys.max_stretch.take());
+        set(&mut soft_body.inflation, keys.inflation.take());
+        set(&mut soft_body.tear_force, keys.tear_force.take());
+        soft_body = keys.pins.take().into_iter().flatten().fold(soft_body, SoftBody::pin);
+        for (index, tie) in keys.ties.take().into_iter().flatten().enumerate() {
+            let body = need(tie.body, "body").and_then(|name| self.find(&name).under("body"));
+            soft_body = soft_body
+                .tie(need(tie.at, "at").under_entry("ties", index)?, body.under_entry("ties", index)?);
+        }
+        let name = keys.name.take();
+        keys.finish("this kind of soft body")?;
+        let id = self.world.spawn_soft(soft_body)?;
+        self.name_group(name, self.world.soft_body(id)?.points().collect())
+    }
+
+    /// A removed point is written as "" and a torn link as -1. Both become stale handles.
+    pub(super) fn add_mesh(&mut self, keys: MeshKeys) -> Result<(), Fault> {
+        let point = |(index, name): (usize, String)| match name.as_str() {
+            "" => Ok(BodyId::default()),
+            name => self.find(name).under_entry("points", index),
+        };
+        let link = |(index, number): (usize, i64)| {
+            let joint = usize::try_from(number).ok().and_then(|number| self.joints.get(number).copied());
+            let joint = joint.or((number == -1).then(JointId::default));
+            joint
+                .ok_or_else(|| Fault::new(format!("there is no joint number {number}")))
+                .under_entry("links", index)
+        };
+        let spawned = Spawned {
+            kind: need(keys.kind, "kind")?.into(),
+            points: need(keys.points, "points")?
+                .into_iter()
+                .enumerate()
+                .map(point)
+                .collect::<Result<_, _>>()?,
+            links: need(keys.links, "links")?.into_iter().enumerate().map(link).collect::<Result<_, _>>()?,
+            skin: need(keys.skin, "skin")?,
+            radius: need(keys.point_radius, "point_radius")?,
+            area: need(keys.area, "area")?,
+            frequency: need(keys.frequency, "frequency")?,
+            user_data: keys.user_data.unwrap_or(0),
+        };
+        check_soft_body(&spawned)?;
+        self.world.soft_bodies.arena.insert(spawned);
+        Ok(())
+    }
+}

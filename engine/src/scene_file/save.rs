@@ -1,0 +1,288 @@
+//! Writes a world as a document.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::body::BodyKeys;
+use super::entries::*;
+use super::keys::{Keys, Pair, unless};
+use super::shape::{Parts, ShapeKeys};
+use super::{SceneError, SceneInfo, VERSION, load};
+use crate::error::check;
+use crate::{
+    BodyId, Emitter, Field, FieldKind, FieldRegion, Joint, JointKind, JointRef, Material, Sink, Stiffness,
+    Vec2, World,
+};
+
+/// Fewer bodies of a sort than this are clearer one by one.
+const SMALLEST_CROWD: usize = 8;
+
+pub fn save(world: &World, info: &SceneInfo) -> Result<String, SceneError> {
+    check_limits(world).map_err(SceneError::new)?;
+    let mut text = String::new();
+    let view = info.view.filter(|&[min, max]| (max - min).is_finite() && min.cmplt(max).all()).map(corners);
+    Document { version: Some(VERSION), title: info.title.clone(), view, ..Document::default() }
+        .write(&mut text);
+    text.push_str("\n[world]\n");
+    settings(world).write(&mut text);
+
+    let names = &write_bodies(world, info, &mut text);
+    write_all(&mut text, "joint", world.joints().map(|it| joint(it, names)));
+    write_all(&mut text, "soft_mesh", meshes(world, names));
+    write_all(&mut text, "field", world.fields().filter_map(|(_, it)| field(&it, names)));
+    write_all(&mut text, "emitter", world.emitters().map(|(_, it)| emitter(it)));
+    write_all(&mut text, "sink", world.sinks().map(|(_, it)| sink(it)));
+    Ok(text)
+}
+
+/// What could not be loaded is not saved.
+fn check_limits(world: &World) -> Result<(), crate::Error> {
+    let mut parts = Parts::default();
+    check::count(
+        "bodies in a scene file",
+        world.len() - world.walls().iter().count(),
+        SceneInfo::MAX_BODIES,
+    )?;
+    world.bodies().try_for_each(|body| parts.count(&body.shape(), 2))
+}
+
+fn write_all(text: &mut String, key: &str, entries: impl IntoIterator<Item = impl Keys>) {
+    for entry in entries {
+        text.extend(["\n[[", key, "]]\n"]);
+        entry.write(text);
+    }
+}
+
+fn corners(corners: [Vec2; 2]) -> Pair<Pair> {
+    Pair(corners.map(Pair::from))
+}
+
+fn settings(world: &World) -> WorldKeys {
+    let (bounds, walls) = (world.bounds(), world.walls().and_then(|id| world.body(id).ok()));
+    let walls = walls.map(|walls| BodyKeys::of_material(walls.material(), Material::OBSTACLE));
+    WorldKeys {
+        gravity: Some(world.gravity().into()),
+        substeps: Some(world.substeps()),
+        sleeping: Some(world.sleeping()),
+        bounds: bounds.map(|bounds| corners(bounds.corners())),
+        wrap: bounds.map(|bounds| Pair(bounds.wraps())).filter(|wrap| wrap.0 != [false; 2]),
+        walls: walls.filter(|walls| *walls != BodyKeys::default()),
+        mutual_gravity: world.mutual_gravity().map(|gravity| MutualGravityKeys {
+            constant: Some(gravity.constant),
+            softening: Some(gravity.softening),
+            opening_angle: Some(gravity.opening_angle),
+        }),
+    }
+}
+
+/// How the file refers to the bodies that it must refer to.
+type Names = BTreeMap<BodyId, String>;
+
+fn write_bodies(world: &World, info: &SceneInfo, text: &mut String) -> Names {
+    let given = info.names.iter().filter(|&(name, &id)| load::is_allowed(name) && world.contains(id));
+    let mut names: Names = given.map(|(name, &id)| (id, name.clone())).collect();
+    names.extend(world.walls().map(|id| (id, WALLS.to_owned())));
+    let mut wanted: Vec<BodyId> = (world.joints.by_body.iter().map(|&(body, _)| body))
+        .chain(world.fields().filter_map(|(_, field)| field.source()))
+        .chain(world.soft_bodies().flat_map(|soft| soft.points()))
+        .collect();
+    wanted.sort_unstable();
+    let is_wanted = |id: &BodyId| wanted.binary_search(id).is_ok();
+    let mut fresh = (1..).map(|number| format!("n{number}")).filter(|name| !info.names.contains_key(name));
+
+    let (mut crowds, mut singles) = (Vec::new(), Vec::new());
+    for sort in sorts(world, &names) {
+        if sort.len() < SMALLEST_CROWD { singles.extend(sort) } else { crowds.push(sort) }
+    }
+    singles.sort_unstable();
+    for body in singles.into_iter().filter_map(|id| world.body(id).ok()) {
+        let name = names.get(&body.id()).cloned().or_else(|| is_wanted(&body.id()).then(|| fresh.next())?);
+        names.extend(name.clone().map(|name| (body.id(), name)));
+        write_all(text, "body", [BodyKeys { name, ..BodyKeys::of_spawned(body) }]);
+    }
+    for ids in crowds {
+        let name = ids.iter().any(is_wanted).then(|| fresh.next()).flatten();
+        if let Some(name) = &name {
+            names.extend(ids.iter().enumerate().map(|(index, &id)| (id, format!("{name}[{index}]"))));
+        }
+        write_all(text, "crowd", [CrowdKeys { name, ..crowd(world, &ids) }]);
+    }
+    names
+}
+
+/// The keys that all of a crowd share. A ball's radius is not among them, nor a lifetime's length.
+fn shared_keys(mut keys: BodyKeys) -> BodyKeys {
+    let is_solid = keys.fluid.is_none();
+    keys.shape.take_if(|shape| is_solid && shape.ball.is_some());
+    let lifetime = keys.lifetime.map(|_| 0.0);
+    BodyKeys {
+        position: None,
+        angle: None,
+        velocity: None,
+        angular_velocity: None,
+        user_data: None,
+        lifetime,
+        ..keys
+    }
+}
+
+/// The bodies but for the walls, in groups that could each be a crowd, in the order of handles.
+fn sorts(world: &World, names: &Names) -> Vec<Vec<BodyId>> {
+    let mut bodies: Vec<_> = world.bodies().filter(|body| Some(body.id()) != world.walls()).collect();
+    bodies.sort_unstable_by_key(|body| body.id());
+    let (mut sorts, mut numbers) = (Vec::new(), FxHashMap::default());
+    for body in bodies {
+        let mut key = String::new();
+        shared_keys(BodyKeys::of_spawned(body)).write(&mut key);
+        let is_apart = names.contains_key(&body.id()) || !body.is_enabled();
+        let number = if is_apart { sorts.len() } else { *numbers.entry(key).or_insert(sorts.len()) };
+        sorts.resize_with(sorts.len().max(number + 1), Vec::new);
+        sorts[number].push(body.id());
+    }
+    sorts
+}
+
+fn crowd(world: &World, ids: &[BodyId]) -> CrowdKeys {
+    /// Moves a value that all have into the shared keys.
+    fn list<T: PartialEq + Copy>(values: impl Iterator<Item = T>, shared: &mut Option<T>) -> Option<Vec<T>> {
+        let values: Vec<T> = values.collect();
+        let differ = values.iter().any(|&value| value != values[0]);
+        shared.take_if(|_| differ);
+        differ.then_some(values)
+    }
+    let bodies = || ids.iter().filter_map(|&id| world.body(id).ok());
+    let mut body = bodies().next().map(BodyKeys::of_spawned).unwrap_or_default();
+    let is_ball = body.shape.as_ref().is_some_and(|shape| shape.ball.is_some());
+    let radii = list(bodies().filter(|_| is_ball).map(|it| it.radius()), &mut None);
+    body.shape.take_if(|_| radii.is_some());
+    CrowdKeys {
+        name: None,
+        positions: Some(bodies().map(|it| it.position().into()).collect()),
+        angles: list(bodies().map(|it| it.angle()), &mut body.angle),
+        velocities: list(bodies().map(|it| it.velocity().into()), &mut body.velocity),
+        angular_velocities: list(bodies().map(|it| it.angular_velocity()), &mut body.angular_velocity),
+        radii,
+        lifetimes: list(bodies().filter_map(|it| it.lifetime()), &mut body.lifetime),
+        user_data: list(bodies().map(|it| it.user_data()), &mut body.user_data),
+        body: Some(BodyKeys { position: None, ..body }),
+    }
+}
+
+fn joint(attached: JointRef, names: &Names) -> JointKeys {
+    let (joint, (first, second)) = (attached.joint(), attached.bodies());
+    let slides = matches!(joint.kind, JointKind::Prismatic | JointKind::Wheel);
+    let sprung = match joint.stiffness {
+        None => JointKeys::default(),
+        Some(Stiffness::Constant { stiffness, damping }) => {
+            JointKeys { stiffness: Some(stiffness), damping: Some(damping), ..JointKeys::default() }
+        }
+        Some(Stiffness::Frequency { frequency, damping_ratio }) => JointKeys {
+            frequency: Some(frequency),
+            damping_ratio: Some(damping_ratio),
+            ..JointKeys::default()
+        },
+    };
+    JointKeys {
+        kind: Some(joint.kind.into()),
+        bodies: Some(std::iter::once(first).chain(second).map(|id| names[&id].clone()).collect()),
+        anchors: Some(corners(joint.anchors.map(|anchor| anchor.point()))),
+        length: joint.length,
+        reference_angle: joint.reference_angle.filter(|_| !joint.kind.is_link()),
+        axis: slides.then(|| joint.axis.into()),
+        pull_only: unless(joint.pull_only, false),
+        max_stretch: joint.max_stretch,
+        limits: joint.limits.map(Pair),
+        motor: joint
+            .motor
+            .map(|motor| MotorKeys { speed: Some(motor.speed), strength: Some(motor.strength) }),
+        max_force: joint.max_force,
+        collide: unless(joint.collide, Joint::new(joint.kind).collide),
+        break_force: joint.break_force,
+        break_torque: joint.break_torque,
+        ..sprung
+    }
+}
+
+fn meshes(world: &World, names: &Names) -> impl Iterator<Item = MeshKeys> {
+    let numbers: FxHashMap<_, i64> = world.joints().map(|joint| joint.id()).zip(0..).collect();
+    let alive =
+        world.soft_bodies.arena.iter().filter(|(_, soft)| soft.points.iter().any(|&id| world.contains(id)));
+    alive.map(move |(_, soft)| MeshKeys {
+        kind: Some(soft.kind.into()),
+        points: Some(soft.points.iter().map(|id| names.get(id).cloned().unwrap_or_default()).collect()),
+        links: Some(soft.links.iter().map(|id| numbers.get(id).copied().unwrap_or(-1)).collect()),
+        skin: Some(soft.skin),
+        point_radius: Some(soft.radius),
+        area: Some(soft.area),
+        frequency: Some(soft.frequency),
+        user_data: unless(soft.user_data, 0),
+    })
+}
+
+fn field(field: &Field, names: &Names) -> Option<FieldKeys> {
+    let mut keys = FieldKeys {
+        position: field.source.is_none().then(|| field.position.into()),
+        follow: field.source.map(|id| names[&id].clone()),
+        layers: field.layers,
+        ..FieldKeys::default()
+    };
+    match field.region {
+        FieldRegion::Everywhere => {}
+        FieldRegion::Disc { radius } => keys.within_radius = Some(radius),
+        FieldRegion::Rect { size } => keys.within_rect = Some(size.into()),
+    }
+    Some(match field.kind {
+        FieldKind::Uniform { acceleration } => {
+            FieldKeys { kind: Some(FieldWord::Uniform), acceleration: Some(acceleration.into()), ..keys }
+        }
+        FieldKind::Wind { velocity, linear_drag, quadratic_drag } => FieldKeys {
+            kind: Some(FieldWord::Wind),
+            velocity: Some(velocity.into()),
+            linear_drag: Some(linear_drag),
+            quadratic_drag: Some(quadratic_drag),
+            ..keys
+        },
+        FieldKind::PointGravity { strength, softening } => FieldKeys {
+            kind: Some(FieldWord::PointGravity),
+            strength: Some(strength),
+            softening: Some(softening),
+            ..keys
+        },
+        FieldKind::BodyGravity { constant, softening } => FieldKeys {
+            kind: Some(FieldWord::BodyGravity),
+            constant: Some(constant),
+            softening: Some(softening),
+            ..keys
+        },
+        FieldKind::Vortex { acceleration, core } => FieldKeys {
+            kind: Some(FieldWord::Vortex),
+            strength: Some(acceleration),
+            core: Some(core),
+            ..keys
+        },
+        FieldKind::Custom => return None,
+    })
+}
+
+fn emitter(emitter: &Emitter) -> EmitterKeys {
+    EmitterKeys {
+        region: Some(ShapeKeys::of_region(&emitter.region)),
+        body: Some(BodyKeys { position: None, ..BodyKeys::of(&emitter.template) }),
+        rate: Some(emitter.rate),
+        spread: unless(emitter.spread, 0.0),
+        speed_variation: unless(emitter.speed_variation, 0.0),
+        radii: emitter.radii.map(Pair),
+        // TOML's integers are signed.
+        limit: emitter.limit.map(|limit| limit.saturating_sub(emitter.emitted).min(i64::MAX as u64)),
+        seed: unless(emitter.seed & i64::MAX as u64, 0),
+    }
+}
+
+fn sink(sink: &Sink) -> SinkKeys {
+    SinkKeys {
+        region: Some(ShapeKeys::of_region(&sink.region)),
+        outside: unless(sink.outside, false),
+        layers: sink.layers,
+    }
+}

@@ -1,0 +1,144 @@
+//! Shapes and regions, to and from their keys.
+
+use glam::Vec2;
+
+use super::SceneInfo;
+use super::error::{Fault, Under, need};
+use super::keys::{Keys, Pair, keys, unless};
+use crate::error::check;
+use crate::{Form, Region, Shape};
+
+keys! {
+    /// One outline, and its rounding and its place.
+    ShapeKeys {
+        point: bool, ball: f32, rect: Pair, corners: Pair<Pair>, polygon: Vec<Pair>, regular: Regular,
+        capsule: Capsule, chain: Vec<Pair>, closed_chain: Vec<Pair>, agitator: Agitator,
+        compound: Vec<ShapeKeys>,
+        rounding: f32, position: Pair, angle: f32,
+    }
+    Regular { sides: usize, radius: f32 }
+    Capsule { length: f32, radius: f32 }
+    Agitator { vanes: usize, length: f32, radius: f32 }
+}
+
+/// How many convex parts a file has asked for so far.
+#[derive(Default)]
+pub struct Parts(usize);
+
+impl Parts {
+    /// Counts `copies` of a shape.
+    pub fn count(&mut self, shape: &Shape, copies: usize) -> Result<(), crate::Error> {
+        let parts = shape.geometry().map_or(0, |geometry| geometry.parts.len());
+        self.0 = self.0.saturating_add(parts.saturating_mul(copies));
+        check::count("convex parts in a scene file", self.0, SceneInfo::MAX_PARTS)
+    }
+}
+
+impl ShapeKeys {
+    pub fn shape(self, parts: &mut Parts) -> Result<Shape, Fault> {
+        let region = self.region(parts)?;
+        Ok(match (region.position, region.angle) {
+            (Vec2::ZERO, 0.0) => region.shape,
+            (position, angle) => region.shape.placed(position, angle),
+        })
+    }
+
+    pub fn region(mut self, parts: &mut Parts) -> Result<Region, Fault> {
+        let (rounding, position, angle) = (self.rounding.take(), self.position.take(), self.angle.take());
+        let key = match self.given()[..] {
+            [key] => key,
+            [] => return Err(Fault::new("give an outline, such as `ball = 0.5` or `rect = [2, 1]`")),
+            [first, second, ..] => {
+                return Err(Fault::at_key(second, format!("there is a `{first}` already")));
+            }
+        };
+        let mut region = self.outline(parts).under(key)?;
+        if let Some(rounding) = rounding.filter(|&rounding| rounding != 0.0) {
+            check::size("rounding", rounding)?;
+            region.shape = region.shape.rounded(rounding);
+        }
+        region.position += position.map_or(Vec2::ZERO, Vec2::from);
+        region.angle = angle.unwrap_or(0.0);
+        region.validate()?;
+        Ok(region)
+    }
+
+    fn outline(self, parts: &mut Parts) -> Result<Region, Fault> {
+        let mut center = Vec2::ZERO;
+        let shape = match self {
+            Self { point: Some(true), .. } => Shape::point(),
+            Self { ball: Some(radius), .. } => Shape::ball(radius),
+            Self { rect: Some(Pair([width, height])), .. } => Shape::rect(width, height),
+            Self { corners: Some(Pair([corner, opposite])), .. } => {
+                let region = Region::rect(corner, opposite);
+                center = region.position;
+                region.shape
+            }
+            Self { polygon: Some(points), .. } => Shape::polygon(points),
+            Self { regular: Some(Regular { sides, radius }), .. } => {
+                check::count("sides", need(sides, "sides")?, Shape::MAX_POLYGON_POINTS)?;
+                check::size("radius", need(radius, "radius")?)?;
+                Shape::regular(need(sides, "sides")?, need(radius, "radius")?)
+            }
+            Self { capsule: Some(Capsule { length, radius }), .. } => {
+                Shape::capsule(need(length, "length")?, need(radius, "radius")?)
+            }
+            Self { chain: Some(points), .. } => Shape::chain(points),
+            Self { closed_chain: Some(points), .. } => Shape::closed_chain(points),
+            Self { agitator: Some(Agitator { vanes, length, radius }), .. } => {
+                Shape::agitator(need(vanes, "vanes")?, need(length, "length")?, need(radius, "radius")?)
+            }
+            Self { compound: Some(pieces), .. } => Shape::compound(
+                pieces.into_iter().map(|piece| piece.shape(parts)).collect::<Result<Vec<_>, _>>()?,
+            ),
+            _ => return Err(Fault::new("write `point = true`, or give another outline")),
+        };
+        shape.validate()?;
+        parts.count(&shape, 1)?;
+        Ok(Region::new(shape, center, 0.0))
+    }
+
+    pub fn of_shape(shape: &Shape) -> Self {
+        Self::of_form(&shape.form())
+    }
+
+    pub fn of_region(region: &Region) -> Self {
+        Self::of_shape(&region.shape).at(region.position, region.angle)
+    }
+
+    fn at(self, position: Vec2, angle: f32) -> Self {
+        Self { position: unless(position, Vec2::ZERO), angle: unless(angle, 0.0), ..self }
+    }
+
+    fn of_form(form: &Form) -> Self {
+        let pairs = |points: &[Vec2]| Some(points.iter().copied().map(Pair::from).collect());
+        let (none, rounded) = (Self::default(), |by| Self { rounding: unless(by, 0.0), ..Self::default() });
+        match *form {
+            Form::Point => Self { point: Some(true), ..none },
+            Form::Ball { radius } => Self { ball: Some(radius), ..none },
+            Form::Rect { width, height, rounding } => {
+                Self { rect: Some(Pair([width, height])), ..rounded(rounding) }
+            }
+            Form::Polygon { ref points, rounding } => Self { polygon: pairs(points), ..rounded(rounding) },
+            Form::Capsule { length, radius } => {
+                Self { capsule: Some(Capsule { length: Some(length), radius: Some(radius) }), ..none }
+            }
+            Form::Chain { ref points, closed: false, rounding } => {
+                Self { chain: pairs(points), ..rounded(rounding) }
+            }
+            Form::Chain { ref points, rounding, .. } => {
+                Self { closed_chain: pairs(points), ..rounded(rounding) }
+            }
+            Form::Agitator { vanes, length, radius } => {
+                let agitator = Agitator { vanes: Some(vanes), length: Some(length), radius: Some(radius) };
+                Self { agitator: Some(agitator), ..none }
+            }
+            Form::Compound(ref pieces) => {
+                let pieces = pieces
+                    .iter()
+                    .map(|piece| Self::of_form(piece.form()).at(piece.position(), piece.angle()));
+                Self { compound: Some(pieces.collect()), ..none }
+            }
+        }
+    }
+}

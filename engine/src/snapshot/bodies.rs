@@ -1,0 +1,228 @@
+//! The tables of bodies, in format version 1.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::mirror::Mirror;
+use super::{SnapshotError, append, require, stored};
+use crate::bodies::{Body, BodyId, BodyKind, Column, Home, NO_ROW, Row, Store, Table};
+use crate::error::{Error, check};
+use crate::shape::Shape;
+
+/// Distinct values, numbered in the order in which they were met.
+struct Palette<T> {
+    values: Vec<T>,
+    numbers: FxHashMap<Vec<u8>, u32>,
+    key: Vec<u8>,
+}
+
+impl<T: Serialize> Palette<T> {
+    fn new() -> Self {
+        Self { values: Vec::new(), numbers: FxHashMap::default(), key: Vec::new() }
+    }
+
+    fn number(&mut self, value: T) -> u32 {
+        self.key.clear();
+        self.key = append(std::mem::take(&mut self.key), &value);
+        self.numbers.get(&self.key).copied().unwrap_or_else(|| {
+            self.numbers.insert(self.key.clone(), self.values.len() as u32);
+            self.values.push(value);
+            self.values.len() as u32 - 1
+        })
+    }
+}
+
+/// A column's distinct values, and the number of each row's. With no numbers, all have the first.
+#[derive(Serialize, Deserialize)]
+struct Shared<T> {
+    values: Vec<T>,
+    numbers: Vec<u32>,
+}
+
+impl<T: Mirror<Live: Copy + PartialEq> + Serialize + Clone> Shared<T> {
+    fn of(column: &Column<T::Live>) -> Self {
+        let mut palette = Palette::new();
+        let numbers = column.values().iter().map(|value| palette.number(T::of(value))).collect();
+        Self {
+            values: palette.values,
+            numbers: if column.uniform().is_some() { Vec::new() } else { numbers },
+        }
+    }
+
+    fn get(&self, row: usize) -> Result<T::Live, SnapshotError> {
+        let number = if self.numbers.is_empty() { Some(&0) } else { self.numbers.get(row) };
+        let value = number.and_then(|&number| self.values.get(number as usize));
+        value.map(|value| value.clone().live()).ok_or(SnapshotError::Damaged("a column lacks a value"))
+    }
+
+    /// Stages take other paths for a column that is stored once, so that must be as it was.
+    fn match_storage(&self, column: &mut Column<T::Live>) {
+        if !self.numbers.is_empty() {
+            column.spread();
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Own {
+    id: stored::BodyId,
+    user_data: u64,
+    /// The pivot's x and y, the angle, and their rates of change.
+    state: [f32; 6],
+    outline: Outline,
+    inverse_mass: f32,
+    inverse_inertia: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Outline {
+    /// A radius, which is zero for a point.
+    Disc(f32),
+    /// An index into the shapes.
+    Shape(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Rows {
+    own: Vec<Own>,
+    kind: Shared<stored::BodyKind>,
+    material: Shared<stored::Material>,
+    filter: Shared<stored::Filter>,
+    motion: Shared<stored::Motion>,
+    traits: Shared<stored::Traits>,
+    load: Shared<stored::Load>,
+    expiry: Shared<Option<f64>>,
+    fluid: Shared<Option<stored::Fluid>>,
+}
+
+const HOMES: [Home; 3] = [Home::Dynamic, Home::Obstacles, Home::Aside];
+
+#[derive(Serialize, Deserialize)]
+pub struct Bodies {
+    pub slots: stored::Slots,
+    pub shapes: Vec<stored::Shape>,
+    /// One for each of [`HOMES`].
+    tables: [Rows; 3],
+}
+
+impl Bodies {
+    pub fn of(store: &Store) -> Self {
+        let (mut shapes, mut seen) = (Palette::new(), FxHashMap::default());
+        let mut number = |shape: &Shape| {
+            let address = shape.geometry().map(std::ptr::from_ref);
+            *seen.entry(address).or_insert_with(|| shapes.number(stored::Shape::of(shape)))
+        };
+        let tables = HOMES.map(|home| Rows::of(store.table(home), &mut number));
+        Self { slots: Mirror::of(&store.slots), shapes: shapes.values, tables }
+    }
+
+    /// Every body is in its old row, and awake.
+    pub fn into_store(self) -> Result<Store, SnapshotError> {
+        let (mut store, shapes) = (Store::default(), self.shapes.live());
+        let live = super::state::live_handles(&self.slots)?.len();
+        check::count("bodies", live, crate::World::MAX_BODIES)?;
+        let mut is_placed = vec![false; self.slots.generations.len()];
+        store.slots = self.slots.live();
+        for (rows, home) in self.tables.iter().zip(HOMES) {
+            store.table_mut(home).reserve(rows.own.len());
+            for index in 0..rows.own.len() {
+                let row = rows.row(index, &shapes)?;
+                let is_new =
+                    store.slots.is_live(row.id.0) && !std::mem::replace(&mut is_placed[row.id.index()], true);
+                require(is_new, "a body's handle is not its own")?;
+                require(store.put(row, home != Home::Aside).home == home, "a body is in the wrong table")?;
+            }
+            rows.match_storage(store.table_mut(home));
+        }
+        require(store.len() == live, "a handle has no body")?;
+        store.obstacles_changed = true;
+        Ok(store)
+    }
+}
+
+impl Rows {
+    fn of(table: &Table, number: &mut impl FnMut(&Shape) -> u32) -> Self {
+        let own = |row: usize| Own {
+            id: Mirror::of(&table.id[row]),
+            user_data: table.user_data[row],
+            state: table.state(row),
+            outline: table
+                .shape(row)
+                .map_or(Outline::Disc(table.radius[row]), |shape| Outline::Shape(number(shape))),
+            inverse_mass: table.inverse_mass[row],
+            inverse_inertia: table.inverse_inertia[row],
+        };
+        Self {
+            own: (0..table.len()).map(own).collect(),
+            kind: Shared::of(&table.kind),
+            material: Shared::of(&table.material),
+            filter: Shared::of(&table.filter),
+            motion: Shared::of(&table.motion),
+            traits: Shared::of(&table.traits),
+            load: Shared::of(&table.load),
+            expiry: Shared::of(&table.expiry),
+            fluid: Shared::of(&table.fluid),
+        }
+    }
+
+    fn match_storage(&self, table: &mut Table) {
+        self.kind.match_storage(&mut table.kind);
+        self.material.match_storage(&mut table.material);
+        self.filter.match_storage(&mut table.filter);
+        self.motion.match_storage(&mut table.motion);
+        self.traits.match_storage(&mut table.traits);
+        self.load.match_storage(&mut table.load);
+        self.expiry.match_storage(&mut table.expiry);
+        self.fluid.match_storage(&mut table.fluid);
+    }
+
+    /// The row passes the checks of a spawn, and then takes the numbers that a spawn would round.
+    fn row(&self, index: usize, shapes: &[Shape]) -> Result<Row, SnapshotError> {
+        let own = &self.own[index];
+        let shape = match own.outline {
+            Outline::Disc(0.0) => Shape::point(),
+            Outline::Disc(radius) => Shape::ball(radius),
+            Outline::Shape(number) => {
+                shapes.get(number as usize).cloned().ok_or(SnapshotError::Damaged("a shape is missing"))?
+            }
+        };
+        let [x, y, angle, velocity_x, velocity_y, spin] = own.state;
+        let body = Body {
+            material: self.material.get(index)?,
+            filter: self.filter.get(index)?,
+            motion: self.motion.get(index)?,
+            traits: self.traits.get(index)?,
+            fluid: self.fluid.get(index)?,
+            user_data: own.user_data,
+            ..Body::new(self.kind.get(index)?, shape).mass(1.0).inertia(1.0)
+        };
+        let body =
+            body.position([x, y]).angle(angle).velocity([velocity_x, velocity_y]).angular_velocity(spin);
+        let id: BodyId = own.id.clone().live();
+        let row = Row {
+            id,
+            x,
+            y,
+            angle,
+            spin,
+            inverse_mass: own.inverse_mass,
+            inverse_inertia: own.inverse_inertia,
+            last_row: NO_ROW,
+            load: self.load.get(index)?,
+            expiry: self.expiry.get(index)?,
+            ..body.to_row(0.0)?
+        };
+        check_rest(&row)?;
+        Ok(row)
+    }
+}
+
+/// Checks the numbers that a spawn has no say in.
+fn check_rest(row: &Row) -> Result<(), Error> {
+    let check_mass = if row.kind == BodyKind::Dynamic { check::positive } else { check::non_negative };
+    check_mass("inverse mass", row.inverse_mass)?;
+    check::non_negative("inverse inertia", row.inverse_inertia)?;
+    check::vector("force", row.load.force)?;
+    check::finite("torque", row.load.torque)?;
+    check::limit("expiry", row.expiry.unwrap_or(0.0) as f32)
+}

@@ -1,0 +1,213 @@
+//! The values of format version 1. Their order and their types are the format: to change either,
+//! start a version 2, and keep these for reading.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::mirror::{Mirror, enums, structs};
+use crate::{Anchor, Form, bodies};
+
+structs! {
+    Slots = crate::handle::Slots { generations: Vec<u32>, free: Vec<u32> }
+    Settings = crate::Settings { gravity: Vec2, substeps: u32, sleeping: bool, bounds: Option<Bounds> }
+    Filter = crate::Filter { layers: u32, mask: u32 }
+    Material = crate::Material {
+        friction: f32, restitution: f32, rolling_resistance: f32, surface_speed: f32,
+        friction_rule: Option<Combine>, restitution_rule: Option<Combine>,
+    }
+    Motion = bodies::Motion {
+        gravity_scale: f32, acceleration: Vec2, angular_acceleration: f32,
+        linear_damping: f32, angular_damping: f32, linear_drag: f32, quadratic_drag: f32,
+    }
+    Traits = bodies::Traits {
+        bullet: bool, sensor: bool, rotation_locked: bool, stays_awake: bool, contact_events: bool,
+        broken: bool, hit_threshold: Option<f32>,
+    }
+    Load = bodies::Load { force: Vec2, torque: f32 }
+    Inertia = bodies::Inertia { density: f32, mass: Option<f32>, moment: Option<f32> }
+    Fluid = crate::Fluid { density: f32, viscosity: f32, surface_tension: f32 }
+    Body = crate::Body {
+        kind: BodyKind, shape: Shape, position: Vec2, angle: f32, velocity: Vec2, spin: f32,
+        inertia: Inertia, material: Material, filter: Filter, motion: Motion, traits: Traits,
+        fluid: Option<Fluid>, lifetime: Option<f32>, user_data: u64,
+    }
+    Motor = crate::Motor { speed: f32, strength: f32 }
+    Joint = crate::Joint {
+        kind: JointKind, anchors: [LocalAnchor; 2], length: Option<f32>, reference_angle: Option<f32>,
+        axis: Vec2, stiffness: Option<Stiffness>, pull_only: bool, max_stretch: Option<f32>,
+        limits: Option<[f32; 2]>, motor: Option<Motor>, max_force: Option<f32>, collide: bool,
+        break_force: Option<f32>, break_torque: Option<f32>,
+    }
+    Attached = crate::joints::Attached { first: BodyId, second: Option<BodyId>, joint: Joint }
+    Field = crate::Field {
+        kind: FieldKind, position: Vec2, region: FieldRegion, layers: Option<u32>, source: Option<BodyId>;
+        custom = None
+    }
+    MutualGravity = crate::MutualGravity { constant: f32, softening: f32, opening_angle: f32 }
+    Emitter = crate::Emitter {
+        region: Region, template: Body, rate: f32, spread: f32, speed_variation: f32,
+        radii: Option<[f32; 2]>, limit: Option<u64>, seed: u64, owed: f64, emitted: u64,
+    }
+    Sink = crate::Sink { region: Region, outside: bool, layers: Option<u32>, removed: u64 }
+    SoftBody = crate::soft::Spawned {
+        kind: SoftKind, points: Vec<BodyId>, links: Vec<JointId>, skin: usize, radius: f32, area: f32,
+        frequency: f32, user_data: u64,
+    }
+    Region = crate::Region { shape: Shape, position: Vec2, angle: f32 }
+}
+
+enums! {
+    BodyKind = crate::BodyKind { Dynamic, Kinematic, Fixed }
+    Combine = crate::Combine { GeometricMean, Average, Min, Multiply, Max }
+    JointKind = crate::JointKind { Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel, Grab }
+    SoftKind = crate::SoftKind { Rope, Cloth, Solid, Blob }
+    Stiffness = crate::Stiffness {
+        Constant { stiffness: f32, damping: f32 },
+        Frequency { frequency: f32, damping_ratio: f32 },
+    }
+    FieldKind = crate::FieldKind {
+        Uniform { acceleration: Vec2 },
+        Wind { velocity: Vec2, linear_drag: f32, quadratic_drag: f32 },
+        PointGravity { strength: f32, softening: f32 },
+        BodyGravity { constant: f32, softening: f32 },
+        Vortex { acceleration: f32, core: f32 },
+        Custom,
+    }
+    FieldRegion = crate::FieldRegion { Everywhere, Disc { radius: f32 }, Rect { size: Vec2 } }
+}
+
+macro_rules! handles {
+    ($($Name:ident),*) => {$(
+        /// A slot, and its generation.
+        #[derive(Clone, Serialize, Deserialize)]
+        pub struct $Name(u32, u32);
+
+        impl Mirror for $Name {
+            type Live = crate::$Name;
+            fn of(live: &Self::Live) -> Self {
+                Self(live.0.slot, live.0.generation)
+            }
+            fn live(self) -> Self::Live {
+                crate::$Name(crate::handle::Handle { slot: self.0, generation: self.1 })
+            }
+        }
+    )*};
+}
+
+handles!(BodyId, JointId);
+
+/// The anchors of a joint in a world are all local.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LocalAnchor(Vec2);
+
+impl Mirror for LocalAnchor {
+    type Live = Anchor;
+    fn of(live: &Anchor) -> Self {
+        Self(live.point())
+    }
+    fn live(self) -> Anchor {
+        Anchor::Local(self.0)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bounds {
+    corners: [Vec2; 2],
+    wraps: [bool; 2],
+    material: Material,
+}
+
+impl Mirror for Bounds {
+    type Live = crate::Bounds;
+    fn of(live: &Self::Live) -> Self {
+        Self { corners: live.corners(), wraps: live.wraps(), material: Mirror::of(&live.wall_material()) }
+    }
+    fn live(self) -> Self::Live {
+        let Self { corners: [min, max], wraps: [x, y], material } = self;
+        crate::Bounds::new(min, max).wrapping(x, y).material(material.live())
+    }
+}
+
+/// Compounds do not nest, so no bytes can make decoding recurse.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Shape {
+    Single(Outline),
+    Compound(Vec<(Outline, Vec2, f32)>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Outline {
+    Point,
+    Ball { radius: f32 },
+    Rect { width: f32, height: f32, rounding: f32 },
+    Polygon { points: Vec<Vec2>, rounding: f32 },
+    Capsule { length: f32, radius: f32 },
+    Chain { points: Vec<Vec2>, closed: bool, rounding: f32 },
+    Agitator { vanes: usize, length: f32, radius: f32 },
+}
+
+impl Shape {
+    /// How many parts it has that take no bytes of their own.
+    pub fn vanes(&self) -> usize {
+        let vanes =
+            |outline: &Outline| if let &Outline::Agitator { vanes, .. } = outline { vanes } else { 0 };
+        match self {
+            Self::Single(outline) => vanes(outline),
+            Self::Compound(pieces) => {
+                pieces.iter().map(|piece| vanes(&piece.0)).fold(0, usize::saturating_add)
+            }
+        }
+    }
+}
+
+impl Mirror for Shape {
+    type Live = crate::Shape;
+    fn of(live: &Self::Live) -> Self {
+        match live.form() {
+            Form::Compound(pieces) => Self::Compound(
+                pieces
+                    .iter()
+                    .map(|piece| (Outline::of(piece.form()), piece.position(), piece.angle()))
+                    .collect(),
+            ),
+            form => Self::Single(Outline::of(&form)),
+        }
+    }
+    fn live(self) -> Self::Live {
+        match self {
+            Self::Single(outline) => outline.live().into(),
+            Self::Compound(pieces) => crate::Shape::compound(
+                pieces
+                    .into_iter()
+                    .map(|(outline, at, angle)| crate::Shape::from(outline.live()).placed(at, angle)),
+            ),
+        }
+    }
+}
+
+impl Mirror for Outline {
+    type Live = Form;
+    fn of(live: &Form) -> Self {
+        match live.clone() {
+            Form::Point => Self::Point,
+            Form::Ball { radius } => Self::Ball { radius },
+            Form::Rect { width, height, rounding } => Self::Rect { width, height, rounding },
+            Form::Polygon { points, rounding } => Self::Polygon { points, rounding },
+            Form::Capsule { length, radius } => Self::Capsule { length, radius },
+            Form::Chain { points, closed, rounding } => Self::Chain { points, closed, rounding },
+            Form::Agitator { vanes, length, radius } => Self::Agitator { vanes, length, radius },
+            Form::Compound(_) => unreachable!("a piece is never a compound"),
+        }
+    }
+    fn live(self) -> Form {
+        match self {
+            Self::Point => Form::Point,
+            Self::Ball { radius } => Form::Ball { radius },
+            Self::Rect { width, height, rounding } => Form::Rect { width, height, rounding },
+            Self::Polygon { points, rounding } => Form::Polygon { points, rounding },
+            Self::Capsule { length, radius } => Form::Capsule { length, radius },
+            Self::Chain { points, closed, rounding } => Form::Chain { points, closed, rounding },
+            Self::Agitator { vanes, length, radius } => Form::Agitator { vanes, length, radius },
+        }
+    }
+}
