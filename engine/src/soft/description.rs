@@ -15,6 +15,9 @@ const RADIUS: f32 = 0.6;
 /// The largest radius, in spacings, at which points that are not linked start clear of each other.
 const MAX_RADIUS: f32 = 0.7;
 
+/// The length, in radii, above which the two points of a link collide.
+const CLEAR: f32 = 2.4;
+
 /// The wobble of solids and blobs, in cycles / time: that of a firm jelly, in seconds.
 const FREQUENCY: f32 = 4.0;
 
@@ -93,6 +96,7 @@ pub(super) struct Parts {
     pub links: Vec<Joint>,
     /// A point, and the body that it is tied to.
     pub ties: Vec<(usize, BodyId)>,
+    pub pins: Vec<usize>,
     pub radius: f32,
     pub frequency: f32,
 }
@@ -241,6 +245,11 @@ impl SoftBody {
         }
     }
 
+    /// An elastic rope should stretch, and one that can tear must feel its load in its links.
+    pub(super) fn needs_stays(&self) -> bool {
+        self.kind() == SoftKind::Rope && self.frequency.is_none() && self.tear_force.is_none()
+    }
+
     /// Its points and links, all valid.
     pub(super) fn parts(&self) -> Result<Parts, Error> {
         self.check_options()?;
@@ -263,27 +272,26 @@ impl SoftBody {
             "a millionth of the coordinates or more",
         )?;
 
-        let (skin_length, sides) = (
-            mesh.links[..mesh.skin].iter().map(|&link| mesh.length(link)).sum::<f32>(),
-            if self.kind() == SoftKind::Rope { 2.0 } else { 1.0 },
-        );
-        let area = mesh.area() + sides * skin_length * radius + PI * radius * radius;
+        let skin_length: f32 = mesh.links[..mesh.skin].iter().map(|&link| mesh.length(link)).sum();
+        let rim = if self.kind() == SoftKind::Rope { 2.0 * skin_length } else { skin_length };
+        let area = mesh.area() + (rim + PI * radius) * radius;
         let mass = self.point.inertia.mass.unwrap_or(self.point.inertia.density * area);
         let point = self.point.clone().shape(Shape::ball(radius)).mass(mass / mesh.points.len() as f32);
         let mut points: Vec<Body> =
             mesh.points.iter().map(|&position| point.clone().position(position)).collect();
         points[0].validate()?;
-        for &pin in &self.pins {
-            let point = &mut points[mesh.nearest(pin)];
+        let pins: Vec<usize> = self.pins.iter().map(|&pin| mesh.nearest(pin)).collect();
+        for &pin in &pins {
+            let point = &mut points[pin];
             (point.kind, point.velocity, point.spin) = (BodyKind::Fixed, Vec2::ZERO, 0.0);
         }
-        let links: Vec<Joint> = mesh.links.iter().map(|&link| self.link(&mesh, link, mass)).collect();
+        let links: Vec<Joint> = mesh.links.iter().map(|&link| self.link(&mesh, link, mass, radius)).collect();
         links.iter().try_for_each(Joint::validate)?;
         let ties = self.ties.iter().map(|&(position, body)| (mesh.nearest(position), body)).collect();
-        Ok(Parts { mesh, points, links, ties, radius, frequency: self.frequency.unwrap_or(FREQUENCY) })
+        Ok(Parts { mesh, points, links, ties, pins, radius, frequency: self.frequency.unwrap_or(FREQUENCY) })
     }
 
-    fn link(&self, mesh: &Mesh, link: [u32; 2], mass: f32) -> Joint {
+    fn link(&self, mesh: &Mesh, link: [u32; 2], mass: f32, radius: f32) -> Joint {
         let (length, kind) = (mesh.length(link), self.kind());
         let by_default = matches!(kind, SoftKind::Solid | SoftKind::Blob).then_some(FREQUENCY);
         let joint = self.frequency.or(by_default).map_or(Joint::distance(), |frequency| {
@@ -298,7 +306,8 @@ impl SoftBody {
             let damping = stiffness * self.damping_ratio / (PI * frequency);
             Joint::spring(Stiffness::constant(stiffness, damping)).max_stretch(self.max_stretch)
         });
-        Joint { break_force: self.tear_force, ..joint.length(length).collide(false) }
+        // Points that start well apart collide, which keeps a crushed solid from folding.
+        Joint { break_force: self.tear_force, ..joint.length(length).collide(length > CLEAR * radius) }
     }
 
     fn check_options(&self) -> Result<(), Error> {

@@ -7,9 +7,11 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
+use super::Spawned;
 use super::node::Node;
 use crate::bodies::Store;
 use crate::broad::Tree;
+use crate::handle::{Arena, Handle};
 use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
 use crate::solver::Motions;
 use crate::tuning::CHUNK;
@@ -31,6 +33,7 @@ const MIN_CLEARANCE: f32 = 0.25;
 pub struct Edge {
     pub ends: [Node; 2],
     pub radius: f32,
+    pub owner: Handle,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,7 +49,14 @@ pub struct Guard {
 
 impl Guard {
     /// Turns back those of the first `solid` rows that cross an edge in a step of `dt`.
-    pub fn confine(&mut self, store: &Store, solid: usize, motions: &mut Motions, dt: f32) {
+    pub fn confine(
+        &mut self,
+        store: &Store,
+        owners: &Arena<Spawned>,
+        solid: usize,
+        motions: &mut Motions,
+        dt: f32,
+    ) {
         let Self { edges, runs, tree, crossings } = self;
         if edges.is_empty() {
             return;
@@ -76,7 +86,9 @@ impl Guard {
                             .filter(|&row| {
                                 row < solid && edge.crossing(Node::awake(store, row), motions, dt).is_some()
                             });
-                        found.extend(rows.filter(|&row| edge.stops(store, row)).map(|row| (row, index)));
+                        found.extend(
+                            rows.filter(|&row| edge.stops(store, owners, row)).map(|row| (row, index)),
+                        );
                     }
                 }
             });
@@ -103,12 +115,17 @@ impl Edge {
     }
 
     /// Whether the edge holds this row back. A concave body's centre may lie outside it, and is free.
-    fn stops(&self, store: &Store, row: usize) -> bool {
-        let collides =
-            |end: &Node| end.row as usize != row && store.may_collide(row, &store.dynamic, end.row as usize);
-        let is_solid = |end: &Node| store.dynamic.is_solid(end.row as usize);
-        store.dynamic.part_count(row) == 1
-            && self.ends.iter().filter(|end| end.yields()).all(|end| is_solid(end) && collides(end))
+    fn stops(&self, store: &Store, owners: &Arena<Spawned>, row: usize) -> bool {
+        let bodies = &store.dynamic;
+        // Linked points overlap and so do not collide, but they too must keep to their side.
+        let is_fellow = || owners.get(self.owner).is_some_and(|owner| owner.points.contains(&bodies.id[row]));
+        let meets = |end: usize| {
+            end != row
+                && bodies.is_solid(end)
+                && bodies.filter[row].meets(bodies.filter[end])
+                && (store.may_collide(row, bodies, end) || is_fellow())
+        };
+        bodies.part_count(row) == 1 && self.ends.iter().all(|end| !end.yields() || meets(end.row as usize))
     }
 
     /// The bitmask of the lanes that end the step on the other side of the edge's line.

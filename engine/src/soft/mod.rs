@@ -11,6 +11,7 @@ mod node;
 mod pressure;
 mod reading;
 mod solid;
+mod stays;
 mod world;
 
 pub use description::{SoftBody, SoftForm};
@@ -23,6 +24,7 @@ use crate::solver::{Context, Motions};
 use guard::{Edge, Guard};
 use node::Node;
 use pressure::Pressure;
+pub(crate) use stays::Stay;
 
 handle! {
     /// Names a soft body of a [`World`](crate::World). It lasts as long as any of its points.
@@ -37,10 +39,12 @@ pub(crate) struct Spawned {
     pub links: Vec<JointId>,
     /// How many of the links are skin. They come first, and link `i` starts at point `i`.
     pub skin: usize,
+    pub stays: Vec<Stay>,
     pub radius: f32,
     /// What the skin encloses at rest.
     pub area: f32,
     pub frequency: f32,
+    pub damping_ratio: f32,
     pub user_data: u64,
 }
 
@@ -69,10 +73,14 @@ impl SoftBodies {
         let Self { arena, pressure, guard: Guard { edges, .. } } = self;
         pressure.clear();
         edges.clear();
-        for (_, soft) in arena.iter() {
+        for (handle, soft) in arena.iter() {
             let whole = (0..soft.skin).filter_map(|link| {
                 let [from, to] = soft.skin_link(link, joints)?;
-                Some(Edge { ends: [Node::find(store, from)?, Node::find(store, to)?], radius: soft.radius })
+                Some(Edge {
+                    ends: [Node::find(store, from)?, Node::find(store, to)?],
+                    radius: soft.radius,
+                    owner: handle,
+                })
             });
             let first = edges.len();
             edges.extend(whole);
@@ -80,7 +88,7 @@ impl SoftBodies {
             if !skin.iter().any(Edge::yields) {
                 edges.truncate(first);
             } else if soft.kind == SoftKind::Blob && skin.len() == soft.skin {
-                pressure.add(skin.iter().map(|edge| edge.ends[0]), soft.area, soft.frequency);
+                pressure.add(skin.iter().map(|edge| edge.ends[0]), soft);
             }
         }
         edges.retain(Edge::yields);
@@ -93,6 +101,6 @@ impl SoftBodies {
 
     /// Runs after the solver, on the motions of the first `solid` rows.
     pub fn guard(&mut self, store: &Store, solid: usize, motions: &mut Motions, dt: f32) {
-        self.guard.confine(store, solid, motions, dt);
+        self.guard.confine(store, &self.arena, solid, motions, dt);
     }
 }

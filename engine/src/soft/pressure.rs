@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::Spawned;
 use super::mesh::enclosed;
 use super::node::Node;
 use crate::solver::{Context, Motions};
@@ -32,6 +33,7 @@ struct Blob {
     nodes: Range<usize>,
     area: f32,
     frequency: f32,
+    damping_ratio: f32,
 }
 
 impl Pressure {
@@ -40,10 +42,11 @@ impl Pressure {
         self.nodes.clear();
     }
 
-    pub fn add(&mut self, ring: impl Iterator<Item = Node>, area: f32, frequency: f32) {
+    pub fn add(&mut self, ring: impl Iterator<Item = Node>, soft: &Spawned) {
+        let Spawned { area, frequency, damping_ratio, .. } = *soft;
         let first = self.nodes.len();
         self.nodes.extend(ring);
-        self.blobs.push(Blob { nodes: first..self.nodes.len(), area, frequency });
+        self.blobs.push(Blob { nodes: first..self.nodes.len(), area, frequency, damping_ratio });
     }
 
     /// Pushes each blob's points along their normals. It runs before the substep's warm start.
@@ -55,6 +58,11 @@ impl Pressure {
             positions.clear();
             positions.extend(nodes.last().into_iter().chain(nodes).chain(nodes.first()).map(position));
             let normals = positions.windows(3).map(|around| 0.5 * (around[0] - around[2]).perp());
+
+            if context.elapsed == 0.0 {
+                let decay = TAU * blob.frequency * blob.damping_ratio * context.dt;
+                calm(nodes, &positions[1..], motions, decay / (1.0 + decay));
+            }
 
             // Counting what joints and contacts are about to repeat makes this one of them, and as
             // stiff under a heavy load as under none.
@@ -74,5 +82,29 @@ impl Pressure {
                 nodes.iter().zip(normals).for_each(|(node, normal)| node.kick(motions, normal * impulse));
             }
         }
+    }
+}
+
+/// Takes away a share of all motion but that of a rigid body, as a viscous filling would. A blob
+/// sloshes without stretching its links, so their damping cannot stop it.
+fn calm(nodes: &[Node], positions: &[Vec2], motions: &mut Motions, share: f32) {
+    let points = nodes.iter().zip(positions).filter(|(node, _)| node.yields());
+    let (mut mass, mut center, mut velocity) = (0.0, Vec2::ZERO, Vec2::ZERO);
+    for (node, &position) in points.clone() {
+        let weight = 1.0 / node.inverse_mass(motions);
+        mass += weight;
+        center = center.lerp(position, weight / mass);
+        velocity = velocity.lerp(node.velocity(motions), weight / mass);
+    }
+    let (mut inertia, mut momentum) = (0.0, 0.0);
+    for (node, &position) in points.clone() {
+        let (arm, weight) = (position - center, 1.0 / (mass * node.inverse_mass(motions)));
+        inertia += weight * arm.length_squared();
+        momentum += weight * arm.perp_dot(node.velocity(motions) - velocity);
+    }
+    let spin = if inertia > 0.0 { momentum / inertia } else { 0.0 };
+    for (node, &position) in points {
+        let slosh = node.velocity(motions) - velocity - spin * (position - center).perp();
+        node.kick(motions, slosh * (-share / node.inverse_mass(motions)));
     }
 }

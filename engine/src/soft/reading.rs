@@ -71,6 +71,12 @@ impl<'a> SoftBodyRef<'a> {
         self.spawned.links.iter().copied().filter(move |&link| world.joint(link).is_ok())
     }
 
+    /// The long joints that keep a rope from stretching. They are not meant to be drawn.
+    pub fn stays(&self) -> impl Iterator<Item = JointId> + use<'a> {
+        let world = self.world;
+        self.spawned.stays.iter().map(|stay| stay.joint).filter(move |&stay| world.joint(stay).is_ok())
+    }
+
     /// Whether it has lost a link or a point.
     pub fn is_torn(&self) -> bool {
         self.links().count() < self.spawned.links.len()

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::description::Parts;
 use super::solid::segments_cross;
+use super::stays::{self, Hold};
 use super::{SoftBody, SoftBodyId, SoftBodyRef, Spawned};
 use crate::error::{Error, check};
 use crate::{BodyId, Joint, JointId, World};
@@ -12,27 +13,38 @@ impl World {
     /// Adds a soft body, as balls and joints. Start it clear of other soft bodies: skins that
     /// cross stay hooked together.
     pub fn spawn_soft(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
-        let Parts { mesh, points, links, ties, radius, frequency } = soft_body.parts()?;
+        let Parts { mesh, points, links, ties, pins, radius, frequency } = soft_body.parts()?;
         for &(point, body) in &ties {
             check::vector("tie", self.body(body)?.point_to_local(mesh.points[point]))?;
         }
-        check::count("joints", self.joint_count() + links.len() + ties.len(), Self::MAX_BODIES)?;
+        let joints = links.len() + ties.len() + stays::most(mesh.skin, pins.len() + ties.len());
+        check::count("joints", self.joint_count() + joints, Self::MAX_BODIES)?;
         // Nothing past this call can be refused.
         let points = self.spawn_all(points)?;
-        let links = (mesh.links.iter().zip(links))
+        let links: Vec<JointId> = (mesh.links.iter().zip(links))
             .map(|(&[a, b], joint)| self.join(points[a as usize], points[b as usize], joint))
             .collect::<Result<_, _>>()?;
+        let mut holds: Vec<Hold> =
+            pins.into_iter().map(|point| Hold { point, body: points[point], tie: None }).collect();
         for (point, body) in ties {
-            self.join(points[point], body, Joint::revolute(mesh.points[point]))?;
+            let tie = self.join(points[point], body, Joint::revolute(mesh.points[point]))?;
+            holds.push(Hold { point, body, tie: Some(tie) });
         }
+        let stays = if soft_body.needs_stays() {
+            stays::rig(self, &mesh, (&points, &links), holds)?
+        } else {
+            Vec::new()
+        };
         Ok(SoftBodyId(self.soft_bodies.arena.insert(Spawned {
             kind: soft_body.kind(),
             points,
             links,
             skin: mesh.skin,
+            stays,
             radius,
             area: mesh.area() * soft_body.inflation.unwrap_or(1.0),
             frequency,
+            damping_ratio: soft_body.damping_ratio,
             user_data: soft_body.point.user_data,
         })))
     }
@@ -40,7 +52,7 @@ impl World {
     /// Removes a soft body: all its points, and their joints.
     pub fn remove_soft(&mut self, id: SoftBodyId) -> Result<(), Error> {
         self.remove_all(self.soft_body(id)?.points().collect::<Vec<_>>())?;
-        self.soft_bodies.arena.remove(id.0);
+        self.tend_soft_bodies();
         Ok(())
     }
 
@@ -69,6 +81,7 @@ impl World {
             |&link: &JointId| self.joint(link).is_ok_and(|link| segments_cross(link.anchors(), blade));
         let cut: Vec<JointId> = self.soft_bodies().flat_map(|soft| soft.links()).filter(is_cut).collect();
         cut.iter().try_for_each(|&link| self.remove_joint(link))?;
+        self.tend_soft_bodies();
         Ok(cut.len())
     }
 
@@ -77,8 +90,17 @@ impl World {
         self.soft_bodies.locate(&self.store, &self.joints);
     }
 
-    /// Runs at the end of each step, and forgets the soft bodies that have no point left.
+    /// Drops the stays across tears, and the soft bodies that have no point left.
     pub(crate) fn tend_soft_bodies(&mut self) {
+        let mut loose = Vec::new();
+        for (_, soft) in self.soft_bodies.arena.iter_mut() {
+            let is_torn = |joint: &JointId| self.joints.arena.get(joint.0).is_none();
+            loose.extend(soft.stays.extract_if(.., |stay| stay.spans.iter().any(is_torn)));
+        }
+        for stay in loose {
+            self.detach(stay.joint);
+        }
+
         let arena = &mut self.soft_bodies.arena;
         let gone = arena.iter().filter(|(_, soft)| soft.is_gone(&self.store));
         for handle in gone.map(|(handle, _)| handle).collect::<Vec<_>>() {

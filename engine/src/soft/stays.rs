@@ -1,0 +1,62 @@
+//! Long joints that keep a rope from stretching.
+//!
+//! A joint is only as stiff as its lighter end is heavy, and in a rope each gives a little. So
+//! slack-going joints span 8, 64, 512… links, and run straight between the bodies that the rope is
+//! tied to. They act only where the rope is straight, and go when anything that they span does.
+
+use glam::Vec2;
+
+use super::mesh::Mesh;
+use crate::{BodyId, Error, Joint, JointId, World};
+
+/// The links in the shortest stay, and the stays in each longer one.
+const SPAN: usize = 8;
+
+/// A stay, and the links and ties that it stands in for.
+#[derive(Clone, Debug)]
+pub(crate) struct Stay {
+    pub joint: JointId,
+    pub spans: Vec<JointId>,
+}
+
+/// A place on a rope, and what holds it there: the point itself, or a body that it is tied to.
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub point: usize,
+    pub body: BodyId,
+    pub tie: Option<JointId>,
+}
+
+/// The most stays that a rope of this many links and holds can need.
+pub fn most(links: usize, holds: usize) -> usize {
+    links / (SPAN - 1) + holds + 1
+}
+
+/// Adds the stays of a rope whose `holds` are its pins and ties.
+pub fn rig(
+    world: &mut World,
+    mesh: &Mesh,
+    (points, links): (&[BodyId], &[JointId]),
+    mut holds: Vec<Hold>,
+) -> Result<Vec<Stay>, Error> {
+    let free = |point: usize| Hold { point, body: points[point], tie: None };
+    let spans =
+        std::iter::successors(Some(SPAN), |span| Some(span * SPAN)).take_while(|&span| span < links.len());
+    let regular = spans.flat_map(|span| (span..=links.len()).step_by(span).map(move |end| [end - span, end]));
+    let mut ends: Vec<[Hold; 2]> = regular.map(|ends| ends.map(free)).collect();
+    // A loose end counts as a hold, so that users can join it later.
+    holds.extend([0, links.len()].map(free));
+    holds.sort_by_key(|hold| hold.point);
+    holds.dedup_by_key(|hold| hold.point);
+    ends.extend(holds.windows(2).map(|pair| [pair[0], pair[1]]));
+
+    let stays = ends.into_iter().filter(|[from, to]| from.body != to.body).map(|[from, to]| {
+        let [start, end]: [Vec2; 2] = [from, to].map(|hold| mesh.points[hold.point]);
+        let joint = world.join(from.body, to.body, Joint::rope().world_anchors(start, end))?;
+        Ok(Stay {
+            joint,
+            spans: links[from.point..to.point].iter().copied().chain(from.tie).chain(to.tie).collect(),
+        })
+    });
+    stays.collect()
+}
