@@ -4,6 +4,8 @@
 //! tiny or pressed hard can still get through, and two skins that have crossed stay hooked. So each
 //! solved path is swept against the lines between a skin's points, and turned back if it crossed.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -14,13 +16,14 @@ use crate::broad::Tree;
 use crate::handle::{Arena, Handle};
 use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
 use crate::solver::Motions;
-use crate::tuning::CHUNK;
 
 /// How often crossings are looked for. Undoing one moves a skin, which can cause another.
 const MAX_ROUNDS: usize = 12;
 
 /// The consecutive edges that share a leaf of the tree.
 const RUN: usize = 8;
+
+const ROWS_PER_TASK: usize = 1024;
 
 /// How far past its ends an edge counts, in its length, so that nothing slips between two.
 const OVERHANG: f32 = 0.1;
@@ -40,11 +43,20 @@ pub struct Edge {
 pub struct Guard {
     /// Those of this step that have an end that is awake.
     pub edges: Vec<Edge>,
-    /// Where each run of them starts, and where the last ends.
-    runs: Vec<usize>,
+    /// The edges in each leaf of the tree.
+    runs: Vec<Range<usize>>,
     tree: Tree,
-    /// For each chunk of rows: a row, and an edge that it crosses.
+    /// For each task: a row, and an edge that it crosses.
     crossings: Vec<Vec<(usize, usize)>>,
+}
+
+/// The bodies on their way through a step.
+#[derive(Clone, Copy)]
+struct Paths<'a> {
+    store: &'a Store,
+    owners: &'a Arena<Spawned>,
+    motions: &'a Motions,
+    dt: f32,
 }
 
 impl Guard {
@@ -57,46 +69,62 @@ impl Guard {
         motions: &mut Motions,
         dt: f32,
     ) {
-        let Self { edges, runs, tree, crossings } = self;
-        if edges.is_empty() {
+        if self.edges.is_empty() {
             return;
         }
-        runs.clear();
-        runs.push(0);
-        for run in edges.chunk_by(|a, b| a.ends[1].start == b.ends[0].start).flat_map(|line| line.chunks(RUN))
-        {
-            runs.push(runs[runs.len() - 1] + run.len());
-        }
-        crossings.resize_with(solid.div_ceil(CHUNK), Vec::new);
+        self.find_runs();
+        let mut crossings = std::mem::take(&mut self.crossings);
+        crossings.resize_with(solid.div_ceil(ROWS_PER_TASK), Vec::new);
         for _ in 0..MAX_ROUNDS {
-            let area = |area: Aabb, edge: &Edge| area.union(edge.area(motions, dt));
-            tree.rebuild(runs.windows(2).map(|run| edges[run[0]..run[1]].iter().fold(Aabb::EMPTY, area)));
-            crossings.par_iter_mut().enumerate().for_each(|(chunk, found)| {
+            let areas = self.runs.iter().map(|run| {
+                self.edges[run.clone()]
+                    .iter()
+                    .fold(Aabb::EMPTY, |area, edge| area.union(edge.area(motions, dt)))
+            });
+            self.tree.rebuild(areas);
+            let paths = Paths { store, owners, motions, dt };
+            crossings.par_iter_mut().enumerate().for_each(|(task, found)| {
                 found.clear();
-                for start in (chunk * CHUNK..solid).take(CHUNK).step_by(WIDTH) {
-                    let centers = store.dynamic.positions(start);
-                    let shifts = Records::from_array(motions.shifts[start..].as_chunks().0[0]).linear;
-                    let near = tree.overlapping_lanes(Aabbs::swept_discs(centers, Lanes::ZERO, shifts));
-                    for (index, lanes) in near
-                        .flat_map(|(run, lanes)| (runs[run]..runs[run + 1]).map(move |index| (index, lanes)))
-                    {
-                        let edge = &edges[index];
-                        let rows = set_bits(lanes & edge.changing_sides(centers, shifts, motions, dt))
-                            .map(|lane| start + lane)
-                            .filter(|&row| {
-                                row < solid && edge.crossing(Node::awake(store, row), motions, dt).is_some()
-                            });
-                        found.extend(
-                            rows.filter(|&row| edge.stops(store, owners, row)).map(|row| (row, index)),
-                        );
-                    }
+                for start in (task * ROWS_PER_TASK..solid).take(ROWS_PER_TASK).step_by(WIDTH) {
+                    self.search(start..solid.min(start + WIDTH), paths, found);
                 }
             });
             if crossings.iter().all(Vec::is_empty) {
-                return;
+                break;
             }
             for &(row, edge) in crossings.iter().flatten() {
-                edges[edge].turn_back(Node::awake(store, row), store.dynamic.radius[row], motions, dt);
+                self.edges[edge].turn_back(Node::awake(store, row), store.dynamic.radius[row], motions, dt);
+            }
+        }
+        self.crossings = crossings;
+    }
+
+    fn find_runs(&mut self) {
+        self.runs.clear();
+        let mut start = 0;
+        for run in
+            self.edges.chunk_by(|a, b| a.ends[1].start == b.ends[0].start).flat_map(|line| line.chunks(RUN))
+        {
+            self.runs.push(start..start + run.len());
+            start += run.len();
+        }
+    }
+
+    /// Lists the edges that up to eight rows cross.
+    #[inline]
+    fn search(&self, rows: Range<usize>, paths: Paths, found: &mut Vec<(usize, usize)>) {
+        let Paths { store, owners, motions, dt } = paths;
+        let centers = store.dynamic.positions(rows.start);
+        let shifts = Records::from_array(motions.shifts[rows.start..].as_chunks().0[0]).linear;
+        for (run, near) in self.tree.overlapping_lanes(Aabbs::swept_discs(centers, Lanes::ZERO, shifts)) {
+            for (edge, index) in self.edges[self.runs[run].clone()].iter().zip(self.runs[run].clone()) {
+                let suspects = set_bits(near & edge.changing_sides(centers, shifts, motions, dt));
+                let crossers = suspects.map(|lane| rows.start + lane).filter(|&row| {
+                    row < rows.end
+                        && edge.crossing(Node::awake(store, row), motions, dt).is_some()
+                        && edge.stops(store, owners, row)
+                });
+                found.extend(crossers.map(|row| (row, index)));
             }
         }
     }

@@ -1,16 +1,17 @@
 //! Long joints that keep a rope from stretching.
 //!
 //! A joint is only as stiff as its lighter end is heavy, and in a rope each gives a little. So
-//! slack-going joints span 8, 64, 512… links, and run straight between the bodies that the rope is
+//! rope joints span 8, 64, 512… links, and run straight between the bodies that the rope is
 //! tied to. They act only where the rope is straight, and go when anything that they span does.
-
-use glam::Vec2;
 
 use super::mesh::Mesh;
 use crate::{BodyId, Error, Joint, JointId, World};
 
 /// The links in the shortest stay, and the stays in each longer one.
 const SPAN: usize = 8;
+
+/// The length of a stay over that of its links. A taut one would pull scallops into a gentle curve.
+const SLACK: f32 = 1.005;
 
 /// A stay, and the links and ties that it stands in for.
 #[derive(Clone, Debug)]
@@ -51,8 +52,12 @@ pub fn rig(
     ends.extend(holds.windows(2).map(|pair| [pair[0], pair[1]]));
 
     let stays = ends.into_iter().filter(|[from, to]| from.body != to.body).map(|[from, to]| {
-        let [start, end]: [Vec2; 2] = [from, to].map(|hold| mesh.points[hold.point]);
-        let joint = world.join(from.body, to.body, Joint::rope().world_anchors(start, end))?;
+        let [start, end] = [from, to].map(|hold| mesh.points[hold.point]);
+        let joint = world.join(
+            from.body,
+            to.body,
+            Joint::rope().world_anchors(start, end).length(SLACK * start.distance(end)),
+        )?;
         Ok(Stay {
             joint,
             spans: links[from.point..to.point].iter().copied().chain(from.tie).chain(to.tie).collect(),
