@@ -28,22 +28,35 @@ pub const MAX_NEIGHBOURS: usize = 10;
 /// The most bodies of one run of cells that a body is tested against.
 pub const MAX_RUN: usize = 2048;
 
-/// Contact frequency over substep rate. A quarter is the most that stays calm.
-pub const CONTACT_FREQUENCY: f32 = 0.25;
+/// The frequency of a contact between balls, over the substep rate.
+///
+/// A warm-started impulse lags behind its load, and in a deep stack that feeds slow waves. They die
+/// out only if (2π × this)² is below the passes' total gain on velocity, `1 + OVER_RELAXATION`.
+pub const BALL_FREQUENCY: f32 = 0.24;
 
-/// Contacts with obstacles are this much stiffer, so that a wall wins against a crowd.
-pub const OBSTACLE_STIFFENING: f32 = 2.0;
+/// The same between other shapes. It is lower, since stacked faces have no rolling to damp them.
+pub const SHAPE_FREQUENCY: f32 = 0.2;
+
+/// The same against an obstacle. It is higher, so that a wall wins against a crowd.
+pub const OBSTACLE_FREQUENCY: f32 = 0.4;
+
+/// How much the solve pass overrates the speed of a closed constraint. The relax pass takes back
+/// any excess, so this damps deep stacks and long chains, and makes nothing rebound.
+pub const OVER_RELAXATION: f32 = 1.6;
 
 /// Damping ratio of contacts. Overlap then fades without a kick; 5 jitters more.
 pub const CONTACT_DAMPING: f32 = 10.0;
 
 /// Frequency over substep rate, and damping ratio, of the rigid parts of joints.
-pub const JOINT_FREQUENCY: f32 = 0.3;
+pub const JOINT_FREQUENCY: f32 = 0.25;
 /// See [`JOINT_FREQUENCY`].
 pub const JOINT_DAMPING: f32 = 2.0;
 
 /// The stiffest that a body's springs may be together, as (angular frequency × substep)².
 pub const MAX_SPRING_PHASE: f32 = 16.0;
+
+/// The same for one spring that shares a body with others. Stiffer ones feed slow waves.
+pub const MAX_SHARED_SPRING_PHASE: f32 = 1.0;
 
 /// The steps between looks for bodies at rest. They differ, so that no swing keeps time with both.
 pub const REST_STEPS: [u32; 2] = [19, 23];
@@ -53,7 +66,7 @@ pub const REST_DISTANCE: f32 = 0.02;
 
 /// The deepest overlap that pushes back, in thicknesses of the thinner body. Bodies that start
 /// inside each other then part gently.
-pub const MAX_PUSH_DEPTH: f32 = 0.7;
+pub const MAX_PUSH_DEPTH: f32 = 0.3;
 
 /// Differences below this share of a body's thickness count as flush.
 pub const FLUSH: f32 = 0.01;

@@ -14,6 +14,8 @@ mod obstacles;
 mod pairs;
 mod sample;
 mod search;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use glam::Vec2;

@@ -51,10 +51,12 @@ impl Passage {
         let (manifold, share) = approach(a, b, self.travel, FLUSH * thickness)?;
         let opening = self.travel.dot(manifold.normal);
         let least_gap = manifold.gap() - opening * share + opening.min(0.0);
+        // Levers are those of the moment of touching, with what is left of the gap closed.
+        let closed = manifold.normal * manifold.gap().max(0.0);
         (least_gap < self.margin + 2.0 * SKIN * thickness).then(|| Touch {
             normal: manifold.normal,
-            arms: manifold.points,
-            offset: self.offset + self.travel * share,
+            arms: manifold.points.map(|point| point - 0.5 * closed),
+            offset: self.offset + self.travel * share - closed,
             gaps: manifold.gaps.map(|gap| gap - opening * share),
             feature: manifold.feature,
             thickness,

@@ -11,7 +11,7 @@ use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick, rotation};
-use crate::tuning::MAX_PUSH_DEPTH;
+use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -179,7 +179,7 @@ impl BallContacts {
                     .fold(false, |any, hit| any | hit);
             }
             Pass::Solve => {
-                let softness = context.softness(false);
+                let softness = context.softness(BALL_FREQUENCY);
                 let soft = [1.0 / context.substep, softness.rate, softness.share].map(Lanes::splat);
                 self.batches.iter_mut().for_each(|batch| batch.solve(velocities, soft));
             }
@@ -313,7 +313,8 @@ impl Batch {
         let mut ends = Ends::gather(velocities, self);
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = self.gap.simd_gt(ZERO);
-        let speed = ends.relative().dot(self.normal) + self.gap * open.select(per_substep, rate);
+        let gain = open.select(Lanes::ONE, Lanes::splat(OVER_RELAXATION));
+        let speed = ends.relative().dot(self.normal) * gain + self.gap * open.select(per_substep, rate);
         let impulse = ((self.normal_impulse - speed / ends.inverse_sum()) * open.select(Lanes::ONE, share))
             .greater(ZERO);
         ends.push(self.normal * (impulse - self.normal_impulse));

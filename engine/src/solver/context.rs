@@ -6,7 +6,7 @@ use crate::bodies::{Column, Store, Table};
 use crate::forces::Push;
 use crate::math::{Lanes, Rows, Wrap, lanes_of};
 use crate::settings::Settings;
-use crate::tuning::{CONTACT_DAMPING, CONTACT_FREQUENCY, OBSTACLE_STIFFENING};
+use crate::tuning::CONTACT_DAMPING;
 
 /// One visit to every constraint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,9 +79,9 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn softness(&self, against_obstacles: bool) -> Softness {
-        let stiffening = if against_obstacles { OBSTACLE_STIFFENING } else { 1.0 };
-        Softness::new(CONTACT_FREQUENCY * stiffening, CONTACT_DAMPING, self.substep)
+    /// A contact's, for a frequency given over the substep rate.
+    pub fn softness(&self, frequency: f32) -> Softness {
+        Softness::new(frequency, CONTACT_DAMPING, self.substep)
     }
 
     /// The speed below which these rows, counted from `start`, do not bounce.

@@ -13,6 +13,7 @@ use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
 use crate::joints::{JointKind, Joints, Reaction};
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick, set_bits};
+use crate::tuning::OVER_RELAXATION;
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -276,8 +277,10 @@ impl Batch {
                 & self.spring.impulse(stretch, speed + give * self.stop_impulse, give).lesser(self.most_push);
         }
         if self.has_stops {
-            self.stop_impulse =
-                stop.correction(self.length, self.stops, speed + give * self.spring_impulse) / give;
+            let speed = speed + give * self.spring_impulse;
+            let excess = self.stop_impulse.simd_ne(ZERO)
+                & ((speed + give * self.stop_impulse) * (OVER_RELAXATION - 1.0));
+            self.stop_impulse = stop.correction(self.length, self.stops, speed + excess) / give;
         }
         self.apply(&mut both, self.spring_impulse + self.stop_impulse);
         self.sides.scatter(both, window.velocities, driven.is_some());

@@ -7,6 +7,7 @@ use super::context::{Context, Softness};
 use super::sides::{Axis, Both, Sides, travelled};
 use super::window::Window;
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s};
+use crate::tuning::OVER_RELAXATION;
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -139,6 +140,26 @@ impl Batch {
         impulse
     }
 
+    /// Where friction will hold, stopping the roll must stop the body too, which takes more.
+    fn resist_rolling(&mut self, both: &mut Both, load: Lanes) {
+        let (sides, tangent) = (&self.sides, self.tangent());
+        let (roll, slip) = (both.b.angular - both.a.angular, both.along(tangent) + self.surface_speed);
+        let (roll_give, slip_give) = (
+            sides.inverse_inertia_a + sides.inverse_inertia_b,
+            sides.give(both.inverse_mass(), tangent, tangent),
+        );
+        let shared = sides.inverse_inertia_a * tangent.lever_a + sides.inverse_inertia_b * tangent.lever_b;
+        let (limit, coupling) = (self.rolling_arm * load, shared / slip_give);
+        let stopping = |roll: Lanes, give: Lanes| {
+            (self.rolling_impulse - roll * give.inverse_or_zero()).within(-limit, limit)
+        };
+        let gripped = stopping(roll - coupling * slip, roll_give - coupling * shared);
+        let grip = self.tangent_impulse - slip / slip_give - coupling * (gripped - self.rolling_impulse);
+        let impulse = grip.abs().simd_le(self.friction * load).select(gripped, stopping(roll, roll_give));
+        sides.push(both, Vec2s::default(), [impulse - self.rolling_impulse; 2]);
+        self.rolling_impulse = impulse;
+    }
+
     /// Adds the remembered impulses to the bodies' gains.
     #[inline(always)]
     pub fn warm_start(&self, window: &mut Window, driven: Option<Records>) {
@@ -161,14 +182,16 @@ impl Batch {
         let mut both = self.sides.gather(window.velocities, driven);
         let (mut block, axes) = (self.block(&both), self.axes());
         let mut demands = block.times(self.impulses());
+        // An open gap may close within the substep, and no more. An overlap is a soft spring.
+        let open = [0, 1].map(|index| self.points[index].gap.simd_gt(ZERO));
+        let unless = |open: Lanes, value: f32| open.select(Lanes::ONE, Lanes::splat(value));
         for index in 0..2 {
-            // An open gap may close within the substep, and no more. An overlap is a soft spring.
-            let gap = self.points[index].gap;
-            let open = gap.simd_gt(ZERO);
-            demands[index] -= both.along(axes[index])
-                + gap * open.select(Lanes::splat(per_substep), Lanes::splat(softness.rate));
-            block.own[index] *= open.select(Lanes::ONE, Lanes::splat(1.0 / softness.share));
+            let rate = open[index].select(Lanes::splat(per_substep), Lanes::splat(softness.rate));
+            demands[index] -= both.along(axes[index]) * unless(open[index], OVER_RELAXATION)
+                + self.points[index].gap * rate;
+            block.own[index] *= unless(open[index], 1.0 / softness.share);
         }
+        block.shared *= unless(open[0] | open[1], 1.0 / softness.share);
         self.replace_impulses(&mut both, block.solve(demands));
         self.sides.scatter(both, window.velocities, driven.is_some());
     }
@@ -191,11 +214,7 @@ impl Batch {
         let load = self.points[0].impulse + self.points[1].impulse;
         self.total_impulse += load;
         if self.rolling_arm.simd_gt(ZERO).any() {
-            let (limit, roll) = (self.rolling_arm * load, both.b.angular - both.a.angular);
-            let inertia = (self.sides.inverse_inertia_a + self.sides.inverse_inertia_b).inverse_or_zero();
-            let impulse = (self.rolling_impulse - roll * inertia).within(-limit, limit);
-            self.sides.push(&mut both, Vec2s::default(), [impulse - self.rolling_impulse; 2]);
-            self.rolling_impulse = impulse;
+            self.resist_rolling(&mut both, load);
         }
         self.tangent_impulse = self.grip(&mut both, self.tangent_impulse, load);
         self.sides.scatter(both, window.velocities, driven.is_some());

@@ -13,7 +13,7 @@ use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
 use crate::narrow::PartContact;
-use crate::tuning::{FLUSH, MAX_PUSH_DEPTH};
+use crate::tuning::{FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_FREQUENCY};
 
 /// Marks an obstacle's slot, where it stands in for a row in a [`Key`].
 pub const OBSTACLE: u32 = 1 << 31;
@@ -127,7 +127,8 @@ impl ManifoldContacts {
 
     /// Returns whether another bounce pass could find anything to do.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
-        let (softness, per_substep) = (context.softness(!self.driven.is_empty()), 1.0 / context.substep);
+        let frequency = if self.driven.is_empty() { SHAPE_FREQUENCY } else { OBSTACLE_FREQUENCY };
+        let (softness, per_substep) = (context.softness(frequency), 1.0 / context.substep);
         let mut bounces = false;
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let (driven, bouncy) = (self.driven.get(index).copied(), |batch: &Batch| {

@@ -10,6 +10,7 @@ use super::ties::{End, Grip, Spring, Stiffnesses, Stop, Tie};
 use super::window::Window;
 use crate::joints::{Joint, JointKind, Joints, Reaction};
 use crate::math::{Lanes, Record, rotation, wrap_angle};
+use crate::tuning::OVER_RELAXATION;
 
 /// One way in which the first body can move against the second.
 #[derive(Clone, Copy, Debug, Default)]
@@ -320,9 +321,12 @@ impl Mechanism {
             pair.solve(&free, &mut self.limit, |speed, give| scalar(correction(speed)) / give);
         }
         if joint.kind != JointKind::Grab {
-            let softness = stop.softness;
+            let (softness, excess) =
+                (stop.softness, if pass == Pass::Solve { OVER_RELAXATION - 1.0 } else { 0.0 });
+            let bias =
+                errors * softness.rate + Vec2::from(freedoms.held.map(|held| pair.speed(&held))) * excess;
             pair.solve_both(&freedoms.held, &mut self.held, |speeds, mass| {
-                mass * (speeds + errors * softness.rate) * -softness.share
+                mass * (speeds + bias) * -softness.share
             });
         }
         self.applied = pair.applied;

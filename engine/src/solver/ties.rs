@@ -7,7 +7,7 @@ use crate::bodies::{Home, Store};
 use crate::colouring::Strips;
 use crate::joints::{Joints, Stiffness};
 use crate::math::{LaneOps, Lanes, Record, rotation};
-use crate::tuning::{JOINT_DAMPING, JOINT_FREQUENCY, MAX_SPRING_PHASE};
+use crate::tuning::{JOINT_DAMPING, JOINT_FREQUENCY, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
 
 /// What one end of a joint holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -145,7 +145,12 @@ impl Stiffnesses {
     pub fn spring(&self, give: Lanes, shared_give: Lanes, substep: f32) -> Spring {
         let mass = self.per_mass.select(give.inverse_or_zero(), Lanes::ONE);
         let per_phase = shared_give.inverse_or_zero() * (1.0 / substep);
-        let pull = (self.stiffness * mass * substep).lesser(per_phase * MAX_SPRING_PHASE);
+        let beside_others = give.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE / substep);
+        let most = shared_give
+            .simd_gt(give)
+            .select(beside_others, Lanes::splat(f32::MAX))
+            .lesser(per_phase * MAX_SPRING_PHASE);
+        let pull = (self.stiffness * mass * substep).lesser(most);
         let phase = pull * shared_give * substep;
         let look_ahead = phase * phase * 2.0 / (phase * phase + 2.0);
         let damping = (self.damping * mass * substep).lesser(give.inverse_or_zero() * 1e6);

@@ -1,0 +1,95 @@
+//! The broad phase against brute force.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::{Body, Shape};
+
+const DT: f32 = 1.0 / 60.0;
+
+fn unit(random: &mut Rng) -> f32 {
+    random.u32(..1 << 20) as f32 / (1 << 20) as f32
+}
+
+fn store_of(balls: impl Iterator<Item = (Vec2, f32)>) -> Store {
+    let mut store = Store::default();
+    for (position, radius) in balls {
+        store.insert(Body::dynamic(Shape::ball(radius)).position(position).to_row(0.0).unwrap());
+    }
+    store
+}
+
+/// Every pair that overlaps is listed, once and in its group, and none that is well apart.
+fn assert_matches_brute_force(broad: &mut BroadPhase, store: &mut Store, wrap: Wrap) {
+    broad.update(store, wrap, DT);
+    let mut found = BTreeSet::new();
+    for (index, group) in broad.groups.iter().enumerate() {
+        for &[a, b] in &group.balls.pairs {
+            assert!(found.insert([a.min(b), a.max(b)]) && broad.strips.group_of([a, b]) == index);
+        }
+    }
+    let bodies = &store.dynamic;
+    let spacing = |[a, b]: [u32; 2]| {
+        let [a, b] = [a as usize, b as usize];
+        wrap.shortest(bodies.position(a) - bodies.position(b)).length()
+            / (bodies.radius[a] + bodies.radius[b])
+    };
+    let pairs = (0..bodies.len() as u32).flat_map(|b| (0..b).map(move |a| [a, b]));
+    assert_eq!(pairs.filter(|&pair| spacing(pair) < 1.0).find(|pair| !found.contains(pair)), None);
+    assert!(!found.is_empty() && found.iter().all(|&pair| spacing(pair) < 1.0 + 3.0 * SKIN));
+    assert_eq!(broad.crowded, 0);
+}
+
+#[test]
+fn a_boulder_meets_all_the_dust_that_it_touches() {
+    let dust = (0..2000).map(|index| (Vec2::new((index / 20) as f32, (index % 20) as f32) * 0.099, 0.05));
+    let mut store = store_of(dust.chain([(Vec2::new(5.0, 51.0), 50.0)]));
+    assert_matches_brute_force(&mut BroadPhase::default(), &mut store, Wrap::default());
+}
+
+#[test]
+fn many_boulders_over_a_fine_grid_are_found_from_the_tree() {
+    let site = |index: usize, pitch: f32| Vec2::new((index / 30) as f32, (index % 30) as f32) * pitch;
+    let dust = (0..1500).map(|index| (site(index, 0.7), 0.001));
+    let mut store = store_of(dust.chain((0..600).map(|index| (site(index, 2.5), 1.0))));
+    assert_matches_brute_force(&mut BroadPhase::default(), &mut store, Wrap::default());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), max_shrink_iters: 16, ..ProptestConfig::with_cases(48) })]
+
+    #[test]
+    fn the_grid_finds_what_brute_force_finds(
+        seed: u64,
+        count in 300..2000usize,
+        decades in 0.0..2.5f32,
+        stretch in -1.5..1.5f32,
+        clusters in 1..4u32,
+        wraps: bool,
+    ) {
+        let random = &mut Rng::with_seed(seed);
+        let radii: Vec<f32> = (0..count).map(|_| libm::powf(10.0, -decades * unit(random))).collect();
+        let side = radii.iter().map(|radius| 12.0 * radius * radius).sum::<f32>().sqrt();
+        let size = (side * Vec2::new(libm::expf(stretch), libm::expf(-stretch))).max(Vec2::splat(6.0));
+        let wrap = Wrap { origin: Vec2::ZERO, period: if wraps { size } else { Vec2::ZERO } };
+        let site = |random: &mut Rng| {
+            let cluster = if wraps { 0 } else { random.u32(..clusters) };
+            Vec2::new(unit(random), unit(random)) * size + cluster as f32 * Vec2::new(-700.0, 300.0)
+        };
+        let (mut broad, mut store) = (BroadPhase::default(), store_of(radii.iter().map(|&radius| (site(random), radius))));
+        for round in 0..4 {
+            assert_matches_brute_force(&mut broad, &mut store, wrap);
+            prop_assert_eq!(broad.sorted, round == 0);
+            // Most creep within their skins, and a few jump and come loose.
+            for row in 0..count {
+                let creep = Vec2::new(unit(random) - 0.5, unit(random) - 0.5) * 0.4 * SKIN * store.dynamic.radius[row];
+                let position = if row % 250 == round { site(random) } else { store.dynamic.position(row) + creep };
+                store.dynamic.set_position(row, position);
+            }
+        }
+    }
+}

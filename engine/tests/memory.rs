@@ -1,0 +1,84 @@
+//! Allocated bytes. The allocator counts for the whole process, so this binary has one test.
+
+use std::alloc::System;
+
+use shingle::{Body, Settings, Shape, World, scenes};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+fn live_bytes() -> f32 {
+    (ALLOCATOR.stats().bytes_allocated - ALLOCATOR.stats().bytes_deallocated) as f32
+}
+
+fn run(world: &mut World, steps: usize) {
+    (0..steps).for_each(|_| world.step(1.0 / 60.0).unwrap());
+}
+
+fn pile() -> World {
+    scenes::find("pile").unwrap().scene(10_000).unwrap().build().unwrap()
+}
+
+fn ball() -> Body {
+    Body::dynamic(Shape::ball(0.45))
+}
+
+/// The bytes that a world holds after some steps.
+fn footprint(steps: usize, build: impl FnOnce() -> World) -> f32 {
+    let before = live_bytes();
+    let mut world = build();
+    run(&mut world, steps);
+    live_bytes() - before
+}
+
+fn churn_stays_flat() {
+    let (mut world, mut random) = (pile(), fastrand::Rng::with_seed(1));
+    let mut churn = |steps: usize| {
+        for _ in 0..steps * 100 {
+            let old = world.body(world.columns().id[random.usize(..10_000)]).unwrap();
+            let (id, new) = (old.id(), old.to_body());
+            world.remove(id).unwrap();
+            if world.spawn(new).unwrap().index() >= 10_004 {
+                panic!("a slot was not reused");
+            }
+            if random.u32(..100) == 0 {
+                run(&mut world, 1);
+            }
+        }
+    };
+    churn(400);
+    let (live, allocated) = (live_bytes(), ALLOCATOR.stats().bytes_allocated);
+    churn(200);
+    assert!(live_bytes() < 1.05 * live, "{} after {live}", live_bytes());
+    let per_step = (ALLOCATOR.stats().bytes_allocated - allocated) / 200;
+    assert!(per_step < 60_000, "{per_step} bytes a step");
+}
+
+fn runaways_add_little() {
+    let alone = footprint(120, pile);
+    let with_runaways = footprint(120, || {
+        let mut world = pile();
+        world.spawn_all([[0.0, -50.0], [1e9, -1e9]].map(|at| ball().position(at))).unwrap();
+        world
+    });
+    assert!(with_runaways < 1.2 * alone, "{with_runaways} against {alone}");
+}
+
+fn a_crowd_on_one_spot_is_linear() {
+    let [few, many] = [10_000, 100_000].map(|count| {
+        footprint(2, || {
+            let mut world = World::new(Settings::default()).unwrap();
+            world.spawn_all(std::iter::repeat_n(ball(), count)).unwrap();
+            world
+        })
+    });
+    assert!(many < 12.0 * few, "{many} against {few}");
+}
+
+#[test]
+fn memory_follows_the_size_of_the_job() {
+    churn_stays_flat();
+    runaways_add_little();
+    a_crowd_on_one_spot_is_linear();
+}
