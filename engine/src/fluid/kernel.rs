@@ -22,6 +22,10 @@ pub(super) fn rest_weight() -> f32 {
     OWN_WEIGHT + sites.map(weight).sum::<f32>()
 }
 
+/// How much of a small, even compression the sum of weights shows. A particle's own weight does
+/// not grow, so it is not quite all, and the pressure that acts is that share of the nominal one.
+pub(super) const SENSITIVITY: f64 = 0.95;
+
 /// The part of a kernel that lies in a flat wall `distance` spacings away, and how steeply it falls.
 #[inline]
 pub(super) fn wall_weight(distance: f32) -> (f32, f32) {

@@ -28,7 +28,8 @@ impl Pace {
         let (dt, old) = (f64::from(dt), self.stiffness);
         let stiffness_for = |beat: f64| demand.least_mass / (beat * beat);
         let beats = dt * (old / demand.least_mass).sqrt();
-        let loaded = old * (demand.mean_strain / strain_of(LOAD_COMPRESSION)).min(1.0 + STIFFENING * beats);
+        let excess = demand.mean_strain / strain_of(LOAD_COMPRESSION);
+        let loaded = old * excess.min(1.0 + STIFFENING * beats * excess * excess);
         let wanted = demand.stiffness.max(loaded);
         let kept = if old > 0.0 {
             (wanted / STEADY_SHARE).max(old / (1.0 + SOFTENING * beats)).max(stiffness_for(dt)).min(old)

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Fluid;
+use super::kernel::SENSITIVITY;
 use super::squeeze::Reading;
 use crate::bodies::Home;
 use crate::{BodyId, Error, World};
@@ -77,7 +78,7 @@ impl World {
             position: bodies.position(row),
             velocity: bodies.velocity(row),
             spacing: 2.0 * bodies.radius[row],
-            pressure: (self.fluid.pace.stiffness * f64::from(strain)) as f32,
+            pressure: (self.fluid.pace.stiffness * SENSITIVITY * f64::from(strain)) as f32,
             compression,
         })
     }

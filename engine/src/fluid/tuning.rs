@@ -19,11 +19,11 @@ pub const MAX_RUN: usize = 1024;
 /// on one spot, and lets a perfect lattice of heavy fluid on light fluid overturn.
 pub const JITTER: f32 = 0.002;
 
-/// The longest substep, in beats.
-pub const COURANT: f64 = 1.0;
+/// The longest substep, in beats. The shortest waves that the kernel carries grow at about 2.
+pub const COURANT: f64 = 1.5;
 
 /// The longest substep, in the time that viscosity takes to cross a spacing.
-pub const VISCOUS_COURANT: f32 = 0.12;
+pub const VISCOUS_COURANT: f32 = 0.1;
 
 /// The most substeps at that length between two searches for neighbours.
 pub const SUBSTEPS_PER_SEARCH: u32 = 4;
@@ -43,7 +43,8 @@ pub const SOUND_OVER_FLOW: f64 = 5.0;
 /// Stiffness over the pressure that surface tension gives a drop with a radius of one spacing.
 pub const STIFFNESS_OVER_TENSION: f64 = 150.0;
 
-/// The share by which a load may raise stiffness in a beat. A single blow is over before it counts.
+/// The share by which a load of that size raises stiffness in a beat. It grows with the square of the
+/// load, so that a light blow is over before it counts, and a heavy weight is met at once.
 pub const STIFFENING: f64 = 0.004;
 
 /// The share by which stiffness falls in a beat, once there is too much. Any faster, and rising
@@ -81,7 +82,7 @@ pub const CORE_STIFFNESS: f32 = 0.02;
 pub const WALL_REACH: f32 = 1.8;
 
 /// That weight on its surface. Half a spacing off, it is then that of the lattice it replaces.
-pub const WALL_WEIGHT: f32 = 0.56;
+pub const WALL_WEIGHT: f32 = 0.54;
 
 /// A wall's drag per weight, in viscosity / spacing². It is the shear across half a spacing.
 pub const WALL_DRAG: f32 = 9.5;

@@ -123,7 +123,7 @@ fn hide(walls: &mut [Wall]) {
         for near in 0..far {
             let (front, back) = (walls[near], walls[far]);
             let depth = back.distance.max(0.5) * back.normal.dot(front.normal) / front.distance.max(0.5);
-            walls[far].share *= 1.0 - front.share * depth.clamp(0.0, 1.0);
+            walls[far].share -= back.share.min(front.share) * depth.clamp(0.0, 1.0);
         }
     }
 }
