@@ -1,0 +1,83 @@
+//! Every command runs at a small size, and bad input gets a message.
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+fn benches(arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_benches"));
+    command.current_dir(env!("CARGO_TARGET_TMPDIR")).args(arguments.split(' ')).output().unwrap()
+}
+
+fn printed(arguments: &str) -> String {
+    let output = benches(arguments);
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn written(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"))).unwrap()
+}
+
+#[test]
+fn a_race_covers_each_scene_and_size_and_can_be_charted() {
+    printed("race --scene gas,net --bodies 100,400 --steps 15 --queries 50 --json race.json");
+    let races: Vec<Value> = serde_json::from_str(&written("race.json")).unwrap();
+    let heats: Vec<String> =
+        races.iter().map(|race| format!("{} {}", race["scene"], race["bodies"])).collect();
+    assert_eq!(heats, [r#""gas" 100"#, r#""gas" 400"#, r#""net" 100"#, r#""net" 400"#]);
+    let entries: Vec<&Value> = races.iter().flat_map(|race| race["entries"].as_array().unwrap()).collect();
+    for quality in entries.iter().map(|entry| &entry["quality"]) {
+        assert!((0.8..1.01).contains(&quality["energy"].as_f64().unwrap()), "{quality}");
+        assert_eq!(quality["escaped"], 0);
+    }
+
+    printed("chart race.json --svg race.svg");
+    assert_eq!(written("race.svg").matches(" ms").count(), entries.len());
+}
+
+#[test]
+fn the_variants_of_the_pile_keep_their_balls() {
+    let scenes = "square,tall,sizes,materials,bouncy,clusters";
+    let report = printed(&format!("race --scene {scenes} --bodies 1,900 --steps 1 --engines shingle"));
+    assert_eq!(report.matches(", 0 escaped").count(), 12, "{report}");
+}
+
+#[test]
+fn the_hash_follows_the_steps_and_not_the_threads() {
+    let hash = |options: &str| printed(&format!("hash --bodies 3000 {options}"));
+    let reference = hash("--steps 20 --threads 1");
+    assert_eq!(hash("--steps 20 --threads 3"), reference);
+    assert_ne!(hash("--steps 21 --threads 1"), reference);
+}
+
+#[test]
+fn the_other_commands_report() {
+    for (arguments, phrase, times) in [
+        ("costs --bodies 200", "the time of", 6),
+        ("scaling --scene gas,galaxy --bodies 100 --steps 2", "1000 bodies cost", 2),
+        ("speedup --scene gas --bodies 100 --steps 2 --threads 2", "on 2 threads", 1),
+        ("dam-break --bodies 600 --frames 3", "Shingle      1/60 s", 1),
+        #[cfg(target_os = "linux")]
+        ("memory --scene gas --bodies 500,1000 --engines shingle", "bytes a body", 2),
+    ] {
+        let report = printed(arguments);
+        assert_eq!(report.matches(phrase).count(), times, "{report}");
+    }
+}
+
+#[test]
+fn bad_input_is_named() {
+    for (arguments, phrase) in [
+        ("race --scene gass", "choose from"),
+        ("race --bodies 0", "--bodies"),
+        ("race --bodies 99999999999", "bodies"),
+        ("race --threads 0", "--threads"),
+        ("race --scene galaxy --bodies 10 --engines box2d", "Box2D is left out"),
+        ("chart absent.json --svg absent.svg", "absent.json"),
+    ] {
+        let output = benches(arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && message.contains(phrase), "{arguments}: {message}");
+    }
+}
