@@ -31,5 +31,6 @@ pub fn check_soft_body(soft: &Spawned) -> Result<(), Error> {
     check::that(fits, "skin", soft.skin as f32, "from 1 to the number of links and of points")?;
     check::size("point radius", soft.radius)?;
     check::non_negative("area", soft.area)?;
+    check::non_negative("damping ratio", soft.damping_ratio)?;
     check::positive("frequency", soft.frequency)
 }

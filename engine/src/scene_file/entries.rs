@@ -58,8 +58,9 @@ keys! {
     /// A saved soft body, whose points and links are among the bodies and joints.
     MeshKeys {
         kind: SoftWord, points: Vec<String>, links: Vec<i64>, skin: usize, point_radius: f32, area: f32,
-        frequency: f32, user_data: u64,
+        frequency: f32, damping_ratio: f32, stays: Vec<StayKeys>, user_data: u64,
     }
+    StayKeys { joint: i64, spans: Vec<i64> }
     JointKeys {
         kind: JointWord, bodies: Vec<String>, at: Pair, anchors: Pair<Pair>, world_anchors: Pair<Pair>,
         length: f32, reference_angle: f32, axis: Pair,

@@ -10,9 +10,10 @@ use super::keys::{Keys, Pair, unless};
 use super::shape::{Parts, ShapeKeys};
 use super::{SceneError, SceneInfo, VERSION, load};
 use crate::error::check;
+use crate::soft::{Spawned, Stay};
 use crate::{
-    BodyId, Emitter, Field, FieldKind, FieldRegion, Joint, JointKind, JointRef, Material, Sink, Stiffness,
-    Vec2, World,
+    BodyId, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointKind, JointRef, Material, Sink,
+    Stiffness, Vec2, World,
 };
 
 /// Fewer bodies of a sort than this are clearer one by one.
@@ -21,7 +22,7 @@ const SMALLEST_CROWD: usize = 8;
 pub fn save(world: &World, info: &SceneInfo) -> Result<String, SceneError> {
     check_limits(world).map_err(SceneError::new)?;
     let mut text = String::new();
-    let view = info.view.filter(|&[min, max]| (max - min).is_finite() && min.cmplt(max).all()).map(corners);
+    let view = info.view.map(corners).filter(|&view| load::corners(view).is_ok());
     Document { version: Some(VERSION), title: info.title.clone(), view, ..Document::default() }
         .write(&mut text);
     text.push_str("\n[world]\n");
@@ -204,20 +205,28 @@ fn joint(attached: JointRef, names: &Names) -> JointKeys {
     }
 }
 
-fn meshes(world: &World, names: &Names) -> impl Iterator<Item = MeshKeys> {
+fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {
     let numbers: FxHashMap<_, i64> = world.joints().map(|joint| joint.id()).zip(0..).collect();
+    let number = |id: &JointId| numbers.get(id).copied().unwrap_or(-1);
+    let stay = |stay: &Stay| StayKeys {
+        joint: Some(number(&stay.joint)),
+        spans: Some(stay.spans.iter().map(number).collect()),
+    };
     let alive =
         world.soft_bodies.arena.iter().filter(|(_, soft)| soft.points.iter().any(|&id| world.contains(id)));
-    alive.map(move |(_, soft)| MeshKeys {
+    let mesh = |soft: &Spawned| MeshKeys {
         kind: Some(soft.kind.into()),
         points: Some(soft.points.iter().map(|id| names.get(id).cloned().unwrap_or_default()).collect()),
-        links: Some(soft.links.iter().map(|id| numbers.get(id).copied().unwrap_or(-1)).collect()),
+        links: Some(soft.links.iter().map(number).collect()),
+        stays: (!soft.stays.is_empty()).then(|| soft.stays.iter().map(stay).collect()),
+        damping_ratio: Some(soft.damping_ratio),
         skin: Some(soft.skin),
         point_radius: Some(soft.radius),
         area: Some(soft.area),
         frequency: Some(soft.frequency),
         user_data: unless(soft.user_data, 0),
-    })
+    };
+    alive.map(|(_, soft)| mesh(soft)).collect()
 }
 
 fn field(field: &Field, names: &Names) -> Option<FieldKeys> {

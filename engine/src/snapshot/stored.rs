@@ -50,9 +50,10 @@ structs! {
     }
     Sink = crate::Sink { region: Region, outside: bool, layers: Option<u32>, removed: u64 }
     SoftBody = crate::soft::Spawned {
-        kind: SoftKind, points: Vec<BodyId>, links: Vec<JointId>, skin: usize, radius: f32, area: f32,
-        frequency: f32, user_data: u64,
+        kind: SoftKind, points: Vec<BodyId>, links: Vec<JointId>, skin: usize, stays: Vec<Stay>,
+        radius: f32, area: f32, frequency: f32, damping_ratio: f32, user_data: u64,
     }
+    Stay = crate::soft::Stay { joint: JointId, spans: Vec<JointId> }
     Region = crate::Region { shape: Shape, position: Vec2, angle: f32 }
 }
 

@@ -76,7 +76,7 @@ fn check_version(document: &DeTable) -> Result<(), Fault> {
 }
 
 /// The low and the high corner of a box, from any two opposite ones.
-fn corners(Pair(corners): Pair<Pair>) -> Result<[Vec2; 2], Fault> {
+pub(super) fn corners(Pair(corners): Pair<Pair>) -> Result<[Vec2; 2], Fault> {
     let [one, other] = corners.map(Vec2::from);
     check::vector("a corner", one).and(check::vector("a corner", other))?;
     check::size("the width", (one.x - other.x).abs())?;

@@ -4,10 +4,10 @@ use super::Loader;
 use crate::app::check_soft_body;
 use crate::error::check;
 use crate::math::Aabb;
-use crate::scene_file::entries::{MeshKeys, SoftKeys, SoftWord};
+use crate::scene_file::entries::{MeshKeys, SoftKeys, SoftWord, StayKeys};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, set};
-use crate::soft::Spawned;
+use crate::soft::{Spawned, Stay};
 use crate::{BodyId, JointId, Shape, SoftBody, Vec2};
 
 impl Loader {
@@ -81,13 +81,7 @@ impl Loader {
             "" => Ok(BodyId::default()),
             name => self.find(name).under_entry("points", index),
         };
-        let link = |(index, number): (usize, i64)| {
-            let joint = usize::try_from(number).ok().and_then(|number| self.joints.get(number).copied());
-            let joint = joint.or((number == -1).then(JointId::default));
-            joint
-                .ok_or_else(|| Fault::new(format!("there is no joint number {number}")))
-                .under_entry("links", index)
-        };
+        let stay = |(index, stay): (usize, StayKeys)| self.stay(stay).under_entry("stays", index);
         let spawned = Spawned {
             kind: need(keys.kind, "kind")?.into(),
             points: need(keys.points, "points")?
@@ -95,7 +89,9 @@ impl Loader {
                 .enumerate()
                 .map(point)
                 .collect::<Result<_, _>>()?,
-            links: need(keys.links, "links")?.into_iter().enumerate().map(link).collect::<Result<_, _>>()?,
+            links: self.numbered_joints(keys.links, "links")?,
+            stays: keys.stays.into_iter().flatten().enumerate().map(stay).collect::<Result<_, _>>()?,
+            damping_ratio: need(keys.damping_ratio, "damping_ratio")?,
             skin: need(keys.skin, "skin")?,
             radius: need(keys.point_radius, "point_radius")?,
             area: need(keys.area, "area")?,
@@ -105,5 +101,21 @@ impl Loader {
         check_soft_body(&spawned)?;
         self.world.soft_bodies.arena.insert(spawned);
         Ok(())
+    }
+
+    fn stay(&self, keys: StayKeys) -> Result<Stay, Fault> {
+        let joint = self.numbered_joint(need(keys.joint, "joint")?).under("joint")?;
+        Ok(Stay { joint, spans: self.numbered_joints(keys.spans, "spans")? })
+    }
+
+    fn numbered_joints(&self, numbers: Option<Vec<i64>>, key: &str) -> Result<Vec<JointId>, Fault> {
+        let numbers = need(numbers, key)?.into_iter().enumerate();
+        numbers.map(|(index, number)| self.numbered_joint(number).under_entry(key, index)).collect()
+    }
+
+    fn numbered_joint(&self, number: i64) -> Result<JointId, Fault> {
+        let joint = usize::try_from(number).ok().and_then(|number| self.joints.get(number).copied());
+        let joint = joint.or((number == -1).then(JointId::default));
+        joint.ok_or_else(|| Fault::new(format!("there is no joint number {number}")))
     }
 }
