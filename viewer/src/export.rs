@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use atomic_write_file::AtomicWriteFile;
-use shingle::World;
+use shingle::{SceneInfo, SnapshotError, World};
 
 use crate::Canvas;
 
@@ -65,18 +65,35 @@ impl Write for Target {
     }
 }
 
-/// Reads a scene file or a snapshot.
-pub fn load(path: &Path) -> Result<World> {
-    bail!("cannot read {}", path.display())
+/// Reads a snapshot, which is known by its first bytes, or else a scene file.
+pub fn load(path: &Path) -> Result<(World, SceneInfo)> {
+    match World::load_snapshot(path) {
+        Err(SnapshotError::NotASnapshot) => Ok(World::load_scene(path)?),
+        world => {
+            Ok((world.with_context(|| format!("cannot read {}", path.display()))?, SceneInfo::default()))
+        }
+    }
 }
 
 /// Writes a scene file, a snapshot or a table, as the name's ending says.
-pub fn save(world: &World, path: &Path) -> Result<()> {
-    let write = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "csv" => write_csv,
-        _ => bail!("{}: its name must end in .toml, .snapshot or .csv", failure(path)),
-    };
-    Output::create(path)?.finish(|output| write(world, output))
+pub fn save(world: &World, info: &SceneInfo, path: &Path) -> Result<()> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    Output::create(path)?.finish(|output| match ending.as_str() {
+        "toml" => write_scene(world, info, output),
+        "snapshot" => write_snapshot(world, output),
+        "csv" => write_csv(world, output),
+        _ => bail!("its name must end in .toml, .snapshot or .csv"),
+    })
+}
+
+/// A scene file.
+pub fn write_scene(world: &World, info: &SceneInfo, output: &mut dyn Write) -> Result<()> {
+    Ok(output.write_all(world.to_scene_toml(info)?.as_bytes())?)
+}
+
+/// A snapshot.
+pub fn write_snapshot(world: &World, output: &mut dyn Write) -> Result<()> {
+    Ok(output.write_all(&world.snapshot())?)
 }
 
 /// A header row, and then the state of every body, in the order of handles.

@@ -1,6 +1,7 @@
 //! Running with no window.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
@@ -44,9 +45,9 @@ impl Studio {
 /// Takes the steps, writes what was asked for, and sums up on standard error.
 pub fn run(mut session: Session, options: &Options) -> Result<()> {
     // A path that cannot be written is refused before the run, and not after it.
-    let [gif, png, csv] = [&options.gif, &options.png, &options.csv]
-        .map(|path| path.as_deref().map(Output::create).transpose());
-    let (gif, png, csv) = (gif?, png?, csv?);
+    let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
+    let (gif, png, csv) = (create(&options.gif)?, create(&options.png)?, create(&options.csv)?);
+    let (snapshot, toml) = (create(&options.snapshot)?, create(&options.toml)?);
 
     let mut studio = Studio::new(&mut session, options);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
@@ -60,6 +61,8 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
     png.map_or(Ok(()), |png| png.finish(|output| export::write_png(studio.shoot(&mut session), output)))?;
     let world = session.world();
     csv.map_or(Ok(()), |csv| csv.finish(|output| export::write_csv(world, output)))?;
+    snapshot.map_or(Ok(()), |file| file.finish(|output| export::write_snapshot(world, output)))?;
+    toml.map_or(Ok(()), |toml| toml.finish(|output| export::write_scene(world, session.info(), output)))?;
     eprintln!(
         "{} steps in {:.2?}: {} dynamic bodies at time {:.3}, state hash {:016x}",
         HumanCount(options.steps),

@@ -63,6 +63,12 @@ pub struct Options {
     /// Write the state of every body at the end, as a table with a header row
     #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
     pub csv: Option<PathBuf>,
+    /// Write a snapshot of the end, which resumes bit for bit when it is opened
+    #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
+    pub snapshot: Option<PathBuf>,
+    /// Write the end as a scene file
+    #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
+    pub toml: Option<PathBuf>,
 }
 
 impl Options {

@@ -41,6 +41,8 @@ impl<'a> Tint<'a> {
                 let churn = 0.6 * self.speed(body).powi(2);
                 tagged(body).map_or(Ramp::WATER.at(churn), |still| still.mixed(FOAM, churn.min(0.6)))
             }
+            // Point masses are a speck each, and need the light.
+            Colouring::Body if body.radius == 0.0 => self.own(body).mixed(Colour::WHITE, 0.65),
             Colouring::Body => self.own(body),
             Colouring::Speed => Ramp::HEAT.at(self.speed(body)),
             Colouring::Pressure => {

@@ -182,7 +182,8 @@ impl Setup {
         const MOST_ACROSS: f32 = 24.0;
         let reach = (stroke.brush().unwrap_or_default() / pitch).min(0.5 * MOST_ACROSS);
         let (sites, room) = (-(reach as i32)..=reach as i32, Shape::ball(0.49 * pitch));
-        let speed = (self.world.gravity().length() * pitch * reach.max(1.0)).sqrt();
+        // A slow jet would be torn apart as it falls and stretches.
+        let speed = 2.0 * (self.world.gravity().length() * pitch * reach.max(1.0)).sqrt();
         let body = body.velocity(self.world.gravity().normalize_or_zero() * speed);
         let centre = stroke.to + 0.3 * pitch * Vec2::new(self.random.f32() - 0.5, self.random.f32() - 0.5);
         let mut bodies = Vec::new();

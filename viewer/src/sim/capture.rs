@@ -1,6 +1,6 @@
 //! Copying the world into a frame.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::f32::consts::TAU;
 
 use rayon::prelude::*;
@@ -43,7 +43,7 @@ impl Session {
             },
         ));
         refill(&mut frame.skins, world.soft_bodies().flat_map(|soft| skins(world, soft, frame.lag)));
-        refill(&mut frame.links, world.joints().filter_map(|joint| link(world, joint, frame.lag)));
+        refill(&mut frame.links, visible_joints(world).filter_map(|joint| link(world, joint, frame.lag)));
         refill(&mut frame.fields, world.fields().map(|(_, field)| field));
         refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region().clone()));
         frame.ripples.clone_from(&setup.ripples);
@@ -66,7 +66,7 @@ impl Session {
         frame.top_speed = follow(&mut self.exposure.speed, (2.2 * typical_speed).max(least_speed));
         frame.colour_period = 1.1 * setup.population.max(12) as f32;
         frame.report = Report {
-            title: setup.source.title(),
+            title: setup.info.title.clone().unwrap_or_else(|| setup.source.title()),
             opened: self.opened,
             view: setup.view,
             knobs: setup.knobs,
@@ -108,6 +108,12 @@ fn skins(world: &World, soft: SoftBodyRef, lag: f32) -> impl Iterator<Item = Ski
     let colour = Tag::from(soft.user_data()).colour().map_or(any_colour, Colour::rgb);
     let (kind, radius) = (soft.kind(), soft.point_radius());
     outlines.into_iter().map(move |outline| Skin { kind, outline, radius, colour })
+}
+
+/// Every joint but the stays that keep long ropes from stretching, which cut across their curves.
+pub(super) fn visible_joints(world: &World) -> impl Iterator<Item = JointRef<'_>> {
+    let stays: BTreeSet<_> = world.soft_bodies().flat_map(|soft| soft.stays()).collect();
+    world.joints().filter(move |joint| !stays.contains(&joint.id()))
 }
 
 fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {

@@ -7,6 +7,7 @@ use shingle::{
 };
 
 use super::Session;
+use super::capture::visible_joints;
 use super::setup::Setup;
 use crate::frame::Ripple;
 use crate::{Rect, Stroke, Tool};
@@ -244,7 +245,7 @@ fn cut(blade: [Vec2; 2], world: &mut World) -> Result<()> {
         ((to - from).perp_dot(a - from) > 0.0) != ((to - from).perp_dot(b - from) > 0.0)
     };
     let crossed =
-        world.joints().filter(|joint| parts(blade, joint.anchors()) && parts(joint.anchors(), blade));
+        visible_joints(world).filter(|joint| parts(blade, joint.anchors()) && parts(joint.anchors(), blade));
     for id in crossed.map(|joint| joint.id()).collect::<Vec<_>>() {
         world.remove_joint(id)?;
     }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use shingle::scenes::Role;
-use shingle::{Stage, World};
+use shingle::{SceneInfo, Stage, World};
 
 pub(crate) use pinball::BALLS_IN_A_GAME;
 pub use setup::Source;
@@ -108,6 +108,11 @@ impl Session {
         &self.setup.world
     }
 
+    /// What a scene file of the world would say besides.
+    pub fn info(&self) -> &SceneInfo {
+        &self.setup.info
+    }
+
     /// Carries out a command. A failure becomes a message in the next frame.
     pub fn apply(&mut self, command: Command) {
         let outcome = self.try_to(command);
@@ -126,7 +131,7 @@ impl Session {
             }
             Save(path) => {
                 self.setup.obey_knobs()?;
-                export::save(&self.setup.world, &path)?;
+                export::save(&self.setup.world, &self.setup.info, &path)?;
                 self.say(format!("Saved {}", path.display()), false);
             }
             Reset => self.replace(Setup::load(self.setup.source.clone())?),
@@ -158,6 +163,8 @@ impl Session {
     pub fn tick(&mut self) -> bool {
         let rippled = self.setup.age_ripples();
         if self.paused {
+            let outcome = self.setup.obey_knobs();
+            self.note(outcome);
             return rippled;
         }
         self.owed += self.setup.knobs[Knob::TimeScale];

@@ -13,7 +13,7 @@ const BUMPER_POINTS: u64 = 100;
 const FLIPPER_SWING: f32 = 0.5;
 const FLIPPER_SPEED: f32 = 15.0;
 /// How far the plunger draws back, in its own radii; the seconds that takes; the steps of its shot.
-const PLUNGER_TRAVEL: f32 = 3.6;
+const PLUNGER_TRAVEL: f32 = 3.1;
 const PLUNGER_TIME: f32 = 0.7;
 const SHOT_STEPS: f32 = 3.0;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use shingle::scenes::{Recipe, Tag};
-use shingle::{Body, BodyKind, BodyRef, Bounds, Form, Vec2, World};
+use shingle::{Body, BodyKind, BodyRef, Bounds, Form, SceneInfo, Vec2, World};
 
 use super::pinball::Pinball;
 use crate::frame::Ripple;
@@ -43,6 +43,8 @@ pub(super) struct Setup {
     pub source: Source,
     pub world: World,
     pub view: Rect,
+    /// What a scene file says besides the world.
+    pub info: SceneInfo,
     pub knobs: Knobs,
     pub game: Option<Pinball>,
     pub ripples: Vec<Ripple>,
@@ -58,21 +60,19 @@ pub(super) struct Setup {
 
 impl Setup {
     pub fn load(source: Source) -> Result<Self> {
-        let (world, view) = match &source {
+        let (world, info) = match &source {
             Source::Scene(recipe, bodies) => {
-                let scene = recipe.scene(*bodies)?;
-                (scene.build()?, scene.view.into())
+                let (scene, mut info) = (recipe.scene(*bodies)?, SceneInfo::default());
+                info.view = Some(scene.view);
+                (scene.build()?, info)
             }
-            Source::File(path) => {
-                let world = export::load(path)?;
-                let view = view_of(&world);
-                (world, view)
-            }
+            Source::File(path) => export::load(path)?,
         };
-        Ok(Self::new(source, world, view))
+        Ok(Self::new(source, world, info))
     }
 
-    fn new(source: Source, world: World, view: Rect) -> Self {
+    fn new(source: Source, world: World, info: SceneInfo) -> Self {
+        let view = info.view.map_or_else(|| view_of(&world), Rect::from);
         let (gravity, height) = (world.gravity().length(), view.size().min_element());
         let mut knobs = Knobs::new(if gravity > 0.0 { gravity } else { height / 4.0 }, height / 56.0);
         knobs[Knob::Gravity] = gravity;
@@ -94,6 +94,7 @@ impl Setup {
             source,
             world,
             view,
+            info,
             knobs,
         }
     }
@@ -102,14 +103,12 @@ impl Setup {
     pub fn cleared(&self) -> Result<Self> {
         let bounds = self.world.bounds().unwrap_or(Bounds::new(self.view.min, self.view.max));
         let world = World::new(self.world.settings().bounds(bounds))?;
-        Ok(Self {
-            knobs: self.knobs,
-            obeyed: self.obeyed,
-            ..Self::new(self.source.clone(), world, self.view)
-        })
+        let mut info = self.info.clone();
+        info.names.clear();
+        Ok(Self { knobs: self.knobs, obeyed: self.obeyed, ..Self::new(self.source.clone(), world, info) })
     }
 
-    /// The world follows at its next step, so that a dragged slider costs one pass a step at most.
+    /// The world follows at the next tick, so that a dragged slider costs one pass a tick at most.
     pub fn set(&mut self, knob: Knob, value: f32) {
         self.knobs[knob] = value;
     }

@@ -9,8 +9,10 @@ use crate::scenes::Scene;
 use crate::scenes::granular::uniform;
 use crate::{Body, Emitter, Joint, Region, Shape, Sink, Stiffness};
 
-/// The basin's half width and depth.
-const BASIN: Vec2 = Vec2::new(22.0, 9.0);
+/// The basin's half width, and the height of its brim.
+const BASIN: Vec2 = Vec2::new(21.5, 4.8);
+/// The square of the radius, times the number of balls that heap the basin full.
+const CAPACITY: f32 = 122.0;
 /// The x, the sideways speed and the colour of each jet.
 const JETS: [(f32, f32, u32); 5] = [
     (-21.0, 4.5, 0xff5c8a),
@@ -22,15 +24,14 @@ const JETS: [(f32, f32, u32); 5] = [
 /// The seconds in which the jets pour one basin full.
 const TURNOVER: f32 = 30.0;
 /// The x, the vane length and the angular velocity of each agitator in the basin.
-const AGITATORS: [(f32, f32, f32); 3] = [(-14.0, 4.6, -0.8), (0.0, 4.6, 0.9), (14.0, 4.6, 0.8)];
-const HUB_HEIGHT: f32 = 6.0;
+const AGITATORS: [(f32, f32, f32); 3] = [(-13.0, 4.3, 0.75), (0.0, 4.3, 0.9), (13.0, 4.3, -0.75)];
+const HUB_HEIGHT: f32 = 5.6;
 const VANE_RADIUS: f32 = 0.22;
 
 pub fn scene(count: usize) -> Scene {
     let mut scene = room(48.0, 31.0);
-    // So many balls of this size fill the basin to its brim.
-    let radius = (0.71 * BASIN.x * BASIN.y / count as f32).sqrt().min(0.4);
-    let ball = Body::dynamic(Shape::ball(radius)).restitution(0.3).friction(0.05);
+    let radius = (CAPACITY / count as f32).sqrt().min(0.4);
+    let ball = Body::dynamic(Shape::ball(radius)).friction(0.05);
     for side in [-1.0, 1.0] {
         scene.add(rail([[side * BASIN.x, 0.2], [side * BASIN.x, BASIN.y]], 0.2));
         scene.sinks.push(Sink::new(Region::rect([side * (BASIN.x + 1.0), 0.0], [side * 24.0, 0.3])));

@@ -79,6 +79,6 @@ fn add_targets(scene: &mut Scene) {
     for side in [-1.0, 1.0] {
         let kicker = Shape::triangle([side * 0.4, 1.1], [side * 0.4, -0.3], [-side * 0.6, -1.0]).rounded(0.1);
         scene.add(bumper(kicker, 0xa970ff).restitution(1.1).position([side * 3.4, 5.9]));
-        scene.add(bumper(Shape::ball(0.4), 0xff8f4d).position([side * 2.2, 9.2]));
+        scene.add(bumper(Shape::ball(0.4), 0xff8f4d).position([side * 2.2, 9.45]));
     }
 }
