@@ -38,7 +38,7 @@ pub(crate) struct FluidSolver {
     neighbours: Neighbours,
     walls: Walls,
     passes: Passes,
-    heights: Vec<f32>,
+    scratch: Vec<f32>,
 }
 
 impl FluidSolver {
@@ -75,22 +75,25 @@ struct Substep<'a> {
 impl World {
     /// Sets the fluid's pace, and says into how many equal slices a step of `dt` must be cut.
     pub(crate) fn fluid_slices(&mut self, dt: f32) -> u32 {
-        let Self { store, fluid, obstacles, settings, .. } = self;
-        let trees = [&obstacles.fixed, &obstacles.kinematic].into_iter().filter(|it| !it.parts.is_empty());
-        let survey = Survey {
-            bodies: &store.dynamic,
-            awake: if store.dynamic.fluid.uniform() == Some(&None) { 0 } else { store.awake },
-            squeeze: &fluid.squeeze,
-            gravity: settings.gravity,
-            obstacles: trees.map(|it| it.tree.bounds()).reduce(|a, b| a.union(b)),
-        };
-        let Some(demand) = survey.demand(&mut fluid.heights) else {
+        let Self { store, fluid, forces, obstacles, settings, .. } = self;
+        let bodies = &store.dynamic;
+        if bodies.fluid.uniform() == Some(&None) || !(0..store.awake).any(|row| is_particle(bodies, row)) {
             if fluid.pace.slices > 0 {
                 *fluid = FluidSolver::default();
             }
             return 1;
+        }
+        forces.update(store, settings.gravity, dt, settings.substeps);
+        let trees = [&obstacles.fixed, &obstacles.kinematic].into_iter().filter(|it| !it.parts.is_empty());
+        let survey = Survey {
+            bodies,
+            awake: store.awake,
+            squeeze: &fluid.squeeze,
+            pushes: &forces.pushes,
+            substep: dt / settings.substeps as f32,
+            obstacles: trees.map(|it| it.tree.bounds()).reduce(|a, b| a.union(b)),
         };
-        let pace = fluid.pace.next(&demand, dt, settings.substeps);
+        let pace = fluid.pace.next(&survey.demand(&mut fluid.scratch), dt, settings.substeps);
         if pace.stiffness > fluid.pace.stiffness {
             fluid.squeeze.ease((fluid.pace.stiffness / pace.stiffness) as f32);
         }

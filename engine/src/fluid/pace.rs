@@ -7,7 +7,8 @@ use glam::{DVec2, Vec2};
 
 use super::squeeze::Squeeze;
 use super::tuning::*;
-use crate::bodies::Table;
+use crate::bodies::{Column, Table};
+use crate::forces::Push;
 use crate::math::Aabb;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +30,7 @@ impl Pace {
         let stiffness_for = |beat: f64| demand.least_mass / (beat * beat);
         let beats = dt * (old / demand.least_mass).sqrt();
         let excess = demand.mean_strain / strain_of(LOAD_COMPRESSION);
-        let loaded = old * excess.min(1.0 + STIFFENING * beats * excess * excess);
+        let loaded = old * excess.min(1.0 + STIFFENING * beats * excess);
         let wanted = demand.stiffness.max(loaded);
         let kept = if old > 0.0 {
             (wanted / STEADY_SHARE).max(old / (1.0 + SOFTENING * beats)).max(stiffness_for(dt)).min(old)
@@ -71,19 +72,21 @@ pub(super) struct Survey<'a> {
     pub bodies: &'a Table,
     pub awake: usize,
     pub squeeze: &'a Squeeze,
-    pub gravity: Vec2,
+    /// What forces add to each velocity in half of `substep`.
+    pub pushes: &'a Column<Push>,
+    pub substep: f32,
     /// The box around all obstacles, if there are any.
     pub obstacles: Option<Aabb>,
 }
 
 impl Survey<'_> {
-    /// `None` if there is no particle. `heights` is scratch space.
-    pub fn demand(&self, heights: &mut Vec<f32>) -> Option<Demand> {
+    /// There must be a particle.
+    pub fn demand(&self, scratch: &mut Vec<f32>) -> Demand {
         let (mut count, mut strain, mut viscous_rate, mut tension) = (0, 0.0, 0.0_f64, 0.0_f64);
         let (mut least_mass, mut least_density) = (f64::INFINITY, f64::INFINITY);
-        let (mut weight, mut velocity) = (DVec2::ZERO, DVec2::ZERO);
+        let (mut densities, mut velocity) = (0.0, DVec2::ZERO);
         for row in self.rows() {
-            let (fluid, motion) = (self.bodies.fluid[row].unwrap_or_default(), &self.bodies.motion[row]);
+            let fluid = self.bodies.fluid[row].unwrap_or_default();
             let (spacing, density) = (self.spacing(row), self.density(row));
             count += 1;
             strain += f64::from(self.squeeze.of(self.bodies.last_row[row]).strain);
@@ -91,32 +94,34 @@ impl Survey<'_> {
             tension = tension.max(f64::from(fluid.surface_tension) / spacing);
             least_mass = least_mass.min(density * spacing * spacing);
             least_density = least_density.min(density);
-            let gravity = self.gravity.as_dvec2() * f64::from(motion.gravity_scale);
-            weight += (gravity + motion.acceleration.as_dvec2()) * density;
+            densities += density;
             velocity += self.bodies.velocity(row).as_dvec2();
         }
-        let share = 1.0 / f64::from(Some(count).filter(|&count: &u32| count > 0)?);
+        let share = 1.0 / f64::from(count);
         // With nothing to run into, moving together asks for nothing.
         let drift = if self.obstacles.is_some() { DVec2::ZERO } else { velocity * share };
-        let stiffness = (self.mean_pressure(weight * share, heights) / strain_of(WEIGHT_COMPRESSION))
+        let stiffness = (densities * share * self.head(scratch) / strain_of(WEIGHT_COMPRESSION))
             .max(self.flow_pressure(drift) * SOUND_OVER_FLOW * SOUND_OVER_FLOW)
             .max(tension * STIFFNESS_OVER_TENSION);
-        Some(Demand { stiffness, mean_strain: strain * share, viscous_rate, least_mass, least_density })
+        Demand { stiffness, mean_strain: strain * share, viscous_rate, least_mass, least_density }
     }
 
-    /// The mean pressure in a pool as tall as the fluid, whose weight per area is `weight`.
-    fn mean_pressure(&self, weight: DVec2, heights: &mut Vec<f32>) -> f64 {
-        let down = weight.normalize_or_zero().as_vec2();
-        heights.clear();
-        heights.extend(self.rows_in_play().map(|row| self.bodies.position(row).dot(down)));
-        if heights.is_empty() {
-            return 0.0;
-        }
-        // The middle half spans half the depth, wherever the spray has gone.
-        let [low, high] = [1, 3]
-            .map(|quarter| quarter * heights.len() / 4)
-            .map(|rank| f64::from(*heights.select_nth_unstable_by(rank, f32::total_cmp).1));
-        weight.length() * (high - low)
+    /// The mean pressure over density that forces would cause: in a pool, gravity times half the
+    /// depth. The middle half of the potentials spans that, wherever the spray has gone.
+    fn head(&self, scratch: &mut Vec<f32>) -> f64 {
+        let mut quartiles = |value: &dyn Fn(usize) -> f32| {
+            scratch.clear();
+            scratch.extend(self.rows_in_play().map(value));
+            [1, 2, 3].map(|quarter| match scratch.len() {
+                0 => 0.0,
+                len => *scratch.select_nth_unstable_by(quarter * len / 4, f32::total_cmp).1,
+            })
+        };
+        let middle =
+            Vec2::from([&self.bodies.x, &self.bodies.y].map(|column| quartiles(&|row| column[row])[1]));
+        let [low, _, high] =
+            quartiles(&|row| self.pushes[row].half_kick.linear.dot(self.bodies.position(row) - middle));
+        f64::from(high - low) / f64::from(0.5 * self.substep)
     }
 
     /// Density times speed², where the energy is: a jet counts in full, beside any still pool.

@@ -9,7 +9,9 @@ use super::kernel::{Link, OWN_WEIGHT, rest_weight};
 use super::neighbours::Block;
 use super::squeeze::{Squeeze, creep};
 use super::tension::Tension;
-use super::tuning::{CALMING, CORE, CORE_STIFFNESS, JITTER, PATCH, SUPPORT, VISCOUS_COURANT, WALL_DRAG};
+use super::tuning::{
+    CALMING, CORE, CORE_STIFFNESS, JITTER, PATCH, SHEAR, SUPPORT, VISCOUS_COURANT, WALL_DRAG,
+};
 use super::{Substep, grain, is_particle};
 use crate::bodies::{BodyId, Table};
 use crate::buffer;
@@ -167,8 +169,9 @@ impl Passes {
             let link = Link::between(&own, &other, wrap);
             let per_distance = Lanes::ONE / (link.distance + 0.1 * JITTER);
             let closing = (flow.linear - own_flow.linear).dot(link.offset) * per_distance;
-            // Monaghan's form, where 8 is 2 (dimensions + 2).
-            let viscous = own_flow.angular.lesser(flow.angular) * (link.scale * 8.0) * closing * per_distance;
+            // Monaghan's form.
+            let viscous =
+                own_flow.angular.lesser(flow.angular) * (link.scale * SHEAR) * closing * per_distance;
             let overlap = (Lanes::splat(CORE) - link.distance * SUPPORT).greater(Lanes::ZERO);
             let core = own_flow.inverse.lesser(flow.inverse) * overlap * per_distance;
             sum += link.apart((own.inverse + other.inverse + viscous) * link.slope() + core);

@@ -2,12 +2,13 @@
 //!
 //! Lengths are in spacings. Times are in beats: a beat is how long sound takes to cross a spacing.
 
-/// How far a particle's kernel reaches, in spacings. That is about 18 neighbours; with 12, particles
-/// lock into a lattice that resists flowing.
-pub const SUPPORT: f32 = 2.4;
+/// How far a particle's kernel reaches, in spacings: to 18 neighbours. Resting particles form a
+/// hexagonal lattice, whose shear modulus is here 2% of the pressure. Under 2.25 it is unstable, and
+/// at 2.4 it is 6%, which hurries waves.
+pub const SUPPORT: f32 = 2.28;
 
 /// How much further neighbours are looked for, in spacings, since they move during a slice.
-pub const SKIN: f32 = 0.1;
+pub const SKIN: f32 = 0.12;
 
 /// The most neighbours of a particle: enough for one among others of a quarter of its spacing.
 pub const MAX_NEIGHBOURS: usize = 128;
@@ -43,7 +44,7 @@ pub const SOUND_OVER_FLOW: f64 = 5.0;
 /// Stiffness over the pressure that surface tension gives a drop with a radius of one spacing.
 pub const STIFFNESS_OVER_TENSION: f64 = 150.0;
 
-/// The share by which a load of that size raises stiffness in a beat. It grows with the square of the
+/// The share by which a load of that size raises stiffness in a beat. It grows with the
 /// load, so that a light blow is over before it counts, and a heavy weight is met at once.
 pub const STIFFENING: f64 = 0.004;
 
@@ -71,6 +72,10 @@ pub const MAX_STRAIN: f32 = 0.12;
 /// The viscosity that every fluid has, in spacings² / beat. It calms the particles' own jostling.
 pub const CALMING: f32 = 0.008;
 
+/// Viscous pressure over viscosity times the rate of closing. It is 8 for a continuum, of which a
+/// kernel of so few particles senses 93%.
+pub const SHEAR: f32 = 8.6;
+
 /// Particles closer than this repel each other, in spacings. Pressure alone lets them clump in
 /// spray and at the surface, where the kernel is half empty.
 pub const CORE: f32 = 0.85;
@@ -82,10 +87,10 @@ pub const CORE_STIFFNESS: f32 = 0.02;
 pub const WALL_REACH: f32 = 1.8;
 
 /// That weight on its surface. Half a spacing off, it is then that of the lattice it replaces.
-pub const WALL_WEIGHT: f32 = 0.54;
+pub const WALL_WEIGHT: f32 = 0.53;
 
 /// A wall's drag per weight, in viscosity / spacing². It is the shear across half a spacing.
-pub const WALL_DRAG: f32 = 9.5;
+pub const WALL_DRAG: f32 = 10.0;
 
 /// The company below which a particle is at a surface. Inside the fluid it is about 1.
 pub const FULL_COMPANY: f32 = 0.97;

@@ -37,8 +37,8 @@ fn dam_break(count: usize) -> Scene {
 
 /// A spring feeds a chute, and the pond spills over a weir. More particles are finer ones.
 fn waterwheel(count: usize) -> Scene {
-    const POND: Vec2 = Vec2::new(5.0, 0.6);
-    const HUB: Vec2 = Vec2::new(-0.3, 1.65);
+    const POND: Vec2 = Vec2::new(5.0, 0.5);
+    const HUB: Vec2 = Vec2::new(-0.3, 1.7);
     /// In m² / s.
     const FLOW: f32 = 0.3;
     let spacing = (POND.element_product() / count as f32).sqrt().min(0.1);
@@ -47,21 +47,20 @@ fn waterwheel(count: usize) -> Scene {
     let wood = |body: Body| body.density(0.5).user_data(Tag::coloured(0xC08A4E).into());
 
     let wheel = Shape::compound([Shape::agitator(10, 1.1, 0.04), Shape::ball(0.55)]);
-    scene.bodies.push(wood(Body::dynamic(wheel).position(HUB).angular_damping(1.0)));
+    scene.bodies.push(wood(Body::dynamic(wheel).position(HUB).angular_damping(0.5)));
     scene.joints.push((0, None, Joint::revolute(HUB)));
     let beam = |from: [f32; 2], to: [f32; 2]| Body::fixed(Shape::segment(from, to).rounded(0.05));
     scene.bodies.extend([
         beam([-2.55, -0.05], [2.55, -0.05]),
         beam([-2.55, -0.05], [-2.55, 2.0]),
         beam([2.55, -0.05], [2.55, POND.y - 0.05]),
-        beam([-2.9, 3.45], [-0.5, 3.0]),
+        beam([-2.9, 3.45], [-1.0, 3.1]),
         beam([-2.9, 3.45], [-2.9, 3.9]),
     ]);
     let crates = [-2.1, 1.3, 1.9].map(|x| Body::dynamic(Shape::rect(0.3, 0.2)).position([x, POND.y + 0.15]));
     scene.bodies.extend(crates.map(wood));
 
-    // The pond is filled to just under the wheel's lowest paddle, and the stream tops it up.
-    let size = [POND.x, 0.5].map(|length| (length / spacing) as usize);
+    let size = POND.to_array().map(|length| (length / spacing) as usize);
     scene.bodies.extend(Fluid::WATER.block([-0.5 * POND.x, 0.0], size, spacing));
     let spring = Region::rect([-2.7, 3.55], [-2.3, 3.8]);
     let drop = Fluid::WATER.particle(spacing).velocity([1.2, -0.5]);
