@@ -75,13 +75,16 @@ pub const FLUSH: f32 = 0.01;
 /// they limit how far a hit runs down a row of touching bodies in that time.
 pub const LOCAL_BOUNCE_PASSES: usize = 12;
 /// See [`LOCAL_BOUNCE_PASSES`].
-pub const BOUNCE_ROUNDS: usize = 3;
+pub const BOUNCE_ROUNDS: usize = 2;
 
 /// The core of a body, in its thickness, that never enters a fixed obstacle.
 pub const CORE: f32 = 0.25;
 
 /// Worlds up to this many bodies are one strip, and stay on one thread: waking another costs more.
 pub const SINGLE_STRIP: usize = 1024;
+
+/// Short strips keep a wave of passes in the cache; long ones fill their batches better. In rows.
+pub const SHORTEST_STRIP: usize = 512;
 
 /// The rows in one task of a pass that streams over columns.
 pub const CHUNK: usize = 4096;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tuning::SINGLE_STRIP;
+use crate::tuning::{SHORTEST_STRIP, SINGLE_STRIP};
 
 /// Cuts the sorted rows into strips of one length.
 ///
@@ -21,8 +21,7 @@ pub struct Strips {
 impl Strips {
     /// For `rows` bodies, whose neighbours are up to about `span` rows away.
     pub fn new(rows: usize, span: usize) -> Self {
-        // Short strips give threads more to share; long ones fill their batches better.
-        let length = if rows <= SINGLE_STRIP { SINGLE_STRIP } else { (rows / 64).clamp(512, 2048).max(span) };
+        let length = if rows <= SINGLE_STRIP { SINGLE_STRIP } else { span.max(SHORTEST_STRIP) };
         Self { rows, shift: length.next_power_of_two().ilog2() }
     }
 

@@ -43,7 +43,10 @@ impl LaneOps for Lanes {
 
     #[inline(always)]
     fn largest(self) -> f32 {
-        self.to_array().into_iter().fold(f32::NEG_INFINITY, f32::max)
+        let [low, high]: [wide::f32x4; 2] = bytemuck::cast(self);
+        let [a, b, c, d] = high.simd_lt(low).select(low, high).to_array();
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        greater(greater(a, c), greater(b, d))
     }
 
     #[inline(always)]

@@ -55,16 +55,16 @@ impl Records {
     pub fn gather(records: &[Record], rows: &Rows) -> Self {
         assert_in_range(rows, records.len());
         // SAFETY: every row was just checked against the length.
-        Self::from_array(std::array::from_fn(|lane| unsafe { *records.get_unchecked(rows[lane] as usize) }))
+        Self::from_array(std::array::from_fn(|lane| unsafe { *records.get_unchecked(reload(&rows[lane])) }))
     }
 
     /// Writes each lane to its row. Panics if one is out of range.
     #[inline(always)]
     pub fn scatter(self, records: &mut [Record], rows: &Rows) {
         assert_in_range(rows, records.len());
-        for (record, &row) in self.to_array().into_iter().zip(rows) {
+        for (record, row) in self.to_array().into_iter().zip(rows) {
             // SAFETY: every row was just checked against the length.
-            unsafe { *records.get_unchecked_mut(row as usize) = record };
+            unsafe { *records.get_unchecked_mut(reload(row)) = record };
         }
     }
 
@@ -86,6 +86,14 @@ impl Records {
 #[inline(always)]
 fn assert_in_range(rows: &Rows, len: usize) {
     assert!(u32x8::from_array(*rows).simd_lt(u32x8::splat(len as u32)).all());
+}
+
+/// A row, read from memory again. Left alone, the compiler picks it out of the vector that was
+/// checked, which is far slower.
+#[inline(always)]
+fn reload(row: &u32) -> usize {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(row) as usize }
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]

@@ -45,10 +45,10 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// The contact of two parts, seen from the first body's centre of mass, if they may touch.
-    #[inline]
+    /// The contact of two parts, each about its own body's centre of mass, if they may touch.
+    #[inline(always)]
     pub fn touch(&self, a: &Convex, b: &Convex, thickness: f32) -> Option<Touch> {
-        let (manifold, share) = approach(a, b, self.travel, FLUSH * thickness)?;
+        let (manifold, share) = approach(a, b, self.offset, self.travel, FLUSH * thickness)?;
         let opening = self.travel.dot(manifold.normal);
         let least_gap = manifold.gap() - opening * share + opening.min(0.0);
         // Levers are those of the moment of touching, with what is left of the gap closed.

@@ -27,7 +27,7 @@ impl Manifold {
 
     #[inline]
     pub fn gap(&self) -> f32 {
-        self.gaps[0].min(self.gaps[1])
+        if self.gaps[1] < self.gaps[0] { self.gaps[1] } else { self.gaps[0] }
     }
 
     #[inline]
@@ -38,12 +38,19 @@ impl Manifold {
     /// The manifold of two parts. Differences below `flush` do not change which face is used.
     #[inline]
     pub fn between(a: &Convex, b: &Convex, flush: f32) -> Self {
-        if a.count == 1 {
-            Self::of_ball(b, a.center, a.radius).reversed()
-        } else if b.count == 1 {
-            Self::of_ball(a, b.center, b.radius)
+        Self::at(a, b, Vec2::ZERO, flush)
+    }
+
+    /// The same, with `b` moved by `offset`.
+    #[inline(always)]
+    fn at(a: &Convex, b: &Convex, offset: Vec2, flush: f32) -> Self {
+        if b.count == 1 {
+            Self::of_ball(a, b.center + offset, b.radius)
+        } else if a.count == 1 {
+            let seen_from_b = Self::of_ball(b, a.center - offset, a.radius);
+            Self::single(-seen_from_b.normal, seen_from_b.points[0] + offset, seen_from_b.gaps[0])
         } else {
-            Self::of_polygons(a, b, flush)
+            Self::of_polygons(a, &b.moved(offset), flush)
         }
     }
 
@@ -56,7 +63,7 @@ impl Manifold {
         Self { normal: -self.normal, points: [q, p], gaps: [h, g], feature: self.feature.rotate_left(16) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_ball(part: &Convex, center: Vec2, radius: f32) -> Self {
         let nearest = part.nearest(center);
         let gap = nearest.distance - radius;
@@ -77,7 +84,7 @@ impl Manifold {
             .unwrap_or_else(|| Self::of_corners(a, b))
     }
 
-    #[inline]
+    #[inline(always)]
     fn clip(reference: &Convex, face: usize, incident: &Convex) -> Option<Self> {
         let (normal, [face_start, face_end]) = (reference.normals.lane(face), reference.edge(face));
         let (edge, _) = incident.best_edge(-incident.normals.dot(Vec2s::splat(normal)));
@@ -100,6 +107,7 @@ impl Manifold {
         })
     }
 
+    #[cold]
     fn of_corners(a: &Convex, b: &Convex) -> Self {
         let of_a = a.corners().map(|corner| Self::of_ball(b, corner, a.radius).reversed());
         let of_b = b.corners().map(|corner| Self::of_ball(a, corner, b.radius));
@@ -108,30 +116,29 @@ impl Manifold {
 }
 
 /// The face of `part` that the core of `other` stands highest above, and that height.
-#[inline]
+#[inline(always)]
 fn best_face(part: &Convex, other: &Convex) -> (usize, f32) {
     let height = |corner| (Vec2s::splat(corner) - part.points).dot(part.normals);
     part.best_edge(other.corners().map(height).fold(Lanes::splat(f32::INFINITY), Lanes::lesser))
 }
 
-/// Where `b`, moving by `travel`, first touches `a`: the manifold there and the share travelled.
+/// Where `b`, moving from `offset` by `travel`, first touches `a`: the manifold there and the share travelled.
 ///
 /// If it does not touch, the manifold is one whose plane keeps the two apart all the way, or there
 /// is none. So an open contact never stops a body that would have missed.
-#[inline]
-pub fn approach(a: &Convex, b: &Convex, travel: Vec2, flush: f32) -> Option<(Manifold, f32)> {
-    let (mut manifold, mut share) = (Manifold::between(a, b, flush), 0.0);
+#[inline(always)]
+pub fn approach(a: &Convex, b: &Convex, offset: Vec2, travel: Vec2, flush: f32) -> Option<(Manifold, f32)> {
+    let (mut share, mut tries) = (0.0, 0);
     // Distance is convex along the way, so Newton's method closes in from the near side.
-    for _ in 0..16 {
-        let closing = -travel.dot(manifold.normal);
+    loop {
+        let manifold = Manifold::at(a, b, offset + travel * share, flush);
+        let (gap, closing) = (manifold.gap(), -travel.dot(manifold.normal));
         if share > 0.0 && closing <= 0.0 {
             return None;
         }
-        if manifold.gap() <= 0.25 * flush || manifold.gap() >= closing * (1.0 - share) {
-            break;
+        if (gap <= 0.25 * flush) | (gap >= closing * (1.0 - share)) | (tries == 16) {
+            return Some((manifold, share));
         }
-        share += manifold.gap() / closing;
-        manifold = Manifold::between(a, &b.moved(travel * share), flush);
+        (share, tries) = (share + gap / closing, tries + 1);
     }
-    Some((manifold, share))
 }

@@ -6,21 +6,23 @@
 
 mod contact;
 mod manifold;
+mod placed;
 mod seams;
 
 use glam::Vec2;
 use rayon::prelude::*;
 
-pub use contact::{PartContact, Touch, thickness_of};
-pub use manifold::{Manifold, approach};
+pub use contact::{PartContact, thickness_of};
+pub use manifold::Manifold;
 
-use crate::bodies::{BodyKind, Column, Store, Table};
+use crate::bodies::{BodyKind, Column, Store};
 use crate::broad::{BroadPhase, ObstaclePart, Obstacles, Pair};
 use crate::forces::Push;
-use crate::math::{Lanes, Pose, WIDTH, Wrap, lanes_of, rotation, set_bits};
+use crate::math::{Lanes, WIDTH, Wrap, lanes_of, load, set_bits};
 use crate::shape::Convex;
-use crate::tuning::{CHUNK, SKIN};
+use crate::tuning::SKIN;
 use contact::Passage;
+use placed::Placed;
 
 /// The contacts of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +38,7 @@ pub struct ContactGroup {
 pub struct NarrowPhase {
     /// One for each of the broad phase's groups.
     pub groups: Vec<ContactGroup>,
-    /// Each shaped body's own coordinates, seen from its centre of mass.
-    poses: Vec<Pose>,
+    placed: Placed,
 }
 
 /// What the narrow phase reads.
@@ -50,13 +51,11 @@ pub struct Scene<'a> {
     pub dt: f32,
 }
 
-const UNTURNED: Pose = Pose { position: Vec2::ZERO, rotation: Vec2::X };
-
 impl NarrowPhase {
     pub fn update(&mut self, broad: &BroadPhase, scene: Scene) {
-        self.find_poses(&scene.store.dynamic, scene.store.awake);
+        self.placed.update(&scene.store.dynamic, scene.store.awake);
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
-        let (collider, strips) = (Collider { scene, poses: &self.poses }, broad.strips);
+        let (collider, strips) = (Collider { scene, placed: &self.placed }, broad.strips);
         let groups = self.groups.par_iter_mut().zip(&broad.groups).enumerate().with_min_len(strips.grain());
         groups.for_each(|(index, (group, pairs))| {
             group.bodies.clear();
@@ -66,43 +65,14 @@ impl NarrowPhase {
             collider.collide_obstacles(rows.start..rows.end.min(broad.grid.len()), group);
         });
     }
-
-    fn find_poses(&mut self, bodies: &Table, awake: usize) {
-        self.poses.resize(if bodies.has_shapes() { awake } else { 0 }, UNTURNED);
-        self.poses.par_chunks_mut(CHUNK / 4).enumerate().for_each(|(chunk, poses)| {
-            for (pose, row) in poses.iter_mut().zip(chunk * CHUNK / 4..) {
-                if let Some(geometry) = bodies.geometry(row) {
-                    let rotation = rotation(bodies.angle[row]);
-                    *pose = Pose { position: -rotation.rotate(geometry.centroid), rotation };
-                }
-            }
-        });
-    }
 }
 
 struct Collider<'a> {
     scene: Scene<'a>,
-    poses: &'a [Pose],
+    placed: &'a Placed,
 }
 
 impl Collider<'_> {
-    /// A body's parts, with its centre of mass at `center`.
-    #[inline(always)]
-    fn parts(&self, row: usize, center: Vec2) -> impl Iterator<Item = (u32, Convex)> {
-        let bodies = &self.scene.store.dynamic;
-        let geometry = bodies.geometry(row);
-        (0..geometry.map_or(1, |geometry| geometry.parts.len())).map(move |index| {
-            let part = match geometry {
-                Some(geometry) => {
-                    let pose = self.poses[row];
-                    geometry.parts[index].placed(Pose { position: pose.position + center, ..pose })
-                }
-                None => Convex::ball(center, bodies.radius[row]),
-            };
-            (index as u32, part)
-        })
-    }
-
     /// How far spin can move a body's outline in the step.
     #[inline]
     fn swing(&self, row: usize) -> f32 {
@@ -131,14 +101,17 @@ impl Collider<'_> {
             let reach = (part.reach + reach) * (1.0 + SKIN) + slack;
             part.center.distance_squared(center) < reach * reach
         };
-        for (index_a, part_a) in self.parts(a, Vec2::ZERO) {
-            if !within(&part_a, passage.offset, bodies.radius[b]) {
+        let (mut ball_a, mut ball_b) = (None, None);
+        let (parts_a, parts_b) =
+            (self.placed.parts(bodies, a, &mut ball_a), self.placed.parts(bodies, b, &mut ball_b));
+        for (part_a, index_a) in parts_a.iter().zip(0..) {
+            if parts_a.len() > 1 && !within(part_a, passage.offset, bodies.radius[b]) {
                 continue;
             }
-            for (index_b, part_b) in self.parts(b, passage.offset) {
-                if within(&part_a, part_b.center, part_b.reach)
+            for (part_b, index_b) in parts_b.iter().zip(0..) {
+                if within(part_a, part_b.center + passage.offset, part_b.reach)
                     && let Some(touch) =
-                        passage.touch(&part_a, &part_b, thickness_of(&part_a).min(thickness_of(&part_b)))
+                        passage.touch(part_a, part_b, thickness_of(part_a).min(thickness_of(part_b)))
                 {
                     contacts.push(PartContact {
                         rows,
@@ -161,7 +134,7 @@ impl Collider<'_> {
                 Some(push) => Lanes::splat(fall(push)),
                 None => lanes_of(|lane| fall(&pushes[(start + lane).min(rows.end - 1)])),
             };
-            let reach = crate::math::load(&bodies.radius, start) * (1.0 + 2.0 * SKIN) + falls;
+            let reach = load(&bodies.radius, start) * (1.0 + 2.0 * SKIN) + falls;
             let (centers, travel) = (bodies.positions(start), bodies.velocities(start) * dt);
             for tree in [&obstacles.fixed, &obstacles.kinematic] {
                 for (part, lanes) in tree.near(centers, reach, travel) {
@@ -184,7 +157,7 @@ impl Collider<'_> {
     ) {
         let Scene { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = self.scene;
         let center = bodies.position(row);
-        for (index, part) in self.parts(row, Vec2::ZERO) {
+        for (part, index) in self.placed.parts(bodies, row, &mut None).iter().zip(0..) {
             group.candidates.extend(near.clone().filter_map(|other| {
                 let turning = (obstacles.spin[other.row].abs() * dt).min(1.0) * bodies.radius[row];
                 let passage = Passage {
@@ -194,7 +167,7 @@ impl Collider<'_> {
                 };
                 let other_part = other.seen_from(center);
                 let contact = PartContact {
-                    touch: passage.touch(&part, &other_part, thickness_of(&part))?,
+                    touch: passage.touch(part, &other_part, thickness_of(part))?,
                     rows: [row as u32, other.row as u32],
                     ids: [bodies.id[row], obstacles.id[other.row]],
                     parts: [index, other.index as u32],

@@ -114,7 +114,7 @@ impl Convex {
     }
 
     /// The nearest surface to `point`.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, point: Vec2) -> Nearest {
         let offsets = Vec2s::splat(point) - self.points;
         let heights = offsets.dot(self.normals);

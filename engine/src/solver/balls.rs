@@ -15,6 +15,9 @@ use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
 
+/// The batches that are gathered before any is solved.
+const BLOCK: usize = 16;
+
 /// Eight contacts. What the solve pass needs comes first, so it loads half the cache lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -62,6 +65,7 @@ pub struct BallContacts {
     /// Beside each batch, or empty if no ball resists rolling.
     rollings: Vec<Rolling>,
     pub len: usize,
+    pub can_bounce: bool,
     pub colours: Colours,
     /// At the start of the step, in radii of the smaller ball.
     pub deepest_overlap: f32,
@@ -102,8 +106,7 @@ impl BallContacts {
             for (lane, &member) in members.iter().enumerate() {
                 let [a, b] = local(&pairs[member as usize]);
                 (batch.a[lane], batch.b[lane]) = (a, b);
-                let remembered = memory.recall(key(last_row[a as usize], last_row[b as usize]), |_| true);
-                impulses[lane] = remembered.unwrap_or_default();
+                impulses[lane] = memory.recall_only(key(last_row[a as usize], last_row[b as usize]));
             }
             batch.normal_impulse = lanes_of(|lane| impulses[lane][0]);
             batch.tangent_impulse = lanes_of(|lane| impulses[lane][1]);
@@ -120,6 +123,7 @@ impl BallContacts {
         }
         (self.start, self.len) = (start, pairs.len());
         palette.note_colours(&mut self.colours);
+        self.can_bounce = self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any());
     }
 
     /// The normal and tangent impulses of the contacts that carry load.
@@ -162,11 +166,11 @@ impl BallContacts {
         })
     }
 
-    /// Returns whether another bounce pass could find anything to do.
+    /// Returns whether anything bounced.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let Window { velocities, shifts, .. } = window;
         match pass {
-            Pass::Prepare => return self.prepare(window, context),
+            Pass::Prepare => self.prepare(window, context),
             Pass::Bounce => {
                 let bounce = |(batch, rebound): (&mut Batch, _)| {
                     batch.bounce(rebound, velocities, shifts, context.substep)
@@ -181,11 +185,15 @@ impl BallContacts {
             Pass::Solve => {
                 let softness = context.softness(BALL_FREQUENCY);
                 let soft = [1.0 / context.substep, softness.rate, softness.share].map(Lanes::splat);
-                self.batches.iter_mut().for_each(|batch| batch.solve(velocities, soft));
+                self.in_blocks(velocities, |_| (), |batch, ends, ()| batch.solve(ends, soft));
             }
             Pass::Relax => {
                 let per_substep = Lanes::splat(1.0 / context.substep);
-                self.batches.iter_mut().for_each(|batch| batch.relax(velocities, shifts, per_substep));
+                self.in_blocks(
+                    velocities,
+                    |batch| batch.measure(shifts),
+                    |batch, ends, turns| batch.relax(ends, turns, per_substep),
+                );
                 for (batch, rolling) in self.batches.iter().zip(&mut self.rollings) {
                     batch.resist_rolling(rolling, velocities, shifts);
                 }
@@ -194,7 +202,36 @@ impl BallContacts {
         false
     }
 
-    fn prepare(&mut self, window: &mut Window, context: &Context) -> bool {
+    /// Gathers a few batches of one colour, runs a kernel on each, and scatters them.
+    ///
+    /// One batch from gather to scatter is too long a chain for the processor to overlap with the
+    /// next. Three short loops keep it busy. `before` runs in the first, and feeds the kernel.
+    #[inline(always)]
+    fn in_blocks<Extra: Copy + Default>(
+        &mut self,
+        velocities: &mut [Record],
+        before: impl Fn(&mut Batch) -> Extra,
+        kernel: impl Fn(&mut Batch, &mut Ends, Extra),
+    ) {
+        if self.batches.is_empty() {
+            return;
+        }
+        let mut staged = [(Ends::default(), Extra::default()); BLOCK];
+        for colour in self.colours.ranges() {
+            for block in self.batches[colour].chunks_mut(BLOCK) {
+                for (batch, staged) in block.iter_mut().zip(&mut staged) {
+                    *staged = (Ends::gather(velocities, batch), before(batch));
+                }
+                block
+                    .iter_mut()
+                    .zip(&mut staged)
+                    .for_each(|(batch, (ends, extra))| kernel(batch, ends, *extra));
+                block.iter().zip(&staged).for_each(|(batch, (ends, _))| ends.scatter(velocities, batch));
+            }
+        }
+    }
+
+    fn prepare(&mut self, window: &mut Window, context: &Context) {
         let deepest = self
             .batches
             .iter_mut()
@@ -205,11 +242,11 @@ impl BallContacts {
             (rebound.threshold, rebound.speed) = (of_a.greater(of_b), ZERO);
         }
         self.rollings.iter_mut().for_each(|rolling| rolling.impulse = ZERO);
-        self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any())
     }
 }
 
 /// The two balls of each lane.
+#[derive(Clone, Copy, Default)]
 struct Ends {
     a: Records,
     b: Records,
@@ -309,8 +346,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn solve(&mut self, velocities: &mut [Record], [per_substep, rate, share]: [Lanes; 3]) {
-        let mut ends = Ends::gather(velocities, self);
+    fn solve(&mut self, ends: &mut Ends, [per_substep, rate, share]: [Lanes; 3]) {
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = self.gap.simd_gt(ZERO);
         let gain = open.select(Lanes::ONE, Lanes::splat(OVER_RELAXATION));
@@ -319,32 +355,36 @@ impl Batch {
             .greater(ZERO);
         ends.push(self.normal * (impulse - self.normal_impulse));
         self.normal_impulse = impulse;
-        ends.scatter(velocities, self);
     }
 
     #[inline(always)]
-    fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], per_substep: Lanes) {
-        let (mut ends, shifts) = (Ends::gather(velocities, self), Ends::gather(shifts, self));
-        self.gap = self.start_gap + shifts.relative().dot(self.normal);
+    fn relax(&mut self, ends: &mut Ends, turns: [Lanes; 2], per_substep: Lanes) {
         let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
         let most = self.gap.simd_gt(ZERO).select(self.normal_impulse, Lanes::splat(f32::MAX));
         let impulse = (self.normal_impulse - speed / ends.inverse_sum()).within(ZERO, most);
-        let grip = self.grip(&mut ends, &shifts, self.tangent_impulse, impulse);
+        let grip = self.grip(ends, turns, self.tangent_impulse, impulse);
         ends.push(
             self.normal * (impulse - self.normal_impulse)
                 + self.normal.perp() * (grip - self.tangent_impulse),
         );
         (self.normal_impulse, self.tangent_impulse) = (impulse, grip);
         self.total_impulse += impulse;
-        ends.scatter(velocities, self);
+    }
+
+    /// Brings the gaps up to date. Returns the [turns](Self::turns), which lie in the same records.
+    #[inline(always)]
+    fn measure(&mut self, shifts: &[Record]) -> [Lanes; 2] {
+        let shifts = Ends::gather(shifts, self);
+        self.gap = self.start_gap + shifts.relative().dot(self.normal);
+        self.turns(&shifts)
     }
 
     /// The tangent impulse, `applied` included, that stops sliding as far as `load` allows.
     /// It changes the spins, and leaves the linear part to the caller.
     #[inline(always)]
-    fn grip(&self, ends: &mut Ends, shifts: &Ends, applied: Lanes, load: Lanes) -> Lanes {
-        let ([turn_a, turn_b], limit) = (self.turns(shifts), self.friction * load);
+    fn grip(&self, ends: &mut Ends, [turn_a, turn_b]: [Lanes; 2], applied: Lanes, load: Lanes) -> Lanes {
+        let limit = self.friction * load;
         let slip = self.normal.cross(ends.relative())
             - ends.a.angular * self.radius_a
             - ends.b.angular * self.radius_b;
@@ -371,7 +411,7 @@ impl Batch {
             return false;
         }
         let impulse = hit & (approach * (rebound.restitution + 1.0) / ends.inverse_sum());
-        let grip = self.grip(&mut ends, &Ends::gather(shifts, self), ZERO, impulse);
+        let grip = self.grip(&mut ends, self.turns(&Ends::gather(shifts, self)), ZERO, impulse);
         ends.push(self.normal * impulse + self.normal.perp() * grip);
         ends.scatter(velocities, self);
         self.total_impulse += impulse;

@@ -38,6 +38,7 @@ pub struct ManifoldContacts {
     /// Beside each batch, the obstacles' velocities at the bodies' centres. Empty between bodies.
     driven: Vec<Records>,
     pub colours: Colours,
+    pub can_bounce: bool,
     /// At the start of the step, in thicknesses of the thinner body.
     pub deepest_overlap: f32,
 }
@@ -68,6 +69,7 @@ impl ManifoldContacts {
             self.driven.extend(against_obstacles.then(|| lanes.obstacle_velocities()));
         }
         palette.note_colours(&mut self.colours);
+        self.can_bounce = self.batches.iter().any(|batch| batch.restitution.simd_gt(Lanes::ZERO).any());
         self.deepest_overlap =
             self.contacts.iter().map(|it| -it.touch.gap() / it.touch.thickness).fold(0.0, f32::max);
     }
@@ -125,21 +127,19 @@ impl ManifoldContacts {
         })
     }
 
-    /// Returns whether another bounce pass could find anything to do.
+    /// Returns whether anything bounced.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        if self.batches.is_empty() || pass == Pass::Bounce && !self.can_bounce {
+            return false;
+        }
         let frequency = if self.driven.is_empty() { SHAPE_FREQUENCY } else { OBSTACLE_FREQUENCY };
         let (softness, per_substep) = (context.softness(frequency), 1.0 / context.substep);
         let mut bounces = false;
         for (index, batch) in self.batches.iter_mut().enumerate() {
-            let (driven, bouncy) = (self.driven.get(index).copied(), |batch: &Batch| {
-                batch.restitution.simd_gt(Lanes::ZERO).any()
-            });
+            let driven = self.driven.get(index).copied();
             match pass {
-                Pass::Prepare => {
-                    batch.warm_start(window, driven);
-                    bounces |= bouncy(batch);
-                }
-                Pass::Bounce => bounces |= bouncy(batch) && batch.bounce(window, driven, context.substep),
+                Pass::Prepare => batch.warm_start(window, driven),
+                Pass::Bounce => bounces |= batch.bounce(window, driven, context.substep),
                 Pass::Solve => batch.solve(window, driven, softness, per_substep),
                 Pass::Relax => batch.relax(window, driven, context),
             }
@@ -232,7 +232,7 @@ impl Packer<'_> {
         let last_row = |side: usize| self.context.bodies.last_row[contact.rows[side] as usize];
         let partner = if self.against_obstacles { OBSTACLE | contact.ids[1].0.slot } else { last_row(1) };
         let is_it = |it: &Remembered| it.other == contact.ids[1] && it.parts == contact.parts;
-        let mut remembered = memory.recall(key(last_row(0), partner), is_it).unwrap_or_default();
+        let mut remembered = memory.recall(key(last_row(0), partner), is_it).copied().unwrap_or_default();
         if remembered.feature != contact.touch.feature {
             // Other edges touch now, and the deeper point takes over the load.
             let (load, [first, second]) = (remembered.normal[0] + remembered.normal[1], contact.touch.gaps);

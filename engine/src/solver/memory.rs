@@ -1,5 +1,10 @@
 //! The last step's impulses, kept while contacts are dealt into new batches.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use wide::u32x8;
+
 use crate::colouring::Strips;
 use crate::math::{WIDTH, set_bits};
 
@@ -13,6 +18,7 @@ pub struct Shelf<V> {
     firsts: Vec<u32>,
     /// Padded, so that eight can be read from any entry.
     partners: Vec<u32>,
+    /// And a default one after them.
     values: Vec<V>,
 }
 
@@ -23,6 +29,13 @@ impl<V> Default for Shelf<V> {
 }
 
 impl<V: Copy + Default> Shelf<V> {
+    /// The bitmask of those among the first eight `entries` that are with `partner`.
+    #[inline(always)]
+    fn matches(&self, entries: Range<usize>, partner: u32) -> u32 {
+        let partners = u32x8::from_array(self.partners[entries.start..][..WIDTH].as_chunks().0[0]);
+        partners.simd_eq(u32x8::splat(partner)).to_bitmask() & ((1 << entries.len().min(WIDTH)) - 1)
+    }
+
     /// Replaces the contents, by a counting sort.
     #[inline]
     pub fn fill(&mut self, strips: Strips, entries: impl Iterator<Item = (Key, V)> + Clone) {
@@ -40,7 +53,8 @@ impl<V: Copy + Default> Shelf<V> {
             *first = count;
         }
         crate::buffer::fit(&mut self.partners, count as usize + WIDTH);
-        crate::buffer::fit(&mut self.values, count as usize);
+        crate::buffer::fit(&mut self.values, count as usize + 1);
+        self.values[count as usize] = V::default();
         let (partners, values) = (self.partners.as_mut_slice(), self.values.as_mut_slice());
         entries.for_each(|([row, partner], value)| {
             firsts[local(row)] -= 1;
@@ -59,32 +73,48 @@ pub struct Memory<V> {
     pub strays: Vec<(Key, V)>,
 }
 
-impl<V: Copy> Memory<V> {
-    /// The value under `key` that `is_it` accepts.
+impl<V: Copy + Default> Memory<V> {
+    /// The shelf of a row, and its entries there.
     #[inline(always)]
-    pub fn recall(&self, key: Key, is_it: impl Fn(&V) -> bool) -> Option<V> {
-        let [row, partner] = key;
-        let local = row as usize & (self.strips.length() - 1);
-        if let Some(shelf) = self.shelves.get(self.strips.of(row))
-            && let Some(&[first, end]) = shelf.firsts.get(local..local + 2)
-        {
-            let mut start = first as usize;
-            loop {
-                let partners = wide::u32x8::from_array(*shelf.partners[start..].first_chunk()?);
-                let left = end as usize - start;
-                let matches =
-                    partners.simd_eq(wide::u32x8::splat(partner)).to_bitmask() & ((1 << left.min(WIDTH)) - 1);
-                if let Some(value) = set_bits(matches).map(|lane| shelf.values[start + lane]).find(&is_it) {
-                    return Some(value);
-                }
-                if left <= WIDTH {
-                    break;
-                }
-                start += WIDTH;
+    fn entries(&self, row: u32) -> Option<(&Shelf<V>, Range<usize>)> {
+        let (shelf, local) =
+            (self.shelves.get(self.strips.of(row))?, row as usize & (self.strips.length() - 1));
+        let &[first, end] = shelf.firsts.get(local..local + 2)?.first_chunk()?;
+        Some((shelf, first as usize..end as usize))
+    }
+
+    /// The value under `key` that `is_it` accepts.
+    #[inline]
+    pub fn recall(&self, key: Key, is_it: impl Fn(&V) -> bool) -> Option<&V> {
+        let shelved = self.entries(key[0]).and_then(|(shelf, entries)| {
+            let matches =
+                |start| set_bits(shelf.matches(start..entries.end, key[1])).map(move |lane| start + lane);
+            entries
+                .clone()
+                .step_by(WIDTH)
+                .find_map(|start| matches(start).map(|entry| &shelf.values[entry]).find(|it| is_it(it)))
+        });
+        shelved.or_else(|| {
+            let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
+            strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1).find(|it| is_it(it))
+        })
+    }
+
+    /// The one value under `key`, or the default. It does not branch on which: that is a coin toss.
+    #[inline(always)]
+    pub fn recall_only(&self, key: Key) -> V {
+        match self.entries(key[0]) {
+            Some((shelf, entries)) if entries.len() <= WIDTH && self.strays.is_empty() => {
+                let (matches, blank) = (shelf.matches(entries.clone(), key[1]), shelf.values.len() - 1);
+                shelf.values[select_unpredictable(
+                    matches == 0,
+                    blank,
+                    entries.start + matches.trailing_zeros() as usize,
+                )]
             }
+            None if self.strays.is_empty() => V::default(),
+            _ => self.recall(key, |_| true).copied().unwrap_or_default(),
         }
-        let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
-        strays.iter().take_while(|entry| entry.0 == key).map(|entry| entry.1).find(is_it)
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod balls;
 mod context;
+mod group;
 mod links;
 mod manifold_batch;
 mod manifolds;
@@ -31,9 +32,10 @@ use crate::narrow::NarrowPhase;
 use crate::tuning::BOUNCE_ROUNDS;
 use balls::Needs;
 use context::Pass;
+use group::Group;
 use manifolds::{OBSTACLE, Remembered};
 use memory::{Key, Memory, Shelf, key};
-use schedule::{Group, Schedule};
+use schedule::{BodyPass, Sweep};
 use ties::Ties;
 
 #[derive(Clone, Debug, Default)]
@@ -115,6 +117,7 @@ impl Solver {
             group.links.pack(&ties.links, strips.window(index), &mut group.palette, (joints, context));
             group.tethers.pack(&ties.tethers, strips.window(index), &mut group.palette, (joints, context));
             group.mechanisms.pack(&ties.mechanisms, joints);
+            group.joint_count = ties.links.len() + ties.tethers.len() + ties.mechanisms.len();
         });
     }
 
@@ -185,29 +188,37 @@ impl Solver {
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.
-    /// `press` adds the forces that change within a step, at the start of each substep.
-    pub fn solve(&mut self, mut context: Context, mut press: impl FnMut(&mut Motions, &Context)) {
+    /// `press` adds the forces that change within a step, if there are any, before each substep.
+    pub fn solve(&mut self, context: Context, mut press: Option<impl FnMut(&mut Motions, &Context)>) {
         self.substep = context.substep;
         self.motions.resize(self.strips.rows);
         if self.strips.rows == 0 {
             return;
         }
-        let mut schedule =
-            Schedule { strips: self.strips, groups: &mut self.groups, motions: &mut self.motions };
-        let bouncy = schedule.run(&|w, c| w.load(c), Pass::Prepare, &|w, c| w.kick(c), &context);
-        for done in 1..=context.substeps {
-            press(schedule.motions, &context);
-            (0..BOUNCE_ROUNDS)
-                .all(|_| bouncy && schedule.run(&|_, _| (), Pass::Bounce, &|_, _| (), &context));
-            schedule.run(&|w, c| w.warm_start(c), Pass::Solve, &|w, c| w.drift(c), &context);
-            context.elapsed = done as f32 * context.substep;
-            let next = |window: &mut window::Window, context: &Context| {
-                if done < context.substeps {
-                    window.next_substep(context);
-                }
-            };
-            schedule.run(&|_, _| (), Pass::Relax, &next, &context);
+        let nothing: BodyPass = |_, _| ();
+        let bounce_rounds = if self.groups.iter().any(Group::can_bounce) { BOUNCE_ROUNDS } else { 0 };
+        let mut sweeps =
+            vec![Sweep { before: window::load, pass: Pass::Prepare, after: window::kick, context }];
+        for substep in 1..=context.substeps {
+            let context = Context { elapsed: (substep - 1) as f32 * context.substep, ..context };
+            if let Some(press) = &mut press {
+                schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
+                sweeps.clear();
+                press(&mut self.motions, &context);
+            }
+            let bounce = Sweep { before: nothing, pass: Pass::Bounce, after: nothing, context };
+            sweeps.extend(std::iter::repeat_n(bounce, bounce_rounds));
+            sweeps.push(Sweep {
+                before: window::warm_start,
+                pass: Pass::Solve,
+                after: window::drift,
+                context,
+            });
+            let context = Context { elapsed: substep as f32 * context.substep, ..context };
+            let after = if substep < context.substeps { window::next_substep } else { nothing };
+            sweeps.push(Sweep { before: nothing, pass: Pass::Relax, after, context });
         }
+        schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
     }
 
     /// Every contact of the last step, open ones too.
@@ -234,14 +245,16 @@ impl Solver {
     }
 
     pub fn census(&self) -> Census {
-        self.groups.iter().fold(Census::default(), |all, Group { balls, shapes, obstacles, .. }| Census {
-            contacts: all.contacts + balls.len + shapes.contacts.len() + obstacles.contacts.len(),
-            colours: all
-                .colours
-                .max(balls.colours.count() + shapes.colours.count() + obstacles.colours.count()),
-            deepest_overlap: [balls.deepest_overlap, shapes.deepest_overlap, obstacles.deepest_overlap]
-                .into_iter()
-                .fold(all.deepest_overlap, f32::max),
+        self.groups.iter().fold(Census::default(), |all, group @ Group { balls, shapes, obstacles, .. }| {
+            Census {
+                contacts: all.contacts + group.contact_count(),
+                colours: all
+                    .colours
+                    .max(balls.colours.count() + shapes.colours.count() + obstacles.colours.count()),
+                deepest_overlap: [balls.deepest_overlap, shapes.deepest_overlap, obstacles.deepest_overlap]
+                    .into_iter()
+                    .fold(all.deepest_overlap, f32::max),
+            }
         })
     }
 }

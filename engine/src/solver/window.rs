@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::context::Context;
 use crate::forces::Push;
-use crate::math::{Record, Records, WIDTH, load};
+use crate::math::{self, Record, Records, WIDTH};
 
 /// Three records for each awake body, and spare ones up to a whole number of lanes.
 #[derive(Clone, Debug, Default)]
@@ -69,47 +69,6 @@ impl<'a> Window<'a> {
         self.start..self.start + self.velocities.len()
     }
 
-    /// Fills the records from the columns.
-    pub fn load(&mut self, context: &Context) {
-        let (bodies, starts) = (context.bodies, self.rows().step_by(WIDTH));
-        let records = self.velocities.as_chunks_mut().0.iter_mut().zip(self.shifts.as_chunks_mut().0);
-        for ((velocities, shifts), start) in records.zip(starts) {
-            let (angular, inverse) = (load(&bodies.spin, start), load(&bodies.inverse_mass, start));
-            *velocities = Records { linear: bodies.velocities(start), angular, inverse }.to_array();
-            *shifts =
-                Records { inverse: load(&bodies.inverse_inertia, start), ..Records::default() }.to_array();
-        }
-        self.gains.fill(Record::default());
-    }
-
-    /// Gives the first half of a substep's acceleration.
-    pub fn kick(&mut self, context: &Context) {
-        self.each(context, |velocity, _, push| *velocity = *velocity + push.half_kick);
-    }
-
-    /// Gives the second half, damps, and repeats what constraints did in the last substep.
-    pub fn warm_start(&mut self, context: &Context) {
-        self.each(context, |velocity, gain, push| {
-            let free = (*velocity + push.half_kick) * push.keep;
-            (*velocity, *gain) = (free + *gain, free);
-        });
-    }
-
-    /// Moves each body for a substep.
-    pub fn drift(&mut self, context: &Context) {
-        let time = Record::new(Vec2::splat(context.substep), context.substep);
-        for (shift, &velocity) in self.shifts.iter_mut().zip(&*self.velocities) {
-            *shift = *shift + velocity * time;
-        }
-    }
-
-    /// Notes what constraints did in this substep, and [kicks](Self::kick) off the next.
-    pub fn next_substep(&mut self, context: &Context) {
-        self.each(context, |velocity, gain, push| {
-            (*velocity, *gain) = (*velocity + push.half_kick, *velocity - *gain);
-        });
-    }
-
     #[inline(always)]
     fn each(&mut self, context: &Context, update: impl Fn(&mut Record, &mut Record, &Push)) {
         let records = self.velocities.iter_mut().zip(&mut *self.gains);
@@ -119,4 +78,45 @@ impl<'a> Window<'a> {
                 .for_each(|((velocity, gain), push)| update(velocity, gain, push)),
         }
     }
+}
+
+/// Fills the records from the columns.
+pub fn load(window: &mut Window, context: &Context) {
+    let (bodies, starts) = (context.bodies, window.rows().step_by(WIDTH));
+    let records = window.velocities.as_chunks_mut().0.iter_mut().zip(window.shifts.as_chunks_mut().0);
+    for ((velocities, shifts), start) in records.zip(starts) {
+        let (angular, inverse) = (math::load(&bodies.spin, start), math::load(&bodies.inverse_mass, start));
+        *velocities = Records { linear: bodies.velocities(start), angular, inverse }.to_array();
+        *shifts =
+            Records { inverse: math::load(&bodies.inverse_inertia, start), ..Records::default() }.to_array();
+    }
+    window.gains.fill(Record::default());
+}
+
+/// Gives the first half of a substep's acceleration.
+pub fn kick(window: &mut Window, context: &Context) {
+    window.each(context, |velocity, _, push| *velocity = *velocity + push.half_kick);
+}
+
+/// Gives the second half, damps, and repeats what constraints did in the last substep.
+pub fn warm_start(window: &mut Window, context: &Context) {
+    window.each(context, |velocity, gain, push| {
+        let free = (*velocity + push.half_kick) * push.keep;
+        (*velocity, *gain) = (free + *gain, free);
+    });
+}
+
+/// Moves each body for a substep.
+pub fn drift(window: &mut Window, context: &Context) {
+    let time = Record::new(Vec2::splat(context.substep), context.substep);
+    for (shift, &velocity) in window.shifts.iter_mut().zip(&*window.velocities) {
+        *shift = *shift + velocity * time;
+    }
+}
+
+/// Notes what constraints did in this substep, and [kicks](kick) off the next.
+pub fn next_substep(window: &mut Window, context: &Context) {
+    window.each(context, |velocity, gain, push| {
+        (*velocity, *gain) = (*velocity + push.half_kick, *velocity - *gain);
+    });
 }

@@ -10,7 +10,7 @@ use crate::handle::Handle;
 use crate::joints::JointId;
 use crate::math::wrap_angle;
 use crate::narrow::Scene;
-use crate::solver::Context;
+use crate::solver::{Context, Motions};
 use crate::stats::{Stage, Stats};
 use crate::tuning::SINGLE_STRIP;
 use crate::{Vec2, advance};
@@ -90,10 +90,12 @@ impl World {
 
     fn solve(&mut self, dt: f32) {
         let context = Context::new(&self.store, &self.forces.pushes, &self.settings, dt, self.solver.substep);
-        self.solver.solve(context, |motions, context| {
+        let is_pressing = self.fluid.pace.slices > 0 || self.soft_bodies.arena.len > 0;
+        let press = |motions: &mut Motions, context: &Context| {
             self.fluid.substep(motions, context);
             self.soft_bodies.substep(motions, context);
-        });
+        };
+        self.solver.solve(context, is_pressing.then_some(press));
         self.events.observe(&self.store, &self.solver, &self.forces.pushes, dt);
         self.count();
     }
