@@ -18,7 +18,11 @@ use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
 use crate::solver::Motions;
 
 /// How often crossings are looked for. Undoing one moves a skin, which can cause another.
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 32;
+
+/// After this many rounds, what still crosses stays where it was for this step. Points that are all
+/// held cannot cross, so that ends the knot. They keep their velocities.
+const GENTLE_ROUNDS: usize = 10;
 
 /// The consecutive edges that share a leaf of the tree.
 const RUN: usize = 8;
@@ -75,7 +79,7 @@ impl Guard {
         self.find_runs();
         let mut crossings = std::mem::take(&mut self.crossings);
         crossings.resize_with(solid.div_ceil(ROWS_PER_TASK), Vec::new);
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let areas = self.runs.iter().map(|run| {
                 self.edges[run.clone()]
                     .iter()
@@ -93,7 +97,12 @@ impl Guard {
                 break;
             }
             for &(row, edge) in crossings.iter().flatten() {
-                self.edges[edge].turn_back(Node::awake(store, row), store.dynamic.radius[row], motions, dt);
+                let (body, edge) = (Node::awake(store, row), &self.edges[edge]);
+                if round < GENTLE_ROUNDS {
+                    edge.turn_back(body, store.dynamic.radius[row], motions, dt);
+                } else {
+                    edge.ends.iter().chain([&body]).for_each(|node| node.hold(motions));
+                }
             }
         }
         self.crossings = crossings;

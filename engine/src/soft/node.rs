@@ -70,4 +70,11 @@ impl Node {
             shift.linear += by;
         }
     }
+
+    /// Takes back its whole displacement.
+    pub fn hold(&self, motions: &mut Motions) {
+        if let Some(shift) = motions.shifts.get_mut(self.row as usize) {
+            shift.linear = Vec2::ZERO;
+        }
+    }
 }
