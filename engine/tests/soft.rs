@@ -206,7 +206,8 @@ fn a_rope_hangs_as_a_catenary() {
     let a = parameters.find(|a| 2.0 * a * libm::sinhf(1.5 / a) <= length).unwrap();
     for point in points {
         let expected = a * (libm::coshf((point.x - 1.5) / a) - libm::coshf(1.5 / a));
-        assert!((point.y - expected).abs() < 0.03, "{point} is not at {expected}");
+        let distance = (point.y - expected).abs() / libm::coshf((point.x - 1.5) / a);
+        assert!(distance < 0.03, "{point} is {distance} off the curve");
     }
 }
 

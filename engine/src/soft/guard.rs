@@ -18,7 +18,7 @@ use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
 use crate::solver::Motions;
 
 /// How often crossings are looked for. Undoing one moves a skin, which can cause another.
-const MAX_ROUNDS: usize = 32;
+const MAX_ROUNDS: usize = 64;
 
 /// After this many rounds, what still crosses stays where it was for this step. Points that are all
 /// held cannot cross, so that ends the knot. They keep their velocities.
@@ -165,15 +165,18 @@ impl Edge {
         bodies.part_count(row) == 1 && self.ends.iter().all(|end| !end.yields() || meets(end.row as usize))
     }
 
-    /// The bitmask of the lanes that end the step on the other side of the edge's line.
+    /// The bitmask of the lanes that may be on the other side of the edge's line during the step.
     #[inline(always)]
     fn changing_sides(&self, centers: Vec2s, shifts: Vec2s, motions: &Motions, dt: f32) -> u32 {
         let [a, b] = self.ends.map(|end| end.shift(motions, dt));
-        let (line, offset) =
-            (self.ends[1].start - self.ends[0].start, centers - Vec2s::splat(self.ends[0].start));
-        let before = Vec2s::splat(line).cross(offset);
-        let after = Vec2s::splat(line + (b - a)).cross(offset + (shifts - Vec2s::splat(a)));
-        (before.simd_gt(Lanes::ZERO) ^ after.simd_gt(Lanes::ZERO)).to_bitmask()
+        let (line, turn) = (Vec2s::splat(self.ends[1].start - self.ends[0].start), Vec2s::splat(b - a));
+        let (offset, travel) = (centers - Vec2s::splat(self.ends[0].start), shifts - Vec2s::splat(a));
+        // The side is a parabola in time, which stays between its three control points.
+        let before = line.cross(offset);
+        let control = before + (line.cross(travel) + turn.cross(offset)) * 0.5;
+        let [before, control, after] =
+            [before, control, (line + turn).cross(offset + travel)].map(|side| side.simd_gt(Lanes::ZERO));
+        ((before ^ control) | (before ^ after)).to_bitmask()
     }
 
     /// The edge, and the way from its first end to the body, at a share of the step.
@@ -185,30 +188,32 @@ impl Edge {
         })
     }
 
-    /// How far along the edge a body crosses it, if it does.
-    fn crossing(&self, body: Node, motions: &Motions, dt: f32) -> Option<f32> {
+    /// How far along the edge a body first crosses it, if it does, and the sign of the side that
+    /// it comes from. An edge that turns can sweep its line over a body twice.
+    fn crossing(&self, body: Node, motions: &Motions, dt: f32) -> Option<(f32, f32)> {
         let [before, midway, after] = [0.0, 0.5, 1.0].map(|share| {
             let [line, offset] = self.seen_at(body, share, motions, dt);
-            line.perp_dot(offset)
+            f64::from(line.perp_dot(offset))
         });
-        if (before > 0.0) == (after > 0.0) {
-            return None;
-        }
-        // The side is a parabola in time. As its ends differ in sign, this root lies between them.
         let (slope, bend) = (4.0 * midway - 3.0 * before - after, 2.0 * (before + after) - 4.0 * midway);
-        let root = (slope * slope - 4.0 * bend * before).max(0.0).sqrt();
-        let [line, offset] = self.seen_at(body, 2.0 * before / (root.copysign(before) - slope), motions, dt);
-        let along = offset.dot(line) / line.length_squared();
-        (-OVERHANG..=1.0 + OVERHANG).contains(&along).then(|| along.clamp(0.0, 1.0))
+        let side = if before > 0.0 { 1.0 } else { -1.0 };
+        let pivot = side * (slope * slope - 4.0 * bend * before).sqrt() - slope;
+        // The parabola leaves the body's side at the first root, and returns at the second.
+        [(2.0 * before / pivot, side), (0.5 * pivot / bend, -side)].into_iter().find_map(|(share, side)| {
+            let [line, offset] = self.seen_at(body, share as f32, motions, dt);
+            let along = offset.dot(line) / line.length_squared();
+            let hits = (0.0..=1.0).contains(&share) && (-OVERHANG..=1.0 + OVERHANG).contains(&along);
+            hits.then(|| (along.clamp(0.0, 1.0), side as f32))
+        })
     }
 
     /// Puts a body back on its own side, and stops it there, keeping the momentum of all three.
     fn turn_back(&self, body: Node, radius: f32, motions: &mut Motions, dt: f32) {
-        let Some(along) = self.crossing(body, motions, dt) else { return };
+        let Some((along, side)) = self.crossing(body, motions, dt) else { return };
         let [[old_line, old_offset], [line, offset]] =
             [0.0, 1.0].map(|share| self.seen_at(body, share, motions, dt));
         let height = old_line.normalize_or_zero().perp_dot(old_offset);
-        let normal = line.normalize_or_zero().perp() * if height > 0.0 { 1.0 } else { -1.0 };
+        let normal = line.normalize_or_zero().perp() * side;
         let clearance = height.abs().clamp(MIN_CLEARANCE * self.radius, self.radius + radius);
 
         let shares = [(body, 1.0), (self.ends[0], along - 1.0), (self.ends[1], -along)];
