@@ -4,9 +4,9 @@ use shingle::{Body, Emitter, Error, Region, Settings, Shape, Sink, World};
 
 fn main() -> Result<(), Error> {
     let mut world = World::new(Settings::default().gravity([0.0, -10.0]))?;
-    let ball = Body::dynamic(Shape::ball(0.05)).velocity([1.5, 10.0]).restitution(0.5);
-    let nozzle = world.add_emitter(Emitter::new(Region::circle([0.0, 0.0], 0.4), ball, 300.0).spread(0.1))?;
-    world.spawn(Body::fixed(Shape::rect(3.0, 0.2)).position([3.0, 0.0]).angle(-0.3).hit_events(5.0))?;
+    let ball = Body::dynamic(Shape::ball(0.05)).velocity([3.0, 8.0]).restitution(0.5);
+    let nozzle = world.add_emitter(Emitter::new(Region::circle([0.0, 0.0], 0.4), ball, 50.0).spread(0.1))?;
+    world.spawn(Body::fixed(Shape::rect(3.0, 0.2)).position([4.8, 0.0]).angle(-0.3).hit_events(5.0))?;
     let drain = world.add_sink(Sink::outside(Region::rect([-10.0, -2.0], [10.0, 20.0])))?;
 
     for second in 1..=8 {

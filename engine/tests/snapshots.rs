@@ -1,0 +1,264 @@
+//! Snapshots: exact resumption, old files, and damaged ones.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use shingle::{
+    Body, Bounds, Field, Fill, Fluid, Joint, MutualGravity, Region, Settings, Shape, SnapshotError, Vec2,
+    World,
+};
+
+const DT: f32 = 1.0 / 60.0;
+
+fn run(world: &mut World, steps: usize) {
+    (0..steps).for_each(|_| world.step(DT).unwrap());
+}
+
+fn everything() -> World {
+    World::from_scene_toml(include_str!("fixtures/everything.toml")).unwrap().0
+}
+
+fn tank() -> World {
+    World::new(Settings::default().gravity([0.0, -10.0]).bounds(Bounds::new([0.0, 0.0], [40.0, 40.0])))
+        .unwrap()
+}
+
+/// All that a user can read of the physical state, but for the order of rows.
+fn describe(world: &World) -> String {
+    let mut bodies: Vec<_> =
+        world.bodies().map(|body| (body.id(), body.is_enabled(), body.to_body())).collect();
+    bodies.sort_by_key(|body| body.0);
+    let joints: Vec<_> = world.joints().map(|joint| (joint.id(), joint.bodies(), *joint.joint())).collect();
+    let soft: Vec<_> =
+        world.soft_bodies().map(|soft| (soft.id(), soft.outlines(), soft.rest_area())).collect();
+    let sensed: Vec<_> = bodies.iter().filter_map(|body| world.inside_sensor(body.0).ok()).collect();
+    let sources =
+        (Vec::from_iter(world.emitters()), Vec::from_iter(world.sinks()), Vec::from_iter(world.fields()));
+    format!("{:?}", (world.settings(), world.time(), world.walls(), bodies, joints, soft, sensed, sources))
+}
+
+#[track_caller]
+fn assert_resumes(world: &mut World, steps: usize) {
+    let mut copy = World::restore(&world.snapshot()).unwrap();
+    assert_eq!(copy.columns().awake, world.columns().awake);
+    for step in 0..steps {
+        run(world, 1);
+        run(&mut copy, 1);
+        assert_eq!(copy.state_hash(), world.state_hash(), "step {step}");
+        assert_eq!(copy.events().contacts_began(), world.events().contacts_began());
+        assert_eq!(copy.events().contacts_ended(), world.events().contacts_ended());
+        assert_eq!(copy.events().hits(), world.events().hits());
+        assert_eq!(
+            (copy.sensor_entered(), copy.sensor_left()),
+            (world.sensor_entered(), world.sensor_left())
+        );
+        assert_eq!((copy.emitted(), copy.removed()), (world.emitted(), world.removed()));
+    }
+}
+
+#[test]
+fn a_world_is_clone_send_and_sync() {
+    let world = everything();
+    let hash = std::thread::scope(|scope| scope.spawn(|| world.clone()).join().unwrap().state_hash());
+    assert_eq!(hash, world.state_hash());
+}
+
+#[test]
+fn rollback_in_mid_collapse_repeats_a_thousand_steps_and_new_handles() {
+    let (mut world, ball) = (tank(), Body::dynamic(Shape::ball(0.15)));
+    let block = |level: usize| Body::dynamic(Shape::rect(1.0, 1.0)).position([20.0, 0.5 + level as f32]);
+    let stack = world.spawn_all((0..4).map(block)).unwrap();
+    run(&mut world, 300);
+    let balls = world
+        .fill(Fill::new(Region::rect([0.0, 0.0], [7.0, 17.0]), ball.clone()).gap(0.02).jitter(1.0))
+        .unwrap();
+    let joints =
+        balls.chunks_exact(2).take(50).map(|pair| world.join(pair[0], pair[1], Joint::distance()).unwrap());
+    let joints: Vec<_> = joints.collect();
+    run(&mut world, 40);
+    world.remove_all(balls.iter().copied().step_by(17)).unwrap();
+    world.remove_joint(joints[3]).unwrap();
+    run(&mut world, 5);
+    assert!(
+        world.body(stack[0]).unwrap().is_asleep()
+            && world.totals().kinetic_energy > 100.0
+            && world.len() > 1100
+    );
+
+    let mut copy = World::restore(&world.snapshot()).unwrap();
+    for step in 0..1000 {
+        let [original, restored] = [&mut world, &mut copy].map(|world| {
+            let handles = (step % 100 == 50).then(|| {
+                let id = world.spawn(ball.clone().position([30.0, 5.0 + step as f32 * 0.02])).unwrap();
+                (id, world.pin(id, Joint::revolute([31.0, 10.0])).unwrap())
+            });
+            run(world, 1);
+            (world.state_hash(), handles)
+        });
+        assert_eq!(restored, original, "step {step}");
+    }
+    assert!(!copy.contains(balls[0]) && copy.joint(joints[3]).is_err());
+}
+
+#[test]
+fn every_feature_resumes_bit_for_bit_from_any_step() {
+    let mut world = everything();
+    (0..40).for_each(|_| assert_resumes(&mut world, 23));
+}
+
+#[test]
+fn fluid_resumes_bit_for_bit() {
+    let mut world = tank();
+    world.spawn_all(Fluid::WATER.with_viscosity(0.01).block([0.0, 0.0], [15, 25], 0.2)).unwrap();
+    world.spawn(Body::kinematic(Shape::rect(0.3, 2.0)).position([4.0, 1.2]).angular_velocity(1.0)).unwrap();
+    (0..6).for_each(|_| assert_resumes(&mut world, 15));
+}
+
+#[test]
+fn a_fast_jet_of_fluid_resumes_bit_for_bit() {
+    let mut world = tank();
+    world
+        .spawn_all(Fluid::WATER.block([2.0, 20.0], [10, 5], 0.2).map(|drop| drop.velocity([30.0, 0.0])))
+        .unwrap();
+    (0..6).for_each(|_| assert_resumes(&mut world, 3));
+}
+
+#[test]
+fn changes_since_the_last_step_are_kept() {
+    let (mut world, info) = World::from_scene_toml(include_str!("fixtures/everything.toml")).unwrap();
+    run(&mut world, 100);
+    world.body_mut(info.names["stirrer"]).unwrap().move_to([0.1, 2.0], 1.0).unwrap();
+    world.body_mut(info.names["odd"]).unwrap().apply_force([500.0, 0.0]).unwrap();
+    assert_resumes(&mut world, 5);
+    world.add_field(Field::gravity_of(info.names["odd"], 2.0, 0.5)).unwrap();
+    world.set_mutual_gravity(Some(MutualGravity::new(0.1).softening(0.5))).unwrap();
+    world.edit_columns(|columns| columns.velocity_x[9] = f32::NAN);
+    assert!(world.cut_soft_bodies([-20.0, 0.8], [0.0, 0.8]).unwrap() > 0);
+    assert_resumes(&mut world, 5);
+    world.remove(info.names["odd"]).unwrap();
+    assert_resumes(&mut world, 5);
+    assert_eq!(World::restore(&world.snapshot()).unwrap().set_aside().count(), 1);
+}
+
+#[test]
+fn a_custom_field_waits_for_its_closure() {
+    let lift = || Field::custom(|bodies| bodies.force_y.fill(3.0));
+    let mut world = World::new(Settings::default()).unwrap();
+    let ball = world.spawn(Body::dynamic(Shape::ball(1.0))).unwrap();
+    let field = world.add_field(lift()).unwrap();
+    let [mut bare, mut mended] = [(); 2].map(|()| World::restore(&world.snapshot()).unwrap());
+    mended.set_field(field, lift()).unwrap();
+    [&mut world, &mut bare, &mut mended].into_iter().for_each(|world| run(world, 10));
+    assert_eq!(bare.body(ball).unwrap().velocity(), Vec2::ZERO);
+    assert_eq!(mended.state_hash(), world.state_hash());
+    assert_ne!(bare.state_hash(), world.state_hash());
+}
+
+/// Makes the checksum right again, so that a change reaches the checks behind it.
+fn reseal(bytes: &mut [u8]) {
+    let (contents, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(contents).to_le_bytes();
+}
+
+#[test]
+fn the_physical_state_needs_no_caches_and_outlives_those_of_another_engine() {
+    let mut world = everything();
+    run(&mut world, 200);
+    let (lean, mut foreign) = (world.snapshot_without_caches(), world.snapshot());
+    // The first character of the engine's version.
+    foreign[lean.len() - 3] = b'9';
+    reseal(&mut foreign);
+    for bytes in [lean, foreign] {
+        let (mut copy, mut original) = (World::restore(&bytes).unwrap(), world.clone());
+        assert!(describe(&copy) == describe(&world));
+        assert!(copy.columns().awake > world.columns().awake);
+        run(&mut copy, 3);
+        run(&mut original, 3);
+        let drift = |body: shingle::BodyRef| {
+            original.body(body.id()).map_or(0.0, |it| it.position().distance(body.position()))
+        };
+        assert!(copy.bodies().map(drift).fold(0.0, f32::max) < 0.05);
+    }
+}
+
+/// The fixture is `everything.toml` as it was loaded, with caches that may by now be outdated.
+#[test]
+fn a_file_of_version_1_restores() {
+    let mut world = World::restore(include_bytes!("fixtures/version-1.snapshot")).unwrap();
+    assert_eq!((world.gravity(), world.substeps()), (Vec2::new(0.0, -10.0), 5));
+    assert_eq!(world.bounds().unwrap().wraps(), [true, false]);
+    let odd = world.bodies().find(|body| body.user_data() == 42).unwrap();
+    assert!(odd.position().abs_diff_eq(Vec2::new(-28.0, 20.0), 1e-5) && (odd.mass() - 7.0).abs() < 1e-5);
+    assert_eq!((odd.velocity(), odd.angle(), odd.angular_velocity()), (Vec2::new(1.0, 2.0), 0.5, 3.0));
+    assert_eq!((odd.lifetime(), odd.hit_events(), odd.quadratic_drag()), (Some(100.0), Some(1.5), 0.04));
+    assert_eq!(
+        (odd.material().rolling_resistance, odd.filter().mask, odd.shape().parts().count()),
+        (0.05, 0xff, 2)
+    );
+    let counts = [world.len(), world.joint_count(), world.soft_bodies().count(), world.fields().count()];
+    assert_eq!(counts, [183, 126, 4, 4]);
+    assert_eq!((world.emitters().next().unwrap().1.rate(), world.sinks().count()), (7.0, 1));
+    // While version 1 is the one that is written, not a byte of it may move.
+    assert!(include_bytes!("fixtures/version-1.snapshot").starts_with(&{
+        let lean = world.snapshot_without_caches();
+        lean[..lean.len() - 4].to_vec()
+    }));
+    run(&mut world, 60);
+    assert_eq!(world.set_aside().count(), 0);
+}
+
+#[test]
+fn newer_foreign_and_truncated_bytes_are_errors() {
+    let mut bytes = everything().snapshot();
+    assert!((0..bytes.len()).all(|len| World::restore(&bytes[..len]).is_err()));
+    assert!(matches!(World::restore(b"version = 1"), Err(SnapshotError::NotASnapshot)));
+    bytes[8] = 2;
+    assert!(matches!(World::restore(&bytes), Err(SnapshotError::Newer(2))));
+}
+
+#[test]
+fn a_file_is_replaced_whole_or_not_at_all() {
+    let (folder, world) = (tempfile::tempdir().unwrap(), everything());
+    let path = folder.path().join("world.snapshot");
+    tank().save_snapshot(&path).unwrap();
+    world.save_snapshot(&path).unwrap();
+    assert_eq!(World::load_snapshot(&path).unwrap().state_hash(), world.state_hash());
+    assert!(world.save_snapshot(folder.path()).is_err() && world.save_snapshot(path.join("below")).is_err());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+static SAMPLE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+    let mut world = everything();
+    world.spawn_all(Fluid::WATER.block([33.0, 0.0], [3, 3], 0.5)).unwrap();
+    run(&mut world, 120);
+    world.snapshot()
+});
+
+proptest! {
+    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_changed_byte_is_an_error(at: prop::sample::Index, flip in 1..=u8::MAX) {
+        let mut bytes = SAMPLE.clone();
+        bytes[at.index(SAMPLE.len())] ^= flip;
+        prop_assert!(World::restore(&bytes).is_err());
+    }
+
+    #[test]
+    fn damage_behind_a_good_checksum_gives_an_error_or_a_world_that_runs(
+        at: prop::sample::Index,
+        damage in prop_oneof![
+            prop::collection::vec(any::<u8>(), 1..4),
+            Just(f32::NAN.to_le_bytes().to_vec()),
+            // A length of 2⁶².
+            Just(vec![0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x40]),
+        ],
+    ) {
+        let mut bytes = SAMPLE.clone();
+        bytes[at.index(SAMPLE.len() - damage.len())..][..damage.len()].copy_from_slice(&damage);
+        reseal(&mut bytes);
+        if let Ok(mut world) = World::restore(&bytes) {
+            run(&mut world, 1);
+            prop_assert!(world.bodies().all(|body| body.center_of_mass().is_finite()));
+        }
+    }
+}
