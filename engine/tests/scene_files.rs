@@ -153,6 +153,7 @@ fn a_mistake_is_named_with_its_line_and_field() {
         (format!("{ball}angle = 1\nvelocity = [0, nan]"), 6, "body[0].velocity[1]", "finite"),
         (format!("{ball}mass = '2'"), 5, "body[0].mass", "a number"),
         (format!("{ball}mass = 2,5"), 5, "mass", ""),
+        (format!("{ball}mass =\u{a0}2"), 5, "mass", "U+00A0"),
         (format!("{ball}kind = 'static'"), 5, "body[0].kind", "`fixed`"),
         (format!("{ball}like = 'sand'"), 5, "body[0].like", "[template.sand]"),
         (format!("{ball}{ball}"), 6, "body[1].name", "twice"),

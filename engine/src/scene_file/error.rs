@@ -41,11 +41,18 @@ impl SceneError {
     /// Broken syntax has no path, but the key at the start of its line is a good guide.
     pub(super) fn of_syntax(text: &str, error: &toml::de::Error) -> Self {
         let line = error.span().map(|span| line_at(text.as_bytes(), span.start));
-        let key =
-            line.and_then(|line| text.lines().nth(line - 1)?.split_once('=')).map(|(key, _)| key.trim());
+        let words = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
         let is_plain =
             |key: &&str| key.len() < 64 && key.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
-        Self { line, field: key.filter(is_plain).map(str::to_owned), ..Self::new(error.message()) }
+        let field = words.split_once('=').map(|(key, _)| key.trim()).filter(is_plain).map(str::to_owned);
+        // Word processors put in spaces, quotes and dashes that look like TOML's.
+        let message = match words.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric()) {
+            Some(odd) => {
+                format!("{} (the line has U+{:04X}, which is not ASCII)", error.message(), u32::from(odd))
+            }
+            None => error.message().to_owned(),
+        };
+        Self { file: None, line, field, message }
     }
 }
 

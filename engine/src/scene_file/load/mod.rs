@@ -66,7 +66,9 @@ pub fn load(document: Spanned<DeTable>) -> Result<(World, SceneInfo), Fault> {
 }
 
 fn check_version(document: &DeTable) -> Result<(), Fault> {
-    let missing = || Fault::new(format!("a scene file starts with `version = {VERSION}`"));
+    let missing = || {
+        Fault::new(format!("a scene file starts with `version = {VERSION}`, a whole number with no quotes"))
+    };
     let version =
         document.get("version").and_then(|version| version.get_ref().as_integer()).ok_or_else(missing)?;
     match u32::from_str_radix(version.as_str(), version.radix()) {
