@@ -31,10 +31,10 @@ fn run(options: &Options) -> Result<()> {
     if options.paused {
         session.apply(Command::TogglePause);
     }
-    let window = window::open(options.size)?;
     let file = options.file.clone().unwrap_or_else(|| "my-scene.toml".into());
     let live =
         Live::start(session, App::new(options.size, options.ui_scale, file, options.lens()), options.fit)?;
-    let outcome = window::run(window, &live);
+    // The window comes last, so that it is polled from the moment that it can be clicked.
+    let outcome = window::open(options.size).and_then(|window| window::run(window, &live));
     live.stop().and(outcome)
 }

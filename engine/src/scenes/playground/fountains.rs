@@ -12,7 +12,7 @@ use crate::{Body, Emitter, Joint, Region, Shape, Sink, Stiffness};
 /// The basin's half width, and the height of its brim.
 const BASIN: Vec2 = Vec2::new(21.5, 4.8);
 /// The square of the radius, times the number of balls that heap the basin full.
-const CAPACITY: f32 = 122.0;
+const CAPACITY: f32 = 158.0;
 /// The x, the sideways speed and the colour of each jet.
 const JETS: [(f32, f32, u32); 5] = [
     (-21.0, 4.5, 0xff5c8a),

@@ -1,0 +1,81 @@
+//! The program itself, with no display.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::process::Command;
+
+/// Whether it succeeded, and what it wrote to standard error.
+fn run(folder: &Path, arguments: &str) -> (bool, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shingle-viewer"));
+    let output =
+        command.args(arguments.split(' ')).current_dir(folder).env_remove("DISPLAY").output().unwrap();
+    (output.status.success(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[track_caller]
+fn succeed(folder: &Path, arguments: &str) {
+    let (succeeded, message) = run(folder, arguments);
+    assert!(succeeded, "{message}");
+}
+
+#[test]
+fn a_headless_run_writes_a_picture_an_animation_and_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = "--png a.png --gif a.gif --every 4 --csv a.csv";
+    succeed(folder.path(), &format!("--headless --scene pile --bodies 100 --steps 10 --size 90x60 {files}"));
+    let open = |name: &str| BufReader::new(File::open(folder.path().join(name)).unwrap());
+
+    assert_eq!(png::Decoder::new(open("a.png")).read_info().unwrap().info().size(), (90, 60));
+    let pictures = gif::Decoder::new(open("a.gif")).unwrap().into_iter().map(Result::unwrap);
+    assert_eq!(pictures.count(), [0, 4, 8, 10].len());
+
+    let mut world = shingle::scenes::find("pile").unwrap().scene(100).unwrap().build().unwrap();
+    (0..10).for_each(|_| world.step(1.0 / 60.0).unwrap());
+    let mut table = csv::Reader::from_reader(open("a.csv"));
+    assert!(table.headers().unwrap().iter().take(4).eq(["id", "kind", "x", "y"]));
+    let rows: Vec<_> = table.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), world.len());
+    for body in world.bodies() {
+        assert_eq!(rows[body.id().index()][3].parse(), Ok(body.position().y));
+    }
+}
+
+#[test]
+fn a_snapshot_resumes_where_it_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = "--headless --scene playground --bodies 300";
+    succeed(folder.path(), &format!("{scene} --steps 40 --csv whole.csv"));
+    succeed(folder.path(), &format!("{scene} --steps 25 --snapshot half"));
+    succeed(folder.path(), "--headless half --steps 15 --csv resumed.csv");
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(read("whole.csv") == read("resumed.csv"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_one_line_says_what_to_do() {
+    let (succeeded, message) = run(&std::env::temp_dir(), "--scene empty");
+    assert!(!succeeded && message.lines().count() == 1 && message.contains("--headless"), "{message}");
+}
+
+#[test]
+fn mistakes_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("typo.toml"), "version = 1\n\n[world]\ngravvity = [0, -10]\n").unwrap();
+    let mistakes = [
+        ("--headless --scene mixxer", "mixer"),
+        ("--headless --bodies 0", "at least 1"),
+        ("--headless --bodies 99999999999", "limit"),
+        ("--headless --size 5x", "1280x800"),
+        ("--png a.png", "--headless"),
+        ("--headless --scene empty --steps 999999999999 --png absent/a.png", "absent/a.png"),
+        ("--headless absent.toml", "absent.toml"),
+        ("--headless typo.toml", "typo.toml:4"),
+        ("--headless typo.toml", "gravvity"),
+    ];
+    for (arguments, expected) in mistakes {
+        let (succeeded, message) = run(folder.path(), arguments);
+        assert!(!succeeded && message.contains(expected), "{arguments}: {message}");
+    }
+}

@@ -1,0 +1,140 @@
+//! The playground, driven as a user drives it, but with no window.
+
+mod command_line;
+mod controls;
+mod drawing;
+mod scenes;
+mod tools;
+
+use shingle::{BodyRef, Vec2, World};
+use viewer::{App, Button, Canvas, Control, Event, Frame, Key, Lens, Session, Source, Tool};
+
+const SIZE: [usize; 2] = [1280, 800];
+
+fn source(name: &str, bodies: usize) -> Source {
+    Source::Scene(shingle::scenes::find(name).unwrap(), bodies)
+}
+
+/// An interface and a session, joined with no threads, so that time passes only when a test says.
+struct Player {
+    app: App,
+    session: Session,
+    frame: Frame,
+}
+
+impl Player {
+    fn of(source: Source) -> Self {
+        let app = App::new(SIZE, 1.0, "unused.toml".into(), Lens::default());
+        let mut player = Self { app, session: Session::open(source).unwrap(), frame: Frame::default() };
+        player.sync();
+        player
+    }
+
+    /// In a box of 32 by 20, whose floor is centred on the origin, with gravity 10.
+    fn new() -> Self {
+        Self::of(source("empty", 1))
+    }
+
+    fn sync(&mut self) {
+        self.app.commands().for_each(|command| self.session.apply(command));
+        self.session.capture(&mut self.frame);
+        self.app.show(&mut self.frame);
+    }
+
+    fn send(&mut self, event: Event) {
+        self.app.handle(event);
+        self.sync();
+    }
+
+    fn wait(&mut self, ticks: usize) {
+        (0..ticks).for_each(|_| _ = self.session.tick());
+        self.sync();
+        assert_eq!(self.error(), None);
+    }
+
+    fn error(&self) -> Option<&str> {
+        self.app.report().message.as_ref().filter(|it| it.is_error).map(|it| it.text.as_str())
+    }
+
+    fn type_text(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.send(Event::Typed(letter)));
+    }
+
+    fn tap(&mut self, key: Key) {
+        [true, false].into_iter().for_each(|down| self.send(Event::Key(key, down)));
+    }
+
+    fn button(&mut self, down: bool) {
+        self.send(Event::Button(Button::Use, down));
+    }
+
+    fn click_pixel(&mut self, pixel: Vec2) {
+        self.send(Event::Moved(pixel));
+        [true, false].into_iter().for_each(|down| self.button(down));
+    }
+
+    fn click(&mut self, control: Control) {
+        self.click_pixel(self.app.find(control).unwrap().centre());
+    }
+
+    /// Clicks a slider at a share of its width.
+    fn slide(&mut self, knob: viewer::Knob, share: f32) {
+        let slider = self.app.find(Control::Slider(knob)).unwrap();
+        self.click_pixel(slider.min + slider.size() * Vec2::new(share, 0.5));
+    }
+
+    fn point_at(&mut self, point: impl Into<Vec2>) {
+        self.send(Event::Moved(self.app.camera().to_screen(point.into())));
+    }
+
+    fn press(&mut self, tool: Tool, point: impl Into<Vec2>) {
+        self.click(Control::Tool(tool));
+        self.point_at(point);
+        self.button(true);
+    }
+
+    fn drag(&mut self, tool: Tool, from: impl Into<Vec2>, to: impl Into<Vec2>) {
+        self.press(tool, from);
+        self.point_at(to);
+        self.button(false);
+        assert_eq!(self.error(), None);
+    }
+
+    fn world(&self) -> &World {
+        self.session.world()
+    }
+
+    /// The bodies, but for the walls, oldest first.
+    fn bodies(&self) -> Vec<BodyRef<'_>> {
+        let mut bodies: Vec<_> =
+            self.world().bodies().filter(|it| Some(it.id()) != self.world().walls()).collect();
+        bodies.sort_by_key(BodyRef::id);
+        bodies
+    }
+
+    #[track_caller]
+    fn only_body(&self) -> BodyRef<'_> {
+        let [body] = self.bodies()[..] else { panic!("{} bodies", self.bodies().len()) };
+        body
+    }
+
+    fn picture(&mut self) -> Canvas {
+        let mut canvas = Canvas::new([1, 1]);
+        self.app.paint(&mut canvas);
+        canvas
+    }
+
+    /// The colour that a point of the world is shown in.
+    fn colour_at(&mut self, point: impl Into<Vec2>) -> [u8; 3] {
+        let (pixel, picture) = (self.app.camera().to_screen(point.into()), self.picture());
+        let [_, rgb @ ..] =
+            picture.pixels()[pixel.y as usize * picture.size()[0] + pixel.x as usize].to_be_bytes();
+        rgb
+    }
+}
+
+#[track_caller]
+fn assert_near(actual: Vec2, expected: impl Into<Vec2>, tolerance: f32) {
+    let expected = expected.into();
+    assert!(actual.distance(expected) <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}

@@ -1,0 +1,110 @@
+//! The scenes that are made to be played with do what they promise.
+
+use shingle::Vec2;
+use shingle::scenes::{Role, Tag};
+use viewer::{Event, Key};
+
+use crate::{Player, source};
+
+fn pinball(player: &Player) -> Option<shingle::BodyRef<'_>> {
+    player.world().bodies().find(|body| Tag::from(body.user_data()).role() == Some(Role::Ball))
+}
+
+fn shoot(player: &mut Player) {
+    player.send(Event::Key(Key::Down, true));
+    player.wait(60);
+    player.send(Event::Key(Key::Down, false));
+}
+
+#[test]
+fn every_scene_opens_steps_and_paints() {
+    for recipe in shingle::scenes::all() {
+        for bodies in [1, recipe.bodies.min(300)] {
+            let mut player = Player::of(source(recipe.name, bodies));
+            player.wait(2);
+            assert_eq!(player.world().set_aside().count(), 0, "{}", recipe.name);
+            assert!(player.picture().pixels().iter().any(|&pixel| pixel != 0));
+        }
+    }
+}
+
+#[test]
+fn the_opening_scene_stays_lively_and_about_as_full() {
+    let mut player = Player::of(source("playground", 4_000));
+    player.wait(1_800);
+    let report = player.app.report();
+    assert!((3_400..5_200).contains(&report.bodies), "{}", report.bodies);
+    assert!(report.stats.awake > report.bodies / 2);
+}
+
+#[test]
+fn the_plunger_shoots_bumpers_score_and_a_lost_ball_is_replaced() {
+    let mut player = Player::of(source("pinball", 1));
+    for ball in 1..=3 {
+        assert_eq!(player.app.report().score.unwrap().ball, ball);
+        let is_next = |_: &usize| {
+            // A ball can bounce back into the plunger's lane.
+            if pinball(&player).is_some_and(|ball| ball.position().distance(Vec2::new(5.5, 2.75)) < 0.3) {
+                shoot(&mut player);
+            }
+            player.wait(10);
+            player.app.report().score.unwrap().ball != ball
+        };
+        assert!(
+            (0..600).find(is_next).is_some(),
+            "ball {ball} is stuck at {}",
+            pinball(&player).unwrap().position()
+        );
+    }
+    let score = player.app.report().score.unwrap();
+    assert!(score.best > 0 && score.points == 0, "{score:?}");
+}
+
+#[test]
+fn a_flipper_sends_a_ball_up_the_table() {
+    for (key, side) in [(Key::Left, -1.0), (Key::Right, 1.0)] {
+        let mut player = Player::of(source("pinball", 1));
+        let place = Vec2::new(side * 1.0, 2.45);
+        player.drag(viewer::Tool::Ball, place, place);
+        player.tap(key);
+        player.wait(8);
+        let ball = player.bodies().into_iter().next_back().unwrap();
+        assert!(ball.velocity().y > 10.0, "{}", ball.velocity());
+    }
+}
+
+#[test]
+fn the_cradle_passes_its_swing_to_the_last_ball() {
+    let mut player = Player::of(source("cradle", 5));
+    let (mut highest, balls) = ([0.0_f32; 5], player.world().columns().id.to_vec());
+    player.wait(80);
+    for _ in 0..100 {
+        player.wait(1);
+        for (highest, &ball) in highest.iter_mut().zip(&balls) {
+            *highest = highest.max(player.world().body(ball).unwrap().position().y - 3.0);
+        }
+    }
+    // The first ball started 2 above the others.
+    assert!(highest[4] > 1.9 && highest[..4].iter().all(|&height| height < 0.05), "{highest:?}");
+}
+
+#[test]
+fn the_galton_board_makes_a_bell() {
+    let mut player = Player::of(source("galton", 600));
+    player.wait(2_400);
+    let balls = player.world().columns();
+    assert_eq!(balls.len(), 600);
+    assert!(balls.y.iter().filter(|&&y| y < 11.5).count() > 590);
+    let spread = (balls.x.iter().map(|x| x * x).sum::<f32>() / 600.0).sqrt();
+    let within = balls.x.iter().filter(|x| x.abs() < spread).count() as f32 / 600.0;
+    // Sixteen fair choices of half a pitch spread by 2, and 68% of a bell lie within its spread.
+    assert!((1.5..4.0).contains(&spread) && (0.58..0.8).contains(&within), "{spread} {within}");
+}
+
+#[test]
+fn sand_runs_through_the_hourglass_and_none_leaks() {
+    let mut player = Player::of(source("hourglass", 1_000));
+    player.wait(900);
+    let sand = player.world().columns();
+    assert!(sand.y.iter().all(|y| (1.0..13.0).contains(y)) && sand.x.iter().all(|x| x.abs() < 7.1));
+}
