@@ -93,13 +93,13 @@ pub const WALL_WEIGHT: f32 = 0.53;
 pub const WALL_DRAG: f32 = 10.0;
 
 /// The company below which a particle is at a surface. Inside the fluid it is about 1.
-pub const FULL_COMPANY: f32 = 0.97;
+pub const FULL_COMPANY: f32 = 1.0;
 
 /// The lack of company at which a particle pulls in full.
-pub const SURFACE_LACK: f32 = 0.08;
+pub const SURFACE_LACK: f32 = 0.05;
 
-/// That pull, in tension / spacing. Fitted to the period of a wobbling drop.
-pub const SURFACE_PULL: f32 = 5.0;
+/// That pull, in tension / spacing. Fitted to the period of drops of 8 to 15 spacings in radius.
+pub const SURFACE_PULL: f32 = 4.0;
 
 /// The company that a wall gives, per weight.
 pub const WALL_COMPANY: f32 = 1.2;
