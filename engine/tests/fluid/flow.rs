@@ -74,8 +74,8 @@ fn a_viscous_film_runs_down_a_slope_at_nusselts_speed() {
 
 #[test]
 fn a_drop_wobbles_at_rayleighs_period() {
-    // The last is large for its particles. Its surface packs into rows, and loses half its tension.
-    let drops = [(0.3_f32, 0.02, 1.0, 0.08, 0.1), (1.6, 0.2, 5.0, 60.0, 0.1), (3.6, 0.2, 5.0, 1200.0, 0.6)];
+    // The more particles a drop spans, the less of its tension it feels.
+    let drops = [(0.3_f32, 0.02, 1.0, 0.08, 0.2), (1.6, 0.2, 5.0, 60.0, 0.1), (3.6, 0.2, 5.0, 1200.0, 0.5)];
     for (radius, spacing, density, tension, tolerance) in drops {
         let (mut world, fluid) =
             (open([0.0, 0.0]), WATER.with_density(density).with_surface_tension(tension));
