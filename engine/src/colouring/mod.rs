@@ -23,11 +23,6 @@ impl Colours {
         self.ends.len()
     }
 
-    /// The batches of each colour.
-    pub fn ranges(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        self.ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
-    }
-
     pub fn of(&self, batch: usize) -> usize {
         self.ends.partition_point(|&end| end as usize <= batch)
     }

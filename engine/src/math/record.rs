@@ -68,6 +68,18 @@ impl Records {
         }
     }
 
+    /// As [`scatter`](Self::scatter), for the linear part alone, which needs a quarter of the shuffles.
+    #[inline(always)]
+    pub fn scatter_linear(self, records: &mut [Record], rows: &Rows) {
+        assert_in_range(rows, records.len());
+        let vectors: [[f64; 4]; 2] = cast(interleave_halves(self.linear.x, self.linear.y));
+        for (lane, row) in rows.iter().enumerate() {
+            // SAFETY: every row was just checked against the length.
+            let record = unsafe { records.get_unchecked_mut(reload(row)) };
+            bytemuck::cast_mut::<_, [f64; 2]>(record)[0] = vectors[lane / 2 % 2][lane % 2 + lane / 4 * 2];
+        }
+    }
+
     #[inline(always)]
     pub fn from_array(records: [Record; WIDTH]) -> Self {
         let [x, y, angular, inverse] =
@@ -97,9 +109,9 @@ fn reload(row: &u32) -> usize {
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
-use avx::{join, split, transpose_halves};
+use avx::{interleave_halves, join, split, transpose_halves};
 #[cfg(not(all(target_arch = "x86_64", target_feature = "avx")))]
-use portable::{join, split, transpose_halves};
+use portable::{interleave_halves, join, split, transpose_halves};
 
 /// AVX transposes both halves of a register at once, in half the shuffles.
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
@@ -118,6 +130,12 @@ mod avx {
     pub fn split(both: Lanes) -> [Record; 2] {
         // SAFETY: as in `join`.
         unsafe { [cast(_mm256_castps256_ps128(cast(both))), cast(_mm256_extractf128_ps::<1>(cast(both)))] }
+    }
+
+    #[inline(always)]
+    pub fn interleave_halves(a: Lanes, b: Lanes) -> [Lanes; 2] {
+        // SAFETY: as in `join`.
+        cast(unsafe { [_mm256_unpacklo_ps(cast(a), cast(b)), _mm256_unpackhi_ps(cast(a), cast(b))] })
     }
 
     #[inline(always)]
@@ -152,6 +170,17 @@ mod portable {
     }
 
     #[inline(always)]
+    pub fn interleave_halves(a: Lanes, b: Lanes) -> [Lanes; 2] {
+        let [[a_low, a_high], [b_low, b_high]]: [[f32x4; 2]; 2] = cast([a, b]);
+        cast([
+            a_low.interleave_low(b_low),
+            a_high.interleave_low(b_high),
+            a_low.interleave_high(b_low),
+            a_high.interleave_high(b_high),
+        ])
+    }
+
+    #[inline(always)]
     pub fn transpose_halves(rows: [Lanes; 4]) -> [Lanes; 4] {
         let halves: [[f32x4; 2]; 4] = cast(rows);
         let low = f32x4::transpose(halves.map(|row| row[0]));
@@ -172,12 +201,13 @@ mod tests {
     fn gather_and_scatter_agree_with_indexing() {
         let (records, rows) = (numbered(12), [11, 0, 7, 3, 4, 9, 1, 6]);
         let lanes = Records::gather(&records, &rows);
-        let mut copy = vec![Record::default(); 12];
+        let [mut copy, mut linear] = [[Record::default(); 12]; 2];
+        lanes.scatter_linear(&mut linear, &rows);
         lanes.scatter(&mut copy, &rows);
         for (lane, row) in rows.map(|row| row as usize).into_iter().enumerate() {
             assert_eq!(lanes.linear.lane(lane), records[row].linear);
             assert_eq!(lanes.inverse.as_array()[lane], records[row].inverse);
-            assert_eq!(copy[row], records[row]);
+            assert_eq!((copy[row], linear[row]), (records[row], Record::new(records[row].linear, 0.0)));
         }
     }
 

@@ -15,9 +15,6 @@ use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
 
-/// The batches that are gathered before any is solved.
-const BLOCK: usize = 16;
-
 /// Eight contacts. What the solve pass needs comes first, so it loads half the cache lines.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -185,50 +182,17 @@ impl BallContacts {
             Pass::Solve => {
                 let softness = context.softness(BALL_FREQUENCY);
                 let soft = [1.0 / context.substep, softness.rate, softness.share].map(Lanes::splat);
-                self.in_blocks(velocities, |_| (), |batch, ends, ()| batch.solve(ends, soft));
+                self.batches.iter_mut().for_each(|batch| batch.solve(velocities, soft));
             }
             Pass::Relax => {
                 let per_substep = Lanes::splat(1.0 / context.substep);
-                self.in_blocks(
-                    velocities,
-                    |batch| batch.measure(shifts),
-                    |batch, ends, turns| batch.relax(ends, turns, per_substep),
-                );
+                self.batches.iter_mut().for_each(|batch| batch.relax(velocities, shifts, per_substep));
                 for (batch, rolling) in self.batches.iter().zip(&mut self.rollings) {
                     batch.resist_rolling(rolling, velocities, shifts);
                 }
             }
         }
         false
-    }
-
-    /// Gathers a few batches of one colour, runs a kernel on each, and scatters them.
-    ///
-    /// One batch from gather to scatter is too long a chain for the processor to overlap with the
-    /// next. Three short loops keep it busy. `before` runs in the first, and feeds the kernel.
-    #[inline(always)]
-    fn in_blocks<Extra: Copy + Default>(
-        &mut self,
-        velocities: &mut [Record],
-        before: impl Fn(&mut Batch) -> Extra,
-        kernel: impl Fn(&mut Batch, &mut Ends, Extra),
-    ) {
-        if self.batches.is_empty() {
-            return;
-        }
-        let mut staged = [(Ends::default(), Extra::default()); BLOCK];
-        for colour in self.colours.ranges() {
-            for block in self.batches[colour].chunks_mut(BLOCK) {
-                for (batch, staged) in block.iter_mut().zip(&mut staged) {
-                    *staged = (Ends::gather(velocities, batch), before(batch));
-                }
-                block
-                    .iter_mut()
-                    .zip(&mut staged)
-                    .for_each(|(batch, (ends, extra))| kernel(batch, ends, *extra));
-                block.iter().zip(&staged).for_each(|(batch, (ends, _))| ends.scatter(velocities, batch));
-            }
-        }
     }
 
     fn prepare(&mut self, window: &mut Window, context: &Context) {
@@ -246,7 +210,6 @@ impl BallContacts {
 }
 
 /// The two balls of each lane.
-#[derive(Clone, Copy, Default)]
 struct Ends {
     a: Records,
     b: Records,
@@ -346,7 +309,8 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn solve(&mut self, ends: &mut Ends, [per_substep, rate, share]: [Lanes; 3]) {
+    fn solve(&mut self, velocities: &mut [Record], [per_substep, rate, share]: [Lanes; 3]) {
+        let mut ends = Ends::gather(velocities, self);
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = self.gap.simd_gt(ZERO);
         let gain = open.select(Lanes::ONE, Lanes::splat(OVER_RELAXATION));
@@ -355,29 +319,26 @@ impl Batch {
             .greater(ZERO);
         ends.push(self.normal * (impulse - self.normal_impulse));
         self.normal_impulse = impulse;
+        ends.a.scatter_linear(velocities, &self.a);
+        ends.b.scatter_linear(velocities, &self.b);
     }
 
     #[inline(always)]
-    fn relax(&mut self, ends: &mut Ends, turns: [Lanes; 2], per_substep: Lanes) {
+    fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], per_substep: Lanes) {
+        let (mut ends, shifts) = (Ends::gather(velocities, self), Ends::gather(shifts, self));
+        self.gap = self.start_gap + shifts.relative().dot(self.normal);
         let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
         let most = self.gap.simd_gt(ZERO).select(self.normal_impulse, Lanes::splat(f32::MAX));
         let impulse = (self.normal_impulse - speed / ends.inverse_sum()).within(ZERO, most);
-        let grip = self.grip(ends, turns, self.tangent_impulse, impulse);
+        let grip = self.grip(&mut ends, self.turns(&shifts), self.tangent_impulse, impulse);
         ends.push(
             self.normal * (impulse - self.normal_impulse)
                 + self.normal.perp() * (grip - self.tangent_impulse),
         );
         (self.normal_impulse, self.tangent_impulse) = (impulse, grip);
         self.total_impulse += impulse;
-    }
-
-    /// Brings the gaps up to date. Returns the [turns](Self::turns), which lie in the same records.
-    #[inline(always)]
-    fn measure(&mut self, shifts: &[Record]) -> [Lanes; 2] {
-        let shifts = Ends::gather(shifts, self);
-        self.gap = self.start_gap + shifts.relative().dot(self.normal);
-        self.turns(&shifts)
+        ends.scatter(velocities, self);
     }
 
     /// The tangent impulse, `applied` included, that stops sliding as far as `load` allows.

@@ -17,8 +17,6 @@ use glam::Vec2;
 
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
-#[cfg(feature = "snapshots")]
-pub(crate) use caches::Caches;
 pub use columns::{Columns, ColumnsMut};
 pub use contacts::Contact;
 pub use joints::JointRef;

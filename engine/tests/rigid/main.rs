@@ -6,6 +6,7 @@ mod api;
 mod balls;
 mod events;
 mod extremes;
+mod fuzz;
 mod joints;
 mod pairs;
 mod shapes;
