@@ -47,9 +47,13 @@ pub const OVER_RELAXATION: f32 = 1.6;
 /// Damping ratio of contacts. Overlap then fades without a kick; 5 jitters more.
 pub const CONTACT_DAMPING: f32 = 10.0;
 
-/// Frequency over substep rate, and damping ratio, of the rigid parts of joints.
-pub const JOINT_FREQUENCY: f32 = 0.25;
-/// See [`JOINT_FREQUENCY`].
+/// The same as [`BALL_FREQUENCY`], for ropes and distance joints.
+pub const LINK_FREQUENCY: f32 = 0.25;
+
+/// The same for other joints. They are not over-relaxed, as that drains a swinging hinge.
+pub const MECHANISM_FREQUENCY: f32 = 0.22;
+
+/// Damping ratio of the rigid parts of joints.
 pub const JOINT_DAMPING: f32 = 2.0;
 
 /// The stiffest that a body's springs may be together, as (angular frequency × substep)².

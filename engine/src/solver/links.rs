@@ -13,7 +13,7 @@ use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
 use crate::joints::{JointKind, Joints, Reaction};
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick, set_bits};
-use crate::tuning::OVER_RELAXATION;
+use crate::tuning::{LINK_FREQUENCY, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -95,7 +95,7 @@ impl Links {
     }
 
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) {
-        let (soft, relaxed) = (Stop::soft(context), Stop::relaxed(context));
+        let (soft, relaxed) = (Stop::soft(LINK_FREQUENCY, context), Stop::relaxed(context));
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let driven = self.driven.get(index).copied();
             match pass {

@@ -10,7 +10,7 @@ use super::ties::{End, Grip, Spring, Stiffnesses, Stop, Tie};
 use super::window::Window;
 use crate::joints::{Joint, JointKind, Joints, Reaction};
 use crate::math::{Lanes, Record, rotation, wrap_angle};
-use crate::tuning::OVER_RELAXATION;
+use crate::tuning::MECHANISM_FREQUENCY;
 
 /// One way in which the first body can move against the second.
 #[derive(Clone, Copy, Debug, Default)]
@@ -286,8 +286,14 @@ impl Mechanism {
 
     fn solve(&mut self, pass: Pass, window: &mut Window, context: &Context) {
         let (mut pair, freedoms, joint) = (self.pair(window), self.freedoms(window, context), self.joint);
-        let (stop, spring) =
-            (if pass == Pass::Solve { Stop::soft(context) } else { Stop::relaxed(context) }, self.spring);
+        let (stop, spring) = (
+            if pass == Pass::Solve {
+                Stop::soft(MECHANISM_FREQUENCY, context)
+            } else {
+                Stop::relaxed(context)
+            },
+            self.spring,
+        );
         let scalar = |lanes: Lanes| lanes.as_array()[0];
         let pull = |stretch, speed, give| {
             scalar(spring.impulse(Lanes::splat(stretch), Lanes::splat(speed), Lanes::splat(give)))
@@ -321,10 +327,7 @@ impl Mechanism {
             pair.solve(&free, &mut self.limit, |speed, give| scalar(correction(speed)) / give);
         }
         if joint.kind != JointKind::Grab {
-            let (softness, excess) =
-                (stop.softness, if pass == Pass::Solve { OVER_RELAXATION - 1.0 } else { 0.0 });
-            let bias =
-                errors * softness.rate + Vec2::from(freedoms.held.map(|held| pair.speed(&held))) * excess;
+            let (softness, bias) = (stop.softness, errors * stop.softness.rate);
             pair.solve_both(&freedoms.held, &mut self.held, |speeds, mass| {
                 mass * (speeds + bias) * -softness.share
             });

@@ -7,7 +7,7 @@ use crate::bodies::{Home, Store};
 use crate::colouring::Strips;
 use crate::joints::{Joints, Stiffness};
 use crate::math::{LaneOps, Lanes, Record, rotation};
-use crate::tuning::{JOINT_DAMPING, JOINT_FREQUENCY, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
+use crate::tuning::{JOINT_DAMPING, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
 
 /// What one end of a joint holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -175,9 +175,9 @@ pub struct Stop {
 
 impl Stop {
     /// Pushes errors out softly.
-    pub fn soft(context: &Context) -> Self {
+    pub fn soft(frequency: f32, context: &Context) -> Self {
         Self {
-            softness: Softness::new(JOINT_FREQUENCY, JOINT_DAMPING, context.substep),
+            softness: Softness::new(frequency, JOINT_DAMPING, context.substep),
             per_substep: 1.0 / context.substep,
         }
     }
