@@ -38,7 +38,8 @@ impl<'a> Tint<'a> {
             _ if body.is(Instance::KINEMATIC) => tagged(body).unwrap_or(Colour::KINEMATIC),
             _ if self.greys_sleepers && body.is(Instance::ASLEEP) => ASLEEP,
             Colouring::Body if body.is(Instance::FLUID) => {
-                let churn = 0.6 * self.speed(body).powi(2);
+                // Even the fastest water stays a pale blue.
+                let churn = 0.8 - 0.8 / (1.0 + self.speed(body).powi(2));
                 tagged(body).map_or(Ramp::WATER.at(churn), |still| still.mixed(FOAM, churn.min(0.6)))
             }
             // Point masses are a speck each, and need the light.

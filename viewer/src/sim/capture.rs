@@ -21,10 +21,12 @@ const MOST_CONTACTS: usize = 400_000;
 pub(super) struct Exposure {
     speed: f32,
     pressure: f32,
+    /// The world's time at the last frame.
+    time: f64,
 }
 
-fn follow(level: &mut f32, target: f32) -> f32 {
-    *level = if *level > 0.0 && level.is_finite() { *level + 0.05 * (target - *level) } else { target };
+fn follow(level: &mut f32, target: f32, share: f32) -> f32 {
+    *level = if *level > 0.0 && level.is_finite() { *level + share * (target - *level) } else { target };
     *level
 }
 
@@ -32,6 +34,9 @@ impl Session {
     /// Overwrites a frame with the world as it is now.
     pub fn capture(&mut self, frame: &mut Frame) {
         let (setup, world) = (&self.setup, &self.setup.world);
+        // After a long gap between frames, as in a headless run, the old exposure means nothing.
+        let gap = (world.time() - std::mem::replace(&mut self.exposure.time, world.time())).abs();
+        let share = (3.0 * gap as f32).clamp(0.05, 1.0);
         let scale = setup.knobs[Knob::TimeScale];
         frame.lag = if scale < 1.0 && !self.paused { (1.0 - self.owed) * Self::STEP } else { 0.0 };
         world.instances(&mut frame.bodies);
@@ -56,14 +61,14 @@ impl Session {
         }
         frame.pressures.clear();
         if self.lens.colouring == Colouring::Pressure {
-            measure_pressures(world, &frame.bodies, &mut frame.pressures, &mut self.exposure.pressure);
+            measure_pressures(world, &frame.bodies, &mut frame.pressures, &mut self.exposure.pressure, share);
         }
 
         let totals = world.totals();
         let typical_speed = (2.0 * totals.kinetic_energy / totals.mass.max(f32::MIN_POSITIVE)).sqrt();
         // The floor keeps the trembling of a pile at rest from looking like a storm.
         let least_speed = 0.4 * (setup.knobs.usual_gravity() * setup.view.size().min_element()).sqrt();
-        frame.top_speed = follow(&mut self.exposure.speed, (2.2 * typical_speed).max(least_speed));
+        frame.top_speed = follow(&mut self.exposure.speed, (2.2 * typical_speed).max(least_speed), share);
         frame.colour_period = 1.1 * setup.population.max(12) as f32;
         frame.report = Report {
             title: setup.info.title.clone().unwrap_or_else(|| setup.source.title()),
@@ -129,7 +134,13 @@ fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
 }
 
 /// The force on each body for each length of its outline, as a share of what counts as much.
-fn measure_pressures(world: &World, bodies: &[Instance], pressures: &mut Vec<f32>, exposure: &mut f32) {
+fn measure_pressures(
+    world: &World,
+    bodies: &[Instance],
+    pressures: &mut Vec<f32>,
+    exposure: &mut f32,
+    share: f32,
+) {
     pressures.resize(bodies.iter().map(|body| body.id.index() + 1).max().unwrap_or(0), 0.0);
     for contact in world.contacts() {
         for id in contact.bodies {
@@ -142,6 +153,7 @@ fn measure_pressures(world: &World, bodies: &[Instance], pressures: &mut Vec<f32
     world.particles().for_each(|particle| pressures[particle.id.index()] = particle.pressure);
     let dynamic = world.columns().id;
     let total: f64 = dynamic.iter().map(|id| f64::from(pressures[id.index()])).sum();
-    let much = follow(exposure, 3.0 * (total / dynamic.len().max(1) as f64) as f32).max(f32::MIN_POSITIVE);
+    let much =
+        follow(exposure, 3.0 * (total / dynamic.len().max(1) as f64) as f32, share).max(f32::MIN_POSITIVE);
     pressures.iter_mut().for_each(|pressure| *pressure /= much);
 }
