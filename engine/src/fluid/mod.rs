@@ -84,6 +84,8 @@ impl World {
             return 1;
         }
         forces.update(store, settings.gravity, dt, settings.substeps);
+        // Last step's trees may be outdated, and a restored world has none.
+        obstacles.update(&store.obstacles, store.obstacles_changed, dt);
         let trees = [&obstacles.fixed, &obstacles.kinematic].into_iter().filter(|it| !it.parts.is_empty());
         let survey = Survey {
             bodies,
