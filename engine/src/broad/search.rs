@@ -9,23 +9,8 @@ use super::discs::{Discs, Probe};
 use super::grid::Grid;
 use super::pairs::Pair;
 use crate::bodies::Table;
-use crate::math::{WIDTH, set_bits};
+use crate::math::{LANES_OF_MASK, WIDTH, set_bits};
 use crate::tuning::{MAX_NEIGHBOURS, MAX_RUN};
-
-/// For each bitmask, the lanes of its ones, as the second halves of pairs.
-static LANES_OF_MASK: [[u8; WIDTH]; 256] = {
-    let mut table = [[0; WIDTH]; 256];
-    let mut mask = 0;
-    while mask < 256 {
-        let (mut rest, mut found) = (mask as u32, 0);
-        while rest != 0 {
-            table[mask][found] = rest.trailing_zeros() as u8;
-            (rest, found) = (rest & (rest - 1), found + 1);
-        }
-        mask += 1;
-    }
-    table
-};
 
 const BUFFER: usize = 256;
 

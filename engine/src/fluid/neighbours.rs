@@ -11,7 +11,7 @@ use super::tuning::{MAX_NEIGHBOURS, MAX_RUN, PATCH, SKIN, SUPPORT};
 use crate::bodies::Table;
 use crate::broad::{Grid, Layout};
 use crate::buffer;
-use crate::math::{Aabb, Lanes, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
+use crate::math::{Aabb, LANES_OF_MASK, Lanes, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
 
 /// The neighbours of [`PATCH`] rows.
 #[derive(Clone, Debug, Default)]
@@ -249,18 +249,3 @@ impl List {
         }
     }
 }
-
-/// For each bitmask, the lanes of its ones.
-static LANES_OF_MASK: [[u8; WIDTH]; 256] = {
-    let mut table = [[0; WIDTH]; 256];
-    let mut mask = 0;
-    while mask < 256 {
-        let (mut rest, mut found) = (mask as u32, 0);
-        while rest != 0 {
-            table[mask][found] = rest.trailing_zeros() as u8;
-            (rest, found) = (rest & (rest - 1), found + 1);
-        }
-        mask += 1;
-    }
-    table
-};

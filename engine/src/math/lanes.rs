@@ -99,6 +99,21 @@ pub fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+/// For each bitmask, the lanes of its ones.
+pub static LANES_OF_MASK: [[u8; WIDTH]; 256] = {
+    let mut table = [[0; WIDTH]; 256];
+    let mut mask = 0;
+    while mask < 256 {
+        let (mut rest, mut found) = (mask as u32, 0);
+        while rest != 0 {
+            table[mask][found] = rest.trailing_zeros() as u8;
+            (rest, found) = (rest & (rest - 1), found + 1);
+        }
+        mask += 1;
+    }
+    table
+};
+
 /// Eight vectors.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Vec2s {

@@ -7,6 +7,6 @@ mod pose;
 mod record;
 
 pub use aabb::{Aabb, Aabbs};
-pub use lanes::{LaneOps, Lanes, Rows, Vec2s, WIDTH, lanes_of, load, pick, set_bits, store};
+pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, Vec2s, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
 pub use record::{Record, Records};

@@ -1,5 +1,7 @@
 //! Where two convex parts touch, or come closest.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
 use crate::math::{LaneOps, Lanes, Vec2s};
@@ -30,11 +32,6 @@ impl Manifold {
         if self.gaps[1] < self.gaps[0] { self.gaps[1] } else { self.gaps[0] }
     }
 
-    #[inline]
-    pub fn is_single(&self) -> bool {
-        self.gaps[1] == NO_POINT
-    }
-
     /// The manifold of two parts. Differences below `flush` do not change which face is used.
     #[inline]
     pub fn between(a: &Convex, b: &Convex, flush: f32) -> Self {
@@ -54,13 +51,10 @@ impl Manifold {
         }
     }
 
+    /// A single point, from the other part.
     #[inline]
     fn reversed(self) -> Self {
-        if self.is_single() {
-            return Self { normal: -self.normal, ..self };
-        }
-        let ([p, q], [g, h]) = (self.points, self.gaps);
-        Self { normal: -self.normal, points: [q, p], gaps: [h, g], feature: self.feature.rotate_left(16) }
+        Self { normal: -self.normal, ..self }
     }
 
     #[inline(always)]
@@ -73,11 +67,11 @@ impl Manifold {
     /// The separating-axis test picks a face, and the other part's edge is clipped to it.
     fn of_polygons(a: &Convex, b: &Convex, flush: f32) -> Self {
         let ((face_a, height_a), (face_b, height_b)) = (best_face(a, b), best_face(b, a));
-        let (clipped, height) = if height_a > height_b + 0.1 * flush {
-            (Self::clip(a, face_a, b), height_a)
-        } else {
-            (Self::clip(b, face_b, a).map(Self::reversed), height_b)
-        };
+        // Between flush faces the choice is a coin toss, so nothing here branches on it.
+        let is_a = height_a > height_b + 0.1 * flush;
+        let (reference, face, incident, height) =
+            select_unpredictable(is_a, (a, face_a, b, height_a), (b, face_b, a, height_b));
+        let clipped = Self::clip(reference, face, incident, is_a);
         // If the deepest corner lies beside the face and not over it, two corners are closest.
         clipped
             .filter(|clipped| height <= 0.0 || clipped.gap() + a.radius + b.radius <= height + flush)
@@ -85,25 +79,29 @@ impl Manifold {
     }
 
     #[inline(always)]
-    fn clip(reference: &Convex, face: usize, incident: &Convex) -> Option<Self> {
+    fn clip(reference: &Convex, face: usize, incident: &Convex, reference_is_first: bool) -> Option<Self> {
         let (normal, [face_start, face_end]) = (reference.normals.lane(face), reference.edge(face));
         let (edge, _) = incident.best_edge(-incident.normals.dot(Vec2s::splat(normal)));
         // In the face's frame, x is height and y runs along it. The incident edge runs backwards.
         let level = normal.dot(face_start);
-        let [end, start] =
-            incident.edge(edge).map(|corner| Vec2::new(normal.dot(corner) - level, normal.perp_dot(corner)));
+        let framed = |corner: Vec2| Vec2::new(normal.dot(corner) - level, normal.perp_dot(corner));
+        let (end, start) = (framed(incident.edge(edge)[0]), framed(incident.edge(edge)[1]));
         let (low, high) = (normal.perp_dot(face_start), normal.perp_dot(face_end));
         if start.y > high || end.y < low {
             return None;
         }
-        let at = |y: f32| Vec2::new(start.x + (end.x - start.x) * ((y - start.y) / (end.y - start.y)), y);
-        let ends = [if start.y < low { at(low) } else { start }, if end.y > high { at(high) } else { end }];
-        let midway = |end: Vec2| Vec2::new(level + 0.5 * (end.x + reference.radius - incident.radius), end.y);
+        let slope = Vec2::new(if end.y > start.y { (end.x - start.x) / (end.y - start.y) } else { 0.0 }, 1.0);
+        let (start, end) = (start + slope * (low - start.y).max(0.0), end - slope * (end.y - high).max(0.0));
+        let [one, other] = select_unpredictable(reference_is_first, [start, end], [end, start]);
+        let point = |at: Vec2| {
+            normal.rotate(Vec2::new(level + 0.5 * (at.x + reference.radius - incident.radius), at.y))
+        };
+        let radii = reference.radius + incident.radius;
         Some(Self {
-            normal,
-            points: ends.map(|end| normal.rotate(midway(end))),
-            gaps: ends.map(|end| end.x - reference.radius - incident.radius),
-            feature: (face << 16 | edge) as u32,
+            normal: select_unpredictable(reference_is_first, normal, -normal),
+            points: [point(one), point(other)],
+            gaps: [one.x - radii, other.x - radii],
+            feature: select_unpredictable(reference_is_first, face << 16 | edge, edge << 16 | face) as u32,
         })
     }
 

@@ -135,7 +135,7 @@ fn mixer(count: usize) -> Scene {
     let first = -0.5 * HUB_SPACING * (hubs as f32 - 1.0);
     let hub = |index: usize| Vec2::new(first + HUB_SPACING * index as f32, 20.0);
     let agitator = Body::kinematic(Shape::agitator(4, VANE_LENGTH, VANE_RADIUS)).material(Material::DYNAMIC);
-    let speed = |index: usize| if index % 2 == 0 { 0.5 } else { -0.5 };
+    let speed = |index: usize| if index.is_multiple_of(2) { 0.5 } else { -0.5 };
     scene
         .bodies
         .extend((0..hubs).map(|index| agitator.clone().position(hub(index)).angular_velocity(speed(index))));

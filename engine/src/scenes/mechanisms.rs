@@ -57,7 +57,7 @@ fn cloth(count: usize) -> Scene {
     let mut scene = walled(Vec2::new(44.0, 26.0), 10.0, Material::DYNAMIC);
     let knot = |column: usize, row: usize| {
         let ball = Shape::ball(0.28 * pitch);
-        let hooked = row == 0 && (column % 7 == 0 || column == columns - 1);
+        let hooked = row == 0 && (column.is_multiple_of(7) || column == columns - 1);
         let body = if hooked { Body::fixed(ball) } else { Body::dynamic(ball).linear_damping(0.3) };
         body.position([(column as f32 - 0.5 * (columns - 1) as f32) * pitch, 24.0 - row as f32 * pitch])
     };

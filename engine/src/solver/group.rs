@@ -18,6 +18,8 @@ pub struct Group {
     pub balls: BallContacts,
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
+    /// Whether `shapes` and `obstacles` have the same contacts as in the last step.
+    pub keeps_manifolds: bool,
     pub joint_count: usize,
     pub palette: Palette,
 }

@@ -8,7 +8,7 @@ use super::memory::{Key, Memory, key};
 use super::report::{Impulses, Solved};
 use super::sides::Sides;
 use super::window::Window;
-use crate::bodies::{BodyId, Material};
+use crate::bodies::{BodyId, Material, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
@@ -44,6 +44,12 @@ pub struct ManifoldContacts {
 }
 
 impl ManifoldContacts {
+    /// Whether `contacts` are between the same edges as these, so that the batches can stay.
+    pub fn matches(&self, contacts: &[PartContact]) -> bool {
+        let name = |it: &PartContact| (it.rows, it.ids, it.parts, it.touch.feature);
+        self.contacts.iter().map(name).eq(contacts.iter().map(name))
+    }
+
     /// Colours `contacts` into batches, which start from the impulses that they last had.
     pub fn pack(
         &mut self,
@@ -56,22 +62,42 @@ impl ManifoldContacts {
         let ends =
             self.contacts.iter().map(|it| [it.rows[0], it.rows[second]].map(|row| row - window.start as u32));
         let dealt = palette.batches(window.len(), ends);
-        self.batches.clear();
-        self.driven.clear();
-        buffer::make_room(&mut self.batches, dealt.len());
-        for members in dealt {
-            let lanes = Packer {
-                contacts: members.map(|member| &self.contacts[member as usize]),
-                against_obstacles,
-                context,
-            };
-            self.batches.push(lanes.batch(*members, window.start, memory));
-            self.driven.extend(against_obstacles.then(|| lanes.obstacle_velocities()));
+        buffer::fit(&mut self.batches, dealt.len());
+        buffer::fit(&mut self.driven, if against_obstacles { dealt.len() } else { 0 });
+        for (batch, members) in self.batches.iter_mut().zip(dealt) {
+            batch.members = *members;
+            for (lane, &member) in members.iter().enumerate() {
+                let it = recall(&self.contacts[member as usize], against_obstacles, context.bodies, memory);
+                let [first, second] = &mut batch.points;
+                let impulses = [
+                    &mut first.impulse,
+                    &mut second.impulse,
+                    &mut batch.tangent_impulse,
+                    &mut batch.rolling_impulse,
+                ];
+                for (lanes, impulse) in
+                    impulses.into_iter().zip([it.normal[0], it.normal[1], it.tangent, it.rolling])
+                {
+                    lanes.as_mut_array()[lane] = impulse;
+                }
+            }
         }
         palette.note_colours(&mut self.colours);
+    }
+
+    /// Brings the batches' geometry and materials up to date with `contacts`.
+    pub fn refresh(&mut self, start: usize, context: &Context) {
+        let (against_obstacles, mut deepest) = (!self.driven.is_empty(), Lanes::ZERO);
+        for (index, batch) in self.batches.iter_mut().enumerate() {
+            let contacts = std::array::from_fn(|lane| &self.contacts[batch.members[lane] as usize]);
+            let packer = Packer { contacts, against_obstacles, context };
+            deepest = packer.fill(batch, start).greater(deepest);
+            if let Some(driven) = self.driven.get_mut(index) {
+                *driven = packer.obstacle_velocities();
+            }
+        }
         self.can_bounce = self.batches.iter().any(|batch| batch.restitution.simd_gt(Lanes::ZERO).any());
-        self.deepest_overlap =
-            self.contacts.iter().map(|it| -it.touch.gap() / it.touch.thickness).fold(0.0, f32::max);
+        self.deepest_overlap = deepest.largest();
     }
 
     /// Each contact, with its batch, that batch's index and its lane.
@@ -148,6 +174,25 @@ impl ManifoldContacts {
     }
 }
 
+#[inline(always)]
+fn recall(
+    contact: &PartContact,
+    against_obstacle: bool,
+    bodies: &Table,
+    memory: &Memory<Remembered>,
+) -> Remembered {
+    let last_row = |side: usize| bodies.last_row[contact.rows[side] as usize];
+    let partner = if against_obstacle { OBSTACLE | contact.ids[1].0.slot } else { last_row(1) };
+    let is_it = |it: &Remembered| it.other == contact.ids[1] && it.parts == contact.parts;
+    let mut remembered = memory.recall(key(last_row(0), partner), is_it).copied().unwrap_or_default();
+    if remembered.feature != contact.touch.feature {
+        // Other edges touch now, and the deeper point takes over the load.
+        let (load, [first, second]) = (remembered.normal[0] + remembered.normal[1], contact.touch.gaps);
+        remembered.normal = if first <= second { [load, 0.0] } else { [0.0, load] };
+    }
+    remembered
+}
+
 /// Turns eight contacts into lanes.
 struct Packer<'a> {
     contacts: [&'a PartContact; WIDTH],
@@ -156,62 +201,50 @@ struct Packer<'a> {
 }
 
 impl Packer<'_> {
+    /// Fills in all of a batch but its members and impulses. Returns the overlaps.
     #[inline(always)]
-    fn batch(&self, members: Rows, start: usize, memory: &Memory<Remembered>) -> Batch {
-        let (bodies, touch) = (self.context.bodies, |lane: usize| &self.contacts[lane].touch);
-        let rows_a = self.contacts.map(|contact| contact.rows[0]);
-        let rows_b =
-            if self.against_obstacles { rows_a } else { self.contacts.map(|contact| contact.rows[1]) };
-        let (normal, offset) = (Vec2s::of(|lane| touch(lane).normal), Vec2s::of(|lane| touch(lane).offset));
-        let (arms, thickness) = (
-            [0, 1].map(|point| Vec2s::of(|lane| touch(lane).arms[point])),
-            lanes_of(|lane| touch(lane).thickness),
-        );
-        let remembered = self.contacts.map(|contact| self.recall(contact, memory));
-        let recalled = |impulse: &dyn Fn(&Remembered) -> f32| {
-            lanes_of(|lane| impulse(&remembered[lane])) * self.context.time_scale
-        };
-        let points = [0, 1].map(|point| {
-            let gap = lanes_of(|lane| touch(lane).gaps[point]).greater(thickness * -MAX_PUSH_DEPTH);
-            Point {
-                lever_a: arms[point].cross(normal),
-                lever_b: (arms[point] - offset).cross(normal),
-                start_gap: gap,
-                gap,
-                impulse: recalled(&|it| it.normal[point]),
-            }
-        });
-        let middle = (arms[0] + arms[1]) * 0.5;
-        let tangent_levers = [middle.dot(normal), (middle - offset).dot(normal)];
-        let rolling_radius = tangent_levers[0].abs().lesser(tangent_levers[1].abs());
-        let rolling_arm = self.mix(|a, b| a.rolling_resistance.max(b.rolling_resistance)) * rolling_radius;
-        let threshold = |rows| self.context.bounce_threshold(0, rows);
-        Batch {
-            sides: Sides {
-                a: rows_a.map(|row| row - start as u32),
-                b: rows_b.map(|row| row - start as u32),
-                inverse_inertia_a: pick(&bodies.inverse_inertia, &rows_a),
-                inverse_inertia_b: if self.against_obstacles {
-                    Lanes::ZERO
-                } else {
-                    pick(&bodies.inverse_inertia, &rows_b)
-                },
+    fn fill(&self, batch: &mut Batch, start: usize) -> Lanes {
+        let Context { bodies, time_scale, .. } = *self.context;
+        let touch = |lane: usize| &self.contacts[lane].touch;
+        let rows = |side: usize| -> Rows { std::array::from_fn(|lane| self.contacts[lane].rows[side]) };
+        let (rows_a, rows_b) = (rows(0), rows(usize::from(!self.against_obstacles)));
+        let local = |rows: &Rows| std::array::from_fn(|lane| rows[lane] - start as u32);
+        batch.sides = Sides {
+            a: local(&rows_a),
+            b: local(&rows_b),
+            inverse_inertia_a: pick(&bodies.inverse_inertia, &rows_a),
+            inverse_inertia_b: if self.against_obstacles {
+                Lanes::ZERO
+            } else {
+                pick(&bodies.inverse_inertia, &rows_b)
             },
-            normal,
-            points,
-            tangent_levers,
-            tangent_impulse: recalled(&|it| it.tangent),
-            friction: self.mix(Material::friction_with),
-            surface_speed: self.mix(|a, b| a.surface_speed + b.surface_speed),
-            rolling_arm,
-            rolling_impulse: rolling_arm.simd_gt(Lanes::ZERO) & recalled(&|it| it.rolling),
-            total_impulse: Lanes::ZERO,
-            restitution: self.mix(Material::restitution_with),
-            bounce_threshold: threshold(&rows_a).greater(threshold(&rows_b)),
-            flush: thickness * FLUSH,
-            bounce_speed: Lanes::ZERO,
-            members,
+        };
+
+        let (normal, offset) = (Vec2s::of(|lane| touch(lane).normal), Vec2s::of(|lane| touch(lane).offset));
+        let thickness = lanes_of(|lane| touch(lane).thickness);
+        let (mut middle, mut overlap) = (Vec2s::default(), Lanes::ZERO);
+        for (index, point) in batch.points.iter_mut().enumerate() {
+            let (arm, gap) =
+                (Vec2s::of(|lane| touch(lane).arms[index]), lanes_of(|lane| touch(lane).gaps[index]));
+            (middle, overlap) = (middle + arm * 0.5, (-gap).greater(overlap));
+            let gap = gap.greater(thickness * -MAX_PUSH_DEPTH);
+            let (lever_a, lever_b) = (arm.cross(normal), (arm - offset).cross(normal));
+            *point = Point { lever_a, lever_b, start_gap: gap, gap, impulse: point.impulse * time_scale };
         }
+        (batch.normal, batch.flush) = (normal, thickness * FLUSH);
+        batch.tangent_levers = [middle.dot(normal), (middle - offset).dot(normal)];
+        batch.tangent_impulse *= time_scale;
+
+        let rolling_radius = batch.tangent_levers[0].abs().lesser(batch.tangent_levers[1].abs());
+        batch.rolling_arm = self.mix(|a, b| a.rolling_resistance.max(b.rolling_resistance)) * rolling_radius;
+        batch.rolling_impulse = batch.rolling_arm.simd_gt(Lanes::ZERO) & (batch.rolling_impulse * time_scale);
+        batch.friction = self.mix(Material::friction_with);
+        batch.surface_speed = self.mix(|a, b| a.surface_speed + b.surface_speed);
+        batch.restitution = self.mix(Material::restitution_with);
+        batch.bounce_threshold =
+            self.context.bounce_threshold(0, &rows_a).greater(self.context.bounce_threshold(0, &rows_b));
+        (batch.total_impulse, batch.bounce_speed) = (Lanes::ZERO, Lanes::ZERO);
+        overlap / thickness
     }
 
     #[inline(always)]
@@ -225,20 +258,6 @@ impl Packer<'_> {
             let [a, b] = self.contacts[lane].rows;
             combine(&bodies.material[a as usize], &others.material[b as usize])
         })
-    }
-
-    #[inline(always)]
-    fn recall(&self, contact: &PartContact, memory: &Memory<Remembered>) -> Remembered {
-        let last_row = |side: usize| self.context.bodies.last_row[contact.rows[side] as usize];
-        let partner = if self.against_obstacles { OBSTACLE | contact.ids[1].0.slot } else { last_row(1) };
-        let is_it = |it: &Remembered| it.other == contact.ids[1] && it.parts == contact.parts;
-        let mut remembered = memory.recall(key(last_row(0), partner), is_it).copied().unwrap_or_default();
-        if remembered.feature != contact.touch.feature {
-            // Other edges touch now, and the deeper point takes over the load.
-            let (load, [first, second]) = (remembered.normal[0] + remembered.normal[1], contact.touch.gaps);
-            remembered.normal = if first <= second { [load, 0.0] } else { [0.0, load] };
-        }
-        remembered
     }
 
     fn obstacle_velocities(&self) -> Records {

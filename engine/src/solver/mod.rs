@@ -74,10 +74,10 @@ pub struct Census {
 }
 
 impl Solver {
-    /// Deals this step's contacts into batches. Ball batches stay if their pairs did.
+    /// Deals this step's contacts into batches. A group's batches stay if its pairs did.
     pub fn pack(&mut self, broad: &BroadPhase, narrow: &mut NarrowPhase, context: &Context) {
         let afresh = broad.sorted || self.groups.is_empty();
-        self.remember(|group| afresh || broad.groups[group].balls.changed);
+        self.remember(afresh, broad, narrow);
         self.ball_memory.strays.sort_by_key(|entry| entry.0);
         self.manifold_memory.strays.sort_by_key(|entry| entry.0);
         self.strips = broad.strips;
@@ -101,8 +101,17 @@ impl Solver {
             }
             std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
-            group.shapes.pack(false, window.clone(), palette, (context, &self.manifold_memory));
-            group.obstacles.pack(true, window, palette, (context, &self.manifold_memory));
+            for (manifolds, against_obstacles) in [(&mut group.shapes, false), (&mut group.obstacles, true)] {
+                if !group.keeps_manifolds {
+                    manifolds.pack(
+                        against_obstacles,
+                        window.clone(),
+                        palette,
+                        (context, &self.manifold_memory),
+                    );
+                }
+                manifolds.refresh(window.start, context);
+            }
         });
         self.ball_memory.strays.clear();
         self.manifold_memory.strays.clear();
@@ -169,20 +178,26 @@ impl Solver {
         self.manifold_memory.strays.extend(saved.manifolds);
     }
 
-    /// Shelves the impulses of all manifolds, and of the ball groups that will be dealt again.
-    fn remember(&mut self, balls_change: impl Fn(usize) -> bool + Sync) {
-        let Some((far, groups)) = self.groups.split_last() else { return };
+    /// Shelves the impulses of the batches that will be dealt again.
+    fn remember(&mut self, afresh: bool, broad: &BroadPhase, narrow: &NarrowPhase) {
+        let Some((far, groups)) = self.groups.split_last_mut() else { return };
         let (balls, manifolds, strips) = (&mut self.ball_memory, &mut self.manifold_memory, self.strips);
         (balls.strips, manifolds.strips) = (strips, strips);
         balls.shelves.resize_with(groups.len(), Shelf::default);
         manifolds.shelves.resize_with(groups.len(), Shelf::default);
-        let shelves = groups.par_iter().zip(&mut balls.shelves).zip(&mut manifolds.shelves).enumerate();
+        let shelves = groups.par_iter_mut().zip(&mut balls.shelves).zip(&mut manifolds.shelves).enumerate();
         shelves.for_each(|(index, ((group, balls), manifolds))| {
-            if balls_change(index) {
+            if afresh || broad.groups[index].balls.changed {
                 balls.fill(strips, group.balls.impulses());
             }
-            manifolds.fill(strips, group.shapes.impulses().chain(group.obstacles.impulses()));
+            group.keeps_manifolds = !afresh
+                && group.shapes.matches(&narrow.groups[index].bodies)
+                && group.obstacles.matches(&narrow.groups[index].obstacles);
+            if !group.keeps_manifolds {
+                manifolds.fill(strips, group.shapes.impulses().chain(group.obstacles.impulses()));
+            }
         });
+        far.keeps_manifolds = false;
         balls.strays.extend(far.balls.impulses());
         manifolds.strays.extend(far.shapes.impulses());
     }

@@ -137,7 +137,7 @@ impl<'a> Stretch<'a> {
 
     fn visit(mut self, phase: usize, sweeps: &[Sweep]) {
         let Sweep { before, pass, after, context } = &sweeps[phase / 2];
-        if phase % 2 == 0 {
+        if phase.is_multiple_of(2) {
             before(&mut self.window, context);
         }
         if self.first % 2 == phase % 2 {
