@@ -62,36 +62,44 @@ pub(crate) mod check {
     use super::{Error, Vec2};
     use crate::tuning::{MAX_SIZE, MIN_SIZE};
 
+    #[inline]
     pub fn that(holds: bool, field: &'static str, value: f32, expected: &'static str) -> Result<(), Error> {
         if holds { Ok(()) } else { Err(Error::InvalidValue { field, value, expected }) }
     }
 
+    #[inline]
     pub fn finite(field: &'static str, value: f32) -> Result<(), Error> {
         that(value.is_finite(), field, value, "finite")
     }
 
+    #[inline]
     pub fn vector(field: &'static str, value: Vec2) -> Result<(), Error> {
         finite(field, value.x)?;
         finite(field, value.y)
     }
 
+    #[inline]
     pub fn positive(field: &'static str, value: f32) -> Result<(), Error> {
         that(value.is_normal() && value > 0.0, field, value, "positive and finite")
     }
 
+    #[inline]
     pub fn non_negative(field: &'static str, value: f32) -> Result<(), Error> {
         that(value.is_finite() && value >= 0.0, field, value, "finite and not negative")
     }
 
     /// For limits and thresholds, where infinity means "none".
+    #[inline]
     pub fn limit(field: &'static str, value: f32) -> Result<(), Error> {
         that(value >= 0.0, field, value, "zero or more")
     }
 
+    #[inline]
     pub fn size(field: &'static str, value: f32) -> Result<(), Error> {
         that((MIN_SIZE..=MAX_SIZE).contains(&value), field, value, "between 1e-7 and 1e9")
     }
 
+    #[inline]
     pub fn count(what: &'static str, requested: usize, limit: usize) -> Result<(), Error> {
         if requested <= limit { Ok(()) } else { Err(Error::LimitExceeded { what, requested, limit }) }
     }

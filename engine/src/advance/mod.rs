@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::bodies::{BodyId, Store, Table};
 use crate::broad::PartTree;
-use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, load, set_bits, store, wrap_angle};
+use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load, set_bits, store, wrap_angle};
 use crate::solver::Motions;
 use crate::tuning::{CHUNK, CORE};
 
@@ -24,7 +24,13 @@ pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motio
                 shifts.as_chunks_mut::<WIDTH>().0.iter_mut().zip((chunk * CHUNK..).step_by(WIDTH))
             {
                 // A shape's parts may lie anywhere within its radius.
-                let core = load(&table.radius, start) * if table.has_shapes() { 1.0 } else { CORE };
+                let share = |row: usize| if row < solid && table.is_shaped(row) { 1.0 } else { CORE };
+                let shares = if table.has_shapes() {
+                    lanes_of(|lane| share(start + lane))
+                } else {
+                    Lanes::splat(CORE)
+                };
+                let core = load(&table.radius, start) * shares;
                 let near = fixed.near(table.positions(start), core, Records::from_array(*shifts).linear);
                 for lane in
                     set_bits(near.fold(0, |all, (_, lanes)| all | lanes)).filter(|lane| start + lane < solid)

@@ -58,6 +58,7 @@ impl Default for Motion {
 }
 
 impl Motion {
+    #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         check::finite("gravity scale", self.gravity_scale)?;
         check::vector("acceleration", self.acceleration)?;
@@ -93,7 +94,7 @@ pub struct Inertia {
 
 impl Inertia {
     /// Inverse mass and inverse moment. Both are zero for an obstacle that has no area.
-    #[inline]
+    #[inline(always)]
     pub fn inverses(&self, shape: &Shape, kind: BodyKind) -> Result<[f32; 2], Error> {
         check::positive("density", self.density)?;
         self.mass.map_or(Ok(()), |mass| check::positive("mass", mass))?;
@@ -257,7 +258,7 @@ impl Body {
     }
 
     /// The body as it is stored, if spawned when the world's time is `now`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn to_row(&self, now: f64) -> Result<Row, Error> {
         self.shape.validate()?;
         check::vector("position", self.position)?;

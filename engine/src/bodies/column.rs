@@ -58,14 +58,17 @@ impl<T: Copy + PartialEq> Column<T> {
         (!self.each.is_empty()).then_some((&mut self.each, &mut self.spare))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: T) {
-        if self.len == 0 {
-            self.common = value;
-        } else if !self.each.is_empty() || value != self.common {
-            self.spread().push(value);
+        if !self.each.is_empty() || value != self.common {
+            self.push_other(value);
         }
         self.len += 1;
+    }
+
+    #[inline(never)]
+    fn push_other(&mut self, value: T) {
+        if self.len == 0 { self.common = value } else { self.spread().push(value) }
     }
 
     pub fn truncate(&mut self, len: usize) {

@@ -83,6 +83,7 @@ impl Material {
         Self { restitution, ..self }
     }
 
+    #[inline]
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let coefficient =
             |field, value| check::that((0.0..=1e6).contains(&value), field, value, "from 0 to 1e6");

@@ -129,8 +129,14 @@ impl Store {
             && !(self.dynamic.joint_count[row] > 0 && joined())
     }
 
+    /// Makes room for more bodies, on the guess that they are dynamic.
+    pub fn reserve(&mut self, additional: usize) {
+        self.dynamic.reserve(additional);
+        self.slots.generations.reserve(additional.saturating_sub(self.slots.free.len()));
+    }
+
     /// Adds a body under a new handle.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, mut row: Row) -> BodyId {
         let id = BodyId(self.slots.claim());
         row.id = id;
@@ -151,7 +157,7 @@ impl Store {
     }
 
     /// Puts a body that has its handle into its table, awake.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, row: Row, enabled: bool) -> Place {
         let home = match row.kind {
             _ if !enabled => Home::Aside,
@@ -159,7 +165,9 @@ impl Store {
             BodyKind::Fixed | BodyKind::Kinematic => Home::Obstacles,
         };
         let place = Place { home, row: self.table(home).len() };
-        self.addresses.resize_with(self.slots.generations.len(), Address::default);
+        if row.id.index() >= self.addresses.len() {
+            self.addresses.resize_with(self.slots.generations.capacity(), Address::default);
+        }
         self.addresses[row.id.index()].set(place);
         self.table_mut(home).push(row);
         self.note_change(home);

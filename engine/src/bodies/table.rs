@@ -47,7 +47,7 @@ macro_rules! table {
         }
 
         impl Table {
-            #[inline]
+            #[inline(always)]
             pub fn push(&mut self, row: Row) {
                 $(self.$dense.push(row.$dense);)*
                 $(self.$shared.push(row.$shared);)*

@@ -78,7 +78,7 @@ impl Scene {
     /// A world at the start of the scene.
     pub fn build(&self) -> Result<World, Error> {
         let mut world = World::new(self.settings)?;
-        let ids = world.spawn_all(self.bodies.iter().cloned())?;
+        let ids = world.spawn_all(&self.bodies)?;
         let id = |index: usize| ids.get(index).copied().unwrap_or_default();
         for &(first, second, joint) in &self.joints {
             match second {

@@ -148,12 +148,14 @@ impl Shape {
     }
 
     /// The area, which times a density is a mass.
+    #[inline]
     pub fn area(&self) -> f32 {
         let ball = self.as_ball().map_or(0.0, |radius| 0.5 * TAU * radius * radius);
         self.geometry().map_or(ball, |geometry| geometry.area)
     }
 
     /// Says why a body would refuse this shape, if it would.
+    #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         match &self.0 {
             Repr::Point => Ok(()),

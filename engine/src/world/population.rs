@@ -1,5 +1,7 @@
 //! Adding, finding and removing bodies.
 
+use std::borrow::Borrow;
+
 use super::{BodyMut, BodyRef, World};
 use crate::bodies::{Body, BodyId, Home, Place, Row};
 use crate::error::{Error, check};
@@ -13,14 +15,17 @@ impl World {
     }
 
     /// Adds many bodies, and returns their handles in order. If one is refused, none is added.
-    pub fn spawn_all(&mut self, bodies: impl IntoIterator<Item = Body>) -> Result<Vec<BodyId>, Error> {
+    pub fn spawn_all(
+        &mut self,
+        bodies: impl IntoIterator<Item = impl Borrow<Body>>,
+    ) -> Result<Vec<BodyId>, Error> {
         let bodies = bodies.into_iter();
         let expected = bodies.size_hint().0;
         check::count("bodies", self.len().saturating_add(expected), Self::MAX_BODIES)?;
-        self.store.dynamic.reserve(expected);
+        self.store.reserve(expected);
         let (mut ids, rows_changed) = (Vec::with_capacity(expected), self.store.rows_changed);
         for body in bodies {
-            match self.insert(&body) {
+            match self.insert(body.borrow()) {
                 Ok(id) => ids.push(id),
                 Err(error) => {
                     ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
@@ -33,7 +38,7 @@ impl World {
         Ok(ids)
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, body: &Body) -> Result<BodyId, Error> {
         check::count("bodies", self.len() + 1, Self::MAX_BODIES)?;
         Ok(self.store.insert(body.to_row(self.time)?))
