@@ -258,23 +258,42 @@ impl Body {
     }
 
     /// The body as it is stored, if spawned when the world's time is `now`.
-    #[inline(always)]
     pub(crate) fn to_row(&self, now: f64) -> Result<Row, Error> {
+        self.validate_nature()?;
+        self.to_row_of_valid_nature(now)
+    }
+
+    /// Whether two bodies have one *nature*: all that a crowd usually shares.
+    #[inline(always)]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.kind == other.kind)
+            & (self.material == other.material)
+            & (self.filter == other.filter)
+            & (self.motion == other.motion)
+            & (self.traits == other.traits)
+            & (self.fluid == other.fluid)
+            & (self.lifetime == other.lifetime)
+    }
+
+    fn validate_nature(&self) -> Result<(), Error> {
+        self.material.validate()?;
+        self.motion.validate()?;
+        self.fluid.as_ref().map_or(Ok(()), Fluid::validate)?;
+        self.traits.hit_threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
+        self.lifetime.map_or(Ok(()), |lifetime| check::non_negative("lifetime", lifetime))
+    }
+
+    /// As [`to_row`](Self::to_row), for a body that [is like](Self::is_like) one that passed.
+    #[inline(always)]
+    pub(crate) fn to_row_of_valid_nature(&self, now: f64) -> Result<Row, Error> {
         self.shape.validate()?;
         check::vector("position", self.position)?;
         check::finite("angle", self.angle)?;
         check::vector("velocity", self.velocity)?;
         check::finite("angular velocity", self.spin)?;
-        self.material.validate()?;
-        self.motion.validate()?;
-        if let Some(fluid) = &self.fluid {
-            fluid.validate()?;
-            if self.kind != BodyKind::Dynamic || self.shape.as_ball().is_none() {
-                return Err(Error::Unsupported("a particle of fluid must be a dynamic ball"));
-            }
+        if self.fluid.is_some() && (self.kind != BodyKind::Dynamic || self.shape.as_ball().is_none()) {
+            return Err(Error::Unsupported("a particle of fluid must be a dynamic ball"));
         }
-        self.traits.hit_threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
-        self.lifetime.map_or(Ok(()), |lifetime| check::non_negative("lifetime", lifetime))?;
         self.kind.check_velocity(self.velocity, self.spin)?;
         let [inverse_mass, inverse_inertia] = self.inertia.inverses(&self.shape, self.kind)?;
         let (pivot, radius) = match self.shape.geometry() {

@@ -71,6 +71,14 @@ impl<T: Copy + PartialEq> Column<T> {
         if self.len == 0 { self.common = value } else { self.spread().push(value) }
     }
 
+    #[inline(always)]
+    pub fn repeat_last(&mut self) {
+        if let Some(&last) = self.each.last() {
+            self.push_other(last);
+        }
+        self.len += 1;
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.each.truncate(len);
         self.len = self.len.min(len);

@@ -136,12 +136,31 @@ impl Store {
     }
 
     /// Adds a body under a new handle.
-    #[inline(always)]
     pub fn insert(&mut self, mut row: Row) -> BodyId {
         let id = BodyId(self.slots.claim());
         row.id = id;
         self.put(row, true);
         id
+    }
+
+    /// As [`insert`](Self::insert), straight after that of a dynamic body with the same shared
+    /// values, while none sleeps.
+    #[inline(always)]
+    pub fn insert_alike(&mut self, mut row: Row) -> BodyId {
+        let id = BodyId(self.slots.claim());
+        row.id = id;
+        self.note_place(id, Place { home: Home::Dynamic, row: self.awake });
+        self.dynamic.push_alike(row);
+        self.awake += 1;
+        id
+    }
+
+    #[inline(always)]
+    fn note_place(&mut self, id: BodyId, place: Place) {
+        if id.index() >= self.addresses.len() {
+            self.addresses.resize_with(self.slots.generations.capacity(), Address::default);
+        }
+        self.addresses[id.index()].set(place);
     }
 
     /// Takes back the latest [`insert`](Self::insert), handle and all.
@@ -157,7 +176,6 @@ impl Store {
     }
 
     /// Puts a body that has its handle into its table, awake.
-    #[inline(always)]
     pub fn put(&mut self, row: Row, enabled: bool) -> Place {
         let home = match row.kind {
             _ if !enabled => Home::Aside,
@@ -165,10 +183,7 @@ impl Store {
             BodyKind::Fixed | BodyKind::Kinematic => Home::Obstacles,
         };
         let place = Place { home, row: self.table(home).len() };
-        if row.id.index() >= self.addresses.len() {
-            self.addresses.resize_with(self.slots.generations.capacity(), Address::default);
-        }
-        self.addresses[row.id.index()].set(place);
+        self.note_place(row.id, place);
         self.table_mut(home).push(row);
         self.note_change(home);
         if home == Home::Dynamic { Place { home, row: self.wake(place.row) } } else { place }

@@ -47,10 +47,17 @@ macro_rules! table {
         }
 
         impl Table {
-            #[inline(always)]
             pub fn push(&mut self, row: Row) {
                 $(self.$dense.push(row.$dense);)*
                 $(self.$shared.push(row.$shared);)*
+                self.shape_key.push(row.shape.map(|shape| self.shapes.insert(shape) as u32));
+            }
+
+            /// As [`push`](Self::push), for a row that has the shared values of the last one.
+            #[inline(always)]
+            pub fn push_alike(&mut self, row: Row) {
+                $(self.$dense.push(row.$dense);)*
+                $(self.$shared.repeat_last();)*
                 self.shape_key.push(row.shape.map(|shape| self.shapes.insert(shape) as u32));
             }
 

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::{BodyMut, BodyRef, World};
-use crate::bodies::{Body, BodyId, Home, Place, Row};
+use crate::bodies::{Body, BodyId, BodyKind, Home, Place, Row};
 use crate::error::{Error, check};
 
 impl World {
@@ -24,8 +24,9 @@ impl World {
         check::count("bodies", self.len().saturating_add(expected), Self::MAX_BODIES)?;
         self.store.reserve(expected);
         let (mut ids, rows_changed) = (Vec::with_capacity(expected), self.store.rows_changed);
+        let mut pattern = None;
         for body in bodies {
-            match self.insert(body.borrow()) {
+            match self.insert_next(body.borrow(), &mut pattern) {
                 Ok(id) => ids.push(id),
                 Err(error) => {
                     ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
@@ -38,7 +39,17 @@ impl World {
         Ok(ids)
     }
 
+    /// Inserts one of a run of bodies. Those like the `pattern` skip the checks that it passed.
     #[inline(always)]
+    fn insert_next(&mut self, body: &Body, pattern: &mut Option<Body>) -> Result<BodyId, Error> {
+        if pattern.as_ref().is_some_and(|pattern| body.is_like(pattern)) && self.len() < Self::MAX_BODIES {
+            return Ok(self.store.insert_alike(body.to_row_of_valid_nature(self.time)?));
+        }
+        let is_appended = body.kind == BodyKind::Dynamic && self.sleep.islands.is_empty();
+        *pattern = is_appended.then(|| body.clone());
+        self.insert(body)
+    }
+
     fn insert(&mut self, body: &Body) -> Result<BodyId, Error> {
         check::count("bodies", self.len() + 1, Self::MAX_BODIES)?;
         Ok(self.store.insert(body.to_row(self.time)?))

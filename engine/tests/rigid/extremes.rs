@@ -81,3 +81,16 @@ fn one_state_hash_on_any_number_of_threads() {
         .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(hash));
     assert_eq!(hashes, [hashes[0]; 4]);
 }
+
+#[test]
+fn a_world_long_enough_for_waves_gives_one_hash_however_it_is_cut() {
+    let hash = || {
+        let mut world = scene("mixer", 50_000).build().unwrap();
+        world.run(0.5);
+        world.state_hash()
+    };
+    // One wave, two, five, and too many threads for any.
+    let hashes = [1, 2, 5, 8]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(hash));
+    assert_eq!(hashes, [hashes[0]; 4]);
+}
