@@ -135,9 +135,10 @@ fn spawn(bodies: usize) -> Result<()> {
     let scene = recipe("gas")?.scene(bodies)?;
     let mut world = scene.build()?;
     world.warm_up("Shingle", 30);
-    // Worlds are kept, so that dropping them is not timed.
-    let mut built = Vec::new();
-    let mut sides: [&mut dyn FnMut(); 2] = [&mut || built.push(scene.build()), &mut || world.advance()];
+    // Dropping the last world has a turn of its own, so that it is not timed.
+    let built = std::cell::Cell::new(None);
+    let mut sides: [&mut dyn FnMut(); 3] =
+        [&mut || built.set(Some(scene.build())), &mut || world.advance(), &mut || built.set(None)];
     let times = take_turns(&mut sides, ROUNDS, 1, |side| side());
     report(&format!("spawning a gas of {bodies}"), "its step", &times);
     Ok(())
