@@ -16,6 +16,14 @@ handle! {
     BodyId
 }
 
+impl BodyId {
+    /// The two handles, lower first: the same for a pair whichever way round it is found.
+    #[inline]
+    pub(crate) fn pair_with(self, other: Self) -> [Self; 2] {
+        [self.min(other), self.max(other)]
+    }
+}
+
 /// The table that a body is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {
@@ -121,10 +129,7 @@ impl Store {
     /// Whether filters and joints let a dynamic body collide with a row of any table.
     #[inline]
     pub fn may_collide(&self, row: usize, others: &Table, other: usize) -> bool {
-        let joined = || {
-            let (a, b) = (self.dynamic.id[row], others.id[other]);
-            self.apart.contains_key(&[a.min(b), a.max(b)])
-        };
+        let joined = || self.apart.contains_key(&self.dynamic.id[row].pair_with(others.id[other]));
         self.dynamic.filter[row].meets(others.filter[other])
             && !(self.dynamic.joint_count[row] > 0 && joined())
     }

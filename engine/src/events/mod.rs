@@ -97,7 +97,7 @@ impl Events {
         for contact in solver.solved_where(|contact| traits(contact).into_iter().any(asks)) {
             let (bodies, row, (others, other)) =
                 (solver.bodies(&contact), contact.rows[0] as usize, second(&contact));
-            let pair = [bodies[0].min(bodies[1]), bodies[0].max(bodies[1])];
+            let pair = bodies[0].pair_with(bodies[1]);
             // A little hysteresis keeps a resting contact from flickering.
             let stays =
                 || contact.gap < FLUSH * contact.thickness && self.touching.binary_search(&pair).is_ok();

@@ -89,7 +89,7 @@ impl Joints {
                 .update(place.row, |count| *count = count.wrapping_add_signed(change));
         }
         if let Some(second) = attached.second.filter(|_| !attached.joint.collide) {
-            let pair = [attached.first.min(second), attached.first.max(second)];
+            let pair = attached.first.pair_with(second);
             let count = store.apart.remove(&pair).unwrap_or(0).wrapping_add_signed(change);
             store.apart.extend((count > 0).then_some((pair, count)));
             store.rows_changed = true;

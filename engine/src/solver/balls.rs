@@ -5,6 +5,7 @@
 use super::context::{Context, Pass};
 use super::memory::{Key, Memory, key};
 use super::report::{Impulses, Solved};
+use super::sides::Both;
 use super::window::Window;
 use crate::bodies::{Material, Table};
 use crate::broad::Pair;
@@ -209,44 +210,18 @@ impl BallContacts {
     }
 }
 
-/// The two balls of each lane.
-struct Ends {
-    a: Records,
-    b: Records,
-}
-
-impl Ends {
-    #[inline(always)]
-    fn gather(records: &[Record], batch: &Batch) -> Self {
-        Self { a: Records::gather(records, &batch.a), b: Records::gather(records, &batch.b) }
-    }
-
-    #[inline(always)]
-    fn scatter(self, records: &mut [Record], batch: &Batch) {
-        self.a.scatter(records, &batch.a);
-        self.b.scatter(records, &batch.b);
-    }
-
-    /// The second as the first sees it.
-    #[inline(always)]
-    fn relative(&self) -> Vec2s {
-        self.b.linear - self.a.linear
-    }
-
-    #[inline(always)]
-    fn inverse_sum(&self) -> Lanes {
-        self.a.inverse + self.b.inverse
-    }
-
-    /// Gives the second an impulse, and the first its opposite.
-    #[inline(always)]
-    fn push(&mut self, impulse: Vec2s) {
-        self.a.linear -= impulse * self.a.inverse;
-        self.b.linear += impulse * self.b.inverse;
-    }
-}
-
 impl Batch {
+    #[inline(always)]
+    fn gather(&self, records: &[Record]) -> Both {
+        Both { a: Records::gather(records, &self.a), b: Records::gather(records, &self.b) }
+    }
+
+    #[inline(always)]
+    fn scatter(&self, both: Both, records: &mut [Record]) {
+        both.a.scatter(records, &self.a);
+        both.b.scatter(records, &self.b);
+    }
+
     #[inline(always)]
     fn mix(&self, bodies: &Table, start: usize, combine: impl Fn(&Material, &Material) -> f32) -> Lanes {
         let material = |row: u32| &bodies.material[start + row as usize];
@@ -262,7 +237,7 @@ impl Batch {
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
         let center = |rows| Vec2s { x: pick(x, rows), y: pick(y, rows) };
         let offset = context.wrap.shortest_lanes(center(&self.b) - center(&self.a));
-        let velocities = Ends::gather(window.velocities, self);
+        let velocities = self.gather(window.velocities);
         let (travel, reach) = (velocities.relative() * context.dt, self.radius_a + self.radius_b);
 
         // The normal is the one at impact or, for a miss, at the closest approach.
@@ -282,14 +257,13 @@ impl Batch {
         self.normal_impulse *= context.time_scale;
         self.tangent_impulse *= context.time_scale;
         if self.normal_impulse.simd_gt(ZERO).any() {
-            let (mut gains, turns) =
-                (Ends::gather(window.gains, self), self.turns(&Ends::gather(window.shifts, self)));
+            let (mut gains, turns) = (self.gather(window.gains), self.turns(&self.gather(window.shifts)));
             let impulse = self.normal * self.normal_impulse + self.normal.perp() * self.tangent_impulse;
             gains.a.linear -= impulse * velocities.a.inverse;
             gains.b.linear += impulse * velocities.b.inverse;
             gains.a.angular -= turns[0] * self.tangent_impulse;
             gains.b.angular -= turns[1] * self.tangent_impulse;
-            gains.scatter(window.gains, self);
+            self.scatter(gains, window.gains);
         }
         -gap / smaller
     }
@@ -304,20 +278,20 @@ impl Batch {
 
     /// The spin that a unit of tangent impulse takes from each ball.
     #[inline(always)]
-    fn turns(&self, shifts: &Ends) -> [Lanes; 2] {
+    fn turns(&self, shifts: &Both) -> [Lanes; 2] {
         [shifts.a.inverse * self.radius_a, shifts.b.inverse * self.radius_b]
     }
 
     #[inline(always)]
     fn solve(&mut self, velocities: &mut [Record], [per_substep, rate, share]: [Lanes; 3]) {
-        let mut ends = Ends::gather(velocities, self);
+        let mut ends = self.gather(velocities);
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = self.gap.simd_gt(ZERO);
         let gain = open.select(Lanes::ONE, Lanes::splat(OVER_RELAXATION));
         let speed = ends.relative().dot(self.normal) * gain + self.gap * open.select(per_substep, rate);
-        let impulse = ((self.normal_impulse - speed / ends.inverse_sum()) * open.select(Lanes::ONE, share))
+        let impulse = ((self.normal_impulse - speed / ends.inverse_mass()) * open.select(Lanes::ONE, share))
             .greater(ZERO);
-        ends.push(self.normal * (impulse - self.normal_impulse));
+        ends.push_linear(self.normal * (impulse - self.normal_impulse));
         self.normal_impulse = impulse;
         ends.a.scatter_linear(velocities, &self.a);
         ends.b.scatter_linear(velocities, &self.b);
@@ -325,31 +299,31 @@ impl Batch {
 
     #[inline(always)]
     fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], per_substep: Lanes) {
-        let (mut ends, shifts) = (Ends::gather(velocities, self), Ends::gather(shifts, self));
+        let (mut ends, shifts) = (self.gather(velocities), self.gather(shifts));
         self.gap = self.start_gap + shifts.relative().dot(self.normal);
         let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
         let most = self.gap.simd_gt(ZERO).select(self.normal_impulse, Lanes::splat(f32::MAX));
-        let impulse = (self.normal_impulse - speed / ends.inverse_sum()).within(ZERO, most);
+        let impulse = (self.normal_impulse - speed / ends.inverse_mass()).within(ZERO, most);
         let grip = self.grip(&mut ends, self.turns(&shifts), self.tangent_impulse, impulse);
-        ends.push(
+        ends.push_linear(
             self.normal * (impulse - self.normal_impulse)
                 + self.normal.perp() * (grip - self.tangent_impulse),
         );
         (self.normal_impulse, self.tangent_impulse) = (impulse, grip);
         self.total_impulse += impulse;
-        ends.scatter(velocities, self);
+        self.scatter(ends, velocities);
     }
 
     /// The tangent impulse, `applied` included, that stops sliding as far as `load` allows.
     /// It changes the spins, and leaves the linear part to the caller.
     #[inline(always)]
-    fn grip(&self, ends: &mut Ends, [turn_a, turn_b]: [Lanes; 2], applied: Lanes, load: Lanes) -> Lanes {
+    fn grip(&self, ends: &mut Both, [turn_a, turn_b]: [Lanes; 2], applied: Lanes, load: Lanes) -> Lanes {
         let limit = self.friction * load;
         let slip = self.normal.cross(ends.relative())
             - ends.a.angular * self.radius_a
             - ends.b.angular * self.radius_b;
-        let give = ends.inverse_sum() + turn_a * self.radius_a + turn_b * self.radius_b;
+        let give = ends.inverse_mass() + turn_a * self.radius_a + turn_b * self.radius_b;
         let impulse = (applied - slip / give).within(-limit, limit);
         ends.a.angular -= turn_a * (impulse - applied);
         ends.b.angular -= turn_b * (impulse - applied);
@@ -364,30 +338,30 @@ impl Batch {
         shifts: &[Record],
         substep: f32,
     ) -> bool {
-        let mut ends = Ends::gather(velocities, self);
+        let mut ends = self.gather(velocities);
         let approach = -ends.relative().dot(self.normal);
         let arrives = self.gap.simd_lt((approach + rebound.threshold) * substep);
         let hit = arrives & approach.simd_gt(rebound.threshold) & rebound.restitution.simd_gt(ZERO);
         if hit.none() {
             return false;
         }
-        let impulse = hit & (approach * (rebound.restitution + 1.0) / ends.inverse_sum());
-        let grip = self.grip(&mut ends, self.turns(&Ends::gather(shifts, self)), ZERO, impulse);
-        ends.push(self.normal * impulse + self.normal.perp() * grip);
-        ends.scatter(velocities, self);
+        let impulse = hit & (approach * (rebound.restitution + 1.0) / ends.inverse_mass());
+        let grip = self.grip(&mut ends, self.turns(&self.gather(shifts)), ZERO, impulse);
+        ends.push_linear(self.normal * impulse + self.normal.perp() * grip);
+        self.scatter(ends, velocities);
         self.total_impulse += impulse;
         rebound.speed = (hit & approach).greater(rebound.speed);
         true
     }
 
     fn resist_rolling(&self, rolling: &mut Rolling, velocities: &mut [Record], shifts: &[Record]) {
-        let (mut ends, inertias) = (Ends::gather(velocities, self), Ends::gather(shifts, self));
+        let (mut ends, inertias) = (self.gather(velocities), self.gather(shifts));
         let (limit, roll) = (rolling.arm * self.normal_impulse, ends.b.angular - ends.a.angular);
-        let impulse =
-            (rolling.impulse - roll * inertias.inverse_sum().inverse_or_zero()).within(-limit, limit);
+        let impulse = (rolling.impulse - roll * (inertias.a.inverse + inertias.b.inverse).inverse_or_zero())
+            .within(-limit, limit);
         ends.a.angular -= inertias.a.inverse * (impulse - rolling.impulse);
         ends.b.angular += inertias.b.inverse * (impulse - rolling.impulse);
         rolling.impulse = impulse;
-        ends.scatter(velocities, self);
+        self.scatter(ends, velocities);
     }
 }

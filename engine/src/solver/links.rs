@@ -217,7 +217,7 @@ impl Batch {
     /// Finds the line between the anchors, after these displacements.
     #[inline(always)]
     fn measure(&mut self, shifts: &Both) {
-        let mut line = self.offset + (shifts.b.linear - shifts.a.linear);
+        let mut line = self.offset + shifts.relative();
         let mut arms = [Vec2s::default(); 2];
         if self.has_arms {
             arms = [

@@ -73,8 +73,7 @@ impl Sides {
     /// Gives the second side an impulse and a turning impulse, and the first their opposites.
     #[inline(always)]
     pub fn push(&self, both: &mut Both, impulse: Vec2s, [turn_a, turn_b]: [Lanes; 2]) {
-        both.a.linear -= impulse * both.a.inverse;
-        both.b.linear += impulse * both.b.inverse;
+        both.push_linear(impulse);
         both.a.angular -= turn_a * self.inverse_inertia_a;
         both.b.angular += turn_b * self.inverse_inertia_b;
     }
@@ -86,11 +85,23 @@ impl Sides {
 }
 
 impl Both {
+    /// The second as the first sees it.
+    #[inline(always)]
+    pub fn relative(&self) -> Vec2s {
+        self.b.linear - self.a.linear
+    }
+
+    /// Gives the second an impulse at its centre, and the first its opposite.
+    #[inline(always)]
+    pub fn push_linear(&mut self, impulse: Vec2s) {
+        self.a.linear -= impulse * self.a.inverse;
+        self.b.linear += impulse * self.b.inverse;
+    }
+
     /// How fast, or how far, the sides part along an axis.
     #[inline(always)]
     pub fn along(&self, axis: Axis) -> Lanes {
-        (self.b.linear - self.a.linear).dot(axis.direction) + self.b.angular * axis.lever_b
-            - self.a.angular * axis.lever_a
+        self.relative().dot(axis.direction) + self.b.angular * axis.lever_b - self.a.angular * axis.lever_a
     }
 
     #[inline(always)]

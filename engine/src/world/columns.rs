@@ -113,7 +113,7 @@ impl World {
             .zip(before)
             .filter(|&(row, before)| bodies.state(row) != before)
             .map(|(row, _)| bodies.id[row]);
-        let moved: Vec<BodyId> = moved.take(bodies.len()).collect();
+        let moved: Vec<BodyId> = moved.collect();
         let broken: Vec<BodyId> =
             (0..bodies.len()).filter(|&row| !bodies.is_finite(row)).map(|row| bodies.id[row]).collect();
         moved.into_iter().for_each(|id| self.disturb(id));

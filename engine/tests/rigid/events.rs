@@ -75,7 +75,6 @@ fn each_begin_has_one_end_in_one_order_on_any_number_of_threads() {
         assert!(open.is_empty() && log.len() > 10_000);
         log
     };
-    let [one, three] = [1, 3]
-        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(churn));
+    let [one, three] = [1, 3].map(|threads| on_threads(threads, churn));
     assert!(one == three);
 }

@@ -77,8 +77,7 @@ fn one_state_hash_on_any_number_of_threads() {
         }
         world.state_hash()
     };
-    let hashes = [1, 2, 3, 8]
-        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(hash));
+    let hashes = [1, 2, 3, 8].map(|threads| on_threads(threads, hash));
     assert_eq!(hashes, [hashes[0]; 4]);
 }
 
@@ -90,7 +89,6 @@ fn a_world_long_enough_for_waves_gives_one_hash_however_it_is_cut() {
         world.state_hash()
     };
     // One wave, two, five, and too many threads for any.
-    let hashes = [1, 2, 5, 8]
-        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(hash));
+    let hashes = [1, 2, 5, 8].map(|threads| on_threads(threads, hash));
     assert_eq!(hashes, [hashes[0]; 4]);
 }

@@ -272,7 +272,7 @@ fn jointed_scenes_give_one_hash_on_any_number_of_threads() {
     for (name, bodies) in [("net", 4000), ("cloth", 3000), ("bridge", 1500)] {
         let hash = |threads| {
             let mut world = scene(name, bodies).build().unwrap();
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| world.run(1.5));
+            on_threads(threads, || world.run(1.5));
             world.state_hash()
         };
         assert_eq!(hash(1), hash(3));

@@ -46,6 +46,10 @@ fn scene(name: &str, bodies: usize) -> scenes::Scene {
     scenes::find(name).unwrap().scene(bodies).unwrap()
 }
 
+fn on_threads<Output: Send>(threads: usize, work: impl FnOnce() -> Output + Send) -> Output {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
 /// Shorthands that keep the physics of a test in view.
 trait Bench {
     fn add(&mut self, body: Body) -> BodyId;
