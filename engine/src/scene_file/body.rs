@@ -210,7 +210,8 @@ impl FluidKeys {
             (_, Some(None)) => return Err(Fault::new("a particle of fluid must be a ball")),
             (spacing, radius) => need(spacing.or(radius.flatten().map(|radius| 2.0 * radius)), "spacing")?,
         };
-        check::size("spacing", spacing)?;
+        // A ball's radius has been checked, and twice that may be past the range.
+        self.spacing.map_or(Ok(()), |spacing| check::size("spacing", spacing))?;
         Ok(fluid.particle(spacing))
     }
 

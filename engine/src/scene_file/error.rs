@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::nesting::MAX_DEPTH;
 use crate::error::Error;
 
 /// Why a scene file could not be loaded or saved. It displays as `file:line: field: message`.
@@ -35,6 +36,13 @@ impl SceneError {
         Self {
             line: Some(line_at(bytes, error.valid_up_to())),
             ..Self::new("the text is not UTF-8: save it as that")
+        }
+    }
+
+    pub(super) fn too_deep(text: &str, offset: usize) -> Self {
+        Self {
+            line: Some(line_at(text.as_bytes(), offset)),
+            ..Self::new(format!("brackets and dotted keys can nest {MAX_DEPTH} deep at most"))
         }
     }
 
@@ -203,6 +211,7 @@ impl From<serde_path_to_error::Error<toml::de::Error>> for Fault {
                 "type: table, expected a list (write [[name]] for each entry)",
             ),
             ("a sequence", "a list"),
+            ("type: sequence", "type: list"),
         ];
         let message =
             words.iter().fold(error.inner().message().to_owned(), |text, (old, new)| text.replace(old, new));

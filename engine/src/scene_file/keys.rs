@@ -36,9 +36,34 @@ macro_rules! keys {
     ($($(#[$doc:meta])* $Name:ident { $($key:ident: $Type:ty),* $(,)? })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a table of keys")]
+        #[serde(deny_unknown_fields, remote = "Self")]
         pub struct $Name {
             $(pub $key: Option<$Type>,)*
+        }
+
+        impl serde::Serialize for $Name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                Self::serialize(self, serializer)
+            }
+        }
+
+        // The derived code would also take a list, in the order of the fields, and drop the rest.
+        impl<'de> serde::Deserialize<'de> for $Name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Table;
+                impl<'de> serde::de::Visitor<'de> for Table {
+                    type Value = $Name;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        formatter.write_str("a table of keys")
+                    }
+
+                    fn visit_map<M: serde::de::MapAccess<'de>>(self, map: M) -> Result<$Name, M::Error> {
+                        $Name::deserialize(serde::de::value::MapAccessDeserializer::new(map))
+                    }
+                }
+                deserializer.deserialize_map(Table)
+            }
         }
 
         impl super::keys::Keys for $Name {

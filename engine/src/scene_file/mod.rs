@@ -9,6 +9,7 @@ mod entries;
 mod error;
 mod keys;
 mod load;
+mod nesting;
 mod save;
 mod shape;
 
@@ -78,6 +79,9 @@ impl World {
     /// ```
     pub fn from_scene_toml(text: &str) -> Result<(Self, SceneInfo), SceneError> {
         check_length(text.len())?;
+        if let Some(offset) = nesting::too_deep(text.as_bytes()) {
+            return Err(SceneError::too_deep(text, offset));
+        }
         let document = toml::de::DeTable::parse(text).map_err(|error| SceneError::of_syntax(text, &error))?;
         load::load(document).map_err(|fault| fault.locate(text))
     }

@@ -45,7 +45,10 @@ fn check_limits(world: &World) -> Result<(), crate::Error> {
         world.len() - world.walls().iter().count(),
         SceneInfo::MAX_BODIES,
     )?;
-    world.bodies().try_for_each(|body| parts.count(&body.shape(), 2))
+    let emitted = world.emitters().flat_map(|(_, it)| [&it.region.shape, &it.template.shape]);
+    let regions = emitted.chain(world.sinks().map(|(_, sink)| &sink.region.shape)).cloned();
+    // The pieces of a compound count once more as it is read.
+    world.bodies().map(|body| body.shape()).chain(regions).try_for_each(|shape| parts.count(&shape, 2))
 }
 
 fn write_all(text: &mut String, key: &str, entries: impl IntoIterator<Item = impl Keys>) {
