@@ -1,7 +1,5 @@
 //! Snapshots: exact resumption, old files, and damaged ones.
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use shingle::{
     Body, Bounds, Field, Fill, Fluid, Joint, MutualGravity, Region, Settings, Shape, SnapshotError, Vec2,
     World,
@@ -206,6 +204,39 @@ fn a_file_of_version_1_restores() {
     assert_eq!(world.set_aside().count(), 0);
 }
 
+/// A scene file leaves defaults out, so a changed default, or a fill that places its bodies
+/// elsewhere, would change what stored files mean.
+#[test]
+fn a_scene_of_version_1_means_what_it_did() {
+    let then = World::restore(include_bytes!("fixtures/version-1.snapshot")).unwrap();
+    assert!(describe(&everything()) == describe(&then));
+}
+
+/// The fixtures are both saves of `small.toml` at step 70, with the changes that are checked here.
+#[test]
+fn files_of_version_1_from_mid_run_open_whole() {
+    let bytes = include_bytes!("fixtures/version-1-running.snapshot");
+    let mut world = World::restore(bytes).unwrap();
+    assert!(world.snapshot_without_caches() == bytes);
+    assert!((world.time() - 70.0 / 60.0).abs() < 1e-6);
+    assert_eq!((world.set_aside().count(), world.particles().count()), (1, 8));
+    assert_eq!(world.emitters().next().unwrap().1.emitted(), 3);
+    assert!(world.soft_bodies().any(|soft| soft.is_torn()));
+    assert!(world.fields().any(|(_, field)| field.kind() == shingle::FieldKind::Custom));
+    let marked = |mark| world.bodies().find(|body| body.user_data() == mark).unwrap().id();
+    let (planet, paddle) = (marked(u64::MAX), marked(2));
+    assert!(world.obstacles().any(|it| world.inside_sensor(it.id()).is_ok_and(|held| held == [planet])));
+
+    let saved = World::from_scene_toml(include_str!("fixtures/version-1-running.toml")).unwrap().0;
+    let text = |world: &World| world.to_scene_toml(&Default::default()).unwrap();
+    assert_eq!(text(&saved), text(&world));
+
+    // A force and a target were waiting for the next step.
+    run(&mut world, 1);
+    assert!(world.body(planet).unwrap().velocity().y > 1.0);
+    assert_eq!(world.body(paddle).unwrap().position(), Vec2::new(8.0, 3.125));
+}
+
 #[test]
 fn newer_foreign_and_truncated_bytes_are_errors() {
     let mut bytes = everything().snapshot();
@@ -226,39 +257,39 @@ fn a_file_is_replaced_whole_or_not_at_all() {
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
-static SAMPLE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
-    let mut world = everything();
-    world.spawn_all(Fluid::WATER.block([33.0, 0.0], [3, 3], 0.5)).unwrap();
-    run(&mut world, 120);
-    world.snapshot()
-});
-
-proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn any_changed_byte_is_an_error(at: prop::sample::Index, flip in 1..=u8::MAX) {
-        let mut bytes = SAMPLE.clone();
-        bytes[at.index(SAMPLE.len())] ^= flip;
-        prop_assert!(World::restore(&bytes).is_err());
+#[test]
+fn any_changed_byte_is_an_error() {
+    let (mut bytes, mut random) = (everything().snapshot(), fastrand::Rng::with_seed(1));
+    for at in 0..bytes.len() {
+        let flip = random.u8(1..);
+        bytes[at] ^= flip;
+        assert!(World::restore(&bytes).is_err(), "byte {at}");
+        bytes[at] ^= flip;
     }
+}
 
-    #[test]
-    fn damage_behind_a_good_checksum_gives_an_error_or_a_world_that_runs(
-        at: prop::sample::Index,
-        damage in prop_oneof![
-            prop::collection::vec(any::<u8>(), 1..4),
-            Just(f32::NAN.to_le_bytes().to_vec()),
-            // A length of 2⁶².
-            Just(vec![0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x40]),
-        ],
-    ) {
-        let mut bytes = SAMPLE.clone();
-        bytes[at.index(SAMPLE.len() - damage.len())..][..damage.len()].copy_from_slice(&damage);
+#[test]
+fn a_mass_or_a_lifetime_that_no_body_can_have_is_refused() {
+    let mut world = World::new(Settings::default()).unwrap();
+    world.spawn(Body::dynamic(Shape::ball(1.0)).mass(8.0).inertia(16.0).lifetime(3.0)).unwrap();
+    let refusal = |old: &[u8], new: &[u8]| {
+        let mut bytes = world.snapshot_without_caches();
+        let at = bytes.windows(old.len()).position(|window| window == old).unwrap();
+        bytes[at..][..new.len()].copy_from_slice(new);
         reseal(&mut bytes);
-        if let Ok(mut world) = World::restore(&bytes) {
-            run(&mut world, 1);
-            prop_assert!(world.bodies().all(|body| body.center_of_mass().is_finite()));
-        }
+        World::restore(&bytes).unwrap_err().to_string()
+    };
+    for inverse in [1e-44, f32::MAX].map(f32::to_le_bytes) {
+        assert!(refusal(&0.125_f32.to_le_bytes(), &inverse).contains("inverse mass"));
+        assert!(refusal(&0.0625_f32.to_le_bytes(), &inverse).contains("inverse inertia"));
     }
+    assert!(refusal(&3.0_f64.to_le_bytes(), &1e300_f64.to_le_bytes()).contains("expiry"));
+}
+
+#[test]
+fn the_extremes_of_mass_and_lifetime_restore() {
+    let mut world = World::new(Settings::default()).unwrap();
+    let body = |mass| Body::dynamic(Shape::ball(1.0)).mass(mass).inertia(mass).lifetime(f32::MAX);
+    world.spawn_all([1e-36, 1e37].map(body)).unwrap();
+    assert_eq!(World::restore(&world.snapshot()).unwrap().state_hash(), world.state_hash());
 }

@@ -219,10 +219,14 @@ impl Rows {
 
 /// Checks the numbers that a spawn has no say in.
 fn check_rest(row: &Row) -> Result<(), Error> {
-    let check_mass = if row.kind == BodyKind::Dynamic { check::positive } else { check::non_negative };
-    check_mass("inverse mass", row.inverse_mass)?;
-    check::non_negative("inverse inertia", row.inverse_inertia)?;
+    if row.kind == BodyKind::Dynamic {
+        check::positive("inverse mass", row.inverse_mass)?;
+    }
+    for (field, inverse) in [("inverse mass", row.inverse_mass), ("inverse inertia", row.inverse_inertia)] {
+        let fits = inverse == 0.0 || (1.0 / 1e37..=1.0 / 1e-36).contains(&inverse);
+        check::that(fits, field, inverse, "zero, or between 1e-37 and 1e36")?;
+    }
     check::vector("force", row.load.force)?;
     check::finite("torque", row.load.torque)?;
-    check::limit("expiry", row.expiry.unwrap_or(0.0) as f32)
+    check::non_negative("expiry", row.expiry.unwrap_or(0.0) as f32)
 }
