@@ -89,6 +89,7 @@ mod sources;
 
 // The world, and what is built on it.
 mod app;
+pub mod formulas;
 mod query;
 #[cfg(feature = "scene-files")]
 mod scene_file;
@@ -107,7 +108,6 @@ pub use error::{Error, ShapeFault};
 pub use events::{BrokenJoint, Events, Hit};
 pub use fluid::{Fluid, FluidStats, Particle};
 pub use forces::{Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
-pub use forces::{damping_rate, drag_coefficient, drag_force, position_after, velocity_after};
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
 pub use query::{Query, QueryHit, SensorEvent};
 #[cfg(feature = "scene-files")]

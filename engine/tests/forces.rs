@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use shingle::formulas::*;
 use shingle::*;
 
 const DT: f32 = 1.0 / 60.0;

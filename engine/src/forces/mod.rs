@@ -8,7 +8,6 @@ mod batch;
 mod custom;
 mod explosion;
 mod field;
-mod formulas;
 mod mutual;
 mod quadtree;
 mod world;
@@ -19,7 +18,6 @@ use rayon::prelude::*;
 pub use custom::ForceChunk;
 pub use explosion::Explosion;
 pub use field::{Field, FieldId, FieldKind, FieldRegion};
-pub use formulas::{damping_rate, drag_coefficient, drag_force, position_after, velocity_after};
 pub use mutual::MutualGravity;
 
 use crate::bodies::{Column, Load, Motion, Store, Table};

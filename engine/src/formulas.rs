@@ -38,7 +38,7 @@ pub fn drag_force(velocity: impl Into<Vec2>, linear: f32, quadratic: f32) -> Vec
 /// for each unit of time. A factor outside (0, 1] gives a rate that bodies refuse.
 ///
 /// ```
-/// # use shingle::{Body, Shape, damping_rate};
+/// # use shingle::{Body, Shape, formulas::damping_rate};
 /// let ball = Body::dynamic(Shape::ball(0.5)).linear_damping(damping_rate(0.99, 60.0));
 /// ```
 pub fn damping_rate(factor: f32, steps_per_time: f32) -> f32 {
