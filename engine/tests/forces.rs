@@ -196,7 +196,7 @@ mod fields {
     #[test]
     fn regions_and_layers_limit_a_field() {
         let acts = |field: Field, body: Body| acceleration(field, body) != Vec2::ZERO;
-        let custom = Field::custom(|bodies| bodies.force_x.fill(1.0));
+        let custom = Field::custom(|chunk| chunk.force_x.fill(1.0));
         for field in [Field::uniform(Vec2::X), Field::wind(Vec2::X, 1.0, 0.0), custom] {
             let field = || field.clone().at([10.0, 0.0]);
             assert!(acts(field().within_radius(2.0), point([11.4, 1.4])));
@@ -263,13 +263,13 @@ mod fields {
         let mut world = world(0.0);
         let ball = |index| Body::dynamic(Shape::ball(0.5)).mass(2.0).position([1.0, 2.0 * index as f32]);
         let ids = world.spawn_all((0..1003).map(ball)).unwrap();
-        let spring = Field::custom(|bodies| {
-            for row in 0..bodies.len() {
-                (bodies.force_x[row], bodies.torque[row]) = (-0.5 * TAU * TAU * bodies.x[row], 0.25);
+        let spring = Field::custom(|chunk| {
+            for row in 0..chunk.len() {
+                (chunk.force_x[row], chunk.torque[row]) = (-0.5 * TAU * TAU * chunk.sample_x[row], 0.25);
             }
         });
         world.add_field(spring).unwrap();
-        world.add_field(Field::custom(|bodies| bodies.force_y.fill(f32::NAN))).unwrap();
+        world.add_field(Field::custom(|chunk| chunk.force_y.fill(f32::NAN))).unwrap();
         run(&mut world, 300);
         for id in ids {
             assert_near(position(&world, id).x, -1.0, 1e-3);

@@ -5,36 +5,26 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::{BLOCK, Field};
-use crate::bodies::{BodyId, Table};
+use crate::bodies::Table;
 use crate::math::{Vec2s, WIDTH, load, store};
+use crate::world::Columns;
 
 /// Some of the awake bodies, for a [custom field](Field::custom). Row `i` of every slice is one body.
 ///
 /// The forces start at zero. Those that are not finite, and those on bodies outside the field's
 /// region or layers, are ignored.
+///
+/// Compute a force that depends on position from `sample_x` and `sample_y`. From the positions in
+/// `bodies` it would lag, and orbits and swings would gain energy.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ForceChunk<'a> {
-    /// Handles.
-    pub id: &'a [BodyId],
-    /// The x of centres of mass, carried forward to the point where the step samples forces.
-    pub x: &'a [f32],
+    /// The bodies, as they are at the start of the step.
+    pub bodies: Columns<'a>,
+    /// The x at which to evaluate a force: each centre of mass, carried forward into the step.
+    pub sample_x: &'a [f32],
     /// The y of the same points.
-    pub y: &'a [f32],
-    /// Angles at the start of the step, in radians.
-    pub angle: &'a [f32],
-    /// The x of velocities at the start of the step.
-    pub velocity_x: &'a [f32],
-    /// The y of velocities.
-    pub velocity_y: &'a [f32],
-    /// Angular velocities.
-    pub angular_velocity: &'a [f32],
-    /// See [`BodyRef::radius`](crate::BodyRef::radius).
-    pub radius: &'a [f32],
-    /// One over each mass.
-    pub inverse_mass: &'a [f32],
-    /// The user's numbers.
-    pub user_data: &'a [u64],
+    pub sample_y: &'a [f32],
     /// The x of forces at the centres of mass, in mass · length / time².
     pub force_x: &'a mut [f32],
     /// The y of forces.
@@ -46,12 +36,12 @@ pub struct ForceChunk<'a> {
 impl ForceChunk<'_> {
     /// How many rows there are.
     pub fn len(&self) -> usize {
-        self.id.len()
+        self.bodies.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.id.is_empty()
+        self.bodies.is_empty()
     }
 }
 
@@ -78,16 +68,9 @@ impl Custom {
             store(y, start, batch.position.y);
         }
         self.0(ForceChunk {
-            id: &bodies.id[rows.clone()],
-            x,
-            y,
-            angle: &bodies.angle[rows.clone()],
-            velocity_x: &bodies.velocity_x[rows.clone()],
-            velocity_y: &bodies.velocity_y[rows.clone()],
-            angular_velocity: &bodies.spin[rows.clone()],
-            radius: &bodies.radius[rows.clone()],
-            inverse_mass: &bodies.inverse_mass[rows.clone()],
-            user_data: &bodies.user_data[rows],
+            bodies: Columns::of(bodies, rows.clone(), rows.len()),
+            sample_x: x,
+            sample_y: y,
             force_x,
             force_y,
             torque,

@@ -144,8 +144,8 @@ impl Field {
     ///
     /// ```
     /// // A spring of stiffness 5 from every body to the line x = 0.
-    /// let trough = shingle::Field::custom(|bodies| {
-    ///     for (force, x) in bodies.force_x.iter_mut().zip(bodies.x) {
+    /// let trough = shingle::Field::custom(|chunk| {
+    ///     for (force, x) in chunk.force_x.iter_mut().zip(chunk.sample_x) {
     ///         *force = -5.0 * x;
     ///     }
     /// });

@@ -1,7 +1,9 @@
 //! Whole columns of the dynamic bodies, as slices.
 
+use std::ops::Range;
+
 use super::World;
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, Table};
 
 /// The enabled dynamic bodies, a slice for each property. Row `i` of every slice is one body.
 ///
@@ -33,7 +35,23 @@ pub struct Columns<'a> {
     pub awake: usize,
 }
 
-impl Columns<'_> {
+impl<'a> Columns<'a> {
+    pub(crate) fn of(bodies: &'a Table, rows: Range<usize>, awake: usize) -> Self {
+        Self {
+            id: &bodies.id[rows.clone()],
+            x: &bodies.x[rows.clone()],
+            y: &bodies.y[rows.clone()],
+            angle: &bodies.angle[rows.clone()],
+            velocity_x: &bodies.velocity_x[rows.clone()],
+            velocity_y: &bodies.velocity_y[rows.clone()],
+            angular_velocity: &bodies.spin[rows.clone()],
+            radius: &bodies.radius[rows.clone()],
+            inverse_mass: &bodies.inverse_mass[rows.clone()],
+            user_data: &bodies.user_data[rows],
+            awake,
+        }
+    }
+
     /// How many rows there are.
     pub fn len(&self) -> usize {
         self.id.len()
@@ -71,23 +89,22 @@ pub struct ColumnsMut<'a> {
     pub user_data: &'a mut [u64],
 }
 
+impl ColumnsMut<'_> {
+    /// How many rows there are.
+    pub fn len(&self) -> usize {
+        self.id.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.id.is_empty()
+    }
+}
+
 impl World {
     /// The dynamic bodies' columns, with no copy.
     pub fn columns(&self) -> Columns<'_> {
-        let bodies = &self.store.dynamic;
-        Columns {
-            id: &bodies.id,
-            x: &bodies.x,
-            y: &bodies.y,
-            angle: &bodies.angle,
-            velocity_x: &bodies.velocity_x,
-            velocity_y: &bodies.velocity_y,
-            angular_velocity: &bodies.spin,
-            radius: &bodies.radius,
-            inverse_mass: &bodies.inverse_mass,
-            user_data: &bodies.user_data,
-            awake: self.store.awake,
-        }
+        Columns::of(&self.store.dynamic, 0..self.store.dynamic.len(), self.store.awake)
     }
 
     /// Lends the dynamic bodies' columns to `edit`.
