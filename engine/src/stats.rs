@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-/// A stage of [`World::step`](crate::World::step).
+/// A stage of [`World::step`](crate::World::step), for profiling.
+///
+/// A later version may add stages, reorder them, or move work from one to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
@@ -25,7 +27,7 @@ pub enum Stage {
 }
 
 impl Stage {
-    /// Every stage, in the order of a step.
+    /// Every stage, in the order of a step. Their times add up to [`Stats::total_time`].
     pub const ALL: &[Self] = &[
         Self::Broad,
         Self::Forces,
@@ -60,18 +62,18 @@ pub struct Stats {
     pub awake: usize,
     /// The contacts that were solved, those that never closed included.
     pub contacts: usize,
-    /// The most colours that one strip needed.
-    pub colours: usize,
     /// The deepest overlap at the start, over the radius or half thickness of the smaller body.
     pub deepest_overlap: f32,
-    /// Whether all bodies were sorted and paired anew. A calm world keeps its pairs.
-    pub sorted: bool,
-    /// The bodies that searched for neighbours one by one, for their size or their speed.
-    pub loose: usize,
     /// The bodies in such a crowd that some of their overlaps were left for a later step.
     pub crowded: usize,
-    /// The side of the grid's cells, which start at multiples of it.
+    /// The side of the broad phase's cells, which start at multiples of it. For debug drawing.
     pub cell_size: f32,
+    /// The most colours that one strip needed.
+    pub(crate) colours: usize,
+    /// Whether all bodies were sorted and paired anew. A calm world keeps its pairs.
+    pub(crate) sorted: bool,
+    /// The bodies that searched for neighbours one by one, for their size or their speed.
+    pub(crate) loose: usize,
     times: [Duration; Stage::ALL.len()],
 }
 
@@ -84,6 +86,24 @@ impl Stats {
     /// The wall time of the whole step.
     pub fn total_time(&self) -> Duration {
         self.times.iter().sum()
+    }
+
+    /// A count of the engine's inner work, for profiling, or `None` if there is none of that name.
+    ///
+    /// The names follow the implementation, so any version may add or drop some:
+    ///
+    /// | Name | Counts |
+    /// |---|---|
+    /// | `colours` | The most graph colours that one strip of contacts needed |
+    /// | `sorts` | 1 if all bodies were sorted and paired anew, and 0 if the pairs were kept |
+    /// | `loose` | The bodies that searched for neighbours one by one, for their size or speed |
+    pub fn counter(&self, name: &str) -> Option<usize> {
+        match name {
+            "colours" => Some(self.colours),
+            "sorts" => Some(self.sorted.into()),
+            "loose" => Some(self.loose),
+            _ => None,
+        }
     }
 
     pub(crate) fn charge(&mut self, stage: Stage, time: Duration) {

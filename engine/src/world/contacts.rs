@@ -23,7 +23,8 @@ pub struct Contact {
     pub friction_force: f32,
     /// How deep the bodies overlap.
     pub overlap: f32,
-    /// The solver's colour for it. Contacts of one colour and strip share no dynamic body.
+    /// The graph colour that it was solved in, for debug drawing. Any version may colour differently.
+    #[doc(alias = "color")]
     pub colour: usize,
 }
 

@@ -21,7 +21,8 @@ fn runaways_do_not_burden_a_pile() {
         world.run(7.0);
         let steps = (0..60).map(|_| world.step(DT).map(|()| world.stats().clone()).unwrap());
         steps.fold([0; 3], |[contacts, sorts, loose], stats| {
-            [contacts + stats.contacts, sorts + usize::from(stats.sorted), loose + stats.loose]
+            let count = |name| stats.counter(name).unwrap();
+            [contacts + stats.contacts, sorts + count("sorts"), loose + count("loose")]
         })
     };
     let ([alone, ..], [contacts, sorts, loose]) =
@@ -46,7 +47,7 @@ fn a_boulder_does_not_coarsen_the_grid() {
     let mut world = dust_and_boulder(100_000);
     world.step(DT).unwrap();
     assert_below(world.stats().cell_size, 0.2);
-    assert!(world.stats().loose == 1 && world.stats().contacts < 310_000);
+    assert!(world.stats().counter("loose") == Some(1) && world.stats().contacts < 310_000);
 }
 
 #[test]
