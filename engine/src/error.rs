@@ -3,6 +3,8 @@
 use glam::Vec2;
 
 /// A refused call. A call that is refused changes nothing.
+///
+/// Match on the variants. The texts in them are for people, and a later version may reword them.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -19,7 +21,7 @@ pub enum Error {
     },
     /// An outline cannot be made into a solid.
     #[error("invalid shape: {0}")]
-    InvalidShape(#[from] ShapeFault),
+    InvalidShape(ShapeFault),
     /// The handle names something that was removed, or that never was in this world.
     #[error("stale handle: that {0} is not in this world")]
     StaleHandle(&'static str),
@@ -39,8 +41,15 @@ pub enum Error {
     },
 }
 
+// Derived, this would make the fault a source too, and reports would print it twice.
+impl From<ShapeFault> for Error {
+    fn from(fault: ShapeFault) -> Self {
+        Self::InvalidShape(fault)
+    }
+}
+
 /// Why an outline is not a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShapeFault {
     /// Too few points are left once repeats are dropped.

@@ -116,7 +116,7 @@ pub use settings::{Bounds, Settings};
 pub use shape::{Form, Part, Piece, Shape};
 #[cfg(feature = "snapshots")]
 pub use snapshot::SnapshotError;
-pub use soft::{SoftBody, SoftBodyId, SoftBodyRef, SoftForm, SoftKind, SoftOutline};
+pub use soft::{SoftBody, SoftBodyId, SoftBodyRef, SoftKind, SoftOutline};
 pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
 pub use stats::{Stage, Stats};
 pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, Contact, JointRef, World};

@@ -304,7 +304,6 @@ mod fields {
             (Field::vortex(Vec2::ZERO, 1.0, 0.0), "vortex core"),
             (Field::uniform(Vec2::X).within_radius(-1.0), "region radius"),
             (Field::gravity_of(BodyId::default(), 1.0, 0.0), "stale handle"),
-            (Field::new(FieldKind::Custom), "closure"),
         ];
         for (field, name) in bad {
             assert!(world.add_field(field).unwrap_err().to_string().contains(name));

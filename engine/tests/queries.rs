@@ -125,7 +125,7 @@ fn overlaps_match_brute_force_while_the_world_changes() {
         for (region, ids) in [
             (outline(&Shape::point(), at, 0.0), query.at_point(at)),
             (outline(&Shape::ball(size), at, 0.0), query.in_circle(at, size)),
-            (outline(&Shape::rect(2.0 * size, 4.0), at, 0.0), query.in_box(at + corner, at - corner)),
+            (outline(&Shape::rect(2.0 * size, 4.0), at, 0.0), query.in_rect(at + corner, at - corner)),
             (outline(&shape, at, angle), query.in_shape(&shape, at, angle)),
         ] {
             assert_finds(&world, &region, ids.as_ref().unwrap());
@@ -277,7 +277,7 @@ fn filters_choose_the_bodies() {
     let at = |query: shingle::Query| query.at_point([0.0, 0.0]).unwrap();
     assert_eq!(at(world.query()), ids[..3]);
     assert_eq!(at(world.query().sensors(true)), ids);
-    assert_eq!(at(world.query().layers(2)), [ids[1]]);
+    assert_eq!(at(world.query().on_layers(2)), [ids[1]]);
     assert_eq!(at(world.query().filter(Filter::default())), [ids[0], ids[2]]);
     assert_eq!(at(world.query().kinds([BodyKind::Fixed])), [ids[2]]);
     assert_eq!(at(world.query().excluding(ids[0])), ids[1..3]);
@@ -293,7 +293,7 @@ fn bad_queries_are_refused_and_vast_ones_work() {
     assert!(query.cast_ray([0.0, 0.0], [0.0, 0.0], 1.0).is_err());
     assert!(query.cast_shape(&Shape::ball(0.0), [0.0, 0.0], 0.0, [1.0, 0.0], 1.0).is_err());
     for _ in 0..30 {
-        assert_eq!(query.in_box(Vec2::MIN, Vec2::MAX).unwrap().len(), world.len());
+        assert_eq!(query.in_rect(Vec2::MIN, Vec2::MAX).unwrap().len(), world.len());
         assert_eq!(query.in_circle([0.0, 0.0], f32::MAX).unwrap().len(), world.len());
     }
 }

@@ -148,7 +148,7 @@ fn bodies_of_every_kind_live_for_their_lifetime() {
 #[test]
 fn a_sink_takes_the_dynamic_bodies_of_its_layers() {
     let mut world = empty();
-    let sink = world.add_sink(Sink::new(Region::rect([5.0, -9.0], [6.0, 9.0])).layers(1)).unwrap();
+    let sink = world.add_sink(Sink::new(Region::rect([5.0, -9.0], [6.0, 9.0])).on_layers(1)).unwrap();
     let taken = world.spawn(ball(0.5).velocity([6.0, 0.0]).position([0.05, 0.0])).unwrap();
     world.spawn(ball(0.5).velocity([6.0, 0.0]).position([0.0, 3.0]).filter(Filter::new(2, 2))).unwrap();
     world.spawn(Body::fixed(Shape::ball(0.5)).position([5.5, -5.0])).unwrap();

@@ -212,9 +212,9 @@ impl Body {
         friction(friction: f32) => material.friction = friction;
         /// See [`Material::restitution`](field@Material::restitution).
         restitution(restitution: f32) => material.restitution = restitution;
-        /// See [`Material::rolling_resistance`].
+        /// See [`Material::rolling_resistance`](field@Material::rolling_resistance).
         rolling_resistance(resistance: f32) => material.rolling_resistance = resistance;
-        /// See [`Material::surface_speed`].
+        /// See [`Material::surface_speed`](field@Material::surface_speed).
         surface_speed(speed: f32) => material.surface_speed = speed;
         /// How this body's friction combines with another's.
         friction_rule(rule: Combine) => material.friction_rule = Some(rule);

@@ -83,6 +83,26 @@ impl Material {
         Self { restitution, ..self }
     }
 
+    /// With another [`rolling_resistance`](field@Self::rolling_resistance).
+    pub const fn rolling_resistance(self, resistance: f32) -> Self {
+        Self { rolling_resistance: resistance, ..self }
+    }
+
+    /// With another [`surface_speed`](field@Self::surface_speed).
+    pub const fn surface_speed(self, speed: f32) -> Self {
+        Self { surface_speed: speed, ..self }
+    }
+
+    /// With a [`friction_rule`](field@Self::friction_rule).
+    pub const fn friction_rule(self, rule: Combine) -> Self {
+        Self { friction_rule: Some(rule), ..self }
+    }
+
+    /// With a [`restitution_rule`](field@Self::restitution_rule).
+    pub const fn restitution_rule(self, rule: Combine) -> Self {
+        Self { restitution_rule: Some(rule), ..self }
+    }
+
     #[inline]
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let coefficient =

@@ -21,11 +21,13 @@ handle! {
 #[non_exhaustive]
 pub enum FieldKind {
     /// The same acceleration for every body.
+    #[non_exhaustive]
     Uniform {
         /// In length / time².
         acceleration: Vec2,
     },
     /// Drag against the motion relative to a moving medium.
+    #[non_exhaustive]
     Wind {
         /// Of the medium, in length / time.
         velocity: Vec2,
@@ -35,6 +37,7 @@ pub enum FieldKind {
         quadratic_drag: f32,
     },
     /// An acceleration of `strength` · r / (r² + `softening`²)^1.5 towards the position.
+    #[non_exhaustive]
     PointGravity {
         /// G · M, in length³ / time². Negative strength repels.
         strength: f32,
@@ -42,6 +45,7 @@ pub enum FieldKind {
         softening: f32,
     },
     /// Point gravity whose strength is `constant` times the mass of the field's source.
+    #[non_exhaustive]
     BodyGravity {
         /// G, in length³ / (mass · time²).
         constant: f32,
@@ -49,6 +53,7 @@ pub enum FieldKind {
         softening: f32,
     },
     /// An acceleration of `acceleration` · 2 · `core` · r / (r² + `core`²) around the position.
+    #[non_exhaustive]
     Vortex {
         /// The peak, in length / time². A positive one turns from x towards y.
         acceleration: f32,
@@ -100,7 +105,7 @@ pub struct Field {
 
 impl Field {
     /// A field of any kind at the origin, that acts on every body everywhere.
-    pub fn new(kind: FieldKind) -> Self {
+    pub(crate) fn new(kind: FieldKind) -> Self {
         Self {
             kind,
             position: Vec2::ZERO,

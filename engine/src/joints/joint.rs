@@ -35,6 +35,7 @@ impl JointKind {
 
 /// Where a joint holds a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Anchor {
     /// A point in the body's own coordinates. For a pinned joint's second anchor, in the world's.
     Local(Vec2),
@@ -113,6 +114,13 @@ pub struct Motor {
     pub speed: f32,
     /// The most torque or, for a prismatic joint, force.
     pub strength: f32,
+}
+
+impl Motor {
+    /// Drives at `speed`, with at most this `strength`.
+    pub const fn new(speed: f32, strength: f32) -> Self {
+        Self { speed, strength }
+    }
 }
 
 /// A joint or a spring, to [join](crate::World::join) two bodies or [pin](crate::World::pin) one.
@@ -259,7 +267,7 @@ impl Joint {
 
     /// With a [`Motor`].
     pub const fn motor(self, speed: f32, strength: f32) -> Self {
-        Self { motor: Some(Motor { speed, strength }), ..self }
+        Self { motor: Some(Motor::new(speed, strength)), ..self }
     }
 
     /// With or without [`collide`](field@Self::collide).

@@ -62,7 +62,7 @@ impl World {
 
 impl<'a> Query<'a> {
     /// Only bodies on one of these layers.
-    pub fn layers(self, mask: u32) -> Self {
+    pub fn on_layers(self, mask: u32) -> Self {
         Self { mask: Some(mask), ..self }
     }
 

@@ -44,7 +44,7 @@ impl Query<'_> {
     }
 
     /// The bodies that touch the box between two opposite corners, in the order of their handles.
-    pub fn in_box(&self, corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
+    pub fn in_rect(&self, corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
         let corners = [corner.into(), opposite.into()];
         corners.iter().try_for_each(|&corner| check::vector("corner", corner))?;
         let area = Aabb { min: corners[0].min(corners[1]), max: corners[0].max(corners[1]) };

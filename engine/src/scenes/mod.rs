@@ -1,6 +1,7 @@
 //! The scenes that the viewer, the tests and the benchmarks share.
 //!
-//! They are in metres, with y up, and come from a seeded generator.
+//! They are in metres, with y up, and come from a seeded generator. A scene keeps its name for
+//! good, but a later version may change what is in it.
 //!
 //! ```
 //! let scene = shingle::scenes::find("pile").unwrap().scene(1000)?;
@@ -54,7 +55,7 @@ pub struct Scene {
 
 impl Scene {
     /// A scene with nothing in it yet.
-    pub fn new(settings: Settings, arena: [Vec2; 2]) -> Self {
+    fn new(settings: Settings, arena: [Vec2; 2]) -> Self {
         Self {
             settings,
             bodies: Vec::new(),
@@ -70,7 +71,7 @@ impl Scene {
     }
 
     /// Adds a body, and returns its index.
-    pub fn add(&mut self, body: Body) -> usize {
+    fn add(&mut self, body: Body) -> usize {
         self.bodies.push(body);
         self.bodies.len() - 1
     }

@@ -23,7 +23,6 @@ const FREQUENCY: f32 = 4.0;
 
 /// The shape of a [`SoftBody`] at rest. It runs through the centres of the outermost points.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum SoftForm {
     /// A line of points.
     Rope {
@@ -64,6 +63,9 @@ pub enum SoftForm {
 }
 
 /// A soft body to [spawn](crate::World::spawn_soft). Its values are checked then.
+///
+/// It starts at rest, with density 1 and the material of a dynamic body. The shape that it is
+/// given runs through the centres of its outermost points.
 ///
 /// ```
 /// # use shingle::{Settings, SoftBody, World};
@@ -109,7 +111,7 @@ impl SoftBody {
     pub const MAX_HOLDS: usize = 1 << 12;
 
     /// A soft body of any form, at rest, with density 1 and the material of a dynamic body.
-    pub fn new(form: SoftForm) -> Self {
+    fn new(form: SoftForm) -> Self {
         Self {
             form,
             // Points that could turn would roll, and the skin would have no grip.
@@ -125,31 +127,28 @@ impl SoftBody {
         }
     }
 
-    /// See [`SoftForm::Rope`].
+    /// A line of points, with `segments` links between them.
     pub fn rope(from: impl Into<Vec2>, to: impl Into<Vec2>, segments: usize) -> Self {
         Self::new(SoftForm::Rope { from: from.into(), to: to.into(), segments })
     }
 
-    /// See [`SoftForm::Cloth`].
+    /// A square mesh, which resists stretch but not shear. It has so many points along x and
+    /// along y, `spacing` apart, from its low `corner`.
     pub fn cloth(corner: impl Into<Vec2>, [columns, rows]: [usize; 2], spacing: f32) -> Self {
         Self::new(SoftForm::Cloth { corner: corner.into(), columns, rows, spacing })
     }
 
-    /// See [`SoftForm::Solid`].
+    /// A mesh of triangles, which springs back to its shape. It fills a simple polygon, convex or
+    /// not and of either winding, with points about `spacing` apart.
     pub fn solid(outline: impl IntoIterator<Item = impl Into<Vec2>>, spacing: f32) -> Self {
         // One point too many is enough to refuse an endless iterator.
         let outline = outline.into_iter().take(Shape::MAX_POLYGON_POINTS + 1).map(Into::into).collect();
         Self::new(SoftForm::Solid { outline, spacing })
     }
 
-    /// See [`SoftForm::Blob`].
+    /// A ring of so many points, whose pressure keeps its area until it is torn.
     pub fn blob(center: impl Into<Vec2>, radius: f32, points: usize) -> Self {
         Self::new(SoftForm::Blob { center: center.into(), radius, points })
-    }
-
-    /// Its shape at rest.
-    pub fn form(&self) -> &SoftForm {
-        &self.form
     }
 
     /// Mass / length², over all that it covers, a blob's inside included.

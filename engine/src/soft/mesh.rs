@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{SoftBody, SoftForm, solid};
+use super::description::SoftForm;
+use super::{SoftBody, solid};
 use crate::error::{Error, check};
 use crate::math::rotation;
 

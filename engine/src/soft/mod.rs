@@ -14,7 +14,7 @@ mod solid;
 mod stays;
 mod world;
 
-pub use description::{SoftBody, SoftForm};
+pub use description::SoftBody;
 pub use reading::{SoftBodyRef, SoftKind, SoftOutline};
 
 use crate::bodies::{BodyId, Store};

@@ -6,7 +6,7 @@ use super::mesh::enclosed;
 use super::{SoftBodyId, Spawned};
 use crate::{BodyId, BodyRef, JointId, World};
 
-/// Which [`SoftForm`](crate::SoftForm) a soft body was made from.
+/// What a [`SoftBody`](crate::SoftBody) was made as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SoftKind {

@@ -68,7 +68,7 @@ impl World {
 
     /// The bodies that a copy of `template` must not be put on.
     fn in_the_way_of(&self, template: &Body) -> Query<'_> {
-        if template.traits.sensor { self.query().layers(0) } else { self.query().filter(template.filter) }
+        if template.traits.sensor { self.query().on_layers(0) } else { self.query().filter(template.filter) }
     }
 }
 

@@ -35,7 +35,7 @@ impl Sink {
     }
 
     /// Removes only bodies on one of these layers.
-    pub fn layers(self, mask: u32) -> Self {
+    pub fn on_layers(self, mask: u32) -> Self {
         Self { layers: Some(mask), ..self }
     }
 
@@ -64,7 +64,7 @@ impl Sink {
             self.strays(&world.store.dynamic)
         } else {
             let query = world.query().kinds([BodyKind::Dynamic]);
-            let query = self.layers.map_or(query, |mask| query.layers(mask));
+            let query = self.layers.map_or(query, |mask| query.on_layers(mask));
             query.touching(self.region.parts(), self.region.position())
         };
         caught.iter().for_each(|&id| world.discard(id));
@@ -126,7 +126,7 @@ impl World {
         self.sources.sinks.get(id.0).ok_or(Error::StaleHandle("sink"))
     }
 
-    /// Changes a sink through its builders, as in `|sink| sink.layers(2)`.
+    /// Changes a sink through its builders, as in `|sink| sink.on_layers(2)`.
     pub fn edit_sink(&mut self, id: SinkId, edit: impl FnOnce(Sink) -> Sink) -> Result<(), Error> {
         let sink = self.sources.sinks.get_mut(id.0).ok_or(Error::StaleHandle("sink"))?;
         let edited = edit(sink.clone());

@@ -1,7 +1,7 @@
 //! What scenes tell the viewer about a body, through its user data.
 
 /// The part that a body plays in a game of pinball.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
     /// A kinematic flipper that points along x, and rises by turning towards y.
@@ -19,7 +19,7 @@ pub enum Role {
 /// A colour and a role, packed into a body's user data so that files and snapshots keep them.
 ///
 /// The user data `0x1RRGGBB` is a colour, and bits 32 to 39 are the number of a [`Role`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tag(u64);
 
 impl Tag {
