@@ -27,6 +27,8 @@ impl Output {
     pub fn create(path: &Path) -> Result<Self> {
         let target = match fs::metadata(path) {
             Ok(found) if !found.is_file() => File::options().write(true).open(path).map(Target::Stream),
+            // A rename would get past the permission, which the engine's own saves respect.
+            Ok(found) if found.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
             // Through a link, it is the linked file that is replaced.
             _ => {
                 AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Target::Replacement)

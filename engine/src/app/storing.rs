@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use atomic_write_file::AtomicWriteFile;
+
 use crate::error::{Error, check};
 use crate::soft::Spawned;
 
@@ -10,19 +12,12 @@ use crate::soft::Spawned;
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A link stays a link.
     let path = &path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let old = path.metadata().ok();
-    if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
+    if path.metadata().is_ok_and(|old| !old.is_file() || old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is not a writable file"));
     }
-    // Made as any new file is, where a temporary one would be private.
-    let mut file = tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(path), |path| std::fs::File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
+    let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    file.commit()
 }
 
 /// Checks a soft body that was read, and not spawned. Its handles may be stale, as any one's may.
