@@ -19,7 +19,7 @@ const ROW: usize = 18;
 #[derive(Args)]
 pub struct Options {
     /// Files that `race --json` wrote
-    #[arg(required = true)]
+    #[arg(value_name = "FILE", required = true)]
     json: Vec<PathBuf>,
     /// The file to write
     #[arg(long, value_name = "FILE")]

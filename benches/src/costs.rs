@@ -16,7 +16,7 @@ pub struct Options {
     /// What to measure [default: all]
     cases: Vec<Case>,
     /// The body count [default: each case's own]
-    #[arg(long)]
+    #[arg(long, value_name = "N")]
     bodies: Option<NonZeroUsize>,
     #[command(flatten)]
     threads: Threads,

@@ -21,15 +21,15 @@ const SAMPLING: u32 = 10;
 
 #[derive(Args)]
 pub struct Options {
-    /// Particles
-    #[arg(long, default_value_t = 50_000)]
+    /// About how many particles the tank has
+    #[arg(long, value_name = "N", default_value_t = 50_000)]
     bodies: usize,
     /// Frames of 1/60 s to simulate
-    #[arg(long, default_value_t = 180, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 180, value_parser = value_parser!(u32).range(1..))]
     frames: u32,
     /// The steps in a frame that Salva tries first
     #[cfg(feature = "peers")]
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(MOST_STEPS)))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(MOST_STEPS)))]
     salva_steps: u32,
     /// Leave Salva out
     #[cfg(feature = "peers")]

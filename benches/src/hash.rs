@@ -11,10 +11,10 @@ use crate::options::{Threads, recipe};
 #[derive(Args)]
 pub struct Options {
     /// Balls in the mixer. The default is enough for several strips
-    #[arg(long, default_value_t = 12_000)]
+    #[arg(long, value_name = "N", default_value_t = 12_000)]
     bodies: usize,
     /// Steps to take
-    #[arg(long, default_value_t = 120)]
+    #[arg(long, value_name = "N", default_value_t = 120)]
     steps: usize,
     #[command(flatten)]
     threads: Threads,

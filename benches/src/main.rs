@@ -20,6 +20,7 @@ use clap::Parser;
 
 /// Measures Shingle, alone and against other engines. Build with `--release --features peers`.
 #[derive(Parser)]
+#[command(version)]
 enum Command {
     /// Time the step of each engine on the same scenes, and score the results
     Race(race::Options),

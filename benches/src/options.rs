@@ -11,7 +11,7 @@ use shingle::scenes::{self, Recipe};
 #[derive(Args, Clone, Copy)]
 pub struct Threads {
     /// Threads for each engine [default: one for each core]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 }
 
@@ -27,17 +27,31 @@ impl Threads {
     }
 }
 
+/// How long to time for.
+#[derive(Args, Clone, Copy)]
+pub struct Steps {
+    /// Timed steps of 1/60 s for each contestant
+    #[arg(long, value_name = "N", default_value = "120")]
+    steps: NonZeroUsize,
+}
+
+impl Steps {
+    pub fn get(self) -> usize {
+        self.steps.get()
+    }
+}
+
 /// Which scenes to run, at which sizes.
 #[derive(Args)]
 pub struct Scenes {
     /// Scenes, separated by commas
-    #[arg(long, value_delimiter = ',', default_value = "gas,pile,mixer", value_parser = recipe)]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "gas,pile,mixer", value_parser = recipe)]
     scene: Vec<&'static Recipe>,
     /// Body counts, separated by commas [default: each scene's own]
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, value_name = "COUNTS", value_delimiter = ',')]
     bodies: Vec<NonZeroUsize>,
     /// Steps before measuring [default: each scene's own]
-    #[arg(long, value_name = "STEPS")]
+    #[arg(long, value_name = "N")]
     warm_up: Option<usize>,
 }
 

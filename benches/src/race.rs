@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use shingle::scenes::Recipe;
 
 use crate::engines::{Lineup, Name, Runner};
-use crate::options::{Scenes, Threads, threads};
+use crate::options::{Scenes, Steps, Threads, threads};
 use crate::queries;
 use crate::score::Quality;
 use crate::timing::{TURN, Times, take_turns};
@@ -18,11 +18,10 @@ use crate::timing::{TURN, Times, take_turns};
 pub struct Options {
     #[command(flatten)]
     scenes: Scenes,
-    /// Timed steps for each engine
-    #[arg(long, default_value = "120")]
-    steps: NonZeroUsize,
+    #[command(flatten)]
+    steps: Steps,
     /// Then race ray casts and circle queries, in batches of this many
-    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "10000")]
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "10000")]
     queries: Option<NonZeroUsize>,
     #[command(flatten)]
     lineup: Lineup,

@@ -1,22 +1,19 @@
 //! How the time of Shingle's step changes with more bodies, and with more threads.
 
-use std::num::NonZeroUsize;
-
 use anyhow::Result;
 use clap::Args;
 use rayon::ThreadPoolBuilder;
 
 use crate::engines::{Engine, warmed_up};
-use crate::options::{Scenes, Threads, threads};
+use crate::options::{Scenes, Steps, Threads, threads};
 use crate::timing::{TURN, take_turns};
 
 #[derive(Args)]
 pub struct Options {
     #[command(flatten)]
     scenes: Scenes,
-    /// Timed steps for each side
-    #[arg(long, default_value = "120")]
-    steps: NonZeroUsize,
+    #[command(flatten)]
+    steps: Steps,
     #[command(flatten)]
     threads: Threads,
 }

@@ -90,7 +90,7 @@ fn film(
     let mut encoder = gif::Encoder::new(output, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // In hundredths of a second. Browsers stretch any delay under two.
-    let delay = (100.0 * options.every as f32 * Session::STEP).round().max(2.0) as u16;
+    let delay = (100.0 * options.gif_every as f32 * Session::STEP).round().max(2.0) as u16;
     let mut left = options.steps;
     loop {
         let picture =
@@ -99,7 +99,7 @@ fn film(
         if left == 0 {
             return Ok(encoder.into_inner().map(drop)?);
         }
-        let steps = left.min(options.every);
+        let steps = left.min(options.gif_every);
         advance(session, steps, progress)?;
         left -= steps;
     }

@@ -29,9 +29,9 @@ pub struct Options {
     #[arg(long, value_name = "SCALE", default_value = "1", value_parser = ui_scale)]
     pub ui_scale: f32,
     /// What the colours of bodies mean
-    #[arg(long, alias = "color", value_name = "BY", default_value = "body")]
+    #[arg(long, visible_alias = "color", value_name = "BY", default_value = "body")]
     pub colour: Colouring,
-    /// Overlays to show, with commas between them
+    /// Overlays to show, separated by commas
     #[arg(long, value_name = "OVERLAYS", value_delimiter = ',')]
     pub show: Vec<Overlay>,
     /// Show all of a very wide scene, and not just its middle
@@ -59,7 +59,7 @@ pub struct Options {
     /// The steps between two pictures of the animation
     #[arg(long, value_name = "N", default_value_t = 3, requires = "gif", help_heading = HEADLESS)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
-    pub every: u64,
+    pub gif_every: u64,
     /// Write the state of every body at the end, as a table with a header row
     #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
     pub csv: Option<PathBuf>,
@@ -91,7 +91,7 @@ fn scene_list() -> String {
 
 fn scene(name: &str) -> Result<&'static Recipe, String> {
     let names = || scenes::all().map(|recipe| recipe.name).collect::<Vec<_>>().join(", ");
-    scenes::find(name).ok_or_else(|| format!("the scenes are {}", names()))
+    scenes::find(name).ok_or_else(|| format!("there is no scene `{name}`; choose from {}", names()))
 }
 
 fn size(text: &str) -> Result<[usize; 2], String> {

@@ -139,7 +139,7 @@ impl Name {
 #[derive(Args)]
 pub struct Lineup {
     /// Engines, separated by commas
-    #[arg(long, value_delimiter = ',', default_value = BUILT)]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = BUILT)]
     pub engines: Vec<Name>,
 }
 

@@ -22,7 +22,7 @@ fn succeed(folder: &Path, arguments: &str) {
 #[test]
 fn a_headless_run_writes_a_picture_an_animation_and_a_table() {
     let folder = tempfile::tempdir().unwrap();
-    let files = "--png a.png --gif a.gif --every 4 --csv a.csv";
+    let files = "--png a.png --gif a.gif --gif-every 4 --csv a.csv";
     succeed(folder.path(), &format!("--headless --scene pile --bodies 100 --steps 10 --size 90x60 {files}"));
     let open = |name: &str| BufReader::new(File::open(folder.path().join(name)).unwrap());
 
