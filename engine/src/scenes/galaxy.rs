@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::granular::uniform;
-use super::{Recipe, Scene};
+use super::{Recipe, Scene, uniform};
 use crate::math::rotation;
 use crate::{Body, MutualGravity, Settings, Shape};
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::{Recipe, Scene};
+use super::{Recipe, Scene, uniform};
 use crate::{Body, Material, Settings, Shape};
 
 pub const RECIPES: &[Recipe] = &[
@@ -47,10 +47,6 @@ const WALL: f32 = 10.0;
 const VANE_LENGTH: f32 = 16.0;
 const VANE_RADIUS: f32 = 0.5;
 const HUB_SPACING: f32 = 44.0;
-
-pub(super) fn uniform(random: &mut Rng, low: f32, high: f32) -> f32 {
-    low + (high - low) * (random.u32(..1 << 24) as f32 / (1 << 24) as f32)
-}
 
 /// Four walls around a floor that is centred on the origin. Sleeping is off.
 pub(super) fn walled(size: Vec2, gravity: f32, material: Material) -> Scene {

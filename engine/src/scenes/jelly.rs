@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::granular::{uniform, walled};
-use super::{Recipe, Scene, Tag};
+use super::granular::walled;
+use super::{Recipe, Scene, Tag, uniform};
 use crate::math::rotation;
 use crate::{Body, Material, Shape, SoftBody};
 

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::granular::{uniform, walled};
-use super::{Recipe, Scene};
+use super::granular::walled;
+use super::{Recipe, Scene, uniform};
 use crate::{Body, Filter, Joint, Material, Settings, Shape, Stiffness};
 
 pub const RECIPES: &[Recipe] = &[

@@ -17,6 +17,7 @@ mod liquid;
 mod mechanisms;
 mod playground;
 
+use fastrand::Rng;
 use glam::Vec2;
 
 pub use playground::{Role, Tag};
@@ -145,4 +146,8 @@ pub fn all() -> impl Iterator<Item = &'static Recipe> {
 /// The recipe of this name, in any letter case.
 pub fn find(name: &str) -> Option<&'static Recipe> {
     all().find(|recipe| recipe.name.eq_ignore_ascii_case(name))
+}
+
+fn uniform(random: &mut Rng, low: f32, high: f32) -> f32 {
+    low + (high - low) * random.f32()
 }

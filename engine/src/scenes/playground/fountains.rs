@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{coloured, rail, room, stack};
 use crate::scenes::Scene;
-use crate::scenes::granular::uniform;
+use crate::scenes::uniform;
 use crate::{Body, Emitter, Joint, Region, Shape, Sink, Stiffness};
 
 /// The basin's half width, and the height of its brim.

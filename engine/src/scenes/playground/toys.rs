@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{coloured, rail, room, stack};
 use crate::scenes::Scene;
-use crate::scenes::granular::uniform;
+use crate::scenes::uniform;
 use crate::{Body, Emitter, Joint, Region, Shape};
 
 /// The balls keep their size, so the bins of a Galton board overflow with many more than 2,000.
