@@ -11,7 +11,7 @@ use shingle::scenes::{self, Recipe};
 #[derive(Args, Clone, Copy)]
 pub struct Threads {
     /// Threads for each engine [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
