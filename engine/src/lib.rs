@@ -14,9 +14,34 @@
 //! # Ok::<(), shingle::Error>(())
 //! ```
 //!
-//! Describe a thing with a builder, give it to the world, and keep the handle that comes back.
-//! Bad input, and a handle to something removed, are an [`Error`] that changes nothing. Lengths are
-//! in any unit, and no direction is up.
+//! # Conventions
+//!
+//! - Describe a thing with a builder, give it to the world, and keep the handle that comes back.
+//!   A builder is named for the quantity that it sets, and never fails: the world checks the values.
+//! - Bad input, and a handle to something removed, are an [`Error`] that changes nothing. Only
+//!   reading and writing files has error types of its own.
+//! - Lengths, masses and times are in any units, and no direction is up, so there is no gravity
+//!   until you set it. Angles are in radians, from x towards y.
+//! - Vectors are [`Vec2`], from `glam`. Arguments also take `[x, y]` and `(x, y)`.
+//!
+//! # Acting and listening
+//!
+//! Change bodies before a step, and read its events after it. There are no callbacks.
+//!
+//! ```
+//! # use shingle::{Body, Settings, Shape, World};
+//! # let mut world = World::new(Settings::default())?;
+//! let wall = world.spawn(Body::fixed(Shape::rect(1.0, 10.0)).position([3.0, 0.0]))?;
+//! let puck = world.spawn(Body::dynamic(Shape::ball(0.5)).mass(2.0).hit_events(1.0))?;
+//! world.body_mut(puck)?.apply_impulse([10.0, 0.0])?;
+//! let mut struck = Vec::new();
+//! for _ in 0..60 {
+//!     world.step(1.0 / 60.0)?;
+//!     struck.extend(world.events().hits().iter().map(|hit| hit.bodies));
+//! }
+//! assert_eq!(struck, [[puck, wall]]);
+//! # Ok::<(), shingle::Error>(())
+//! ```
 //!
 //! # Many bodies
 //!
@@ -41,7 +66,7 @@
 //! | Describe bodies | [`Body`], [`Shape`], [`Material`], [`Filter`] |
 //! | Read and change them | [`World::body`], [`World::body_mut`], [`World::columns`] |
 //! | Hold them together | [`Joint`], [`World::join`], [`World::pin`] |
-//! | Push them around | [`Field`], [`Explosion`], [`MutualGravity`] |
+//! | Push them around | [`Field`], [`Explosion`], [`MutualGravity`], [`formulas`] |
 //! | Make jelly and water | [`SoftBody`], [`Fluid`] |
 //! | Add and remove them over time | [`Fill`], [`Emitter`], [`Sink`] |
 //! | Learn what happened | [`World::events`], [`World::contacts`], [`World::query`], [`Stats`] |
@@ -60,6 +85,15 @@
 //! | `snapshots` | Saving a world to bytes, and resuming it bit for bit |
 //! | `scene-files` | Scene files in TOML |
 //! | `scenes` | The demo and benchmark scenes |
+//!
+//! All are off by default.
+//!
+//! # What later versions keep
+//!
+//! Programs keep compiling, and scene files and snapshots keep loading. These may change: the exact
+//! bits of a simulation, the wording of errors and of `Debug`, what the built-in scenes hold, and
+//! the figures of [`Stats`]. The `serde` traits that `snapshots` gives some types are for its own
+//! use: to store a handle, take its [`to_bits`](BodyId::to_bits).
 
 // Below every stage.
 mod buffer;
@@ -121,6 +155,19 @@ pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
 pub use stats::{Stage, Stats};
 pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, Contact, JointRef, World};
 
+/// Runs the examples of the manual.
 #[cfg(doctest)]
-#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
-struct Readme;
+mod manual {
+    #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+    struct Readme;
+    #[doc = include_str!("../../docs/forces.md")]
+    struct Forces;
+    #[doc = include_str!("../../docs/joints.md")]
+    struct Joints;
+    #[doc = include_str!("../../docs/soft-bodies.md")]
+    struct SoftBodies;
+    #[doc = include_str!("../../docs/fluid.md")]
+    struct Fluid;
+    #[doc = include_str!("../../docs/library.md")]
+    struct Library;
+}
