@@ -105,3 +105,13 @@ fn totals_match_the_textbook() {
     assert!(totals.momentum.abs_diff_eq(Vec2::new(8.0, 6.0), 1e-5));
     assert!(totals.center_of_mass.abs_diff_eq(Vec2::new(3.0, 1.5), 1e-5));
 }
+
+#[test]
+fn the_public_types_cross_threads() {
+    use shingle::*;
+
+    fn shared<T: Send + Sync + std::fmt::Debug>() {}
+    shared::<(World, Settings, Body, Shape, Joint, Field, SoftBody, Fluid, Fill, Emitter, Sink, FixedStep)>();
+    shared::<(BodyRef, BodyMut, JointRef, SoftBodyRef, Columns, ColumnsMut, ForceChunk, Query)>();
+    shared::<(Events, Stats, Error, SceneError, SnapshotError, SceneInfo, scenes::Scene)>();
+}

@@ -45,6 +45,10 @@ struct Motion {
 
 impl FixedStep {
     /// A driver that takes steps of `dt`, and at most 4 for one frame.
+    ///
+    /// # Errors
+    ///
+    /// If `dt` is not between 1e-12 and 1e12.
     pub fn new(dt: f32) -> Result<Self, Error> {
         check::that((1e-12..=1e12).contains(&dt), "dt", dt, "between 1e-12 and 1e12")?;
         Ok(Self { dt, max_steps: 4, pending: 0.0, dropped: 0.0, motions: Vec::new() })
@@ -73,12 +77,20 @@ impl FixedStep {
     }
 
     /// Takes the steps that `elapsed` more time makes due, and says how many that was.
+    ///
+    /// # Errors
+    ///
+    /// If `elapsed` is negative or not finite, or the world refuses the step.
     pub fn advance(&mut self, world: &mut World, elapsed: f32) -> Result<u32, Error> {
         self.advance_with(world, elapsed, World::step)
     }
 
     /// As [`advance`](Self::advance), but `step` takes each step: it can apply forces before it
     /// calls [`World::step`], and read events after. An error drops the steps that are left.
+    ///
+    /// # Errors
+    ///
+    /// If `elapsed` is negative or not finite, or `step` fails.
     pub fn advance_with(
         &mut self,
         world: &mut World,
@@ -123,6 +135,10 @@ impl FixedStep {
     }
 
     /// A body's position and angle, for drawing now.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn pose(&self, world: &World, id: BodyId) -> Result<(Vec2, f32), Error> {
         let body = world.body(id)?;
         Ok(self.rewound(id, body.position(), body.angle(), body.center_of_mass()))

@@ -253,6 +253,10 @@ impl Body {
     }
 
     /// Says why [`spawn`](crate::World::spawn) would refuse this body, if it would.
+    ///
+    /// # Errors
+    ///
+    /// If its shape is bad, a value is out of range, or it has one that its kind cannot have.
     pub fn validate(&self) -> Result<(), Error> {
         self.to_row(0.0).map(|_| ())
     }

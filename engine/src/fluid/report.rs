@@ -51,6 +51,10 @@ impl World {
     }
 
     /// One particle, or `None` if the body is not fluid or is disabled.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn particle(&self, id: BodyId) -> Result<Option<Particle>, Error> {
         let place = self.store.find(id)?;
         Ok(if place.home == Home::Dynamic { self.particle_in(place.row) } else { None })

@@ -80,6 +80,10 @@ impl Explosion {
 
 impl World {
     /// Sets off an explosion, and wakes what it strikes. Returns how many bodies that is.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range, or a velocity would overflow.
     pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
         explosion.validate()?;
         let (bodies, mut struck) = (&self.store.dynamic, Vec::new());

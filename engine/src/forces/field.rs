@@ -216,6 +216,10 @@ impl Field {
     }
 
     /// Says why no world would take this field, if none would.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range, or a body's gravity follows no body.
     pub fn validate(&self) -> Result<(), Error> {
         check::vector("field position", self.position)?;
         match self.region {

@@ -50,6 +50,10 @@ impl MutualGravity {
     }
 
     /// Says why a world would refuse this, if it would.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         check::finite("gravitational constant", self.constant)?;
         check::non_negative("softening", self.softening)?;

@@ -11,6 +11,10 @@ impl World {
     pub const MAX_FIELDS: usize = 1 << 16;
 
     /// Adds a field, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the field is [invalid](Field::validate), its source is stale, or there would be too many.
     pub fn add_field(&mut self, field: Field) -> Result<FieldId, Error> {
         self.check_field(&field)?;
         check::count("fields", self.forces.fields.len + 1, Self::MAX_FIELDS)?;
@@ -19,6 +23,10 @@ impl World {
     }
 
     /// Puts another field in the place of one, and wakes every body if they differ.
+    ///
+    /// # Errors
+    ///
+    /// If a handle is stale, or the field is [invalid](Field::validate).
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<(), Error> {
         self.check_field(&field)?;
         if *self.stored_field(id)? != field {
@@ -28,13 +36,21 @@ impl World {
         Ok(())
     }
 
-    /// Moves a field and its region. One that followed a body stops doing so, and
-    /// [a body's gravity](Field::gravity_of), which cannot, is refused.
+    /// Moves a field and its region. One that followed a body stops doing so.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, the position is not finite, or the field is
+    /// [a body's gravity](Field::gravity_of).
     pub fn move_field(&mut self, id: FieldId, position: impl Into<Vec2>) -> Result<(), Error> {
         self.set_field(id, self.field(id)?.at(position))
     }
 
     /// Removes a field, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn remove_field(&mut self, id: FieldId) -> Result<(), Error> {
         self.stored_field(id)?;
         self.forces.fields.remove(id.0);
@@ -43,6 +59,10 @@ impl World {
     }
 
     /// A copy of a field. One that follows a body has that body's position.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn field(&self, id: FieldId) -> Result<Field, Error> {
         let mut field = self.stored_field(id)?.clone();
         if let Some(place) = field.source.map(|source| self.store.place(source)) {
@@ -63,6 +83,10 @@ impl World {
     }
 
     /// Turns gravity between all dynamic bodies on or off. No body sleeps while it is on.
+    ///
+    /// # Errors
+    ///
+    /// If it is [invalid](MutualGravity::validate).
     pub fn set_mutual_gravity(&mut self, gravity: Option<MutualGravity>) -> Result<(), Error> {
         gravity.as_ref().map_or(Ok(()), MutualGravity::validate)?;
         if gravity != self.forces.mutual_gravity {

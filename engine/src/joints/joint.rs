@@ -286,6 +286,10 @@ impl Joint {
     }
 
     /// Says why a world would refuse this joint, if it would.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range, or an option does not apply to its kind.
     pub fn validate(&self) -> Result<(), Error> {
         self.check_options()?;
         let given =

@@ -66,6 +66,10 @@ impl Query<'_> {
     /// The nearest surface within `max_distance` of a point, which may be infinite.
     ///
     /// Inside a body the distance is negative: the depth within one of its convex parts.
+    ///
+    /// # Errors
+    ///
+    /// If the point is not finite, or the distance is negative or not a number.
     pub fn nearest(&self, point: impl Into<Vec2>, max_distance: f32) -> Result<Option<QueryHit>, Error> {
         let origin = point.into();
         check::vector("point", origin)?;
@@ -92,6 +96,10 @@ impl Query<'_> {
     /// The first body that a ray meets within `max_distance`, which may be infinite.
     ///
     /// The direction can have any length. A ray that starts inside a body hits it at distance zero.
+    ///
+    /// # Errors
+    ///
+    /// If a vector is not finite, the direction is zero, or the distance is negative or not a number.
     pub fn cast_ray(
         &self,
         origin: impl Into<Vec2>,
@@ -108,6 +116,10 @@ impl Query<'_> {
     }
 
     /// Where a [ray](Self::cast_ray) first meets each body on its way, the nearest first.
+    ///
+    /// # Errors
+    ///
+    /// As [`cast_ray`](Self::cast_ray).
     pub fn cast_ray_all(
         &self,
         origin: impl Into<Vec2>,
@@ -151,6 +163,11 @@ impl Query<'_> {
     /// The first body that a shape meets as it slides from a pose, without turning.
     ///
     /// A shape that starts out touching a body hits it at distance zero.
+    ///
+    /// # Errors
+    ///
+    /// As [`cast_ray`](Self::cast_ray), and if the shape is [invalid](Shape::validate) or the angle
+    /// is not finite.
     pub fn cast_shape(
         &self,
         shape: &Shape,

@@ -25,6 +25,10 @@ pub(super) fn check_placed(shape: &Shape, position: Vec2, angle: f32) -> Result<
 
 impl Query<'_> {
     /// The bodies that cover a point, in the order of their handles.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn at_point(&self, point: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
         let point = point.into();
         check::vector("point", point)?;
@@ -32,6 +36,10 @@ impl Query<'_> {
     }
 
     /// The bodies that touch a disc, in the order of their handles.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, or the radius is negative.
     pub fn in_circle(&self, center: impl Into<Vec2>, radius: f32) -> Result<Vec<BodyId>, Error> {
         self.in_disc(center.into(), radius)
     }
@@ -44,6 +52,10 @@ impl Query<'_> {
     }
 
     /// The bodies that touch the box between two opposite corners, in the order of their handles.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn in_rect(&self, corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
         let corners = [corner.into(), opposite.into()];
         corners.iter().try_for_each(|&corner| check::vector("corner", corner))?;
@@ -70,6 +82,10 @@ impl Query<'_> {
     }
 
     /// The bodies that touch a shape at a pose, in the order of their handles.
+    ///
+    /// # Errors
+    ///
+    /// If the shape is [invalid](Shape::validate), or the pose is not finite.
     pub fn in_shape(
         &self,
         shape: &Shape,
@@ -82,6 +98,10 @@ impl Query<'_> {
     }
 
     /// Whether no body touches a shape at a pose. It stops at the first that does.
+    ///
+    /// # Errors
+    ///
+    /// As [`in_shape`](Self::in_shape).
     pub fn is_clear(&self, shape: &Shape, position: impl Into<Vec2>, angle: f32) -> Result<bool, Error> {
         let position = position.into();
         check_placed(shape, position, angle)?;

@@ -46,6 +46,10 @@ impl World {
     }
 
     /// What was inside a sensor at the end of the last step, in the order of handles.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or the body is not a sensor.
     pub fn inside_sensor(&self, sensor: BodyId) -> Result<&[BodyId], Error> {
         if !self.body(sensor)?.is_sensor() {
             return Err(Error::Unsupported("that body is not a sensor"));

@@ -78,6 +78,10 @@ impl Scene {
     }
 
     /// A world at the start of the scene.
+    ///
+    /// # Errors
+    ///
+    /// If the world refuses a part, or a joint names a body that is not there.
     pub fn build(&self) -> Result<World, Error> {
         let mut world = World::new(self.settings)?;
         let ids = world.spawn_all(&self.bodies)?;
@@ -122,6 +126,10 @@ pub struct Recipe {
 
 impl Recipe {
     /// The scene, with about this many dynamic bodies.
+    ///
+    /// # Errors
+    ///
+    /// If `bodies` is zero, or more than [`MAX_BODIES`].
     pub fn scene(&self, bodies: usize) -> Result<Scene, Error> {
         check::that(bodies > 0, "bodies", 0.0, "at least 1")?;
         check::count("bodies in a scene", bodies, MAX_BODIES)?;

@@ -155,6 +155,11 @@ impl Shape {
     }
 
     /// Says why a body would refuse this shape, if it would.
+    ///
+    /// # Errors
+    ///
+    /// If a length is out of range, the outline has a [fault](crate::ShapeFault), or it has too many
+    /// points or parts.
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         match &self.0 {

@@ -231,6 +231,10 @@ impl SoftBody {
     }
 
     /// Says why no world would take this soft body, if none would.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range or does not apply to its kind, its outline is bad, or it is too large.
     pub fn validate(&self) -> Result<(), Error> {
         self.parts().map(|_| ())
     }

@@ -12,6 +12,10 @@ use crate::{BodyId, Joint, JointId, World};
 impl World {
     /// Adds a soft body, as balls and joints. Start it clear of other soft bodies: skins that
     /// cross stay hooked together.
+    ///
+    /// # Errors
+    ///
+    /// If it is [invalid](SoftBody::validate), a body that it is tied to is stale, or the world is full.
     pub fn spawn_soft(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
         let Parts { mesh, points, links, ties, pins, radius, frequency } = soft_body.parts()?;
         for &(point, body) in &ties {
@@ -50,6 +54,10 @@ impl World {
     }
 
     /// Removes a soft body: all its points, and their joints.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn remove_soft(&mut self, id: SoftBodyId) -> Result<(), Error> {
         self.remove_all(self.soft_body(id)?.points().collect::<Vec<_>>())?;
         self.tend_soft_bodies();
@@ -57,6 +65,10 @@ impl World {
     }
 
     /// A soft body, to read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn soft_body(&self, id: SoftBodyId) -> Result<SoftBodyRef<'_>, Error> {
         let spawned = self.soft_bodies.arena.get(id.0).filter(|soft| !soft.is_gone(&self.store));
         Ok(SoftBodyRef { world: self, id, spawned: spawned.ok_or(Error::StaleHandle("soft body"))? })
@@ -74,6 +86,10 @@ impl World {
     }
 
     /// Removes every link of a soft body that crosses a segment. Returns how many.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn cut_soft_bodies(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<usize, Error> {
         let blade = [from.into(), to.into()];
         blade.iter().try_for_each(|&end| check::vector("an end of the cut", end))?;

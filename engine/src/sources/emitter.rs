@@ -194,22 +194,38 @@ fn bounding_disc(body: &Body) -> (Vec2, f32) {
 
 impl World {
     /// Adds an emitter.
+    ///
+    /// # Errors
+    ///
+    /// If its region or its template is invalid, or a value is out of range.
     pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId, Error> {
         emitter.validate()?;
         Ok(EmitterId(self.sources.emitters.insert(emitter)))
     }
 
     /// Removes an emitter. The bodies that it emitted stay.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn remove_emitter(&mut self, id: EmitterId) -> Result<Emitter, Error> {
         self.sources.emitters.remove(id.0).ok_or(Error::StaleHandle("emitter"))
     }
 
     /// An emitter, to read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn emitter(&self, id: EmitterId) -> Result<&Emitter, Error> {
         self.sources.emitters.get(id.0).ok_or(Error::StaleHandle("emitter"))
     }
 
     /// Changes an emitter through its builders, as in `|emitter| emitter.with_rate(0.0)`.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or [`add_emitter`](Self::add_emitter) would refuse the result.
     pub fn edit_emitter(
         &mut self,
         id: EmitterId,

@@ -166,6 +166,11 @@ impl World {
     /// Fills a region with bodies that lie inside it, and returns their handles.
     ///
     /// They do not overlap each other, nor any body that they would collide with.
+    ///
+    /// # Errors
+    ///
+    /// If the region or the template is invalid, a value is out of range, or there would be too
+    /// many places or bodies.
     pub fn fill(&mut self, fill: Fill) -> Result<Vec<BodyId>, Error> {
         let bodies = self.plan_fill(&fill, Self::MAX_BODIES - self.len())?;
         self.spawn_all(bodies.into_iter().map(|(position, radius)| {

@@ -111,22 +111,38 @@ fn well_inside(part: &Convex, points: Vec2s) -> u32 {
 
 impl World {
     /// Adds a sink.
+    ///
+    /// # Errors
+    ///
+    /// If its region is invalid.
     pub fn add_sink(&mut self, sink: Sink) -> Result<SinkId, Error> {
         sink.region.validate()?;
         Ok(SinkId(self.sources.sinks.insert(sink)))
     }
 
     /// Removes a sink.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn remove_sink(&mut self, id: SinkId) -> Result<Sink, Error> {
         self.sources.sinks.remove(id.0).ok_or(Error::StaleHandle("sink"))
     }
 
     /// A sink, to read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn sink(&self, id: SinkId) -> Result<&Sink, Error> {
         self.sources.sinks.get(id.0).ok_or(Error::StaleHandle("sink"))
     }
 
     /// Changes a sink through its builders, as in `|sink| sink.on_layers(2)`.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or the new region is invalid.
     pub fn edit_sink(&mut self, id: SinkId, edit: impl FnOnce(Sink) -> Sink) -> Result<(), Error> {
         let sink = self.sources.sinks.get_mut(id.0).ok_or(Error::StaleHandle("sink"))?;
         let edited = edit(sink.clone());

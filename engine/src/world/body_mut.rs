@@ -23,6 +23,10 @@ pub struct BodyMut<'a> {
 macro_rules! motion_setters {
     ($($(#[$doc:meta])* $name:ident($field:ident);)*) => {$(
         $(#[$doc])*
+        ///
+        /// # Errors
+        ///
+        /// If the value is not finite, or a damping or a drag is negative.
         pub fn $name(&mut self, $field: f32) -> Result<(), Error> {
             self.change_motion(|motion| motion.$field = $field)
         }
@@ -40,16 +44,28 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Puts its origin somewhere at once, with no collisions on the way.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn set_position(&mut self, position: impl Into<Vec2>) -> Result<(), Error> {
         self.set_pose(position, self.get().angle())
     }
 
     /// Turns it about its origin at once.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn set_angle(&mut self, angle: f32) -> Result<(), Error> {
         self.set_pose(self.get().position(), angle)
     }
 
     /// Sets its position and its angle.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn set_pose(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<(), Error> {
         let (position, body) = (position.into(), self.get());
         check::vector("position", position)?;
@@ -64,6 +80,10 @@ impl<'a> BodyMut<'a> {
 
     /// Makes a kinematic body travel to a pose during the next step, pushing what it meets, and
     /// stop there. It turns the shorter way.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, or the body is not kinematic and enabled.
     pub fn move_to(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<(), Error> {
         let position = position.into();
         check::vector("position", position)?;
@@ -77,11 +97,19 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets the velocity of its centre of mass.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, or a fixed body would move.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<(), Error> {
         self.set_velocities(velocity.into(), self.get().angular_velocity())
     }
 
     /// Sets its angular velocity, unless rotation is locked.
+    ///
+    /// # Errors
+    ///
+    /// If the number is not finite, or a fixed body would turn.
     pub fn set_angular_velocity(&mut self, angular_velocity: f32) -> Result<(), Error> {
         self.set_velocities(self.get().velocity(), angular_velocity)
     }
@@ -98,27 +126,47 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Adds a force at its centre of mass, for the next step.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<(), Error> {
         self.add_load(force.into(), 0.0)
     }
 
     /// Adds a force at a point of the world, for the next step.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Vec2>) -> Result<(), Error> {
         let force = force.into();
         self.add_load(force, self.arm(point.into())?.perp_dot(force))
     }
 
     /// Adds a torque, for the next step.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_torque(&mut self, torque: f32) -> Result<(), Error> {
         self.add_load(Vec2::ZERO, torque)
     }
 
     /// Changes its momentum at once.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<(), Error> {
         self.add_momentum(impulse.into(), 0.0)
     }
 
     /// Changes its momentum at once, by a blow at a point of the world.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_impulse_at(
         &mut self,
         impulse: impl Into<Vec2>,
@@ -129,6 +177,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Changes its angular momentum at once.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<(), Error> {
         self.add_momentum(Vec2::ZERO, impulse)
     }
@@ -164,6 +216,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Changes its surface.
+    ///
+    /// # Errors
+    ///
+    /// If one of its values is out of range.
     pub fn set_material(&mut self, material: Material) -> Result<(), Error> {
         material.validate()?;
         self.change_nature(|table, row| table.material.set(row, material));
@@ -182,6 +238,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets the time left until it is removed, or lets it stay.
+    ///
+    /// # Errors
+    ///
+    /// If the value is negative or not finite.
     pub fn set_lifetime(&mut self, lifetime: Option<f32>) -> Result<(), Error> {
         lifetime.map_or(Ok(()), |lifetime| check::non_negative("lifetime", lifetime))?;
         let (place, expiry) =
@@ -206,6 +266,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// See [`Body::acceleration`].
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn set_acceleration(&mut self, acceleration: impl Into<Vec2>) -> Result<(), Error> {
         self.change_motion(|motion| motion.acceleration = acceleration.into())
     }
@@ -231,6 +295,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets the threshold of [`Body::hit_events`], or stops reporting hits.
+    ///
+    /// # Errors
+    ///
+    /// If the value is negative or not finite.
     pub fn set_hit_events(&mut self, threshold: Option<f32>) -> Result<(), Error> {
         threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
         self.change_traits(|traits| traits.hit_threshold = threshold);
@@ -238,6 +306,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Makes it dynamic, kinematic or fixed. It keeps its material, and stops if it becomes fixed.
+    ///
+    /// # Errors
+    ///
+    /// If the body would become [invalid](Body::validate).
     pub fn set_kind(&mut self, kind: BodyKind) -> Result<(), Error> {
         let body = Body { kind, ..self.get().to_body() };
         self.rebuild(if kind == BodyKind::Fixed {
@@ -248,6 +320,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Gives it another shape or size, at the same origin and of the same density.
+    ///
+    /// # Errors
+    ///
+    /// If the body would become [invalid](Body::validate).
     pub fn set_shape(&mut self, shape: Shape) -> Result<(), Error> {
         let body = self.get().to_body();
         let inertia = match (body.inertia.mass, body.shape.area()) {
@@ -260,6 +336,10 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets its mass, and scales its inertia with it.
+    ///
+    /// # Errors
+    ///
+    /// If the value is out of range.
     pub fn set_mass(&mut self, mass: f32) -> Result<(), Error> {
         let mut body = self.get().to_body();
         body.inertia.moment =
@@ -268,11 +348,19 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Sets its moment about the centre of mass.
+    ///
+    /// # Errors
+    ///
+    /// If the value is out of range.
     pub fn set_inertia(&mut self, inertia: f32) -> Result<(), Error> {
         self.rebuild(self.get().to_body().inertia(inertia))
     }
 
     /// Locks its rotation, or frees it with the inertia of an even solid.
+    ///
+    /// # Errors
+    ///
+    /// If the body would become [invalid](Body::validate).
     pub fn set_rotation_locked(&mut self, locked: bool) -> Result<(), Error> {
         self.rebuild(self.get().to_body().lock_rotation(locked))
     }

@@ -10,6 +10,11 @@ use crate::math::wrap_angle;
 
 impl World {
     /// Joins two bodies. The joint acts while at least one is dynamic and both are enabled.
+    ///
+    /// # Errors
+    ///
+    /// If a handle is stale, both name one body, the joint is [invalid](Joint::validate), or there
+    /// would be too many.
     pub fn join(&mut self, first: BodyId, second: BodyId, joint: Joint) -> Result<JointId, Error> {
         if self.body(first)?.id() == second {
             return Err(Error::Unsupported("a body cannot be joined to itself"));
@@ -18,6 +23,10 @@ impl World {
     }
 
     /// Joins a body to the world itself. The joint's second anchor is a point of the world.
+    ///
+    /// # Errors
+    ///
+    /// As [`join`](Self::join).
     pub fn pin(&mut self, body: BodyId, joint: Joint) -> Result<JointId, Error> {
         self.attach(Attached { first: body, second: None, joint })
     }
@@ -49,6 +58,10 @@ impl World {
     }
 
     /// Removes a joint.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn remove_joint(&mut self, id: JointId) -> Result<(), Error> {
         self.detach(id).map(|_| ()).ok_or(Error::StaleHandle("joint"))
     }
@@ -69,6 +82,10 @@ impl World {
     /// world.edit_joint(grab, |joint| joint.anchors[1] = Anchor::World(Vec2::new(3.0, 1.0)))?;
     /// # Ok::<(), shingle::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or the result is [invalid](Joint::validate).
     pub fn edit_joint(&mut self, id: JointId, edit: impl FnOnce(&mut Joint)) -> Result<(), Error> {
         let old = self.joint(id)?.attached.clone();
         let mut new = old.clone();
@@ -91,6 +108,10 @@ impl World {
     }
 
     /// A joint, to read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>, Error> {
         let attached = self.joints.arena.get(id.0).ok_or(Error::StaleHandle("joint"))?;
         Ok(JointRef { world: self, id, attached })

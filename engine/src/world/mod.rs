@@ -70,6 +70,10 @@ impl World {
     pub const MAX_BODIES: usize = 1 << 26;
 
     /// An empty world, but for the walls of its bounds.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of range.
     pub fn new(settings: Settings) -> Result<Self, Error> {
         settings.validate()?;
         let mut world = Self {
@@ -109,6 +113,10 @@ impl World {
     }
 
     /// Changes gravity, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<(), Error> {
         self.change_settings(self.settings.gravity(gravity))
     }
@@ -119,6 +127,10 @@ impl World {
     }
 
     /// Changes the number of substeps, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the number is not from 1 to 256.
     pub fn set_substeps(&mut self, substeps: u32) -> Result<(), Error> {
         self.change_settings(self.settings.substeps(substeps))
     }
@@ -142,6 +154,10 @@ impl World {
     }
 
     /// Replaces the bounds and their walls, or takes them away.
+    ///
+    /// # Errors
+    ///
+    /// If their size or their material is out of range.
     pub fn set_bounds(&mut self, bounds: Option<Bounds>) -> Result<(), Error> {
         let settings = Settings { bounds, ..self.settings };
         settings.validate()?;

@@ -8,6 +8,10 @@ use crate::error::{Error, check};
 
 impl World {
     /// Adds a body.
+    ///
+    /// # Errors
+    ///
+    /// If the body is [invalid](Body::validate), or the world is full.
     pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
         let id = self.insert(&body)?;
         self.disturb(id);
@@ -15,6 +19,10 @@ impl World {
     }
 
     /// Adds many bodies, and returns their handles in order. If one is refused, none is added.
+    ///
+    /// # Errors
+    ///
+    /// As [`spawn`](Self::spawn).
     pub fn spawn_all(
         &mut self,
         bodies: impl IntoIterator<Item = impl Borrow<Body>>,
@@ -56,6 +64,10 @@ impl World {
     }
 
     /// Removes a body, and its joints.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         self.store.find(id)?;
         self.discard(id);
@@ -63,6 +75,10 @@ impl World {
     }
 
     /// Removes many bodies. If a handle is stale, none is removed. One may be given twice.
+    ///
+    /// # Errors
+    ///
+    /// If a handle is stale.
     pub fn remove_all(&mut self, ids: impl IntoIterator<Item = BodyId>) -> Result<(), Error> {
         let ids: Vec<BodyId> =
             ids.into_iter().map(|id| self.store.find(id).map(|_| id)).collect::<Result<_, _>>()?;
@@ -105,12 +121,20 @@ impl World {
     }
 
     /// A body, to read.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     #[inline]
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
         Ok(BodyRef::new(self, self.store.find(id)?))
     }
 
     /// A body, to change.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>, Error> {
         self.store.find(id)?;
         Ok(BodyMut::new(self, id))
