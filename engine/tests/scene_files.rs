@@ -276,3 +276,11 @@ fn the_largest_particle_of_fluid_loads() {
     let (world, _) = World::from_scene_toml("version = 1\n[[body]]\nshape.ball = 1e9\nfluid = {}").unwrap();
     assert_eq!(world.bodies().next().unwrap().radius(), 1e9);
 }
+
+#[test]
+fn an_inertia_is_saved_where_the_shape_implies_one_out_of_range() {
+    let mut world = World::new(shingle::Settings::default()).unwrap();
+    let heavy = Body::dynamic(Shape::ball(100.0)).mass(1e36).inertia(4.0);
+    world.spawn_all([heavy.clone(), heavy.position([500.0, 0.0]).lock_rotation(true)]).unwrap();
+    assert_survives_saving(&world, &SceneInfo::default());
+}

@@ -185,7 +185,11 @@ impl BodyKeys {
         let mut plain = [even].into_iter().chain(by_density).filter(|_| body.fluid.is_none()).chain(by_mass);
         let exact = plain.find(|inertia| inverses(inertia)[0] == spawned.table.inverse_mass[spawned.row]);
         let inertia = exact.unwrap_or(Inertia { mass, ..even });
-        let moment = moment.filter(|moment| (moment * inverses(&inertia)[1] - 1.0).abs() > 1e-6);
+        let moment = match inverses(&inertia)[1] {
+            // The shape would give one that is out of range, so even a locked body needs its own.
+            implied if implied.is_nan() => moment.or(Some(1.0)),
+            implied => moment.filter(|moment| (moment * implied - 1.0).abs() > 1e-6),
+        };
         body.inertia = Inertia { moment, ..inertia };
         Self { enabled: unless(spawned.is_enabled(), true), ..Self::of(&body) }
     }
