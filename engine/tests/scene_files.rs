@@ -98,8 +98,8 @@ fn assert_survives_saving(world: &World, info: &SceneInfo) -> World {
             world.fields().map(|(_, it)| (it.kind(), it.region(), it.layers(), it.source().is_some()));
         let emitters = world
             .emitters()
-            .map(|(_, it)| (it.region().clone(), it.template().clone().position([0.0, 0.0]), it.rate()));
-        let sinks = world.sinks().map(|(_, sink)| (sink.region().clone(), sink.is_outside()));
+            .map(|(_, it)| (it.region.clone(), it.template.clone().position([0.0, 0.0]), it.rate));
+        let sinks = world.sinks().map(|(_, sink)| (sink.region.clone(), sink.outside));
         let lists =
             (Vec::from_iter(soft), Vec::from_iter(fields), Vec::from_iter(emitters), Vec::from_iter(sinks));
         (world.settings(), world.mutual_gravity(), lists)
@@ -112,7 +112,7 @@ fn assert_survives_saving(world: &World, info: &SceneInfo) -> World {
 fn a_saved_world_loads_as_it_was() {
     let (mut world, info) = World::from_scene_toml(EVERYTHING).unwrap();
     assert_survives_saving(&world, &info);
-    world.spawn_all(shingle::Fluid::WATER.with_viscosity(0.1).block([33.0, 0.0], [4, 4], 0.5)).unwrap();
+    world.spawn_all(shingle::Fluid::WATER.viscosity(0.1).block([33.0, 0.0], [4, 4], 0.5)).unwrap();
     world.spawn(Body::dynamic(Shape::ball(0.3)).position([0.0, 35.0]).user_data(u64::MAX)).unwrap();
     run(&mut world, 90);
     world.add_field(Field::gravity_of(info.names["odd"], 2.0, 0.5)).unwrap();

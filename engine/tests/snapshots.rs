@@ -106,7 +106,7 @@ fn every_feature_resumes_bit_for_bit_from_any_step() {
 #[test]
 fn fluid_resumes_bit_for_bit() {
     let mut world = tank();
-    world.spawn_all(Fluid::WATER.with_viscosity(0.01).block([0.0, 0.0], [15, 25], 0.2)).unwrap();
+    world.spawn_all(Fluid::WATER.viscosity(0.01).block([0.0, 0.0], [15, 25], 0.2)).unwrap();
     world.spawn(Body::kinematic(Shape::rect(0.3, 2.0)).position([4.0, 1.2]).angular_velocity(1.0)).unwrap();
     (0..6).for_each(|_| assert_resumes(&mut world, 15));
 }
@@ -194,7 +194,7 @@ fn a_file_of_version_1_restores() {
     );
     let counts = [world.len(), world.joint_count(), world.soft_bodies().count(), world.fields().count()];
     assert_eq!(counts, [183, 126, 4, 4]);
-    assert_eq!((world.emitters().next().unwrap().1.rate(), world.sinks().count()), (7.0, 1));
+    assert_eq!((world.emitters().next().unwrap().1.rate, world.sinks().count()), (7.0, 1));
     // While version 1 is the one that is written, not a byte of it may move.
     assert!(include_bytes!("fixtures/version-1.snapshot").starts_with(&{
         let lean = world.snapshot_without_caches();

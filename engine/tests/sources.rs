@@ -79,8 +79,9 @@ fn bad_sources_are_refused_and_change_nothing() {
     assert_eq!((world.len(), world.emitters().count(), world.sinks().count()), (0, 0, 0));
 
     let id = world.add_emitter(Emitter::new(region(), ball(1.0), 2.0)).unwrap();
-    assert!(world.edit_emitter(id, |emitter| emitter.with_rate(-1.0)).is_err());
-    assert_eq!(world.remove_emitter(id).unwrap().rate(), 2.0);
+    assert!(world.edit_emitter(id, |emitter| emitter.rate = -1.0).is_err());
+    assert_eq!(world.emitter(id).unwrap().rate, 2.0);
+    world.remove_emitter(id).unwrap();
     assert_eq!(world.emitter(id), Err(Error::StaleHandle("emitter")));
 }
 

@@ -13,17 +13,21 @@ use crate::{Body, Shape};
 /// let tank = Bounds::new([0.0, 0.0], [2.0, 2.0]);
 /// let mut world = World::new(Settings::default().gravity([0.0, -10.0]).bounds(tank))?;
 /// world.spawn_all(Fluid::WATER.block([0.0, 0.0], [20, 10], 0.05))?;
-/// world.spawn(Fluid::WATER.with_density(0.8).particle(0.05).position([1.5, 1.0]))?;
+/// world.spawn(Fluid::WATER.density(0.8).particle(0.05).position([1.5, 1.0]))?;
 /// world.step(1.0 / 60.0)?;
 /// assert_eq!(world.particles().count(), 201);
 /// # Ok::<(), shingle::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 #[must_use]
 pub struct Fluid {
-    pub(crate) density: f32,
-    pub(crate) viscosity: f32,
-    pub(crate) surface_tension: f32,
+    /// Mass / length². Bodies of less density float.
+    pub density: f32,
+    /// Kinematic viscosity, in length² / time. It adds to the little that keeps particles calm.
+    pub viscosity: f32,
+    /// The energy of a length of surface, in mass · length / time².
+    pub surface_tension: f32,
 }
 
 impl Default for Fluid {
@@ -36,34 +40,19 @@ impl Fluid {
     /// The default: density 1, as for any body, with no viscosity or surface tension of its own.
     pub const WATER: Self = Self { density: 1.0, viscosity: 0.0, surface_tension: 0.0 };
 
-    /// With another [`density`](Self::density).
-    pub const fn with_density(self, density: f32) -> Self {
+    /// With another [`density`](field@Self::density).
+    pub const fn density(self, density: f32) -> Self {
         Self { density, ..self }
     }
 
-    /// With another [`viscosity`](Self::viscosity).
-    pub const fn with_viscosity(self, viscosity: f32) -> Self {
+    /// With another [`viscosity`](field@Self::viscosity).
+    pub const fn viscosity(self, viscosity: f32) -> Self {
         Self { viscosity, ..self }
     }
 
-    /// With another [`surface_tension`](Self::surface_tension).
-    pub const fn with_surface_tension(self, surface_tension: f32) -> Self {
+    /// With another [`surface_tension`](field@Self::surface_tension).
+    pub const fn surface_tension(self, surface_tension: f32) -> Self {
         Self { surface_tension, ..self }
-    }
-
-    /// Mass / length². Bodies of less density float.
-    pub const fn density(&self) -> f32 {
-        self.density
-    }
-
-    /// Kinematic viscosity, in length² / time. It adds to the little that keeps particles calm.
-    pub const fn viscosity(&self) -> f32 {
-        self.viscosity
-    }
-
-    /// The energy of a length of surface, in mass · length / time².
-    pub const fn surface_tension(&self) -> f32 {
-        self.surface_tension
     }
 
     /// One particle, which stands for a square of fluid with sides of `spacing`.

@@ -22,17 +22,25 @@ handle! {
 
 /// Spawns copies of a body at the end of each step, at random free places in a region.
 ///
-/// A copy that finds no room waits, but a blocked emitter saves up no burst.
+/// A copy that finds no room waits, but a blocked emitter saves up no burst. Read the fields, and
+/// change them directly or with the builders.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Emitter {
-    pub(crate) region: Region,
-    pub(crate) template: Body,
-    pub(crate) rate: f32,
-    pub(crate) spread: f32,
-    pub(crate) speed_variation: f32,
-    pub(crate) radii: Option<[f32; 2]>,
-    pub(crate) limit: Option<u64>,
+    /// Where the origins of the copies lie.
+    pub region: Region,
+    /// What it emits. The position is ignored.
+    pub template: Body,
+    /// How many bodies it emits in a unit of time, if there is room. Zero pauses it.
+    pub rate: f32,
+    /// Each velocity is turned at random, by up to this angle to either side.
+    pub spread: f32,
+    /// Each speed is changed at random, by up to this share of it, from 0 to 1.
+    pub speed_variation: f32,
+    /// The least and the most radius, if each ball is to have a random one.
+    pub radii: Option<[f32; 2]>,
+    /// It stops once it has [emitted](Self::emitted()) this many.
+    pub limit: Option<u64>,
     /// The state of its random numbers.
     pub(crate) seed: u64,
     /// The bodies that are due, and the share of the next.
@@ -62,37 +70,37 @@ impl Emitter {
         }
     }
 
-    /// Emits somewhere else.
-    pub fn with_region(self, region: Region) -> Self {
+    /// With another [`region`](field@Self::region).
+    pub fn region(self, region: Region) -> Self {
         Self { region, ..self }
     }
 
-    /// Emits another body.
-    pub fn with_template(self, template: Body) -> Self {
+    /// With another [`template`](field@Self::template).
+    pub fn template(self, template: Body) -> Self {
         Self { template, ..self }
     }
 
-    /// Emits at another rate. Zero pauses it.
-    pub fn with_rate(self, rate: f32) -> Self {
+    /// With another [`rate`](field@Self::rate).
+    pub fn rate(self, rate: f32) -> Self {
         Self { rate, ..self }
     }
 
-    /// Turns each velocity at random, by up to this angle to either side.
+    /// With a [`spread`](field@Self::spread).
     pub fn spread(self, spread: f32) -> Self {
         Self { spread, ..self }
     }
 
-    /// Changes each speed at random, by up to this share of it, from 0 to 1.
+    /// With a [`speed_variation`](field@Self::speed_variation).
     pub fn speed_variation(self, speed_variation: f32) -> Self {
         Self { speed_variation, ..self }
     }
 
-    /// Gives each ball a random radius in this range.
+    /// With [`radii`](field@Self::radii).
     pub fn radii(self, smallest: f32, largest: f32) -> Self {
         Self { radii: Some([smallest, largest]), ..self }
     }
 
-    /// Stops once it has emitted this many.
+    /// With a [`limit`](field@Self::limit).
     pub fn limit(self, limit: u64) -> Self {
         Self { limit: Some(limit), ..self }
     }
@@ -100,21 +108,6 @@ impl Emitter {
     /// Chooses the random numbers. The same seed gives the same bodies.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
-    }
-
-    /// Where it emits.
-    pub fn region(&self) -> &Region {
-        &self.region
-    }
-
-    /// What it emits.
-    pub fn template(&self) -> &Body {
-        &self.template
-    }
-
-    /// How many bodies it emits in a unit of time, if there is room.
-    pub fn rate(&self) -> f32 {
-        self.rate
     }
 
     /// How many bodies it has emitted.
@@ -208,8 +201,8 @@ impl World {
     /// # Errors
     ///
     /// If the handle is stale.
-    pub fn remove_emitter(&mut self, id: EmitterId) -> Result<Emitter, Error> {
-        self.sources.emitters.remove(id.0).ok_or(Error::StaleHandle("emitter"))
+    pub fn remove_emitter(&mut self, id: EmitterId) -> Result<(), Error> {
+        self.sources.emitters.remove(id.0).map(drop).ok_or(Error::StaleHandle("emitter"))
     }
 
     /// An emitter, to read.
@@ -221,18 +214,15 @@ impl World {
         self.sources.emitters.get(id.0).ok_or(Error::StaleHandle("emitter"))
     }
 
-    /// Changes an emitter through its builders, as in `|emitter| emitter.with_rate(0.0)`.
+    /// Changes an emitter, as in `|emitter| emitter.rate = 0.0`.
     ///
     /// # Errors
     ///
     /// If the handle is stale, or [`add_emitter`](Self::add_emitter) would refuse the result.
-    pub fn edit_emitter(
-        &mut self,
-        id: EmitterId,
-        edit: impl FnOnce(Emitter) -> Emitter,
-    ) -> Result<(), Error> {
+    pub fn edit_emitter(&mut self, id: EmitterId, edit: impl FnOnce(&mut Emitter)) -> Result<(), Error> {
         let emitter = self.sources.emitters.get_mut(id.0).ok_or(Error::StaleHandle("emitter"))?;
-        let edited = edit(emitter.clone());
+        let mut edited = emitter.clone();
+        edit(&mut edited);
         edited.validate().map(|()| *emitter = edited)
     }
 

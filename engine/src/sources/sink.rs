@@ -17,9 +17,12 @@ handle! {
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Sink {
-    pub(crate) region: Region,
-    pub(crate) outside: bool,
-    pub(crate) layers: Option<u32>,
+    /// Where it acts.
+    pub region: Region,
+    /// Whether it removes what is [outside](Self::outside()) its region, and not what touches it.
+    pub outside: bool,
+    /// The [layers](crate::Filter::layers) that it is limited to, if it is.
+    pub layers: Option<u32>,
     pub(crate) removed: u64,
 }
 
@@ -39,19 +42,9 @@ impl Sink {
         Self { layers: Some(mask), ..self }
     }
 
-    /// Has another region.
-    pub fn with_region(self, region: Region) -> Self {
+    /// With another [`region`](field@Self::region).
+    pub fn region(self, region: Region) -> Self {
         Self { region, ..self }
-    }
-
-    /// Its region.
-    pub fn region(&self) -> &Region {
-        &self.region
-    }
-
-    /// Whether it removes what is [outside](Self::outside) its region.
-    pub fn is_outside(&self) -> bool {
-        self.outside
     }
 
     /// How many bodies it has removed.
@@ -125,8 +118,8 @@ impl World {
     /// # Errors
     ///
     /// If the handle is stale.
-    pub fn remove_sink(&mut self, id: SinkId) -> Result<Sink, Error> {
-        self.sources.sinks.remove(id.0).ok_or(Error::StaleHandle("sink"))
+    pub fn remove_sink(&mut self, id: SinkId) -> Result<(), Error> {
+        self.sources.sinks.remove(id.0).map(drop).ok_or(Error::StaleHandle("sink"))
     }
 
     /// A sink, to read.
@@ -138,14 +131,15 @@ impl World {
         self.sources.sinks.get(id.0).ok_or(Error::StaleHandle("sink"))
     }
 
-    /// Changes a sink through its builders, as in `|sink| sink.on_layers(2)`.
+    /// Changes a sink, as in `|sink| sink.layers = Some(2)`.
     ///
     /// # Errors
     ///
     /// If the handle is stale, or the new region is invalid.
-    pub fn edit_sink(&mut self, id: SinkId, edit: impl FnOnce(Sink) -> Sink) -> Result<(), Error> {
+    pub fn edit_sink(&mut self, id: SinkId, edit: impl FnOnce(&mut Sink)) -> Result<(), Error> {
         let sink = self.sources.sinks.get_mut(id.0).ok_or(Error::StaleHandle("sink"))?;
-        let edited = edit(sink.clone());
+        let mut edited = sink.clone();
+        edit(&mut edited);
         edited.region.validate().map(|()| *sink = edited)
     }
 

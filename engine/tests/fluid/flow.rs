@@ -54,11 +54,11 @@ fn water_poured_into_one_arm_of_a_u_tube_levels_out() {
 fn heavy_fluid_sinks_under_light_fluid() {
     let mut world = tank(1.0, 2.0);
     world.spawn_all(WATER.block([0.0, 0.0], [40, 12], 0.025)).unwrap();
-    world.spawn_all(WATER.with_density(2.0).block([0.0, 0.3], [40, 12], 0.025)).unwrap();
+    world.spawn_all(WATER.density(2.0).block([0.0, 0.3], [40, 12], 0.025)).unwrap();
     run(&mut world, 10.0);
     // A film of the first fluid, one particle thick, stays on the walls.
     let clear = world.particles().filter(|it| it.position.min_element().min(1.0 - it.position.x) > 0.025);
-    let sorted = mean(clear.map(|it| f32::from((it.position.y < 0.31) == (it.fluid.density() == 2.0))));
+    let sorted = mean(clear.map(|it| f32::from((it.position.y < 0.31) == (it.fluid.density == 2.0))));
     assert!(sorted > 0.9, "{sorted}");
 }
 
@@ -67,7 +67,7 @@ fn a_viscous_film_runs_down_a_slope_at_nusselts_speed() {
     let (depth, pull, viscosity) = (0.3, 1.0, 0.05);
     let mut world = open([pull, -GRAVITY]);
     world.set_bounds(Some(Bounds::new([0.0, 0.0], [0.5, 1.0]).wrapping(true, false))).unwrap();
-    world.spawn_all(WATER.with_viscosity(viscosity).block([0.0, 0.0], [25, 15], 0.02)).unwrap();
+    world.spawn_all(WATER.viscosity(viscosity).block([0.0, 0.0], [25, 15], 0.02)).unwrap();
     run(&mut world, 4.0);
     assert_near(mean_of(&world, |it| it.velocity.x), pull * depth * depth / (3.0 * viscosity), 0.1);
 }
@@ -77,8 +77,7 @@ fn a_drop_wobbles_at_rayleighs_period() {
     // The more particles a drop spans, the less of its tension it feels.
     let drops = [(0.3_f32, 0.02, 1.0, 0.08, 0.2), (1.6, 0.2, 5.0, 60.0, 0.1), (3.6, 0.2, 5.0, 1200.0, 0.5)];
     for (radius, spacing, density, tension, tolerance) in drops {
-        let (mut world, fluid) =
-            (open([0.0, 0.0]), WATER.with_density(density).with_surface_tension(tension));
+        let (mut world, fluid) = (open([0.0, 0.0]), WATER.density(density).surface_tension(tension));
         let sites = (0..2500).map(|it| (Vec2::new((it / 50) as f32, (it % 50) as f32) - 24.5) * spacing);
         let oval = sites.filter(|site| (*site * Vec2::new(1.0 / 1.12, 1.12)).length() < radius);
         world.spawn_all(oval.map(|site| fluid.particle(spacing).position(site))).unwrap();
@@ -108,10 +107,10 @@ fn a_dam_breaks_without_gaining_energy_or_losing_water() {
 #[test]
 fn colliding_drops_of_unlike_fluids_keep_their_momentum() {
     let mut world = open([0.0, 0.0]);
-    let syrup = WATER.with_density(3.0).with_viscosity(0.01).with_surface_tension(0.05);
+    let syrup = WATER.density(3.0).viscosity(0.01).surface_tension(0.05);
     world.spawn_all(WATER.block([-0.5, -0.1], [20, 20], 0.02).map(|it| it.velocity([2.0, 0.0]))).unwrap();
     world.spawn_all(syrup.block([0.1, -0.2], [10, 10], 0.04)).unwrap();
-    let mass = |it: Particle| it.fluid.density() * it.spacing * it.spacing;
+    let mass = |it: Particle| it.fluid.density * it.spacing * it.spacing;
     let momenta = |world: &World| {
         [
             mean_of(world, |it| mass(it) * it.velocity.x),

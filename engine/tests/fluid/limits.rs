@@ -6,7 +6,7 @@ use super::*;
 fn any_number_of_threads_gives_the_same_bits() {
     let hash = |threads: usize| {
         let mut world = scenes::find("waterwheel").unwrap().scene(3000).unwrap().build().unwrap();
-        let oil = WATER.with_density(0.8).with_viscosity(0.001).with_surface_tension(0.02);
+        let oil = WATER.density(0.8).viscosity(0.001).surface_tension(0.02);
         world.spawn_all(oil.block([1.2, 1.0], [15, 15], 0.04)).unwrap();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| run(&mut world, 0.6));
@@ -21,7 +21,7 @@ fn a_splash_is_the_same_in_any_unit_and_any_direction() {
         let mut world = open([0.0, -up * GRAVITY * scale]);
         world.set_bounds(Some(Bounds::new([0.0, -scale], [2.0 * scale, scale]))).unwrap();
         let corner = Vec2::new(0.0, if up > 0.0 { -1.0 } else { 0.4 }) * scale;
-        world.spawn_all(WATER.with_density(density).block(corner, [15, 20], 0.03 * scale)).unwrap();
+        world.spawn_all(WATER.density(density).block(corner, [15, 20], 0.03 * scale)).unwrap();
         run(&mut world, 0.5);
         mean_of(&world, |it| it.position.x) / scale
     };
@@ -81,9 +81,9 @@ fn bad_fluids_are_refused_by_name() {
     let mut world = open([0.0, 0.0]);
     for bad in [-1.0, f32::NAN, f32::INFINITY] {
         for (name, fluid) in [
-            ("density", WATER.with_density(bad)),
-            ("viscosity", WATER.with_viscosity(bad)),
-            ("surface tension", WATER.with_surface_tension(bad)),
+            ("density", WATER.density(bad)),
+            ("viscosity", WATER.viscosity(bad)),
+            ("surface tension", WATER.surface_tension(bad)),
         ] {
             let error = world.spawn(fluid.particle(0.1)).unwrap_err();
             assert!(matches!(error, Error::InvalidValue { field, .. } if field == name), "{error}");
@@ -97,7 +97,7 @@ fn bad_fluids_are_refused_by_name() {
 
 #[test]
 fn extreme_fluids_stay_in_their_tank_within_the_most_slices() {
-    let fluids = [WATER.with_viscosity(1e30), WATER.with_surface_tension(1e30), WATER.with_density(1e-20)];
+    let fluids = [WATER.viscosity(1e30), WATER.surface_tension(1e30), WATER.density(1e-20)];
     for (fluid, gravity) in fluids.map(|fluid| (fluid, GRAVITY)).into_iter().chain([(WATER, 1e7)]) {
         let mut world = pool([10, 5], 0.03);
         world.set_gravity([0.0, -gravity]).unwrap();

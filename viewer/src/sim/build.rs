@@ -20,7 +20,7 @@ const POURED_SIZE: f32 = 0.35;
 /// In water, loose shapes float and a shot ball sinks.
 const SHAPE_DENSITY: f32 = 0.5;
 const BALL_DENSITY: f32 = 2.5;
-const OIL: (Fluid, u32) = (Fluid::WATER.with_density(0.6), 0xe8a02e);
+const OIL: (Fluid, u32) = (Fluid::WATER.density(0.6), 0xe8a02e);
 
 fn tag(colour: Colour) -> u64 {
     Tag::coloured(colour.0).into()

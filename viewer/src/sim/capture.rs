@@ -50,7 +50,7 @@ impl Session {
         refill(&mut frame.skins, world.soft_bodies().flat_map(|soft| skins(world, soft, frame.lag)));
         refill(&mut frame.links, visible_joints(world).filter_map(|joint| link(world, joint, frame.lag)));
         refill(&mut frame.fields, world.fields().map(|(_, field)| field));
-        refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region().clone()));
+        refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region.clone()));
         frame.ripples.clone_from(&setup.ripples);
 
         frame.contacts.clear();

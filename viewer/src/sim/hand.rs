@@ -230,7 +230,7 @@ fn erase(stroke: &Stroke, last: Vec2, setup: &mut Setup) -> Result<()> {
             world.fields().filter(|(_, it)| has_centre(it.kind()) && is_hit(it.position())).map(|it| it.0),
         );
         let touched =
-            world.emitters().filter(|(_, it)| it.region().contains(centre) || is_hit(it.region().position()));
+            world.emitters().filter(|(_, it)| it.region.contains(centre) || is_hit(it.region.position()));
         emitters.extend(touched.map(|it| it.0));
     }
     bodies.retain(|&id| setup.world.body(id).is_ok_and(|body| !setup.encloses(body)));

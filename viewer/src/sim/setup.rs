@@ -135,10 +135,10 @@ impl Setup {
         }
         for id in self.world.emitters().map(|(id, _)| id).collect::<Vec<_>>() {
             self.world.edit_emitter(id, |emitter| {
-                let template = emitter.template().clone();
+                let template = emitter.template.clone();
                 let template = bounce.into_iter().fold(template, Body::restitution);
                 let template = friction.into_iter().fold(template, Body::friction);
-                emitter.with_template(air.into_iter().fold(template, Body::linear_damping))
+                emitter.template = air.into_iter().fold(template, Body::linear_damping);
             })?;
         }
         Ok(())
@@ -184,7 +184,7 @@ fn view_of(world: &World) -> Rect {
         [rect.min, rect.max]
     };
     let contents = || {
-        let emitters = world.emitters().map(|(_, emitter)| emitter.region().position());
+        let emitters = world.emitters().map(|(_, emitter)| emitter.region.position());
         let pins = world.joints().map(|joint| joint.anchors()[1]);
         let rect = Rect::holding(world.bodies().flat_map(outline).chain(emitters).chain(pins));
         let rect = rect.filter(|rect| rect.size().max_element() > 0.0);
