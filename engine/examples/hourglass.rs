@@ -21,7 +21,7 @@ fn main() -> Result<(), Error> {
         let mut passed = 0;
         for _ in 0..60 {
             world.step(1.0 / 60.0)?;
-            passed += world.sensor_entered().iter().filter(|event| event.sensor == neck).count();
+            passed += world.events().sensor_entered().iter().filter(|event| event.sensor == neck).count();
         }
         println!("{second:2} s  {passed:4} grains/s  {}", "#".repeat(passed / 5));
     }

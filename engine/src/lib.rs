@@ -139,11 +139,11 @@ pub use glam::Vec2;
 pub use app::{FixedStep, Instance, Totals};
 pub use bodies::{Body, BodyId, BodyKind, Combine, Filter, Material};
 pub use error::{Error, ShapeFault};
-pub use events::{BrokenJoint, Events, Hit};
+pub use events::{BrokenJoint, Events, Hit, SensorEvent};
 pub use fluid::{Fluid, FluidStats, Particle};
 pub use forces::{Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
-pub use query::{Query, QueryHit, SensorEvent};
+pub use query::{Query, QueryHit};
 #[cfg(feature = "scene-files")]
 pub use scene_file::{SceneError, SceneInfo};
 pub use settings::{Bounds, Settings};

@@ -312,10 +312,12 @@ fn sensors_hold_what_touches_them_and_pair_their_events() {
         let leaver = inside.first().map(|&(_, body)| body).filter(|_| step % 7 == 0);
         world.remove_all(leaver).unwrap();
         world.step(1.0 / 60.0).unwrap();
-        assert!(world.sensor_entered().is_sorted() && world.sensor_left().is_sorted());
-        assert!(world.sensor_left().iter().all(|event| inside.remove(&(event.sensor, event.body))));
-        assert!(world.sensor_entered().iter().all(|event| inside.insert((event.sensor, event.body))));
-        entries += world.sensor_entered().len();
+        assert!(world.events().sensor_entered().is_sorted() && world.events().sensor_left().is_sorted());
+        assert!(world.events().sensor_left().iter().all(|event| inside.remove(&(event.sensor, event.body))));
+        assert!(
+            world.events().sensor_entered().iter().all(|event| inside.insert((event.sensor, event.body)))
+        );
+        entries += world.events().sensor_entered().len();
 
         let (mut solids, mut listed) = (world.clone(), BTreeSet::new());
         solids.retain(|body| !body.is_sensor());

@@ -46,10 +46,13 @@ fn assert_resumes(world: &mut World, steps: usize) {
         assert_eq!(copy.events().contacts_ended(), world.events().contacts_ended());
         assert_eq!(copy.events().hits(), world.events().hits());
         assert_eq!(
-            (copy.sensor_entered(), copy.sensor_left()),
-            (world.sensor_entered(), world.sensor_left())
+            (copy.events().sensor_entered(), copy.events().sensor_left()),
+            (world.events().sensor_entered(), world.events().sensor_left())
         );
-        assert_eq!((copy.emitted(), copy.removed()), (world.emitted(), world.removed()));
+        assert_eq!(
+            (copy.events().emitted(), copy.events().removed()),
+            (world.events().emitted(), world.events().removed())
+        );
     }
 }
 

@@ -93,7 +93,7 @@ fn an_emitter_keeps_its_rate_its_region_and_its_spread() {
         let id = world.add_emitter(emitter).unwrap();
         for _ in 0..180 {
             run(&mut world, 1);
-            for body in world.emitted().iter().map(|&id| world.body(id).unwrap()) {
+            for body in world.events().emitted().iter().map(|&id| world.body(id).unwrap()) {
                 assert!(body.position().distance(region.position()) < 4.001);
                 assert!(body.velocity().y > 9.8 && (body.velocity().length() - 10.0).abs() < 1e-3);
             }
@@ -110,7 +110,7 @@ fn an_emitter_uses_only_free_space() {
     world.add_emitter(Emitter::new(Region::circle([0.0, 0.0], 3.0), ball(1.0), 1e4).radii(0.1, 0.3)).unwrap();
     for _ in 0..30 {
         run(&mut world, 1);
-        assert!(least_gap(&world, world.emitted()) > 0.0);
+        assert!(least_gap(&world, world.events().emitted()) > 0.0);
     }
     assert!(world.len() > 100);
 }
@@ -142,7 +142,7 @@ fn bodies_of_every_kind_live_for_their_lifetime() {
             assert_eq!(world.len(), 3);
             world.step(1.0 / steps as f32).unwrap();
         }
-        assert_eq!((world.len(), world.removed()), (1, &ids[..]));
+        assert_eq!((world.len(), world.events().removed()), (1, &ids[..]));
     }
 }
 
@@ -154,7 +154,7 @@ fn a_sink_takes_the_dynamic_bodies_of_its_layers() {
     world.spawn(ball(0.5).velocity([6.0, 0.0]).position([0.0, 3.0]).filter(Filter::new(2, 2))).unwrap();
     world.spawn(Body::fixed(Shape::ball(0.5)).position([5.5, -5.0])).unwrap();
     run(&mut world, 45);
-    assert_eq!(world.removed(), [taken]);
+    assert_eq!(world.events().removed(), [taken]);
     run(&mut world, 60);
     assert_eq!((world.len(), world.sink(sink).unwrap().removed()), (2, 1));
 }
@@ -186,7 +186,7 @@ fn a_fountain_is_the_same_on_any_thread_count() {
             .build()
             .unwrap()
             .install(|| run(&mut world, 150));
-        assert!(world.len() > 2000 && !world.removed().is_empty());
+        assert!(world.len() > 2000 && !world.events().removed().is_empty());
         world.state_hash()
     };
     assert_eq!(hash(1), hash(3));

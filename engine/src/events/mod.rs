@@ -34,6 +34,16 @@ pub struct BrokenJoint {
     pub bodies: (BodyId, Option<BodyId>),
 }
 
+/// A body entered a sensor, or left it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct SensorEvent {
+    /// The sensor.
+    pub sensor: BodyId,
+    /// The body that came or went.
+    pub body: BodyId,
+}
+
 /// The events of the last step. Their order depends on the scene alone.
 #[derive(Clone, Debug, Default)]
 pub struct Events {
@@ -41,6 +51,10 @@ pub struct Events {
     ended: Vec<[BodyId; 2]>,
     hits: Vec<Hit>,
     pub(crate) broken: Vec<BrokenJoint>,
+    pub(crate) entered: Vec<SensorEvent>,
+    pub(crate) left: Vec<SensorEvent>,
+    pub(crate) emitted: Vec<BodyId>,
+    pub(crate) removed: Vec<BodyId>,
     /// The sorted pairs that have begun and not ended.
     pub(crate) touching: Vec<[BodyId; 2]>,
     /// The sorted pairs that hit in the last slice. The rest of their impact is no new hit.
@@ -70,11 +84,42 @@ impl Events {
         &self.broken
     }
 
+    /// The bodies that entered a [sensor](crate::Body::sensor), in the order of the
+    /// sensors' handles and then of their own.
+    ///
+    /// A sensor notices the bodies that touch it at the end of a step, if their filters meet. It
+    /// ignores other sensors, and a fixed sensor ignores fixed bodies.
+    pub fn sensor_entered(&self) -> &[SensorEvent] {
+        &self.entered
+    }
+
+    /// The bodies that left a sensor, in the same order.
+    ///
+    /// Every entry is followed by one of these, even if the body or the sensor is removed or
+    /// disabled. So its handles may be stale.
+    pub fn sensor_left(&self) -> &[SensorEvent] {
+        &self.left
+    }
+
+    /// The bodies that emitters spawned at the end of the step.
+    pub fn emitted(&self) -> &[BodyId] {
+        &self.emitted
+    }
+
+    /// The bodies that lifetimes and sinks removed at the end of the step.
+    pub fn removed(&self) -> &[BodyId] {
+        &self.removed
+    }
+
     pub(crate) fn begin_step(&mut self) {
         self.began.clear();
         self.ended.clear();
         self.hits.clear();
         self.broken.clear();
+        self.entered.clear();
+        self.left.clear();
+        self.emitted.clear();
+        self.removed.clear();
     }
 
     /// Reads the solved contacts, while the columns still hold the velocities from before.

@@ -17,7 +17,6 @@ pub use casts::QueryHit;
 pub(crate) use index::QueryIndex;
 pub(crate) use overlaps::turned_parts;
 pub(crate) use probe::Probe;
-pub use sensors::SensorEvent;
 pub(crate) use sensors::Sensors;
 
 use crate::bodies::{BodyId, BodyKind, Filter, Table};

@@ -7,44 +7,16 @@ use rayon::prelude::*;
 use super::turned_parts;
 use crate::bodies::{BodyId, BodyKind};
 use crate::error::Error;
+use crate::events::{Events, SensorEvent};
 use crate::world::{BodyRef, World};
-
-/// A body entered a sensor, or left it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct SensorEvent {
-    /// The sensor.
-    pub sensor: BodyId,
-    /// The body that came or went.
-    pub body: BodyId,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Sensors {
     /// What each sensor held after the last step, in the order of handles.
     pub inside: BTreeMap<BodyId, Vec<BodyId>>,
-    pub entered: Vec<SensorEvent>,
-    pub left: Vec<SensorEvent>,
 }
 
 impl World {
-    /// The bodies that entered a [sensor](crate::Body::sensor) in the last step, in the order of
-    /// the sensors' handles and then of their own.
-    ///
-    /// A sensor notices the bodies that touch it at the end of a step, if their filters meet. It
-    /// ignores other sensors, and a fixed sensor ignores fixed bodies.
-    pub fn sensor_entered(&self) -> &[SensorEvent] {
-        &self.sensors.entered
-    }
-
-    /// The bodies that left a sensor in the last step, in the same order.
-    ///
-    /// Every entry is followed by one of these, even if the body or the sensor is removed or
-    /// disabled. So its handles may be stale.
-    pub fn sensor_left(&self) -> &[SensorEvent] {
-        &self.sensors.left
-    }
-
     /// What was inside a sensor at the end of the last step, in the order of handles.
     ///
     /// # Errors
@@ -59,13 +31,12 @@ impl World {
 
     pub(crate) fn update_sensors(&mut self) {
         self.enrol_sensors();
-        let Sensors { mut inside, mut entered, mut left } = std::mem::take(&mut self.sensors);
-        entered.clear();
-        left.clear();
+        let mut inside = std::mem::take(&mut self.sensors.inside);
         let sensors: Vec<BodyId> = inside.keys().copied().collect();
         let look = |&id: &BodyId| self.active_sensor(id).map(|sensor| self.noticed_by(sensor));
         let mut contents =
             sensors.par_iter().with_min_len(64).map(look).collect::<Vec<Option<Vec<BodyId>>>>().into_iter();
+        let Events { entered, left, .. } = &mut self.events;
         inside.retain(|&sensor, before| {
             let now = contents.next().flatten();
             let (is_active, now) = (now.is_some(), now.unwrap_or_default());
@@ -74,7 +45,7 @@ impl World {
             *before = now;
             is_active
         });
-        self.sensors = Sensors { inside, entered, left };
+        self.sensors.inside = inside;
     }
 
     /// Lists the bodies that have become sensors.

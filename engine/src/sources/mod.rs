@@ -10,6 +10,8 @@ pub use fill::{Fill, Lattice};
 pub use region::Region;
 pub use sink::{Sink, SinkId};
 
+use std::mem::take;
+
 use crate::bodies::{Body, BodyId, Home};
 use crate::error::{Error, check};
 use crate::handle::Arena;
@@ -21,31 +23,17 @@ use crate::world::World;
 pub(crate) struct Sources {
     pub emitters: Arena<Emitter>,
     pub sinks: Arena<Sink>,
-    pub emitted: Vec<BodyId>,
-    pub removed: Vec<BodyId>,
 }
 
 impl World {
-    /// The bodies that emitters spawned at the end of the last step.
-    pub fn emitted(&self) -> &[BodyId] {
-        &self.sources.emitted
-    }
-
-    /// The bodies that lifetimes and sinks removed at the end of the last step.
-    pub fn removed(&self) -> &[BodyId] {
-        &self.sources.removed
-    }
-
     /// Removes first, so that the room it makes can be used at once.
     pub(crate) fn run_sources(&mut self, dt: f32) {
-        let mut sources = std::mem::take(&mut self.sources);
-        let Sources { emitters, sinks, emitted, removed } = &mut sources;
-        removed.clear();
-        emitted.clear();
-        self.remove_expired(dt, removed);
-        sinks.iter_mut().for_each(|(_, sink)| sink.run(self, removed));
-        emitters.iter_mut().for_each(|(_, emitter)| emitter.run(self, dt, emitted));
-        self.sources = sources;
+        let mut sources = take(&mut self.sources);
+        let (mut emitted, mut removed) = (take(&mut self.events.emitted), take(&mut self.events.removed));
+        self.remove_expired(dt, &mut removed);
+        sources.sinks.iter_mut().for_each(|(_, sink)| sink.run(self, &mut removed));
+        sources.emitters.iter_mut().for_each(|(_, emitter)| emitter.run(self, dt, &mut emitted));
+        (self.sources, self.events.emitted, self.events.removed) = (sources, emitted, removed);
     }
 
     fn remove_expired(&mut self, dt: f32, removed: &mut Vec<BodyId>) {
