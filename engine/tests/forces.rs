@@ -402,7 +402,7 @@ mod mutual_gravity {
                 world.set_mutual_gravity(Some(MutualGravity::new(1.0).softening(softening))).unwrap();
                 world.spawn_all((0..count).map(|_| point(Vec2::ZERO)).chain([point([far, 0.0])])).unwrap();
                 run(&mut world, 2);
-                assert_eq!(world.set_aside().count(), 0);
+                assert_eq!(world.bodies_set_aside().count(), 0);
                 assert!(world.bodies().all(|body| body.velocity().length() < 1e-3));
             }
         }

@@ -56,7 +56,9 @@ fn every_example_runs() {
         let (mut world, info) = World::load_scene(&path).unwrap();
         run(&mut world, 30);
         assert!(
-            info.title.is_some() && world.totals().kinetic_energy > 0.0 && world.set_aside().count() == 0
+            info.title.is_some()
+                && world.totals().kinetic_energy > 0.0
+                && world.bodies_set_aside().count() == 0
         );
     }
 }

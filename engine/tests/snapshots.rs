@@ -137,7 +137,7 @@ fn changes_since_the_last_step_are_kept() {
     assert_resumes(&mut world, 5);
     world.remove(info.names["odd"]).unwrap();
     assert_resumes(&mut world, 5);
-    assert_eq!(World::restore(&world.snapshot()).unwrap().set_aside().count(), 1);
+    assert_eq!(World::restore(&world.snapshot()).unwrap().bodies_set_aside().count(), 1);
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn a_file_of_version_1_restores() {
         lean[..lean.len() - 4].to_vec()
     }));
     run(&mut world, 60);
-    assert_eq!(world.set_aside().count(), 0);
+    assert_eq!(world.bodies_set_aside().count(), 0);
 }
 
 /// A scene file leaves defaults out, so a changed default, or a fill that places its bodies
@@ -222,7 +222,7 @@ fn files_of_version_1_from_mid_run_open_whole() {
     let mut world = World::restore(bytes).unwrap();
     assert!(world.snapshot_without_caches() == bytes);
     assert!((world.time() - 70.0 / 60.0).abs() < 1e-6);
-    assert_eq!((world.set_aside().count(), world.particles().count()), (1, 8));
+    assert_eq!((world.bodies_set_aside().count(), world.particles().count()), (1, 8));
     assert_eq!(world.emitters().next().unwrap().1.emitted(), 3);
     assert!(world.soft_bodies().any(|soft| soft.is_torn()));
     assert!(world.fields().any(|(_, field)| field.kind() == shingle::FieldKind::Custom));

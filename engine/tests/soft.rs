@@ -60,7 +60,7 @@ fn assert_untangled(world: &World) {
         assert!(!all[..index].iter().any(|&other| cross(edge, other)), "{edge:?} at {} s", world.time());
     }
     assert!(world.soft_bodies().filter_map(|soft| soft.area()).all(|area| area > 0.0));
-    assert_eq!(world.set_aside().count(), 0);
+    assert_eq!(world.bodies_set_aside().count(), 0);
 }
 
 #[track_caller]
@@ -90,7 +90,7 @@ fn a_blob_that_falls_on_a_corner_stays_whole_in_any_unit() {
         world.spawn(Body::fixed(Shape::rect(200.0 * scale, scale)).position(place(0.0, -4.5))).unwrap();
         let corner = [place(0.0, 0.0), place(-4.0, -4.0), place(4.0, -4.0)];
         world.spawn(Body::fixed(Shape::polygon(corner))).unwrap();
-        let blob = world.spawn_soft(SoftBody::blob(place(offset, 6.0), scale, 32)).unwrap();
+        let blob = world.spawn_soft_body(SoftBody::blob(place(offset, 6.0), scale, 32)).unwrap();
         for _ in 0..240 {
             run_untangled(&mut world, 1);
             assert!(!is_inside(&ring(&world, blob), place(0.0, -0.15)), "the corner is in the blob");
@@ -103,7 +103,7 @@ fn a_blob_that_falls_on_a_corner_stays_whole_in_any_unit() {
 fn a_blob_squeezed_to_a_fifth_swells_back() {
     for speed in [0.5, 5.0] {
         let mut world = floored(10.0);
-        let blob = world.spawn_soft(SoftBody::blob([0.0, 1.2], 1.0, 32)).unwrap();
+        let blob = world.spawn_soft_body(SoftBody::blob([0.0, 1.2], 1.0, 32)).unwrap();
         let press = Body::kinematic(Shape::rect(40.0, 2.0)).position([0.0, 3.5]).velocity([0.0, -speed]);
         let press = world.spawn(press).unwrap();
         // A fifth of its height, and then a fifth of its area.
@@ -129,7 +129,7 @@ fn soft_bodies_that_meet_never_interlock_and_keep_their_momentum() {
             let other =
                 if solid { square([3.0, offset], 0.2) } else { SoftBody::blob([3.0, offset], 1.0, 32) };
             let blob = SoftBody::blob([-0.37, 0.0], 1.0, 32).velocity([speed, 0.0]);
-            let ids = [blob, other].map(|soft_body| world.spawn_soft(soft_body).unwrap());
+            let ids = [blob, other].map(|soft_body| world.spawn_soft_body(soft_body).unwrap());
             let before = momentum(&world);
             run_untangled(&mut world, 120);
             assert!(momentum(&world).distance(before) < 1e-3 * before.length());
@@ -146,8 +146,9 @@ fn a_blob_keeps_its_area_under_a_load_and_at_any_inflation() {
         for x in [-2.5, 2.5] {
             world.spawn(Body::fixed(Shape::rect(1.0, 20.0)).position([x, 0.0])).unwrap();
         }
-        let blob =
-            world.spawn_soft(SoftBody::blob([0.0, 1.4], 1.0, 32).inflation(inflation).mass(3.0)).unwrap();
+        let blob = world
+            .spawn_soft_body(SoftBody::blob([0.0, 1.4], 1.0, 32).inflation(inflation).mass(3.0))
+            .unwrap();
         let load = Body::dynamic(Shape::rect(3.8, 0.5)).position([0.0, 3.2]).mass(15.0).lock_rotation(true);
         world.spawn(load).unwrap();
         run_untangled(&mut world, 300);
@@ -161,7 +162,7 @@ fn small_balls_do_not_slip_through_a_skin() {
     for (radius, speed) in [(0.01, 3.0), (0.01, 60.0), (0.05, 30.0)] {
         for soft_body in [SoftBody::blob(Vec2::ZERO, 1.0, 32), square([0.0; 2], 0.25)] {
             let (mut world, mut random) = (world(0.0), fastrand::Rng::with_seed(1));
-            let id = world.spawn_soft(soft_body).unwrap();
+            let id = world.spawn_soft_body(soft_body).unwrap();
             let balls = (0..200).map(|index| {
                 let (sine, cosine) = libm::sincosf(index as f32);
                 let place = Vec2::new(cosine, sine) * (1.7 + 0.01 * index as f32);
@@ -181,7 +182,7 @@ fn small_balls_do_not_slip_through_a_skin() {
 #[test]
 fn filters_let_bodies_through_a_skin() {
     let mut world = world(0.0);
-    world.spawn_soft(SoftBody::blob(Vec2::ZERO, 1.0, 32).filter(Filter::new(2, 2))).unwrap();
+    world.spawn_soft_body(SoftBody::blob(Vec2::ZERO, 1.0, 32).filter(Filter::new(2, 2))).unwrap();
     let ball =
         world.spawn(Body::dynamic(Shape::ball(0.1)).position([-3.0, 0.1]).velocity([6.0, 0.0])).unwrap();
     run(&mut world, 60);
@@ -192,7 +193,7 @@ fn filters_let_bodies_through_a_skin() {
 fn a_rope_hangs_as_a_catenary() {
     let mut world = world(10.0);
     let rope = SoftBody::rope([0.0, 0.0], [4.0, 0.0], 40).each_point(|point| point.linear_damping(2.0));
-    let rope = world.spawn_soft(rope.pin([0.0, 0.0]).pin([4.0, 0.0])).unwrap();
+    let rope = world.spawn_soft_body(rope.pin([0.0, 0.0]).pin([4.0, 0.0])).unwrap();
     let end = world.soft_body(rope).unwrap().points().next_back().unwrap();
     for step in 1..=60 {
         world.body_mut(end).unwrap().set_position([4.0 - step as f32 / 60.0, 0.0]).unwrap();
@@ -218,7 +219,7 @@ fn a_rope_piles_up_on_itself() {
     for x in [-1.0, 1.0] {
         world.spawn(Body::fixed(Shape::rect(1.0, 40.0)).position([x, 0.0])).unwrap();
     }
-    let rope = world.spawn_soft(SoftBody::rope([-0.2, 0.5], [0.2, 8.5], 80)).unwrap();
+    let rope = world.spawn_soft_body(SoftBody::rope([-0.2, 0.5], [0.2, 8.5], 80)).unwrap();
     run_untangled(&mut world, 300);
     // Packed with no gaps, a rope 0.1 thick would fill the shaft to 0.8.
     assert!((0.35..1.5).contains(&world.soft_body(rope).unwrap().center_of_mass().y));
@@ -231,7 +232,7 @@ fn a_tied_rope_carries_a_weight_until_it_tears() {
         let weight = Body::dynamic(Shape::ball(0.3)).position([0.0, -2.3]).mass(1.0).linear_damping(3.0);
         let weight = world.spawn(weight).unwrap();
         let rope = SoftBody::rope([0.0, 0.0], [0.0, -2.0], 9).mass(1.0).tear_force(strength);
-        let rope = world.spawn_soft(rope.pin([0.0, 0.0]).tie([0.0, -2.0], weight)).unwrap();
+        let rope = world.spawn_soft_body(rope.pin([0.0, 0.0]).tie([0.0, -2.0], weight)).unwrap();
         run(&mut world, 180);
         let rope = world.soft_body(rope).unwrap();
         assert_eq!((!rope.is_torn(), world.body(weight).unwrap().position().y > -2.35), (holds, holds));
@@ -246,7 +247,7 @@ fn a_long_rope_holds_a_hundred_times_its_mass_until_it_is_cut() {
     let mut world = world(10.0);
     let weight = world.spawn(Body::dynamic(Shape::ball(0.3)).position([4.3, 0.0]).mass(100.0)).unwrap();
     let rope = SoftBody::rope([0.0, 0.0], [4.0, 0.0], 100).mass(1.0).pin([0.0, 0.0]).tie([4.0, 0.0], weight);
-    world.spawn_soft(rope).unwrap();
+    world.spawn_soft_body(rope).unwrap();
     let reach = |world: &World| world.body(weight).unwrap().position().length();
     for _ in 0..180 {
         run(&mut world, 1);
@@ -261,7 +262,7 @@ fn a_long_rope_holds_a_hundred_times_its_mass_until_it_is_cut() {
 fn a_solid_of_any_fineness_comes_to_rest() {
     for spacing in [0.5, 0.2, 0.08] {
         let mut world = floored(10.0);
-        let id = world.spawn_soft(square([0.0, 1.5], spacing)).unwrap();
+        let id = world.spawn_soft_body(square([0.0, 1.5], spacing)).unwrap();
         run(&mut world, 480);
         assert!(world.bodies().all(|point| point.velocity().length() < 0.02), "at spacing {spacing}");
         assert_near(fullness(&world, id), 1.0, 0.1);
@@ -273,7 +274,7 @@ fn a_cloth_hangs_from_its_pins_and_falls_where_it_is_cut() {
     let mut world = world(10.0);
     let cloth =
         (0..12).fold(SoftBody::cloth([0.0; 2], [12, 9], 0.2), |cloth, x| cloth.pin([0.2 * x as f32, 1.6]));
-    let cloth = world.spawn_soft(cloth).unwrap();
+    let cloth = world.spawn_soft_body(cloth).unwrap();
     assert_eq!((world.len(), world.joint_count()), (12 * 9, 11 * 9 + 12 * 8));
     run(&mut world, 120);
     assert_near(world.soft_body(cloth).unwrap().area().unwrap(), 2.2 * 1.6, 0.01);
@@ -316,8 +317,9 @@ fn a_solid_fills_any_outline_and_springs_back_to_it() {
     ] {
         for spacing in [0.17, 0.2, 0.26] {
             let (mut world, area) = (world(0.0), Shape::polygon(outline.clone()).area());
-            let id =
-                world.spawn_soft(SoftBody::solid(outline.clone(), spacing).velocity([0.0, -6.0])).unwrap();
+            let id = world
+                .spawn_soft_body(SoftBody::solid(outline.clone(), spacing).velocity([0.0, -6.0]))
+                .unwrap();
             assert_near(world.soft_body(id).unwrap().rest_area(), area, 0.01);
             for [from, to] in world.joints().map(|link| link.anchors()) {
                 let nudged = [1e-2, -1e-2].map(|side| from.midpoint(to) + (to - from).perp() * side);
@@ -342,7 +344,7 @@ fn a_solid_fills_any_outline_and_springs_back_to_it() {
 fn an_elastic_rope_sags_as_its_frequency_says() {
     let mut world = world(10.0);
     let rope = SoftBody::rope([0.0, 0.0], [0.0, -4.0], 20).frequency(1.0).damping_ratio(1.0).pin([0.0, 0.0]);
-    let rope = world.spawn_soft(rope).unwrap();
+    let rope = world.spawn_soft_body(rope).unwrap();
     run(&mut world, 300);
     // A hanging bar stretches by g / (2 · (4 f)²).
     assert_near(-4.0 - ring(&world, rope)[20].y, 10.0 / 32.0, 0.02);
@@ -352,7 +354,7 @@ fn an_elastic_rope_sags_as_its_frequency_says() {
 fn a_soft_body_copes_with_losing_its_points() {
     let mut world = floored(10.0);
     let [blob, solid] = [SoftBody::blob([0.0, 1.2], 1.0, 32), square([9.0, 1.2], 0.3)]
-        .map(|soft| world.spawn_soft(soft).unwrap());
+        .map(|soft| world.spawn_soft_body(soft).unwrap());
     let points: Vec<BodyId> = world.soft_body(blob).unwrap().points().collect();
     assert_eq!(world.soft_body_of(points[3]), Some(blob));
     world.body_mut(points[20]).unwrap().set_enabled(false);
@@ -366,10 +368,10 @@ fn a_soft_body_copes_with_losing_its_points() {
 
     world.remove_all(points.into_iter().filter(|&point| world.contains(point)).collect::<Vec<_>>()).unwrap();
     assert_eq!(world.soft_bodies().map(|soft| soft.id()).collect::<Vec<_>>(), [solid]);
-    world.remove_soft(solid).unwrap();
+    world.remove_soft_body(solid).unwrap();
     run(&mut world, 1);
     assert_eq!((world.len(), world.joint_count()), (1, 0));
-    assert_eq!(world.remove_soft(solid), Err(Error::StaleHandle("soft body")));
+    assert_eq!(world.remove_soft_body(solid), Err(Error::StaleHandle("soft body")));
 }
 
 #[test]
@@ -377,7 +379,7 @@ fn soft_bodies_fall_asleep_and_wake_whole() {
     let mut world = floored(10.0);
     world.set_sleeping(true);
     let ids = [SoftBody::blob([0.0, 1.5], 1.0, 32), square([9.0, 1.5], 0.25)]
-        .map(|soft| world.spawn_soft(soft).unwrap());
+        .map(|soft| world.spawn_soft_body(soft).unwrap());
     run(&mut world, 900);
     assert_eq!(world.columns().awake, 0);
     let ball = |x: f32| Body::dynamic(Shape::ball(0.02)).position([x, 4.0]).velocity([0.0, -50.0]);
@@ -413,7 +415,7 @@ fn bad_values_are_refused_by_name_and_change_nothing() {
         (blob().tie(Vec2::X, BodyId::default()), "stale handle"),
     ];
     for (soft_body, name) in bad {
-        let error = world.spawn_soft(soft_body).unwrap_err().to_string();
+        let error = world.spawn_soft_body(soft_body).unwrap_err().to_string();
         assert!(error.contains(name), "{error}");
     }
     assert_eq!((world.len(), world.joint_count(), world.soft_bodies().count()), (0, 0, 0));

@@ -72,7 +72,7 @@ pub enum FieldRegion {
     #[default]
     Everywhere,
     /// A disc.
-    Disc {
+    Circle {
         /// A length.
         radius: f32,
     },
@@ -177,7 +177,7 @@ impl Field {
 
     /// Limits it to a disc around its position.
     pub fn within_radius(self, radius: f32) -> Self {
-        self.within(FieldRegion::Disc { radius })
+        self.within(FieldRegion::Circle { radius })
     }
 
     /// Limits it to a box around its position, of this full width and height.
@@ -224,7 +224,7 @@ impl Field {
         check::vector("field position", self.position)?;
         match self.region {
             FieldRegion::Everywhere => {}
-            FieldRegion::Disc { radius } => check::positive("region radius", radius)?,
+            FieldRegion::Circle { radius } => check::positive("region radius", radius)?,
             FieldRegion::Rect { size } => {
                 check::positive("region width", size.x)?;
                 check::positive("region height", size.y)?;
@@ -283,7 +283,7 @@ impl Field {
         let offset = batch.position - Vec2s::splat(self.position);
         let mut mask = match self.region {
             FieldRegion::Everywhere => !Lanes::ZERO,
-            FieldRegion::Disc { radius } => offset.length_squared().simd_le(radius * radius),
+            FieldRegion::Circle { radius } => offset.length_squared().simd_le(radius * radius),
             FieldRegion::Rect { size } => {
                 offset.x.abs().simd_le(0.5 * size.x) & offset.y.abs().simd_le(0.5 * size.y)
             }

@@ -241,7 +241,7 @@ fn field(field: &Field, names: &Names) -> Option<FieldKeys> {
     };
     match field.region {
         FieldRegion::Everywhere => {}
-        FieldRegion::Disc { radius } => keys.within_radius = Some(radius),
+        FieldRegion::Circle { radius } => keys.within_radius = Some(radius),
         FieldRegion::Rect { size } => keys.within_rect = Some(size.into()),
     }
     Some(match field.kind {

@@ -93,7 +93,7 @@ impl Scene {
             };
         }
         for soft_body in &self.soft_bodies {
-            world.spawn_soft(soft_body.clone())?;
+            world.spawn_soft_body(soft_body.clone())?;
         }
         for field in &self.fields {
             world.add_field(field.clone())?;

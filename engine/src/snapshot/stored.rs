@@ -74,7 +74,7 @@ enums! {
         Vortex { acceleration: f32, core: f32 },
         Custom,
     }
-    FieldRegion = crate::FieldRegion { Everywhere, Disc { radius: f32 }, Rect { size: Vec2 } }
+    FieldRegion = crate::FieldRegion { Everywhere, Circle { radius: f32 }, Rect { size: Vec2 } }
 }
 
 macro_rules! handles {

@@ -62,7 +62,7 @@ pub enum SoftForm {
     },
 }
 
-/// A soft body to [spawn](crate::World::spawn_soft). Its values are checked then.
+/// A soft body to [spawn](crate::World::spawn_soft_body). Its values are checked then.
 ///
 /// It starts at rest, with density 1 and the material of a dynamic body. The shape that it is
 /// given runs through the centres of its outermost points.
@@ -70,8 +70,8 @@ pub enum SoftForm {
 /// ```
 /// # use shingle::{Settings, SoftBody, World};
 /// # let mut world = World::new(Settings::default())?;
-/// let rope = world.spawn_soft(SoftBody::rope([0.0, 5.0], [4.0, 5.0], 20).pin([0.0, 5.0]))?;
-/// let blob = world.spawn_soft(SoftBody::blob([0.0, 2.0], 1.0, 32).friction(0.6))?;
+/// let rope = world.spawn_soft_body(SoftBody::rope([0.0, 5.0], [4.0, 5.0], 20).pin([0.0, 5.0]))?;
+/// let blob = world.spawn_soft_body(SoftBody::blob([0.0, 2.0], 1.0, 32).friction(0.6))?;
 /// assert!(world.soft_body(blob)?.outlines()[0].closed);
 /// # Ok::<(), shingle::Error>(())
 /// ```

@@ -16,7 +16,7 @@ impl World {
     /// # Errors
     ///
     /// If it is [invalid](SoftBody::validate), a body that it is tied to is stale, or the world is full.
-    pub fn spawn_soft(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
+    pub fn spawn_soft_body(&mut self, soft_body: SoftBody) -> Result<SoftBodyId, Error> {
         let Parts { mesh, points, links, ties, pins, radius, frequency } = soft_body.parts()?;
         for &(point, body) in &ties {
             check::vector("tie", self.body(body)?.point_to_local(mesh.points[point]))?;
@@ -58,7 +58,7 @@ impl World {
     /// # Errors
     ///
     /// If the handle is stale.
-    pub fn remove_soft(&mut self, id: SoftBodyId) -> Result<(), Error> {
+    pub fn remove_soft_body(&mut self, id: SoftBodyId) -> Result<(), Error> {
         self.remove_all(self.soft_body(id)?.points().collect::<Vec<_>>())?;
         self.tend_soft_bodies();
         Ok(())

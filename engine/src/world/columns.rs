@@ -110,7 +110,7 @@ impl World {
     /// Lends the dynamic bodies' columns to `edit`.
     ///
     /// Afterwards, sleepers that were moved wake, and bodies that were given a number that is not
-    /// finite are [set aside](Self::set_aside).
+    /// finite are [set aside](Self::bodies_set_aside).
     pub fn edit_columns<Output>(&mut self, edit: impl FnOnce(ColumnsMut) -> Output) -> Output {
         let (bodies, sleepers) = (&mut self.store.dynamic, self.store.awake..);
         let before: Vec<[f32; 6]> = (sleepers.start..bodies.len()).map(|row| bodies.state(row)).collect();

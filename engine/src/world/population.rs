@@ -158,7 +158,7 @@ impl World {
     ///
     /// They are at rest, with zero for each bad number. Remove them, or mend them and
     /// [enable](BodyMut::set_enabled) them again.
-    pub fn set_aside(&self) -> impl Iterator<Item = BodyId> {
+    pub fn bodies_set_aside(&self) -> impl Iterator<Item = BodyId> {
         let aside = &self.store.aside;
         (0..aside.len()).filter(|&row| aside.traits[row].broken).map(|row| aside.id[row])
     }

@@ -117,6 +117,6 @@ fn a_particle_that_is_not_finite_spoils_no_other() {
     run(&mut world, 0.2);
     world.edit_columns(|columns| (columns.velocity_x[50], columns.x[90]) = (f32::NAN, 3e38));
     run(&mut world, 1.0);
-    assert_eq!((world.set_aside().count(), world.particles().count()), (1, 199));
+    assert_eq!((world.bodies_set_aside().count(), world.particles().count()), (1, 199));
     assert_near(depth_of(&world, |it| it.position.x < 1.0), 0.3, 0.04);
 }

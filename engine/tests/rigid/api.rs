@@ -60,10 +60,10 @@ fn a_nan_written_into_a_pile_is_set_aside() {
         columns.id[500]
     });
     world.run(1.0);
-    assert_eq!(world.set_aside().collect::<Vec<_>>(), [spoilt]);
+    assert_eq!(world.bodies_set_aside().collect::<Vec<_>>(), [spoilt]);
     assert_eq!(world.moving().filter(|body| (body.position() + body.velocity()).is_finite()).count(), 999);
     world.body_mut(spoilt).unwrap().set_enabled(true);
-    assert_eq!((world.set_aside().count(), world.columns().len()), (0, 1000));
+    assert_eq!((world.bodies_set_aside().count(), world.columns().len()), (0, 1000));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_body_that_overflows_is_set_aside() {
     let doomed = world.add(ball().position([3e38, 0.0]).velocity([3e38, 0.0]));
     world.add(ball());
     world.run(1.0);
-    assert_eq!(world.set_aside().collect::<Vec<_>>(), [doomed]);
+    assert_eq!(world.bodies_set_aside().collect::<Vec<_>>(), [doomed]);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn every_scene_runs_at_any_size() {
     for (recipe, bodies) in scenes::all().flat_map(|recipe| [(recipe, 1), (recipe, 300)]) {
         let mut world = recipe.scene(bodies).unwrap().build().unwrap();
         world.run(0.2);
-        assert_eq!(world.set_aside().count(), 0, "{}", recipe.name);
+        assert_eq!(world.bodies_set_aside().count(), 0, "{}", recipe.name);
     }
 }
 

@@ -10,7 +10,7 @@ fn a_crowd_on_one_spot_costs_contacts_in_proportion() {
         world.step(DT).unwrap();
         assert!(world.stats().contacts <= 1_000_000 && world.stats().crowded > 0);
     }
-    assert_eq!(world.set_aside().count(), 0);
+    assert_eq!(world.bodies_set_aside().count(), 0);
 }
 
 #[test]

@@ -129,7 +129,13 @@ impl Monkey {
             4 => world.set_mutual_gravity(self.random.bool().then(|| MutualGravity::new(self.size())))?,
             5 => _ = world.add_emitter(Emitter::new(region, self.body(), self.size()).limit(5))?,
             6 => _ = world.add_sink(Sink::new(region))?,
-            7 => _ = world.spawn_soft(SoftBody::blob(self.vector(), self.size(), self.random.usize(..12)))?,
+            7 => {
+                _ = world.spawn_soft_body(SoftBody::blob(
+                    self.vector(),
+                    self.size(),
+                    self.random.usize(..12),
+                ))?
+            }
             8 => world
                 .spawn_all(Fluid::WATER.block(self.vector(), [2, 2], self.size()))
                 .map(|ids| self.bodies.extend(ids))?,

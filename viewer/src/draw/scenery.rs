@@ -105,7 +105,7 @@ impl Scenery<'_> {
     fn field(&self, sketch: &mut Sketch, field: &Field) {
         let (centre, scale) = (self.camera.to_screen(field.position()), self.camera.scale);
         match field.region() {
-            FieldRegion::Disc { radius } => sketch.ring(centre, radius * scale, 1.2, FIELD.faded(0.4)),
+            FieldRegion::Circle { radius } => sketch.ring(centre, radius * scale, 1.2, FIELD.faded(0.4)),
             FieldRegion::Rect { size } => {
                 sketch.panel(Rect::new(centre - 0.5 * size * scale, size * scale), 2.0, FIELD.faded(0.07));
             }

@@ -123,7 +123,7 @@ impl Setup {
         );
         let points = ((TAU * radius / (0.6 * ball)) as usize).clamp(16, 72);
         let blob = SoftBody::blob(stroke.from, radius, points).density(SHAPE_DENSITY);
-        self.spawn_soft(blob)
+        self.spawn_soft_body(blob)
     }
 
     fn hang_rope(&mut self, stroke: &Stroke, start: Option<BodyId>) -> Result<()> {
@@ -150,13 +150,14 @@ impl Setup {
             Some(start) => rope.tie(from, start),
             None => rope.pin(from),
         };
-        self.spawn_soft(end.into_iter().fold(rope, |rope, end| rope.tie(to, end)))
+        self.spawn_soft_body(end.into_iter().fold(rope, |rope, end| rope.tie(to, end)))
     }
 
-    fn spawn_soft(&mut self, soft: SoftBody) -> Result<()> {
+    fn spawn_soft_body(&mut self, soft: SoftBody) -> Result<()> {
         let soft = soft.user_data(self.new_colour()).friction(self.knobs[Knob::Friction]);
-        self.world
-            .spawn_soft(soft.each_point(|point| point.linear_damping(self.knobs[Knob::AirResistance])))?;
+        self.world.spawn_soft_body(
+            soft.each_point(|point| point.linear_damping(self.knobs[Knob::AirResistance])),
+        )?;
         Ok(())
     }
 

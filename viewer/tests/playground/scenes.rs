@@ -22,7 +22,7 @@ fn every_scene_opens_steps_and_paints() {
         for bodies in [1, recipe.bodies.min(300)] {
             let mut player = Player::of(source(recipe.name, bodies));
             player.wait(2);
-            assert_eq!(player.world().set_aside().count(), 0, "{}", recipe.name);
+            assert_eq!(player.world().bodies_set_aside().count(), 0, "{}", recipe.name);
             assert!(player.picture().pixels().iter().any(|&pixel| pixel != 0));
         }
     }

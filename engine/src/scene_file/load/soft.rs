@@ -71,7 +71,7 @@ impl Loader {
         }
         let name = keys.name.take();
         keys.finish("this kind of soft body")?;
-        let id = self.world.spawn_soft(soft_body)?;
+        let id = self.world.spawn_soft_body(soft_body)?;
         self.name_group(name, self.world.soft_body(id)?.points().collect())
     }
 
