@@ -123,6 +123,8 @@ mod sources;
 
 // The world, and what is built on it.
 mod app;
+#[cfg(any(feature = "snapshots", feature = "scene-files"))]
+mod atomic_file;
 pub mod formulas;
 mod query;
 #[cfg(feature = "scene-files")]

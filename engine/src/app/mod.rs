@@ -2,12 +2,8 @@
 
 mod fixed_step;
 mod instance;
-#[cfg(any(feature = "snapshots", feature = "scene-files"))]
-mod storing;
 mod totals;
 
 pub use fixed_step::FixedStep;
 pub use instance::Instance;
-#[cfg(any(feature = "snapshots", feature = "scene-files"))]
-pub(crate) use storing::{check_soft_body, write_atomically};
 pub use totals::Totals;

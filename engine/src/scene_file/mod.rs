@@ -21,7 +21,7 @@ use glam::Vec2;
 
 pub use error::SceneError;
 
-use crate::app::write_atomically;
+use crate::atomic_file::write_atomically;
 use crate::{BodyId, World};
 
 const VERSION: u32 = 1;

@@ -12,7 +12,7 @@ mod stored;
 
 use std::path::Path;
 
-use crate::app::write_atomically;
+use crate::atomic_file::write_atomically;
 use crate::error::Error;
 use crate::world::World;
 use state::State;

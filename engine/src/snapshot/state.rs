@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::bodies::Bodies;
 use super::mirror::Mirror;
 use super::{SnapshotError, require, stored};
-use crate::app::check_soft_body;
 use crate::bodies::{BodyKind, Home};
 use crate::error::check;
 use crate::handle::{Arena, Handle};
@@ -71,7 +70,7 @@ impl State {
         }
         restore_joints(&mut world, self.joints.into_arena()?)?;
         world.soft_bodies.arena = self.soft_bodies.into_arena()?;
-        world.soft_bodies.arena.iter().try_for_each(|(_, soft)| check_soft_body(soft))?;
+        world.soft_bodies.arena.iter().try_for_each(|(_, soft)| soft.validate())?;
 
         world.forces.fields = self.fields.into_arena()?;
         check::count("fields", world.forces.fields.len, World::MAX_FIELDS)?;

@@ -49,6 +49,19 @@ pub(crate) struct Spawned {
 }
 
 impl Spawned {
+    /// Checks a soft body that was read, and not spawned. Its handles may be stale, as any one's may.
+    #[cfg(any(feature = "snapshots", feature = "scene-files"))]
+    pub fn validate(&self) -> Result<(), crate::Error> {
+        use crate::error::check;
+
+        let fits = (1..=self.links.len().min(self.points.len())).contains(&self.skin);
+        check::that(fits, "skin", self.skin as f32, "from 1 to the number of links and of points")?;
+        check::size("point radius", self.radius)?;
+        check::non_negative("area", self.area)?;
+        check::non_negative("damping ratio", self.damping_ratio)?;
+        check::positive("frequency", self.frequency)
+    }
+
     /// The two points of a link of the skin, unless it is torn.
     fn skin_link(&self, link: usize, joints: &Joints) -> Option<[BodyId; 2]> {
         let attached = joints.arena.get(self.links[link].0)?;

@@ -1,7 +1,6 @@
 //! The entries of soft bodies.
 
 use super::Loader;
-use crate::app::check_soft_body;
 use crate::error::check;
 use crate::math::Aabb;
 use crate::scene_file::entries::{MeshKeys, SoftKeys, SoftWord, StayKeys};
@@ -98,7 +97,7 @@ impl Loader {
             frequency: need(keys.frequency, "frequency")?,
             user_data: keys.user_data.unwrap_or(0),
         };
-        check_soft_body(&spawned)?;
+        spawned.validate()?;
         self.world.soft_bodies.arena.insert(spawned);
         Ok(())
     }
