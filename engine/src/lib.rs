@@ -172,4 +172,8 @@ mod manual {
     struct Fluid;
     #[doc = include_str!("../../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../../docs/snapshots.md")]
+    struct Snapshots;
+    #[doc = include_str!("../../docs/scene-files.md")]
+    struct SceneFiles;
 }

@@ -51,6 +51,10 @@ impl SceneInfo {
 
 impl World {
     /// The world that a scene file describes.
+    ///
+    /// # Errors
+    ///
+    /// As [`from_scene_toml`](Self::from_scene_toml), and if the file cannot be read.
     pub fn load_scene(path: impl AsRef<Path>) -> Result<(Self, SceneInfo), SceneError> {
         let read = |path: &Path| {
             let mut bytes = Vec::new();
@@ -77,6 +81,10 @@ impl World {
     /// assert_eq!(world.body(info.names["moon"])?.position().y, 5.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// At the first mistake in the text, value that a world refuses, or [limit](SceneInfo) passed.
     pub fn from_scene_toml(text: &str) -> Result<(Self, SceneInfo), SceneError> {
         check_length(text.len())?;
         if let Some(offset) = nesting::too_deep(text.as_bytes()) {
@@ -87,6 +95,10 @@ impl World {
     }
 
     /// Writes the world as a scene file. If that fails, an old file stays as it was.
+    ///
+    /// # Errors
+    ///
+    /// As [`to_scene_toml`](Self::to_scene_toml), and if the file cannot be written.
     pub fn save_scene(&self, path: impl AsRef<Path>, info: &SceneInfo) -> Result<(), SceneError> {
         let write = |path| Ok(write_atomically(path, self.to_scene_toml(info)?.as_bytes())?);
         write(path.as_ref()).map_err(|error: SceneError| error.in_file(path.as_ref()))
@@ -95,6 +107,10 @@ impl World {
     /// The world as the text of a scene file, without the closures of custom fields.
     ///
     /// Loaded, it starts a new run from where this one is. A snapshot resumes the same run.
+    ///
+    /// # Errors
+    ///
+    /// If the world or `info` has what a scene file cannot hold, such as too many bodies.
     pub fn to_scene_toml(&self, info: &SceneInfo) -> Result<String, SceneError> {
         let text = save::save(self, info)?;
         check_length(text.len()).map(|()| text)

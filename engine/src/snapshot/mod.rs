@@ -35,7 +35,7 @@ pub enum SnapshotError {
     Damaged(&'static str),
     /// It holds a value that no world can have.
     #[error("the snapshot is damaged: {0}")]
-    Invalid(#[from] Error),
+    Invalid(Error),
     /// The file could not be read or written.
     #[error(transparent)]
     Io(#[from] std::io::Error),
@@ -47,6 +47,13 @@ fn require(holds: bool, otherwise: &'static str) -> Result<(), SnapshotError> {
 
 fn append(bytes: Vec<u8>, value: &impl serde::Serialize) -> Vec<u8> {
     postcard::to_extend(value, bytes).expect("plain data of known lengths can be written to memory")
+}
+
+// Derived, this would make the error a source too, and reports would print it twice.
+impl From<Error> for SnapshotError {
+    fn from(error: Error) -> Self {
+        Self::Invalid(error)
+    }
 }
 
 impl World {
@@ -81,6 +88,10 @@ impl World {
     ///
     /// A [custom field](crate::Field::custom) does nothing until [`set_field`](Self::set_field)
     /// gives it its closure again.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not a snapshot, are damaged, or have a later format version.
     pub fn restore(bytes: &[u8]) -> Result<Self, SnapshotError> {
         let (state, rest) = postcard::take_from_bytes::<State>(unseal(bytes)?)
             .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?;
@@ -91,11 +102,19 @@ impl World {
     }
 
     /// Writes a [snapshot](Self::snapshot) to a file. If that fails, an old file stays as it was.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
     pub fn save_snapshot(&self, path: impl AsRef<Path>) -> Result<(), SnapshotError> {
         Ok(write_atomically(path.as_ref(), &self.snapshot())?)
     }
 
     /// [Restores](Self::restore) a world from a file.
+    ///
+    /// # Errors
+    ///
+    /// As [`restore`](Self::restore), and if the file cannot be read.
     pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
         use std::io::Read;
         // Some other file, however long, is refused by its first bytes.
