@@ -88,7 +88,7 @@ macro_rules! words {
     ($($Name:ident = $Live:ty { $($Variant:ident),* })*) => {$(
         #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub enum $Name {
+        pub(crate) enum $Name {
             $($Variant,)*
         }
 
@@ -111,7 +111,7 @@ pub(super) use words;
 /// Exactly two values. An array would drop a third, and so read `[0, -9,81]` as `[0, -9]`.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<T>")]
-pub struct Pair<T = f32>(pub [T; 2]);
+pub(crate) struct Pair<T = f32>(pub [T; 2]);
 
 impl<T> TryFrom<Vec<T>> for Pair<T> {
     type Error = String;
