@@ -100,6 +100,7 @@ mod buffer;
 mod error;
 mod handle;
 mod math;
+mod parallel;
 mod shape;
 mod tuning;
 

@@ -91,4 +91,4 @@ pub const SINGLE_STRIP: usize = 1024;
 pub const SHORTEST_STRIP: usize = 512;
 
 /// The rows in one task of a pass that streams over columns.
-pub const CHUNK: usize = 4096;
+pub const CHUNK: usize = 1024;

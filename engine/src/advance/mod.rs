@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::bodies::{BodyId, Store, Table};
 use crate::broad::PartTree;
 use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load, set_bits, store, wrap_angle};
+use crate::parallel;
 use crate::solver::Motions;
 use crate::tuning::{CHUNK, CORE};
 
@@ -18,8 +19,7 @@ pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motio
         return;
     }
     let table = &bodies.dynamic;
-    motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate().for_each(
-        |(chunk, shifts)| {
+    parallel::each(motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate(), |(chunk, shifts)| {
             for (shifts, start) in
                 shifts.as_chunks_mut::<WIDTH>().0.iter_mut().zip((chunk * CHUNK..).step_by(WIDTH))
             {
@@ -49,7 +49,7 @@ pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -
         [x, y, angle, velocity_x, velocity_y, spin].map(|column| column[..awake].par_chunks_mut(CHUNK));
     let chunks =
         (x, y, angle, velocity_x, velocity_y, spin, last_row[..awake].par_chunks_mut(CHUNK)).into_par_iter();
-    let broken = chunks.enumerate().map(|(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row))| {
+    let broken = parallel::map(chunks.enumerate(), |(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row))| {
         let (first, mut broken) = (chunk * CHUNK, Vec::new());
         let lanes =
             |records: &[Record], start: usize| Records::from_array(records[first + start..].as_chunks().0[0]);
@@ -71,7 +71,7 @@ pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -
         last_row.iter_mut().zip(first as u32..).for_each(|(last_row, row)| *last_row = row);
         broken
     });
-    broken.reduce(Vec::new, |a, b| [a, b].concat())
+    broken.concat()
 }
 
 /// Moves the kinematic bodies in `rows`. Returns those that are no longer finite.

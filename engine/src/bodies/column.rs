@@ -27,6 +27,12 @@ impl<T: Copy + PartialEq> Column<T> {
         if self.each.is_empty() { &std::slice::from_ref(&self.common)[..self.len.min(1)] } else { &self.each }
     }
 
+    /// The value of each of these rows, or just one if it is known to be the same.
+    #[inline]
+    pub fn values_in(&self, rows: std::ops::Range<usize>) -> &[T] {
+        if self.each.is_empty() { self.values() } else { &self.each[rows] }
+    }
+
     #[inline]
     pub fn set(&mut self, row: usize, value: T) {
         if self[row] != value {

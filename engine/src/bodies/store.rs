@@ -9,6 +9,7 @@ use super::table::Spare;
 use super::{BodyKind, Row, Table};
 use crate::error::Error;
 use crate::handle::{Slots, handle};
+use crate::parallel;
 use crate::tuning::CHUNK;
 
 handle! {
@@ -228,8 +229,8 @@ impl Store {
     /// Rearranges the awake rows, so that row `i` is the one that was `order[i]`.
     pub fn sort(&mut self, order: &[u32]) {
         self.dynamic.permute(order, &mut self.spare);
-        self.dynamic.id[..order.len()].par_chunks(4 * CHUNK).enumerate().for_each(|(chunk, ids)| {
-            for (id, row) in ids.iter().zip(chunk * 4 * CHUNK..) {
+        parallel::each(self.dynamic.id[..order.len()].par_chunks(CHUNK).enumerate(), |(chunk, ids)| {
+            for (id, row) in ids.iter().zip(chunk * CHUNK..) {
                 self.addresses[id.index()].set(Place { home: Home::Dynamic, row });
             }
         });

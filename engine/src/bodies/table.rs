@@ -8,6 +8,7 @@ use slab::Slab;
 use super::{BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
 use crate::fluid::Fluid;
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
+use crate::parallel;
 use crate::shape::{Convex, Geometry, Shape};
 use crate::tuning::CHUNK;
 
@@ -308,7 +309,7 @@ fn permute<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32], spare: &mu
     let Some(&filler) = column.first() else { return };
     spare.resize(order.len(), filler);
     let source = column.as_slice();
-    spare.par_chunks_mut(4 * CHUNK).zip(order.par_chunks(4 * CHUNK)).for_each(|(sorted, order)| {
+    parallel::each(spare.par_chunks_mut(CHUNK).zip(order.par_chunks(CHUNK)), |(sorted, order)| {
         sorted.iter_mut().zip(order).for_each(|(value, &row)| *value = source[row as usize]);
     });
     if order.len() == column.len() {

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use wide::i32x8;
 
 use crate::math::{Aabb, LaneOps, Lanes, Rows, Vec2s, WIDTH};
+use crate::parallel;
 use crate::tuning::CHUNK;
 
 /// How positions become keys.
@@ -115,8 +116,7 @@ impl Grid {
             tasks.push((streaks, first, starts, order));
         }
         let keys = self.keys.as_flattened();
-        let grain = if count < CHUNK { usize::MAX } else { 1 };
-        tasks.into_par_iter().with_min_len(grain).for_each(|(streaks, first, starts, order)| {
+        parallel::each(tasks, |(streaks, first, starts, order)| {
             sort_bucket(keys, streaks, first, starts, order);
         });
     }
@@ -126,7 +126,7 @@ impl Grid {
         self.keys.resize(count.div_ceil(WIDTH), Rows::default());
         self.streaks.resize_with(count.div_ceil(CHUNK), Vec::new);
         let chunks = self.keys.par_chunks_mut(CHUNK / WIDTH).zip(&mut self.streaks).enumerate();
-        chunks.for_each(|(chunk, (keys, streaks))| {
+        parallel::each(chunks, |(chunk, (keys, streaks))| {
             let rows = chunk * CHUNK..count.min((chunk + 1) * CHUNK);
             for (keys, start) in keys.iter_mut().zip(rows.clone().step_by(WIDTH)) {
                 let (points, inside) = points(start);

@@ -13,9 +13,10 @@ use super::pairs::Pair;
 use super::tree::Tree;
 use crate::bodies::Table;
 use crate::math::{Aabb, Aabbs, WIDTH, Wrap, load, set_bits};
+use crate::parallel;
 use crate::tuning::{CHUNK, MAX_NEIGHBOURS, SKIN};
 
-const BODIES_PER_TASK: usize = 256;
+const BODIES_PER_TASK: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Loose {
@@ -84,7 +85,7 @@ impl Loose {
 
         let mut found = std::mem::take(&mut self.found);
         found.resize_with(loose_tasks + grid_tasks, Found::default);
-        found.par_iter_mut().enumerate().for_each(|(task, found)| {
+        parallel::each(found.par_iter_mut().enumerate(), |(task, found)| {
             found.pairs.clear();
             found.crowded = 0;
             if let Some(chunk) = task.checked_sub(loose_tasks) {

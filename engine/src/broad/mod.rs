@@ -32,6 +32,7 @@ pub use tree::Tree;
 use crate::bodies::{Store, Table};
 use crate::colouring::Strips;
 use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store};
+use crate::parallel;
 use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, MAX_LOOSE_SHARE, SKIN};
 use loose::{Loose, Surroundings};
 use search::Search;
@@ -105,7 +106,7 @@ impl BroadPhase {
             return false;
         }
         let mut leavers = std::mem::take(&mut self.leavers);
-        leavers.par_iter_mut().enumerate().for_each(|(chunk, leavers)| {
+        parallel::each(leavers.par_iter_mut().enumerate(), |(chunk, leavers)| {
             leavers.clear();
             for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
                 leavers.extend(set_bits(self.leaving(bodies, start, dt)).map(|lane| (start + lane) as u32));
@@ -127,8 +128,8 @@ impl BroadPhase {
                 .for_each(|group| touched[group] = true);
         }
         let groups = self.groups.iter_mut().zip(touched).filter(|(_, touched)| *touched);
-        let mut lists: Vec<_> = groups.flat_map(|(group, _)| group.lists()).collect();
-        lists.par_iter_mut().with_min_len(8).for_each(|list| list.evict(&self.radius));
+        let lists: Vec<_> = groups.flat_map(|(group, _)| group.lists()).collect();
+        parallel::each(lists, |list| list.evict(&self.radius));
         true
     }
 
@@ -167,7 +168,7 @@ impl BroadPhase {
         let no_bullets = bodies.traits.uniform().is_some_and(|traits| !traits.bullet);
         let anchors = self.anchor_x.par_chunks_mut(CHUNK).zip(self.anchor_y.par_chunks_mut(CHUNK));
         let chunks = self.radius.par_chunks_mut(CHUNK).zip(anchors).zip(&mut self.leavers).enumerate();
-        chunks.for_each(|(chunk, ((radii, (x, y)), loose))| {
+        parallel::each(chunks, |(chunk, ((radii, (x, y)), loose))| {
             let rows = chunk * CHUNK..chunk * CHUNK + radii.len();
             x.copy_from_slice(&bodies.x[rows.clone()]);
             y.copy_from_slice(&bodies.y[rows.clone()]);
@@ -201,7 +202,7 @@ impl BroadPhase {
         self.groups.resize_with(strips.far() + 1, PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
         self.groups[strips.far()].crowded = 0;
-        self.groups[..strips.far()].par_iter_mut().enumerate().for_each(|(strip, group)| {
+        parallel::each(self.groups[..strips.far()].par_iter_mut().enumerate(), |(strip, group)| {
             let rows = strips.rows(strip);
             let rows = rows.start..rows.end.min(search.grid.len());
             let only_fluid = store.dynamic.fluid.uniform().is_some_and(Option::is_some);
@@ -245,10 +246,9 @@ fn measure(bodies: &Table, count: usize, limit: f32, dt: f32) -> Sizes {
         }
         [(-smallest).largest(), largest.largest(), fastest.largest()]
     };
-    let [smallest, largest, fastest] = (0..count.div_ceil(CHUNK))
-        .into_par_iter()
-        .map(measure_chunk)
-        .reduce(|| [-limit, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
+    let [smallest, largest, fastest] = parallel::map(0..count.div_ceil(CHUNK), measure_chunk)
+        .into_iter()
+        .fold([-limit, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
     let reach = largest * (1.0 + SKIN) + (fastest.sqrt() * dt).min(MAX_CELL_TRAVEL * largest);
     Sizes { smallest: -smallest, largest, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
 }

@@ -1,33 +1,40 @@
 //! Finds the pairs among the bodies in the grid.
 //!
 //! Each body looks forwards only, so each pair is found once: through the rest of its cell and the
-//! next one, and through the three cells beside it in the next line. That is two runs of rows.
+//! next one, and through the three cells beside it in the next line. That is two runs of rows, and
+//! the runs of eight consecutive rows nearly coincide, so those eight search together.
 
 use std::ops::Range;
 
-use super::discs::{Discs, Probe};
+use wide::u32x8;
+
+use super::discs::Discs;
 use super::grid::Grid;
 use super::pairs::Pair;
 use crate::bodies::Table;
-use crate::math::{LANES_OF_MASK, WIDTH, set_bits};
+use crate::math::{LANES_OF_MASK, Lookup, Rows, WIDTH, set_bits};
 use crate::tuning::{MAX_NEIGHBOURS, MAX_RUN};
 
+/// The pairs that are collected before they are handed on.
 const BUFFER: usize = 256;
+
+/// The most pairs that eight rows find together. Past that, each is held to its own cap.
+const MAX_SHARED_PAIRS: usize = WIDTH * MAX_NEIGHBOURS;
 
 /// Collects pairs with no branch on how many a test found.
 struct Found<Flush> {
-    pairs: [u64; BUFFER + 2 * WIDTH],
+    pairs: [u64; BUFFER + MAX_SHARED_PAIRS + 2 * WIDTH],
     len: usize,
     flush: Flush,
 }
 
 impl<Flush: FnMut(&[Pair])> Found<Flush> {
+    /// Adds `first + lane * stride` for each lane in `mask`.
     #[inline(always)]
-    fn push(&mut self, row: usize, start: usize, mask: u32) {
-        let first: u64 = bytemuck::cast([row as u32, start as u32]);
-        let pairs = LANES_OF_MASK[mask as usize % 256]
-            .map(|lane| first + bytemuck::cast::<_, u64>([0, u32::from(lane)]));
-        self.pairs[self.len..][..WIDTH].copy_from_slice(&pairs);
+    fn push(&mut self, first: [usize; 2], stride: Pair, mask: u32) {
+        let [first, stride]: [u64; 2] = bytemuck::cast([first.map(|row| row as u32), stride]);
+        let pairs = LANES_OF_MASK[mask as usize % 256].map(|lane| first + u64::from(lane) * stride);
+        self.pairs[self.len..self.len + WIDTH].copy_from_slice(&pairs);
         self.len += mask.count_ones() as usize;
     }
 
@@ -58,65 +65,77 @@ impl Search<'_> {
     /// Hands `keep` the pairs that start in `rows`. Returns how many bodies were too crowded to
     /// find all of theirs.
     pub fn run(&self, rows: Range<usize>, keep: impl FnMut(&[Pair])) -> usize {
-        let (discs, layout, starts) =
-            (Discs::new(self.bodies, self.radius), self.grid.layout, &self.grid.starts);
+        let discs = Discs::new(self.bodies, self.radius);
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
         for start in rows.clone().step_by(WIDTH) {
-            for (row, key) in (start..rows.end).zip(layout.keys(self.bodies.positions(start))) {
-                let (probe, cell) = (discs.probe(row), key as usize);
-                let Some(&[_, _, own_end, .., next_start, _, _, next_end]) =
-                    starts.get(cell..cell + layout.width as usize + 3)
-                else {
-                    crowded += usize::from(self.scan(row, &probe, &self.wrapped_runs(row, key), &mut found));
-                    continue;
-                };
-                let runs = [row + 1..own_end as usize, next_start as usize..next_end as usize];
-                if runs[0].len().max(runs[1].len()) <= WIDTH {
-                    found.push(row, runs[0].start, discs.meeting(&probe, &runs[0], self.dt));
-                    found.push(row, runs[1].start, discs.meeting(&probe, &runs[1], self.dt));
-                    found.make_room();
-                } else {
-                    crowded += usize::from(self.scan(row, &probe, &runs, &mut found));
+            let (keys, len) = (self.grid.layout.keys(self.bodies.positions(start)), found.len);
+            if self.together(discs, start, keys, &mut found).is_none() {
+                found.len = len;
+                for (row, key) in (start..rows.end).zip(keys) {
+                    crowded += usize::from(self.alone(discs, row, key, &mut found).is_none());
                 }
             }
+            found.make_room();
         }
         found.flush();
         crowded
     }
 
-    #[cold]
-    fn wrapped_runs(&self, row: usize, key: u32) -> [Range<usize>; 4] {
-        let [own, own_wrapped] = self.grid.runs(key, 2);
-        let [next, next_wrapped] = self.grid.runs(key + self.grid.layout.width - 1, 3);
-        [row + 1..own.end, own_wrapped, next, next_wrapped]
+    /// Searches for the eight rows from `start`. Gives up in a crowd, and at the table's end.
+    #[inline(always)]
+    fn together(
+        &self,
+        discs: Discs,
+        start: usize,
+        keys: Rows,
+        found: &mut Found<impl FnMut(&[Pair])>,
+    ) -> Option<()> {
+        let (starts, width) = (&self.grid.starts, self.grid.layout.width as usize);
+        let beside_end = *starts.get(keys[WIDTH - 1] as usize + width + 2)? as usize;
+        if start + WIDTH > discs.radius.len() {
+            return None;
+        }
+        let mut beside = starts[keys[0] as usize + width - 1] as usize..beside_end;
+        let [own_ends] = Lookup::new(keys).read([&starts[2..]]);
+        let ahead = u32x8::from_array(own_ends) - u32x8::from_array(std::array::from_fn(|lane| (start + lane) as u32));
+        let mut offsets = 1..ahead.to_array().into_iter().fold(0, u32::max) as usize;
+        if beside.start + 1 < start + WIDTH + offsets.end {
+            // The runs run into each other, so the first takes over the second.
+            (offsets.end, beside.end) = (beside.end - start, 0);
+        }
+        if offsets.len() + beside.len() > MAX_RUN {
+            return None;
+        }
+        let (eight, limit) = (discs.lanes(start), found.len + MAX_SHARED_PAIRS);
+        for other in offsets.map(|offset| start + offset) {
+            found.push([start, other], [1, 1], discs.meeting(&eight, &(other..discs.radius.len()), self.dt));
+            (found.len <= limit).then_some(())?;
+        }
+        for other in beside {
+            found.push([start, other], [1, 0], eight.meets(&discs.probe(other), self.dt));
+            (found.len <= limit).then_some(())?;
+        }
+        Some(())
     }
 
-    /// Searches runs of any length. Returns whether it gave up.
-    #[inline]
-    fn scan(
-        &self,
-        row: usize,
-        probe: &Probe,
-        runs: &[Range<usize>],
-        found: &mut Found<impl FnMut(&[Pair])>,
-    ) -> bool {
-        let discs = Discs::new(self.bodies, self.radius);
+    /// Searches for one row. Gives up when it has more neighbours than could fit around it.
+    #[cold]
+    fn alone(&self, discs: Discs, row: usize, key: u32, found: &mut Found<impl FnMut(&[Pair])>) -> Option<()> {
+        let [own, own_wrapped] = self.grid.runs(key, 2);
+        let [next, next_wrapped] = self.grid.runs(key + self.grid.layout.width - 1, 3);
+        let runs = [row + 1..own.end, own_wrapped, next, next_wrapped];
+        let probe = discs.probe(row);
         // A large body has room for more neighbours, so the cap counts against the smaller.
         let mut room = (MAX_NEIGHBOURS as f32 * self.radius[row] / self.smallest) as usize;
         for run in runs.iter().filter(|_| !self.radius[row].is_nan()) {
             for start in run.clone().take(MAX_RUN).step_by(WIDTH) {
-                let mask = discs.meeting(probe, &(start..run.end), self.dt);
-                let Some(left) = room.checked_sub(mask.count_ones() as usize) else {
-                    found.push(row, start, set_bits(mask).take(room).map(|lane| 1 << lane).sum());
-                    found.make_room();
-                    return true;
-                };
-                room = left;
-                found.push(row, start, mask);
+                let mask = discs.meeting(&probe, &(start..run.end), self.dt);
+                found.push([row, start], [0, 1], set_bits(mask).take(room).map(|lane| 1 << lane).sum());
                 found.make_room();
+                room = room.checked_sub(mask.count_ones() as usize)?;
             }
         }
-        runs.iter().any(|run| run.len() > MAX_RUN)
+        runs.iter().all(|run| run.len() <= MAX_RUN).then_some(())
     }
 }

@@ -5,6 +5,8 @@
 
 mod strips;
 
+use std::cell::RefCell;
+
 pub use strips::Strips;
 
 use crate::math::{Rows, WIDTH};
@@ -29,21 +31,28 @@ impl Colours {
 }
 
 /// Greedy colouring, and its buffers.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Palette {
-    /// For each body, the colours of its constraints. All zero between uses.
+    /// For each body, the colours of its constraints, as a bit mask and as a count of those past it.
     taken: Vec<u32>,
-    colours: Vec<u32>,
-    /// For each colour, its size and then its next free lane.
-    cursors: Vec<u32>,
+    taken_past: Vec<u32>,
+    /// The constraints of each colour. All empty between uses.
+    members: Vec<Vec<u32>>,
     batches: Vec<Rows>,
+    colours: Colours,
 }
 
+thread_local!(static PALETTE: RefCell<Palette> = RefCell::default());
+
 impl Palette {
+    /// Lends this thread's palette, which stays in its cache from one group to the next.
+    pub fn lend(paint: impl FnOnce(&mut Self)) {
+        PALETTE.with_borrow_mut(paint);
+    }
+
     /// Notes where the colours of the last call end.
     pub fn note_colours(&self, colours: &mut Colours) {
-        colours.ends.clear();
-        colours.ends.extend(self.cursors.iter().map(|lanes| lanes.div_ceil(WIDTH as u32)));
+        colours.ends.clone_from(&self.colours.ends);
     }
 
     /// Deals constraints into batches in which no body occurs twice, colour by colour.
@@ -51,60 +60,48 @@ impl Palette {
     /// `ends` gives each constraint's two rows, below `bodies`; one with a single body gives that
     /// twice. The result numbers the constraints. Spare lanes repeat the first: they compute and
     /// write the same values, so kernels need no mask.
-    pub fn batches(
-        &mut self,
-        bodies: usize,
-        ends: impl ExactSizeIterator<Item = [u32; 2]> + Clone,
-    ) -> &[Rows] {
+    pub fn batches(&mut self, bodies: usize, ends: impl ExactSizeIterator<Item = [u32; 2]>) -> &[Rows] {
         self.batches.clear();
-        self.cursors.clear();
+        self.colours.ends.clear();
         if ends.len() == 0 {
             return &[];
         }
         self.choose_colours(bodies, ends);
-        self.cursors.resize(self.colours.iter().max().map_or(0, |&last| last as usize + 1), 0);
-        self.colours.iter().for_each(|&colour| self.cursors[colour as usize] += 1);
-        let mut lanes = 0;
-        for cursor in &mut self.cursors {
-            (*cursor, lanes) = (lanes, lanes + cursor.next_multiple_of(WIDTH as u32));
+        for members in self.members.iter_mut().take_while(|members| !members.is_empty()) {
+            let (full, rest) = members.as_chunks();
+            self.batches.extend_from_slice(full);
+            if let Some(first) = rest.first() {
+                self.batches.push(std::array::from_fn(|lane| *rest.get(lane).unwrap_or(first)));
+            }
+            self.colours.ends.push(self.batches.len() as u32);
+            members.clear();
         }
-        self.batches.resize(lanes as usize / WIDTH, Rows::default());
-        let lanes = self.batches.as_flattened_mut();
-        for (&colour, constraint) in self.colours.iter().zip(0..) {
-            let cursor = &mut self.cursors[colour as usize];
-            lanes[*cursor as usize] = constraint;
-            *cursor += 1;
-        }
-        for end in self.cursors.iter().map(|&end| end as usize).filter(|end| end % WIDTH != 0) {
-            let first = lanes[end - end % WIDTH];
-            lanes[end..end.next_multiple_of(WIDTH)].fill(first);
-        }
+        self.members.truncate(MASKED);
         &self.batches
     }
 
-    fn choose_colours(&mut self, bodies: usize, ends: impl Iterator<Item = [u32; 2]> + Clone) {
+    fn choose_colours(&mut self, bodies: usize, ends: impl Iterator<Item = [u32; 2]>) {
+        self.taken.clear();
         self.taken.resize(bodies, 0);
+        self.taken_past.clear();
+        self.members.resize_with(MASKED, Vec::new);
         let taken = self.taken.as_mut_slice();
-        let ends = ends.map(|rows| rows.map(|row| row as usize));
-        self.colours.clear();
-        self.colours.extend(ends.clone().map(|[a, b]| {
+        for ([a, b], constraint) in ends.map(|rows| rows.map(|row| row as usize)).zip(0..) {
             let (of_a, of_b) = (taken[a], taken[b]);
             let free = !(of_a | of_b);
             let lowest = free & free.wrapping_neg();
             (taken[a], taken[b]) = (of_a | lowest, of_b | lowest);
-            free.trailing_zeros()
-        }));
-        taken.fill(0);
-        if self.colours.contains(&(MASKED as u32)) {
-            // A large body can have any number of contacts. Past the mask, each body counts up.
-            for (colour, [a, b]) in
-                self.colours.iter_mut().zip(ends).filter(|(colour, _)| **colour as usize == MASKED)
-            {
-                let level = taken[a].max(taken[b]);
-                (taken[a], taken[b]) = (level + 1, level + 1);
-                *colour += level;
+            let mut colour = free.trailing_zeros() as usize;
+            if free == 0 {
+                std::hint::cold_path();
+                // A large body can have any number of contacts. Past the mask, each body counts up.
+                self.taken_past.resize(bodies, 0);
+                let level = self.taken_past[a].max(self.taken_past[b]);
+                (self.taken_past[a], self.taken_past[b]) = (level + 1, level + 1);
+                colour += level as usize;
+                self.members.resize_with(self.members.len().max(colour + 1), Vec::new);
             }
-            taken.fill(0);
+            self.members[colour].push(constraint);
         }
     }
 }

@@ -66,9 +66,4 @@ impl Strips {
         let (low, high) = (self.of(a.min(b)), self.of(a.max(b)));
         if high - low <= 1 { low } else { self.far() }
     }
-
-    /// How many groups a task takes at least. A world of one strip stays on its thread.
-    pub fn grain(&self) -> usize {
-        if self.far() <= 1 { usize::MAX } else { 1 }
-    }
 }

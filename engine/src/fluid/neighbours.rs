@@ -11,13 +11,13 @@ use super::tuning::{MAX_NEIGHBOURS, MAX_RUN, PATCH, SKIN, SUPPORT};
 use crate::bodies::Table;
 use crate::broad::{Grid, Layout};
 use crate::buffer;
-use crate::math::{Aabb, LANES_OF_MASK, Lanes, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
+use crate::math::{Aabb, LANES_OF_MASK, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
 
 /// The neighbours of [`PATCH`] rows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Patch {
     /// One neighbour for each of eight rows. A row with none left names itself.
-    slots: Vec<Rows>,
+    slots: Vec<Lookup>,
     /// Where the slots of each eight rows start, and then the end of the last.
     starts: Vec<u32>,
 }
@@ -25,7 +25,7 @@ pub(super) struct Patch {
 impl Patch {
     /// Each block of the patch that is number `index`, with its slots.
     #[inline(always)]
-    pub fn blocks(&self, index: usize) -> impl Iterator<Item = (Block, &[Rows])> {
+    pub fn blocks(&self, index: usize) -> impl Iterator<Item = (Block, &[Lookup])> {
         let slots = self.starts.windows(2).map(|ends| &self.slots[ends[0] as usize..ends[1] as usize]);
         (index * PATCH / WIDTH..).map(Block).zip(slots)
     }
@@ -164,12 +164,12 @@ impl Neighbours {
                 }
             }
             let (filled, longest) = (patch.slots.len(), lists.iter().map(|list| list.len).max().unwrap_or(0));
-            patch.slots.resize(filled + longest, std::array::from_fn(|lane| (start + lane) as u32));
+            patch.slots.resize(filled + longest, Lookup::new(std::array::from_fn(|lane| (start + lane) as u32)));
             for (lane, list) in lists.iter().enumerate() {
                 let slots = patch.slots[filled..].iter_mut();
                 slots
                     .zip(&list.found[..list.len])
-                    .for_each(|(slot, &at)| slot[lane] = self.order[at as usize]);
+                    .for_each(|(slot, &at)| slot.set(lane, self.order[at as usize]));
             }
             patch.starts.push(patch.slots.len() as u32);
         }

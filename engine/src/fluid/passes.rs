@@ -15,7 +15,7 @@ use super::tuning::{
 use super::{Substep, grain, is_particle};
 use crate::bodies::{BodyId, Table};
 use crate::buffer;
-use crate::math::{LaneOps, Lanes, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
+use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load};
 use crate::solver::Motions;
 
 /// What stays the same for eight rows throughout a slice. Only `position` is set for other bodies.
@@ -161,7 +161,7 @@ impl Passes {
     /// Each force acts along the line between two particles, and on both alike, so momentum and
     /// angular momentum are kept.
     #[inline(always)]
-    fn stress(&self, block: Block, slots: &[Rows], wrap: Wrap) -> Vec2s {
+    fn stress(&self, block: Block, slots: &[Lookup], wrap: Wrap) -> Vec2s {
         let (pressures, flows) = (self.pressures.as_slice(), &self.flows[..self.pressures.len()]);
         let (own, own_flow, mut sum) = (block.of(pressures), block.of(flows), Vec2s::default());
         for rows in slots {

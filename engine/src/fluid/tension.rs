@@ -13,7 +13,7 @@ use super::tuning::{FULL_COMPANY, PATCH, STIFFNESS_OVER_TENSION, SURFACE_LACK, S
 use super::{Substep, grain, is_particle};
 use crate::bodies::Table;
 use crate::buffer;
-use crate::math::{LaneOps, Lanes, Record, Records, Rows, Vec2s, WIDTH, Wrap};
+use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, Wrap};
 
 /// A record for every row, or none if no fluid has tension.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +66,7 @@ impl Tension {
 
     /// What holds one block of particles to their neighbours.
     #[inline(always)]
-    pub fn pull(&self, block: Block, slots: &[Rows], places: &[Record], wrap: Wrap) -> Vec2s {
+    pub fn pull(&self, block: Block, slots: &[Lookup], places: &[Record], wrap: Wrap) -> Vec2s {
         let (own, own_pull, mut sum) = (block.of(places), block.of(&self.pulls), Vec2s::default());
         for rows in slots {
             let link = Link::between(&own, &Records::gather(places, rows), wrap);

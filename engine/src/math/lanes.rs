@@ -4,6 +4,8 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use glam::Vec2;
 
+use super::Lookup;
+
 /// The number of lanes.
 pub const WIDTH: usize = 8;
 
@@ -85,8 +87,8 @@ pub fn store(column: &mut [f32], start: usize, lanes: Lanes) {
 
 /// Eight scattered rows of a column.
 #[inline(always)]
-pub fn pick(column: &[f32], rows: &Rows) -> Lanes {
-    lanes_of(|lane| column[rows[lane] as usize])
+pub fn pick(column: &[f32], rows: &Lookup) -> Lanes {
+    Lanes::from_array(rows.read([column])[0])
 }
 
 /// The positions of a bitmask's ones, lowest first.
@@ -130,6 +132,13 @@ impl Vec2s {
     #[inline(always)]
     pub fn load(x: &[f32], y: &[f32], start: usize) -> Self {
         Self { x: load(x, start), y: load(y, start) }
+    }
+
+    /// Eight scattered rows of two columns.
+    #[inline(always)]
+    pub fn pick(x: &[f32], y: &[f32], rows: &Lookup) -> Self {
+        let [x, y] = rows.read([x, y]).map(Lanes::from_array);
+        Self { x, y }
     }
 
     #[inline(always)]

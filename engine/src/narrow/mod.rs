@@ -19,6 +19,7 @@ use crate::bodies::{BodyKind, Column, Store};
 use crate::broad::{BroadPhase, ObstaclePart, Obstacles, Pair};
 use crate::forces::Push;
 use crate::math::{Lanes, WIDTH, Wrap, lanes_of, load, set_bits};
+use crate::parallel;
 use crate::shape::Convex;
 use crate::tuning::SKIN;
 use contact::Passage;
@@ -56,8 +57,7 @@ impl NarrowPhase {
         self.placed.update(&scene.store.dynamic, scene.store.awake);
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
         let (collider, strips) = (Collider { scene, placed: &self.placed }, broad.strips);
-        let groups = self.groups.par_iter_mut().zip(&broad.groups).enumerate().with_min_len(strips.grain());
-        groups.for_each(|(index, (group, pairs))| {
+        parallel::each((&mut self.groups, &broad.groups).into_par_iter().enumerate(), |(index, (group, pairs))| {
             group.bodies.clear();
             group.obstacles.clear();
             pairs.shapes.pairs.iter().for_each(|&pair| collider.collide_pair(pair, &mut group.bodies));

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::bodies::Table;
 use crate::math::{Pose, rotation};
+use crate::parallel;
 use crate::shape::Convex;
 
 const ROWS_PER_SHEET: usize = 512;
@@ -27,7 +28,7 @@ impl Placed {
             if bodies.has_shapes() { awake.div_ceil(ROWS_PER_SHEET) } else { 0 },
             Sheet::default,
         );
-        self.sheets.par_iter_mut().with_min_len(2).enumerate().for_each(|(index, sheet)| {
+        parallel::each(self.sheets.par_iter_mut().enumerate(), |(index, sheet)| {
             sheet.parts.clear();
             sheet.firsts.clear();
             let rows = (index * ROWS_PER_SHEET..awake).take(ROWS_PER_SHEET);

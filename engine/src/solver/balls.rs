@@ -2,8 +2,10 @@
 //!
 //! The normal passes through both centres, so it turns neither ball, and one point is enough.
 
+use wide::u32x8;
+
 use super::context::{Context, Pass};
-use super::memory::{Key, Memory, key};
+use super::memory::{Key, Memory};
 use super::report::{Impulses, Solved};
 use super::sides::Both;
 use super::window::Window;
@@ -11,7 +13,7 @@ use crate::bodies::{Material, Table};
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick, rotation};
+use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, lanes_of, pick, rotation};
 use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
@@ -21,8 +23,8 @@ const ZERO: Lanes = Lanes::ZERO;
 #[repr(C, align(64))]
 struct Batch {
     /// Rows, counted from the start of the group's window.
-    a: Rows,
-    b: Rows,
+    a: Lookup,
+    b: Lookup,
     normal: Vec2s,
     gap: Lanes,
     normal_impulse: Lanes,
@@ -69,20 +71,6 @@ pub struct BallContacts {
     pub deepest_overlap: f32,
 }
 
-/// Which of the optional parts of a batch any ball needs.
-#[derive(Clone, Copy)]
-pub struct Needs {
-    rebound: bool,
-    rolling: bool,
-}
-
-impl Needs {
-    pub fn of(bodies: &Table) -> Self {
-        let any = |test: fn(&Material) -> bool| bodies.material.values().iter().any(test);
-        Self { rebound: any(|it| it.restitution > 0.0), rolling: any(|it| it.rolling_resistance > 0.0) }
-    }
-}
-
 impl BallContacts {
     /// Colours the pairs into batches, which start from the impulses that they last had.
     pub fn pack(
@@ -90,32 +78,31 @@ impl BallContacts {
         pairs: &[Pair],
         window: std::ops::Range<usize>,
         palette: &mut Palette,
-        (bodies, needs, memory): (&Table, Needs, &Memory<[f32; 2]>),
+        (bodies, memory): (&Table, &Memory<[f32; 2]>),
     ) {
         let start = window.start;
-        let local = |pair: &Pair| pair.map(|row| row - start as u32);
-        let dealt = palette.batches(window.len(), pairs.iter().map(local));
-        let (radius, last_row) = (&bodies.radius[window.clone()], &bodies.last_row[window]);
+        let dealt = palette.batches(window.len(), pairs.iter().map(|pair| pair.map(|row| row - start as u32)));
+        let materials = bodies.material.values_in(window.clone());
+        let room_if = |test: fn(&Material) -> bool| if materials.iter().any(test) { dealt.len() } else { 0 };
         buffer::fit(&mut self.batches, dealt.len());
-        buffer::fit(&mut self.rebounds, if needs.rebound { dealt.len() } else { 0 });
-        buffer::fit(&mut self.rollings, if needs.rolling { dealt.len() } else { 0 });
-        for (index, (batch, members)) in self.batches.iter_mut().zip(dealt).enumerate() {
-            let mut impulses = [[0.0; 2]; WIDTH];
-            for (lane, &member) in members.iter().enumerate() {
-                let [a, b] = local(&pairs[member as usize]);
-                (batch.a[lane], batch.b[lane]) = (a, b);
-                impulses[lane] = memory.recall_only(key(last_row[a as usize], last_row[b as usize]));
-            }
+        buffer::fit(&mut self.rebounds, room_if(|it| it.restitution > 0.0));
+        buffer::fit(&mut self.rollings, room_if(|it| it.rolling_resistance > 0.0));
+        let (radius, last_row) = (&bodies.radius[window.clone()], &bodies.last_row[window]);
+        for (index, (batch, &members)) in self.batches.iter_mut().zip(dealt).enumerate() {
+            let [pairs] = Lookup::new(members).read([pairs]);
+            [batch.a, batch.b] =
+                [0, 1].map(|side| Lookup::new(std::array::from_fn(|lane| pairs[lane][side] - start as u32)));
+            let last_rows = |rows: &Lookup| u32x8::from_array(rows.read([last_row])[0]);
+            let impulses = memory.recall_lanes(last_rows(&batch.a), last_rows(&batch.b));
             batch.normal_impulse = lanes_of(|lane| impulses[lane][0]);
             batch.tangent_impulse = lanes_of(|lane| impulses[lane][1]);
             (batch.radius_a, batch.radius_b) = (pick(radius, &batch.a), pick(radius, &batch.b));
-            batch.friction = batch.mix(bodies, start, Material::friction_with);
+            batch.friction = batch.mix(materials, Material::friction_with);
             if let Some(rebound) = self.rebounds.get_mut(index) {
-                rebound.restitution = batch.mix(bodies, start, Material::restitution_with);
+                rebound.restitution = batch.mix(materials, Material::restitution_with);
             }
             if let Some(rolling) = self.rollings.get_mut(index) {
-                let resistance =
-                    batch.mix(bodies, start, |a, b| a.rolling_resistance.max(b.rolling_resistance));
+                let resistance = batch.mix(materials, |a, b| a.rolling_resistance.max(b.rolling_resistance));
                 rolling.arm = resistance * batch.radius_a.lesser(batch.radius_b);
             }
         }
@@ -124,29 +111,36 @@ impl BallContacts {
         self.can_bounce = self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any());
     }
 
-    /// The normal and tangent impulses of the contacts that carry load.
+    /// How many lanes the batches have, spare ones included.
+    pub fn lanes(&self) -> usize {
+        self.batches.len() * WIDTH
+    }
+
+    /// The normal and tangent impulses in all lanes of the batches that carry load.
     #[inline]
     pub fn impulses(&self) -> impl Iterator<Item = (Key, [f32; 2])> + Clone {
-        let start = self.start as u32;
-        self.batches.iter().flat_map(move |batch| {
-            let loaded =
-                batch.normal_impulse.simd_gt(ZERO).to_bitmask() & ((1 << live_lanes(&batch.a).len()) - 1);
-            crate::math::set_bits(loaded).map(move |lane| {
-                let impulses =
-                    [batch.normal_impulse.as_array()[lane], batch.tangent_impulse.as_array()[lane]];
-                (key(start + batch.a[lane], start + batch.b[lane]), impulses)
-            })
+        let start = u32x8::splat(self.start as u32);
+        self.batches.iter().filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).flat_map(move |batch| {
+            let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
+            let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
+            let [normal, tangent] = [batch.normal_impulse.as_array(), batch.tangent_impulse.as_array()];
+            (0..WIDTH).map(move |lane| ([low[lane], high[lane]], [normal[lane], tangent[lane]]))
         })
+    }
+
+    /// The impulses of the contacts that carry load. One may come several times.
+    pub fn loads(&self) -> impl Iterator<Item = (Key, [f32; 2])> {
+        self.impulses().filter(|(_, [normal, _])| *normal > 0.0)
     }
 
     /// The contacts of the last step.
     pub fn solved(&self) -> impl Iterator<Item = Solved> {
         self.batches.iter().enumerate().flat_map(move |(index, batch)| {
             let colour = self.colours.of(index);
-            live_lanes(&batch.a).map(move |lane| {
+            live_lanes(&batch.a.rows().to_array()).map(move |lane| {
                 let (normal, at) = (batch.normal.lane(lane), |lanes: &Lanes| lanes.as_array()[lane]);
                 Solved {
-                    rows: [batch.a[lane], batch.b[lane]].map(|row| self.start as u32 + row),
+                    rows: [batch.a.row(lane), batch.b.row(lane)].map(|row| self.start as u32 + row),
                     obstacle: None,
                     normal,
                     arm: normal * at(&batch.radius_a),
@@ -216,6 +210,16 @@ impl Batch {
         Both { a: Records::gather(records, &self.a), b: Records::gather(records, &self.b) }
     }
 
+    /// Two sets of records, for one reading of the rows.
+    #[inline(always)]
+    fn gather_two(&self, first: &[Record], second: &[Record]) -> [Both; 2] {
+        let (a, b) = (self.a.read([first, second]), self.b.read([first, second]));
+        [
+            Both { a: Records::from_array(a[0]), b: Records::from_array(b[0]) },
+            Both { a: Records::from_array(a[1]), b: Records::from_array(b[1]) },
+        ]
+    }
+
     #[inline(always)]
     fn scatter(&self, both: Both, records: &mut [Record]) {
         both.a.scatter(records, &self.a);
@@ -223,11 +227,11 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn mix(&self, bodies: &Table, start: usize, combine: impl Fn(&Material, &Material) -> f32) -> Lanes {
-        let material = |row: u32| &bodies.material[start + row as usize];
-        match bodies.material.uniform() {
-            Some(all) => Lanes::splat(combine(all, all)),
-            None => lanes_of(|lane| combine(material(self.a[lane]), material(self.b[lane]))),
+    fn mix(&self, materials: &[Material], combine: impl Fn(&Material, &Material) -> f32) -> Lanes {
+        let material = |rows: &Lookup, lane| &materials[rows.row(lane) as usize];
+        match materials {
+            [all] => Lanes::splat(combine(all, all)),
+            _ => lanes_of(|lane| combine(material(&self.a, lane), material(&self.b, lane))),
         }
     }
 
@@ -235,7 +239,7 @@ impl Batch {
     #[inline(always)]
     fn prepare(&mut self, window: &mut Window, context: &Context) -> Lanes {
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
-        let center = |rows| Vec2s { x: pick(x, rows), y: pick(y, rows) };
+        let center = |rows| Vec2s::pick(x, y, rows);
         let offset = context.wrap.shortest_lanes(center(&self.b) - center(&self.a));
         let velocities = self.gather(window.velocities);
         let (travel, reach) = (velocities.relative() * context.dt, self.radius_a + self.radius_b);
@@ -257,7 +261,8 @@ impl Batch {
         self.normal_impulse *= context.time_scale;
         self.tangent_impulse *= context.time_scale;
         if self.normal_impulse.simd_gt(ZERO).any() {
-            let (mut gains, turns) = (self.gather(window.gains), self.turns(&self.gather(window.shifts)));
+            let [mut gains, shifts] = self.gather_two(window.gains, window.shifts);
+            let turns = self.turns(&shifts);
             let impulse = self.normal * self.normal_impulse + self.normal.perp() * self.tangent_impulse;
             gains.a.linear -= impulse * velocities.a.inverse;
             gains.b.linear += impulse * velocities.b.inverse;
@@ -272,7 +277,7 @@ impl Batch {
     #[cold]
     fn scattered_normals(&self) -> Vec2s {
         Vec2s::of(|lane| {
-            rotation((self.a[lane].wrapping_mul(31).wrapping_add(self.b[lane]) % 4096) as f32 * 2.4)
+            rotation((self.a.row(lane).wrapping_mul(31).wrapping_add(self.b.row(lane)) % 4096) as f32 * 2.4)
         })
     }
 
@@ -299,7 +304,7 @@ impl Batch {
 
     #[inline(always)]
     fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], per_substep: Lanes) {
-        let (mut ends, shifts) = (self.gather(velocities), self.gather(shifts));
+        let [mut ends, shifts] = self.gather_two(velocities, shifts);
         self.gap = self.start_gap + shifts.relative().dot(self.normal);
         let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use crate::bodies::{Column, Store, Table};
 use crate::forces::Push;
-use crate::math::{Lanes, Rows, Wrap, lanes_of};
+use crate::math::{Lanes, Lookup, Wrap, lanes_of};
 use crate::settings::Settings;
 use crate::tuning::CONTACT_DAMPING;
 
@@ -86,10 +86,10 @@ impl<'a> Context<'a> {
 
     /// The speed below which these rows, counted from `start`, do not bounce.
     #[inline]
-    pub fn bounce_threshold(&self, start: usize, rows: &Rows) -> Lanes {
+    pub fn bounce_threshold(&self, start: usize, rows: &Lookup) -> Lanes {
         match self.pushes.uniform() {
             Some(push) => Lanes::splat(push.speed_per_step),
-            None => lanes_of(|lane| self.pushes[start + rows[lane] as usize].speed_per_step),
+            None => lanes_of(|lane| self.pushes[start + rows.row(lane) as usize].speed_per_step),
         }
     }
 }

@@ -7,7 +7,6 @@ use super::manifolds::ManifoldContacts;
 use super::mechanisms::Mechanisms;
 use super::report::Solved;
 use super::window::Window;
-use crate::colouring::Palette;
 use crate::tuning::LOCAL_BOUNCE_PASSES;
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +20,6 @@ pub struct Group {
     /// Whether `shapes` and `obstacles` have the same contacts as in the last step.
     pub keeps_manifolds: bool,
     pub joint_count: usize,
-    pub palette: Palette,
 }
 
 impl Group {

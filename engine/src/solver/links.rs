@@ -12,7 +12,7 @@ use super::window::Window;
 use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
 use crate::joints::{JointKind, Joints, Reaction};
-use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick, set_bits};
+use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of, set_bits};
 use crate::tuning::{LINK_FREQUENCY, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
@@ -90,7 +90,7 @@ impl Links {
             let ties = members.map(|member| ties[member as usize]);
             *plan = Plan::new(&ties, joints, context);
             *batch = Batch::new(&ties, joints);
-            (batch.sides.a, batch.sides.b) = (ties.map(|tie| rows(&tie)[0]), ties.map(|tie| rows(&tie)[1]));
+            [batch.sides.a, batch.sides.b] = [0, 1].map(|side| Lookup::new(ties.map(|tie| rows(&tie)[side])));
         }
     }
 
@@ -195,10 +195,7 @@ impl Batch {
     #[inline]
     fn locate(&mut self, plan: &Plan, context: &Context, start: usize) -> Records {
         if plan.is_plain {
-            let center = |rows| Vec2s {
-                x: pick(&context.bodies.x[start..], rows),
-                y: pick(&context.bodies.y[start..], rows),
-            };
+            let center = |rows| Vec2s::pick(&context.bodies.x[start..], &context.bodies.y[start..], rows);
             self.offset = context.wrap.shortest_lanes(center(&self.sides.b) - center(&self.sides.a));
             return Records::default();
         }

@@ -11,7 +11,7 @@ use super::window::Window;
 use crate::bodies::{BodyId, Material, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
+use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
 use crate::narrow::PartContact;
 use crate::tuning::{FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_FREQUENCY};
 
@@ -208,15 +208,15 @@ impl Packer<'_> {
         let touch = |lane: usize| &self.contacts[lane].touch;
         let rows = |side: usize| -> Rows { std::array::from_fn(|lane| self.contacts[lane].rows[side]) };
         let (rows_a, rows_b) = (rows(0), rows(usize::from(!self.against_obstacles)));
-        let local = |rows: &Rows| std::array::from_fn(|lane| rows[lane] - start as u32);
+        let [a, b] = [rows_a, rows_b].map(|rows| Lookup::new(rows.map(|row| row - start as u32)));
+        let inverse_inertia = &bodies.inverse_inertia[start..];
         batch.sides = Sides {
-            a: local(&rows_a),
-            b: local(&rows_b),
-            inverse_inertia_a: pick(&bodies.inverse_inertia, &rows_a),
+            a, b,
+            inverse_inertia_a: pick(inverse_inertia, &a),
             inverse_inertia_b: if self.against_obstacles {
                 Lanes::ZERO
             } else {
-                pick(&bodies.inverse_inertia, &rows_b)
+                pick(inverse_inertia, &b)
             },
         };
 
@@ -242,7 +242,7 @@ impl Packer<'_> {
         batch.surface_speed = self.mix(|a, b| a.surface_speed + b.surface_speed);
         batch.restitution = self.mix(Material::restitution_with);
         batch.bounce_threshold =
-            self.context.bounce_threshold(0, &rows_a).greater(self.context.bounce_threshold(0, &rows_b));
+            self.context.bounce_threshold(start, &a).greater(self.context.bounce_threshold(start, &b));
         (batch.total_impulse, batch.bounce_speed) = (Lanes::ZERO, Lanes::ZERO);
         overlap / thickness
     }

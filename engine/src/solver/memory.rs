@@ -1,120 +1,137 @@
 //! The last step's impulses, kept while contacts are dealt into new batches.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use wide::u32x8;
 
+use crate::buffer;
 use crate::colouring::Strips;
-use crate::math::{WIDTH, set_bits};
+use crate::math::{Lookup, WIDTH, set_bits};
 
 /// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
 
-/// The values whose keys start in one strip, sorted by that row.
-#[derive(Clone, Debug)]
-pub struct Shelf<V> {
-    /// For each row, its first entry. Empty if there are no entries.
+/// Values by key. Each strip has a [`Shelf`] of the lists here, sorted by the keys' lower rows.
+#[derive(Clone, Debug, Default)]
+pub struct Memory<V> {
+    /// The last step's.
+    strips: Strips,
+    /// For each strip, the first entry of each row and the end of the last. Then an empty row.
     firsts: Vec<u32>,
-    /// Padded, so that eight can be read from any entry.
+    /// Each entry's higher row. Padded, so that eight can be read from any entry.
     partners: Vec<u32>,
-    /// And a default one after them.
+    /// Each entry's value, and a default one after them.
     values: Vec<V>,
+    /// Sorted entries that belong to no shelf: far contacts, and those of woken bodies.
+    pub strays: Vec<(Key, V)>,
 }
 
-impl<V> Default for Shelf<V> {
-    fn default() -> Self {
-        Self { firsts: Vec::new(), partners: Vec::new(), values: Vec::new() }
-    }
+/// One strip's share of a [`Memory`].
+pub struct Shelf<'a, V> {
+    first_entry: u32,
+    firsts: &'a mut [u32],
+    partners: &'a mut [u32],
+    values: &'a mut [V],
 }
 
-impl<V: Copy + Default> Shelf<V> {
-    /// The bitmask of those among the first eight `entries` that are with `partner`.
-    #[inline(always)]
-    fn matches(&self, entries: Range<usize>, partner: u32) -> u32 {
-        let partners = u32x8::from_array(self.partners[entries.start..][..WIDTH].as_chunks().0[0]);
-        partners.simd_eq(u32x8::splat(partner)).to_bitmask() & ((1 << entries.len().min(WIDTH)) - 1)
-    }
-
+impl<V> Shelf<'_, V> {
     /// Replaces the contents, by a counting sort.
     #[inline]
-    pub fn fill(&mut self, strips: Strips, entries: impl Iterator<Item = (Key, V)> + Clone) {
-        self.firsts.clear();
-        if entries.clone().next().is_none() {
+    pub fn fill(self, entries: impl Iterator<Item = (Key, V)> + Clone) {
+        let Self { first_entry, firsts, partners, values } = self;
+        firsts.fill(0);
+        if values.is_empty() {
             return;
         }
-        let local = |row: u32| row as usize & (strips.length() - 1);
-        self.firsts.resize(strips.length() + 1, 0);
-        let firsts = self.firsts.as_mut_slice();
-        entries.clone().for_each(|([row, _], _)| firsts[local(row)] += 1);
-        let mut count = 0;
+        let mask = firsts.len() - 2;
+        entries.clone().for_each(|([row, _], _)| firsts[row as usize & mask] += 1);
+        let mut end = first_entry;
         for first in firsts.iter_mut() {
-            count += *first;
-            *first = count;
+            end += *first;
+            *first = end;
         }
-        crate::buffer::fit(&mut self.partners, count as usize + WIDTH);
-        crate::buffer::fit(&mut self.values, count as usize + 1);
-        self.values[count as usize] = V::default();
-        let (partners, values) = (self.partners.as_mut_slice(), self.values.as_mut_slice());
         entries.for_each(|([row, partner], value)| {
-            firsts[local(row)] -= 1;
-            let entry = firsts[local(row)] as usize;
+            let first = &mut firsts[row as usize & mask];
+            *first -= 1;
+            let entry = (*first - first_entry) as usize;
             (partners[entry], values[entry]) = (partner, value);
         });
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Memory<V> {
-    /// The last step's.
-    pub strips: Strips,
-    pub shelves: Vec<Shelf<V>>,
-    /// Sorted entries that belong to no shelf: far contacts, and those of woken bodies.
-    pub strays: Vec<(Key, V)>,
-}
-
 impl<V: Copy + Default> Memory<V> {
-    /// The shelf of a row, and its entries there.
+    /// A shelf for each strip, with room for so many entries. Each must then be filled.
+    pub fn shelves(&mut self, strips: Strips, rooms: impl Iterator<Item = usize> + Clone) -> Vec<Shelf<'_, V>> {
+        let (entries, stride) = (rooms.clone().sum::<usize>(), strips.length() + 1);
+        self.strips = strips;
+        buffer::fit(&mut self.firsts, strips.far() * stride + 2);
+        buffer::fit(&mut self.partners, entries + WIDTH);
+        buffer::fit(&mut self.values, entries + 1);
+        self.firsts[strips.far() * stride..].fill(0);
+        self.values[entries] = V::default();
+        let (mut partners, mut values, mut end) = (&mut self.partners[..], &mut self.values[..], 0);
+        let shelves = self.firsts.chunks_exact_mut(stride).zip(rooms).map(|(firsts, room)| {
+            end += room;
+            Shelf {
+                first_entry: (end - room) as u32,
+                firsts,
+                partners: partners.split_off_mut(..room).unwrap_or_default(),
+                values: values.split_off_mut(..room).unwrap_or_default(),
+            }
+        });
+        shelves.collect()
+    }
+
+    /// Where a row's first entry is noted. Rows from outside the strips share the empty one.
     #[inline(always)]
-    fn entries(&self, row: u32) -> Option<(&Shelf<V>, Range<usize>)> {
-        let (shelf, local) =
-            (self.shelves.get(self.strips.of(row))?, row as usize & (self.strips.length() - 1));
-        let &[first, end] = shelf.firsts.get(local..local + 2)?.first_chunk()?;
-        Some((shelf, first as usize..end as usize))
+    fn places(&self, rows: u32x8) -> u32x8 {
+        let rows = rows.min(u32x8::splat(self.strips.start(self.strips.far()) as u32));
+        rows + (rows >> self.strips.shift)
+    }
+
+    /// The bitmask of the eight entries from `first` that are with `partner`.
+    #[inline(always)]
+    fn matches(&self, first: usize, partner: u32) -> u32 {
+        let partners = u32x8::from_array(self.partners[first..first + WIDTH].as_chunks().0[0]);
+        partners.simd_eq(u32x8::splat(partner)).to_bitmask()
     }
 
     /// The value under `key` that `is_it` accepts.
     #[inline]
     pub fn recall(&self, key: Key, is_it: impl Fn(&V) -> bool) -> Option<&V> {
-        let shelved = self.entries(key[0]).and_then(|(shelf, entries)| {
-            let matches =
-                |start| set_bits(shelf.matches(start..entries.end, key[1])).map(move |lane| start + lane);
-            entries
-                .clone()
-                .step_by(WIDTH)
-                .find_map(|start| matches(start).map(|entry| &shelf.values[entry]).find(|it| is_it(it)))
-        });
-        shelved.or_else(|| {
+        let place = self.places(u32x8::splat(key[0])).to_array()[0] as usize;
+        let entries: Range<usize> = self.firsts[place] as usize..self.firsts[place + 1] as usize;
+        let mut shelved = entries.filter(|&entry| self.partners[entry] == key[1]).map(|entry| &self.values[entry]);
+        shelved.find(|it| is_it(it)).or_else(|| {
             let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
             strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1).find(|it| is_it(it))
         })
     }
 
-    /// The one value under `key`, or the default. It does not branch on which: that is a coin toss.
+    /// The values of eight pairs of rows, with the default for those that have none.
+    /// It does not branch on which do: that is a coin toss.
     #[inline(always)]
-    pub fn recall_only(&self, key: Key) -> V {
-        match self.entries(key[0]) {
-            Some((shelf, entries)) if entries.len() <= WIDTH && self.strays.is_empty() => {
-                let (matches, blank) = (shelf.matches(entries.clone(), key[1]), shelf.values.len() - 1);
-                shelf.values[select_unpredictable(
-                    matches == 0,
-                    blank,
-                    entries.start + matches.trailing_zeros() as usize,
-                )]
-            }
-            None if self.strays.is_empty() => V::default(),
-            _ => self.recall(key, |_| true).copied().unwrap_or_default(),
+    pub fn recall_lanes(&self, a: u32x8, b: u32x8) -> [V; WIDTH] {
+        let (low, high) = (a.min(b), a.max(b));
+        let [first, end] =
+            Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
+        let partners = high.to_array();
+        let skipped = std::array::from_fn(|lane| {
+            (self.matches(first[lane] as usize, partners[lane]) | 1 << WIDTH).trailing_zeros()
+        });
+        let (first, end, skipped) = (u32x8::from_array(first), u32x8::from_array(end), u32x8::from_array(skipped));
+        let (count, width) = (end - first, u32x8::splat(WIDTH as u32));
+        let found = skipped.simd_lt(count.min(width));
+        let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
+        let [mut values] = Lookup::new(entries.to_array()).read([&self.values]);
+
+        let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
+        let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
+        for lane in set_bits((!found & (count.simd_gt(width) | is_stray)).to_bitmask()) {
+            let key = [low.as_array()[lane], high.as_array()[lane]];
+            values[lane] = self.recall(key, |_| true).copied().unwrap_or_default();
         }
+        values
     }
 }
 

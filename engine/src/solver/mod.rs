@@ -26,15 +26,15 @@ pub use window::Motions;
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::BroadPhase;
-use crate::colouring::Strips;
+use crate::colouring::{Palette, Strips};
 use crate::joints::{Joints, Reaction};
 use crate::narrow::NarrowPhase;
-use crate::tuning::BOUNCE_ROUNDS;
-use balls::Needs;
+use crate::tuning::{BOUNCE_ROUNDS, CHUNK};
+use crate::{buffer, parallel};
 use context::Pass;
 use group::Group;
 use manifolds::{OBSTACLE, Remembered};
-use memory::{Key, Memory, Shelf, key};
+use memory::{Key, Memory, key};
 use schedule::{BodyPass, Sweep};
 use ties::Ties;
 
@@ -78,40 +78,29 @@ impl Solver {
     pub fn pack(&mut self, broad: &BroadPhase, narrow: &mut NarrowPhase, context: &Context) {
         let afresh = broad.sorted || self.groups.is_empty();
         self.remember(afresh, broad, narrow);
-        self.ball_memory.strays.sort_by_key(|entry| entry.0);
-        self.manifold_memory.strays.sort_by_key(|entry| entry.0);
         self.strips = broad.strips;
         self.groups.resize_with(broad.groups.len(), Group::default);
         if afresh {
-            self.ids.clear();
-            self.ids.extend_from_slice(&context.bodies.id[..self.strips.rows]);
+            buffer::fit(&mut self.ids, self.strips.rows);
+            let chunks = self.ids.par_chunks_mut(CHUNK).zip(context.bodies.id.par_chunks(CHUNK));
+            parallel::each(chunks, |(copy, ids)| copy.copy_from_slice(&ids[..copy.len()]));
         }
-        let (strips, changed) = (self.strips, afresh || broad.groups.iter().any(|pairs| pairs.balls.changed));
-        let needs = changed.then(|| Needs::of(context.bodies));
-        let groups = self.groups.par_iter_mut().zip(&broad.groups).zip(&mut narrow.groups).enumerate();
-        groups.with_min_len(strips.grain()).for_each(|(index, ((group, pairs), contacts))| {
-            let (window, palette) = (strips.window(index), &mut group.palette);
-            if let Some(needs) = needs.filter(|_| afresh || pairs.balls.changed) {
-                group.balls.pack(
-                    &pairs.balls.pairs,
-                    window.clone(),
-                    palette,
-                    (context.bodies, needs, &self.ball_memory),
-                );
-            }
+        let groups = (&mut self.groups, &broad.groups, &mut narrow.groups).into_par_iter().enumerate();
+        parallel::each(groups, |(index, (group, pairs, contacts))| {
+            let window = self.strips.window(index);
             std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
-            for (manifolds, against_obstacles) in [(&mut group.shapes, false), (&mut group.obstacles, true)] {
-                if !group.keeps_manifolds {
-                    manifolds.pack(
-                        against_obstacles,
-                        window.clone(),
-                        palette,
-                        (context, &self.manifold_memory),
-                    );
+            Palette::lend(|palette| {
+                if afresh || pairs.balls.changed {
+                    group.balls.pack(&pairs.balls.pairs, window.clone(), palette, (context.bodies, &self.ball_memory));
                 }
-                manifolds.refresh(window.start, context);
-            }
+                if !group.keeps_manifolds {
+                    group.shapes.pack(false, window.clone(), palette, (context, &self.manifold_memory));
+                    group.obstacles.pack(true, window.clone(), palette, (context, &self.manifold_memory));
+                }
+            });
+            group.shapes.refresh(window.start, context);
+            group.obstacles.refresh(window.start, context);
         });
         self.ball_memory.strays.clear();
         self.manifold_memory.strays.clear();
@@ -121,12 +110,16 @@ impl Solver {
     pub fn pack_joints(&mut self, joints: &Joints, store: &Store, context: &Context) {
         let strips = self.strips;
         ties::deal(joints, store, strips, &mut self.ties);
-        let groups = self.groups.par_iter_mut().zip(&self.ties).enumerate().with_min_len(strips.grain());
-        groups.for_each(|(index, (group, ties))| {
-            group.links.pack(&ties.links, strips.window(index), &mut group.palette, (joints, context));
-            group.tethers.pack(&ties.tethers, strips.window(index), &mut group.palette, (joints, context));
+        if self.ties.iter().all(|ties| ties.len() == 0) && self.groups.iter().all(|group| group.joint_count == 0) {
+            return;
+        }
+        parallel::each((&mut self.groups, &self.ties).into_par_iter().enumerate(), |(index, (group, ties))| {
+            Palette::lend(|palette| {
+                group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
+                group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
+            });
             group.mechanisms.pack(&ties.mechanisms, joints);
-            group.joint_count = ties.links.len() + ties.tethers.len() + ties.mechanisms.len();
+            group.joint_count = ties.len();
         });
     }
 
@@ -148,7 +141,7 @@ impl Solver {
         let resting = |row: u32| if row & OBSTACLE == 0 { resting_row(self.ids[row as usize]) } else { row };
         let place = |[a, b]: Key| Some((island_of[a as usize]?, key(resting(a), resting(b))));
         for group in &self.groups {
-            for (key, impulses) in group.balls.impulses() {
+            for (key, impulses) in group.balls.loads() {
                 place(key).into_iter().for_each(|(island, key)| saved[island].balls.push((key, impulses)));
             }
             for (key, impulses) in group.shapes.impulses().chain(group.obstacles.impulses()) {
@@ -166,7 +159,7 @@ impl Solver {
         let mut saved =
             Saved { balls: self.ball_memory.strays.clone(), manifolds: self.manifold_memory.strays.clone() };
         for group in &self.groups {
-            saved.balls.extend(group.balls.impulses());
+            saved.balls.extend(group.balls.loads());
             saved.manifolds.extend(group.shapes.impulses().chain(group.obstacles.impulses()));
         }
         saved
@@ -180,26 +173,28 @@ impl Solver {
 
     /// Shelves the impulses of the batches that will be dealt again.
     fn remember(&mut self, afresh: bool, broad: &BroadPhase, narrow: &NarrowPhase) {
-        let Some((far, groups)) = self.groups.split_last_mut() else { return };
-        let (balls, manifolds, strips) = (&mut self.ball_memory, &mut self.manifold_memory, self.strips);
-        (balls.strips, manifolds.strips) = (strips, strips);
-        balls.shelves.resize_with(groups.len(), Shelf::default);
-        manifolds.shelves.resize_with(groups.len(), Shelf::default);
-        let shelves = groups.par_iter_mut().zip(&mut balls.shelves).zip(&mut manifolds.shelves).enumerate();
-        shelves.for_each(|(index, ((group, balls), manifolds))| {
-            if afresh || broad.groups[index].balls.changed {
-                balls.fill(strips, group.balls.impulses());
-            }
+        let strips = self.strips;
+        let groups = &mut self.groups[..strips.far()];
+        let repacks = |index: usize| afresh || broad.groups[index].balls.changed;
+        let ball_rooms = groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.lanes());
+        let manifold_rooms = groups.iter().map(|it| it.shapes.contacts.len() + it.obstacles.contacts.len());
+        let (balls, manifolds) =
+            (self.ball_memory.shelves(strips, ball_rooms), self.manifold_memory.shelves(strips, manifold_rooms));
+        parallel::each((groups, balls, manifolds).into_par_iter().enumerate(), |(index, (group, balls, manifolds))| {
+            balls.fill(group.balls.impulses());
             group.keeps_manifolds = !afresh
                 && group.shapes.matches(&narrow.groups[index].bodies)
                 && group.obstacles.matches(&narrow.groups[index].obstacles);
-            if !group.keeps_manifolds {
-                manifolds.fill(strips, group.shapes.impulses().chain(group.obstacles.impulses()));
-            }
+            let outdated = (!group.keeps_manifolds).then(|| group.shapes.impulses().chain(group.obstacles.impulses()));
+            manifolds.fill(outdated.into_iter().flatten());
         });
-        far.keeps_manifolds = false;
-        balls.strays.extend(far.balls.impulses());
-        manifolds.strays.extend(far.shapes.impulses());
+        if let Some(far) = self.groups.last_mut() {
+            far.keeps_manifolds = false;
+            self.ball_memory.strays.extend(far.balls.loads());
+            self.manifold_memory.strays.extend(far.shapes.impulses());
+        }
+        self.ball_memory.strays.sort_by_key(|entry| entry.0);
+        self.manifold_memory.strays.sort_by_key(|entry| entry.0);
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.
@@ -243,8 +238,7 @@ impl Solver {
 
     /// Those of them that pass a test, in the same order.
     pub fn solved_where(&self, test: impl Fn(&Solved) -> bool + Sync) -> Vec<Solved> {
-        let groups = self.groups.par_iter().with_min_len(self.strips.grain());
-        groups.flat_map_iter(|group| group.solved().filter(&test)).collect()
+        parallel::map(&self.groups, |group| group.solved().filter(&test).collect::<Vec<_>>()).concat()
     }
 
     /// The dynamic row and the obstacle row of each contact with an obstacle.

@@ -20,12 +20,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::context::{Context, Pass};
 use super::group::Group;
 use super::window::{Motions, Window};
 use crate::colouring::Strips;
+use crate::parallel;
 
 /// Something done to each body.
 pub type BodyPass = fn(&mut Window, &Context);
@@ -50,7 +49,7 @@ pub fn run(sweeps: &[Sweep], strips: Strips, groups: &mut [Group], motions: &mut
     let mut rest = world.reborrow();
     let waves: Vec<_> =
         segments.iter().map(|segment| (segment, rest.split_off(segment.strips.len()))).collect();
-    waves.into_par_iter().for_each(|(segment, mut stretch)| {
+    parallel::each(waves, |(segment, mut stretch)| {
         for (phase, seam) in segment.wave(2 * sweeps.len()) {
             stretch.reborrow().split_around(seam).visit(phase, sweeps);
         }
@@ -61,7 +60,7 @@ pub fn run(sweeps: &[Sweep], strips: Strips, groups: &mut [Group], motions: &mut
             (world.reborrow(), |seam| segments.iter().any(|segment| segment.reaches(phase, seam)));
         let seams = ((phase + 1) % 2..=strips.far()).step_by(2).filter(|&seam| !is_done(seam));
         let visits: Vec<_> = seams.map(|seam| rest.split_around(seam)).collect();
-        visits.into_par_iter().for_each(|stretch| stretch.visit(phase, sweeps));
+        parallel::each(visits, |stretch| stretch.visit(phase, sweeps));
         if has_far && phase % 2 == 0 {
             let Sweep { pass, context, .. } = &sweeps[phase / 2];
             far.run(*pass, &mut world.window, context);

@@ -1,13 +1,13 @@
 //! The two sides of a constraint: a body, and another body or an obstacle.
 
-use crate::math::{Lanes, Record, Records, Rows, Vec2s};
+use crate::math::{Lanes, Lookup, Record, Records, Vec2s};
 
 /// Where a batch finds its bodies.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sides {
     /// Rows, counted from the start of the window.
-    pub a: Rows,
-    pub b: Rows,
+    pub a: Lookup,
+    pub b: Lookup,
     pub inverse_inertia_a: Lanes,
     pub inverse_inertia_b: Lanes,
 }

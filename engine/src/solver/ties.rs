@@ -74,6 +74,12 @@ pub struct Ties {
     pub mechanisms: Vec<Tie>,
 }
 
+impl Ties {
+    pub fn len(&self) -> usize {
+        self.links.len() + self.tethers.len() + self.mechanisms.len()
+    }
+}
+
 /// Sorts the awake joints into the groups of their rows.
 pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Ties>) {
     groups.resize_with(strips.far() + 1, Ties::default);

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use bytemuck::cast;
 use glam::Vec2;
 
 use super::context::Context;
 use crate::forces::Push;
-use crate::math::{self, Record, Records, WIDTH};
+use crate::math::{self, Lanes, Record, Records, WIDTH};
 
 /// Three records for each awake body, and spare ones up to a whole number of lanes.
 #[derive(Clone, Debug, Default)]
@@ -69,15 +70,43 @@ impl<'a> Window<'a> {
         self.start..self.start + self.velocities.len()
     }
 
+    /// Updates the velocities and gains, two bodies at a time.
     #[inline(always)]
-    fn each(&mut self, context: &Context, update: impl Fn(&mut Record, &mut Record, &Push)) {
-        let records = self.velocities.iter_mut().zip(&mut *self.gains);
-        match context.pushes.uniform().copied() {
-            Some(push) => records.for_each(|(velocity, gain)| update(velocity, gain, &push)),
-            None => (records.zip(&context.pushes.values()[self.start..]))
-                .for_each(|((velocity, gain), push)| update(velocity, gain, push)),
+    fn each(&mut self, context: &Context, update: impl Fn(&mut Lanes, &mut Lanes, Pushes)) {
+        let records = in_twos(self.velocities).iter_mut().zip(in_twos(self.gains));
+        let apply = |(velocities, gains): (&mut [Record; 2], &mut [Record; 2]), pushes| {
+            let (mut velocity, mut gain) = (cast(*velocities), cast(*gains));
+            update(&mut velocity, &mut gain, pushes);
+            (*velocities, *gains) = (cast(velocity), cast(gain));
+        };
+        match context.pushes.uniform() {
+            Some(push) => {
+                let pushes = Pushes::new(push, push);
+                records.for_each(|records| apply(records, pushes));
+            }
+            None => (records.zip(context.pushes.values()[self.start..].chunks(2)))
+                .for_each(|(records, two)| apply(records, Pushes::new(&two[0], &two[two.len() - 1]))),
         }
     }
+}
+
+/// The pushes on two bodies, side by side.
+#[derive(Clone, Copy)]
+struct Pushes {
+    half_kick: Lanes,
+    keep: Lanes,
+}
+
+impl Pushes {
+    #[inline(always)]
+    fn new(first: &Push, second: &Push) -> Self {
+        Self { half_kick: first.half_kick.beside(second.half_kick), keep: first.keep.beside(second.keep) }
+    }
+}
+
+#[inline(always)]
+fn in_twos(records: &mut [Record]) -> &mut [[Record; 2]] {
+    records.as_chunks_mut().0
 }
 
 /// Fills the records from the columns.
@@ -95,7 +124,7 @@ pub fn load(window: &mut Window, context: &Context) {
 
 /// Gives the first half of a substep's acceleration.
 pub fn kick(window: &mut Window, context: &Context) {
-    window.each(context, |velocity, _, push| *velocity = *velocity + push.half_kick);
+    window.each(context, |velocity, _, push| *velocity += push.half_kick);
 }
 
 /// Gives the second half, damps, and repeats what constraints did in the last substep.
@@ -109,8 +138,9 @@ pub fn warm_start(window: &mut Window, context: &Context) {
 /// Moves each body for a substep.
 pub fn drift(window: &mut Window, context: &Context) {
     let time = Record::new(Vec2::splat(context.substep), context.substep);
-    for (shift, &velocity) in window.shifts.iter_mut().zip(&*window.velocities) {
-        *shift = *shift + velocity * time;
+    let time = time.beside(time);
+    for (shifts, velocities) in in_twos(window.shifts).iter_mut().zip(in_twos(window.velocities)) {
+        *shifts = cast(cast::<_, Lanes>(*shifts) + cast::<_, Lanes>(*velocities) * time);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::narrow::Scene;
 use crate::solver::{Context, Motions};
 use crate::stats::{Stage, Stats};
 use crate::tuning::SINGLE_STRIP;
-use crate::{Vec2, advance};
+use crate::{Vec2, advance, parallel};
 
 impl World {
     /// Advances the world by `dt`, in the caller's rayon pool. A step of zero does nothing.
@@ -24,8 +24,7 @@ impl World {
         match (dt, self.store.awake) {
             (0.0, _) => {}
             (_, ..=SINGLE_STRIP) => self.run_stages(dt),
-            // Entering the pool once spares each parallel pass from waiting on a latch.
-            _ => rayon::scope(|_| self.run_stages(dt)),
+            _ => drop(parallel::lead(|| self.run_stages(dt))),
         }
         Ok(())
     }
