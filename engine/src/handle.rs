@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// Odd generations are live, so a zeroed handle is never valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(8))]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Handle {
     pub slot: u32,

@@ -74,6 +74,7 @@ pub struct Stats {
     pub(crate) sorted: bool,
     /// The bodies that searched for neighbours one by one, for their size or their speed.
     pub(crate) loose: usize,
+    pub(crate) parallel: Duration,
     times: [Duration; Stage::ALL.len()],
 }
 
@@ -104,6 +105,11 @@ impl Stats {
             "loose" => Some(self.loose),
             _ => None,
         }
+    }
+
+    /// The part of that time in which one thread worked alone, which more threads cannot shorten.
+    pub fn serial_time(&self) -> Duration {
+        self.total_time().saturating_sub(self.parallel)
     }
 
     pub(crate) fn charge(&mut self, stage: Stage, time: Duration) {

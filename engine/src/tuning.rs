@@ -75,6 +75,10 @@ pub const MAX_PUSH_DEPTH: f32 = 0.3;
 /// Differences below this share of a body's thickness count as flush.
 pub const FLUSH: f32 = 0.01;
 
+/// Two balls that move less against each other in a step, over their distance, keep the normal that
+/// they have at its start. It then differs from the one at impact by less than this angle.
+pub const STILL: f32 = 1e-3;
+
 /// How often a strip repeats its bounces, and how often all strips do, in one substep. Together
 /// they limit how far a hit runs down a row of touching bodies in that time.
 pub const LOCAL_BOUNCE_PASSES: usize = 12;
@@ -87,8 +91,12 @@ pub const CORE: f32 = 0.25;
 /// Worlds up to this many bodies are one strip, and stay on one thread: waking another costs more.
 pub const SINGLE_STRIP: usize = 1024;
 
-/// Short strips keep a wave of passes in the cache; long ones fill their batches better. In rows.
-pub const SHORTEST_STRIP: usize = 512;
+/// Short strips share a small world evenly among threads; long ones fill their batches better. In rows.
+pub const SHORT_STRIP: usize = 512;
+/// See [`SHORT_STRIP`]. With longer ones, a wave of passes no longer stays in the cache.
+pub const LONG_STRIP: usize = 1024;
+/// Worlds of this many bodies or more take long strips.
+pub const LARGE_WORLD: usize = 64 * LONG_STRIP;
 
 /// The rows in one task of a pass that streams over columns.
 pub const CHUNK: usize = 1024;

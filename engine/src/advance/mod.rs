@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use rayon::prelude::*;
 
 use crate::bodies::{BodyId, Store, Table};
-use crate::broad::PartTree;
+use crate::broad::{PartTree, Paths};
 use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load, set_bits, store, wrap_angle};
 use crate::parallel;
 use crate::solver::Motions;
@@ -19,10 +19,11 @@ pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motio
         return;
     }
     let table = &bodies.dynamic;
-    parallel::each(motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate(), |(chunk, shifts)| {
-            for (shifts, start) in
-                shifts.as_chunks_mut::<WIDTH>().0.iter_mut().zip((chunk * CHUNK..).step_by(WIDTH))
-            {
+    parallel::each(
+        motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate(),
+        |(chunk, shifts)| {
+            let first = chunk * CHUNK;
+            let paths = Paths::new(first..solid.min(first + CHUNK), |start| {
                 // A shape's parts may lie anywhere within its radius.
                 let share = |row: usize| if row < solid && table.is_shaped(row) { 1.0 } else { CORE };
                 let shares = if table.has_shapes() {
@@ -30,14 +31,14 @@ pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motio
                 } else {
                     Lanes::splat(CORE)
                 };
-                let core = load(&table.radius, start) * shares;
-                let near = fixed.near(table.positions(start), core, Records::from_array(*shifts).linear);
-                for lane in
-                    set_bits(near.fold(0, |all, (_, lanes)| all | lanes)).filter(|lane| start + lane < solid)
-                {
-                    guard::confine(bodies, fixed, start + lane, &mut shifts[lane]);
-                }
-            }
+                let travel = Records::from_array(shifts[start - first..].as_chunks().0[0]).linear;
+                (table.positions(start), load(&table.radius, start) * shares, travel)
+            });
+            let mut near = Vec::new();
+            fixed.near(&paths, |row, _| near.push(row));
+            near.sort_unstable();
+            near.dedup();
+            near.into_iter().for_each(|row| guard::confine(bodies, fixed, row, &mut shifts[row - first]));
         },
     );
 }
@@ -49,28 +50,34 @@ pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -
         [x, y, angle, velocity_x, velocity_y, spin].map(|column| column[..awake].par_chunks_mut(CHUNK));
     let chunks =
         (x, y, angle, velocity_x, velocity_y, spin, last_row[..awake].par_chunks_mut(CHUNK)).into_par_iter();
-    let broken = parallel::map(chunks.enumerate(), |(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row))| {
-        let (first, mut broken) = (chunk * CHUNK, Vec::new());
-        let lanes =
-            |records: &[Record], start: usize| Records::from_array(records[first + start..].as_chunks().0[0]);
-        for start in (0..x.len()).step_by(WIDTH) {
-            let (velocity, shift) = (lanes(&motions.velocities, start), lanes(&motions.shifts, start));
-            let position = wrap.inside(Vec2s::load(x, y, start) + shift.linear);
-            let turned = load(angle, start) + shift.angular;
-            let turned = turned - (turned * (1.0 / TAU) + 0.5).floor() * TAU;
-            let values =
-                [position.x, position.y, turned, velocity.linear.x, velocity.linear.y, velocity.angular];
-            let finite =
-                values.iter().fold(Lanes::ZERO, |sum, &value| sum + value * 0.0).simd_eq(Lanes::ZERO);
-            let rows = set_bits(finite.to_bitmask() ^ 0xff).map(|lane| first + start + lane);
-            broken.extend(rows.filter(|&row| row < awake).map(|row| id[row]));
-            for (column, lanes) in [&mut *x, y, angle, velocity_x, velocity_y, spin].into_iter().zip(values) {
-                store(column, start, lanes);
+    let broken = parallel::map(
+        chunks.enumerate(),
+        |(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row))| {
+            let (first, mut broken) = (chunk * CHUNK, Vec::new());
+            let lanes = |records: &[Record], start: usize| {
+                Records::from_array(records[first + start..].as_chunks().0[0])
+            };
+            for start in (0..x.len()).step_by(WIDTH) {
+                let (velocity, shift) = (lanes(&motions.velocities, start), lanes(&motions.shifts, start));
+                let position = wrap.inside(Vec2s::load(x, y, start) + shift.linear);
+                let turned = load(angle, start) + shift.angular;
+                let turned = turned - (turned * (1.0 / TAU) + 0.5).floor() * TAU;
+                let values =
+                    [position.x, position.y, turned, velocity.linear.x, velocity.linear.y, velocity.angular];
+                let finite =
+                    values.iter().fold(Lanes::ZERO, |sum, &value| sum + value * 0.0).simd_eq(Lanes::ZERO);
+                let rows = set_bits(finite.to_bitmask() ^ 0xff).map(|lane| first + start + lane);
+                broken.extend(rows.filter(|&row| row < awake).map(|row| id[row]));
+                for (column, lanes) in
+                    [&mut *x, y, angle, velocity_x, velocity_y, spin].into_iter().zip(values)
+                {
+                    store(column, start, lanes);
+                }
             }
-        }
-        last_row.iter_mut().zip(first as u32..).for_each(|(last_row, row)| *last_row = row);
-        broken
-    });
+            last_row.iter_mut().zip(first as u32..).for_each(|(last_row, row)| *last_row = row);
+            broken
+        },
+    );
     broken.concat()
 }
 

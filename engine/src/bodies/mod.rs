@@ -4,6 +4,7 @@ mod body;
 mod column;
 mod filter;
 mod material;
+mod shuffle;
 mod store;
 mod table;
 

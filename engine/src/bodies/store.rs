@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::table::Spare;
+use super::shuffle::Shuffler;
 use super::{BodyKind, Row, Table};
 use crate::error::Error;
 use crate::handle::{Slots, handle};
@@ -80,7 +80,7 @@ pub struct Store {
     /// For pairs that must not collide, lower handle first: how many joints say so.
     pub apart: FxHashMap<[BodyId; 2], u32>,
     addresses: Vec<Address>,
-    spare: Spare,
+    shuffler: Shuffler,
 }
 
 impl Store {
@@ -228,7 +228,7 @@ impl Store {
 
     /// Rearranges the awake rows, so that row `i` is the one that was `order[i]`.
     pub fn sort(&mut self, order: &[u32]) {
-        self.dynamic.permute(order, &mut self.spare);
+        self.dynamic.permute(order, &mut self.shuffler);
         parallel::each(self.dynamic.id[..order.len()].par_chunks(CHUNK).enumerate(), |(chunk, ids)| {
             for (id, row) in ids.iter().zip(chunk * CHUNK..) {
                 self.addresses[id.index()].set(Place { home: Home::Dynamic, row });

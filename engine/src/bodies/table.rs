@@ -1,16 +1,13 @@
 //! Bodies as a structure of arrays.
 
-use bytemuck::Pod;
 use glam::Vec2;
-use rayon::prelude::*;
 use slab::Slab;
 
+use super::shuffle::Shuffler;
 use super::{BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
 use crate::fluid::Fluid;
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
-use crate::parallel;
 use crate::shape::{Convex, Geometry, Shape};
-use crate::tuning::CHUNK;
 
 /// Stands for a row where there is none.
 pub const NO_ROW: u32 = u32::MAX;
@@ -94,10 +91,11 @@ macro_rules! table {
             }
 
             /// Rearranges the first rows, so that row `i` is the one that was `order[i]`.
-            pub fn permute(&mut self, order: &[u32], spare: &mut Spare) {
-                $(spare.permute(&mut self.$dense, order);)*
-                $(permute_shared(&mut self.$shared, order);)*
-                permute_shared(&mut self.shape_key, order);
+            pub fn permute(&mut self, order: &[u32], shuffler: &mut Shuffler) {
+                shuffler.plan(order);
+                $(shuffler.dense(&mut self.$dense);)*
+                $(shuffler.shared(&mut self.$shared);)*
+                shuffler.shared(&mut self.shape_key);
             }
         }
     };
@@ -268,53 +266,5 @@ impl Table {
     #[inline]
     pub fn is_solid(&self, row: usize) -> bool {
         self.radius[row] > 0.0 && self.filter[row].mask != 0 && !self.traits[row].sensor
-    }
-}
-
-/// The buffer that columns are rearranged through, kept from step to step.
-#[derive(Clone, Debug, Default)]
-pub struct Spare {
-    narrow: Vec<u32>,
-    wide: Vec<u64>,
-    ids: Vec<BodyId>,
-}
-
-impl Spare {
-    fn permute<T: Pod + Send + Sync>(&mut self, column: &mut Vec<T>, order: &[u32]) {
-        match (size_of::<T>(), align_of::<T>()) {
-            (4, _) => permute_through(column, order, &mut self.narrow),
-            (_, 8) => permute_through(column, order, &mut self.wide),
-            _ => permute_through(column, order, &mut self.ids),
-        }
-    }
-}
-
-fn permute_through<T: Pod + Send + Sync, Bits: Pod>(
-    column: &mut Vec<T>,
-    order: &[u32],
-    spare: &mut Vec<Bits>,
-) {
-    let mut buffer: Vec<T> = bytemuck::cast_vec(std::mem::take(spare));
-    permute(column, order, &mut buffer);
-    *spare = bytemuck::cast_vec(buffer);
-}
-
-fn permute_shared<T: Copy + PartialEq + Send + Sync>(column: &mut Column<T>, order: &[u32]) {
-    if let Some((each, spare)) = column.with_spare() {
-        permute(each, order, spare);
-    }
-}
-
-fn permute<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32], spare: &mut Vec<T>) {
-    let Some(&filler) = column.first() else { return };
-    spare.resize(order.len(), filler);
-    let source = column.as_slice();
-    parallel::each(spare.par_chunks_mut(CHUNK).zip(order.par_chunks(CHUNK)), |(sorted, order)| {
-        sorted.iter_mut().zip(order).for_each(|(value, &row)| *value = source[row as usize]);
-    });
-    if order.len() == column.len() {
-        std::mem::swap(column, spare);
-    } else {
-        column[..order.len()].copy_from_slice(spare);
     }
 }

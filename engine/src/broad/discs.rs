@@ -35,6 +35,16 @@ impl Probe {
         let reach = (self.radius + other.radius) * (1.0 + SKIN);
         (offset + velocity * closest).length_squared().simd_lt(reach * reach).to_bitmask()
     }
+
+    /// The lanes of [`meets`](Self::meets), and a few more, in half the time. It leaves out the
+    /// square of the travel, which is small for bodies that suit a grid.
+    #[inline(always)]
+    pub fn may_meet(&self, other: &Self, dt: f32) -> u32 {
+        let (offset, velocity) = (other.position - self.position, other.velocity - self.velocity);
+        let reach = (self.radius + other.radius) * (1.0 + SKIN);
+        let nearing = offset.dot(velocity).lesser(Lanes::ZERO) * (2.0 * dt);
+        nearing.simd_lt(reach * reach - offset.length_squared()).to_bitmask()
+    }
 }
 
 /// The columns of the discs in the grid. They have one length, so one check covers them all.

@@ -33,16 +33,28 @@ pub struct Layout {
 impl Layout {
     /// For `count` bodies that mostly lie within `crowd`.
     pub fn new(cell: f32, crowd: Aabb, count: usize) -> Self {
+        Self::along(cell, crowd, count, (crowd.max - crowd.min).max_position() == 0)
+    }
+
+    /// The same, for bodies that are in order along one axis. Changing it moves every row, so it
+    /// stays until the other is clearly longer.
+    pub fn keeping(cell: f32, crowd: Aabb, count: usize, axis: usize) -> Self {
+        let size = crowd.max - crowd.min;
+        Self::along(cell, crowd, count, (axis == 0) != (size[1 - axis] > 1.5 * size[axis]))
+    }
+
+    fn along(cell: f32, crowd: Aabb, count: usize, long_axis_is_x: bool) -> Self {
         let size = ((crowd.max - crowd.min) / cell + 4.0).min(Vec2::splat(1e9));
         let wanted = (size.element_product() as usize).clamp(count, 3 * count).max(256);
         let cells = wanted.next_power_of_two() as u32;
-        let mut width = (size.min_element() as u32).clamp(4, (2 * cells).isqrt());
-        if size.max_element() * width as f32 > cells as f32 {
+        let (length, across) = if long_axis_is_x { (size.x, size.y) } else { (size.y, size.x) };
+        let mut width = (across as u32).clamp(4, (2 * cells).isqrt());
+        if length * width as f32 > cells as f32 {
             // The lines wrap. A shift near the golden ratio lands each turn beside the others.
             let skewed = |width: &u32| (0.3..0.45).contains(&((cells % width) as f32 / *width as f32));
             width = (width..width + width / 2).find(skewed).unwrap_or(width);
         }
-        let layout = Self { cell, long_axis_is_x: size.x >= size.y, width, cells, offset: 0 };
+        let layout = Self { cell, long_axis_is_x, width, cells, offset: 0 };
         Self { offset: layout.keys(Vec2s::splat(crowd.min - cell))[0], ..layout }
     }
 

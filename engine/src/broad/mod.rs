@@ -25,7 +25,7 @@ use rayon::prelude::*;
 pub use cache::BroadCache;
 pub use discs::Probe;
 pub use grid::{Grid, Layout};
-pub use obstacles::{ObstaclePart, Obstacles, PartTree};
+pub use obstacles::{ObstaclePart, Obstacles, PartTree, Paths};
 pub use pairs::{Pair, PairGroup, PairList};
 pub use tree::Tree;
 
@@ -143,9 +143,11 @@ impl BroadPhase {
         }
         let limit = sample::largest_radius(sampled.iter().map(|&row| bodies.radius[row]));
         let sizes = measure(bodies, count, limit, dt);
-        let crowd = sample::crowd(sampled.iter().map(|&row| bodies.position(row)));
+        let places = sampled.iter().map(|&row| bodies.position(row));
+        let layout =
+            Layout::keeping(sizes.cell, sample::crowd(places.clone()), count, sample::sorted_axis(places));
         let points = |start| (bodies.positions(start), bodies.solid_radii(start).simd_gt(Lanes::ZERO));
-        self.grid.sort(Layout::new(sizes.cell, crowd, count), count, points, &mut self.order);
+        self.grid.sort(layout, count, points, &mut self.order);
         store.sort(&self.order);
 
         let span = |row: usize| {
@@ -249,6 +251,9 @@ fn measure(bodies: &Table, count: usize, limit: f32, dt: f32) -> Sizes {
     let [smallest, largest, fastest] = parallel::map(0..count.div_ceil(CHUNK), measure_chunk)
         .into_iter()
         .fold([-limit, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
-    let reach = largest * (1.0 + SKIN) + (fastest.sqrt() * dt).min(MAX_CELL_TRAVEL * largest);
+    // In whole notches, since any change of the cell regroups the lines far from the origin.
+    let notch = MAX_CELL_TRAVEL / 8.0;
+    let reach = largest
+        * (1.0 + SKIN + ((fastest.sqrt() * dt / largest / notch).ceil() * notch).min(MAX_CELL_TRAVEL));
     Sizes { smallest: -smallest, largest, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
 }

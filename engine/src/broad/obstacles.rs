@@ -1,11 +1,49 @@
 //! The parts of fixed and kinematic bodies, in trees that bodies search eight at a time.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::tree::Tree;
 use crate::bodies::{BodyKind, Table};
-use crate::math::{Aabb, Aabbs, LaneOps, Lanes, Vec2s};
+use crate::math::{Aabb, LaneOps, Lanes, Vec2s, WIDTH, lanes_of, set_bits};
 use crate::shape::Convex;
+
+/// The most parts that a run of rows is tested against. With more about, it is halved.
+const SHORTLIST: usize = 8;
+
+/// For each of some consecutive rows, a disc that holds the body all along its way.
+pub struct Paths {
+    start: usize,
+    /// Eight centres and eight radii at a time.
+    discs: Vec<(Vec2s, Lanes)>,
+}
+
+impl Paths {
+    /// `eight` gives the positions, the radii and the travel of the rows from one on.
+    #[inline(always)]
+    pub fn new(rows: Range<usize>, eight: impl Fn(usize) -> (Vec2s, Lanes, Vec2s)) -> Self {
+        let mut discs = Vec::with_capacity(rows.len().div_ceil(WIDTH));
+        for start in rows.clone().step_by(WIDTH) {
+            let (position, radius, travel) = eight(start);
+            discs.push((position + travel * 0.5, radius + travel.length() * 0.5));
+        }
+        if let (Some((_, radius)), used @ 1..) = (discs.last_mut(), rows.len() % WIDTH) {
+            *radius += lanes_of(|lane| if lane < used { 0.0 } else { f32::NAN });
+        }
+        Self { start: rows.start, discs }
+    }
+}
+
+/// The box around some discs. Those with a NaN count for nothing.
+fn bounds(discs: &[(Vec2s, Lanes)]) -> Aabb {
+    let [mut left, mut down, mut right, mut up] = [Lanes::splat(f32::NEG_INFINITY); 4];
+    for &(center, radius) in discs {
+        (left, right) = ((radius - center.x).greater(left), (radius + center.x).greater(right));
+        (down, up) = ((radius - center.y).greater(down), (radius + center.y).greater(up));
+    }
+    Aabb { min: -Vec2::new(left.largest(), down.largest()), max: Vec2::new(right.largest(), up.largest()) }
+}
 
 /// One convex part of an obstacle.
 #[derive(Clone, Debug)]
@@ -14,8 +52,8 @@ pub struct ObstaclePart {
     /// Which of its body's parts this is.
     pub index: usize,
     /// Turned as in the world, but still about its body's origin, where it is most precise.
-    shape: Convex,
-    origin: Vec2,
+    pub shape: Convex,
+    pub origin: Vec2,
     /// The most that any of it moves in the step.
     travel: f32,
     /// A turned box around it, which fits a slanted wall far better than the tree's box.
@@ -88,18 +126,39 @@ impl PartTree {
         self.parts.iter().filter(|part| part.travel > 0.0).map(ObstaclePart::area)
     }
 
-    /// The parts that eight travelling discs may touch, each with the bitmask of those discs.
-    #[inline(always)]
-    pub fn near(
-        &self,
-        centers: Vec2s,
-        radius: Lanes,
-        travel: Vec2s,
-    ) -> impl Iterator<Item = (&ObstaclePart, u32)> {
-        self.tree.overlapping_lanes(Aabbs::swept_discs(centers, radius, travel)).map(move |(item, lanes)| {
-            let part = &self.parts[item];
-            (part, lanes & part.near(centers + travel * 0.5, radius + travel.length() * 0.5))
-        })
+    /// Hands `found` each row with each part that its path may touch.
+    #[inline]
+    pub fn near<'a>(&'a self, paths: &Paths, mut found: impl FnMut(usize, &'a ObstaclePart)) {
+        if !self.parts.is_empty() {
+            self.near_run(paths.start, &paths.discs, &mut found);
+        }
+    }
+
+    fn near_run<'a>(
+        &'a self,
+        start: usize,
+        discs: &[(Vec2s, Lanes)],
+        found: &mut dyn FnMut(usize, &'a ObstaclePart),
+    ) {
+        let area = bounds(discs);
+        if discs.len() > 1 && self.tree.overlapping(area).nth(SHORTLIST).is_some() {
+            let (front, back) = discs.split_at(discs.len() / 2);
+            self.near_run(start, front, found);
+            return self.near_run(start + front.len() * WIDTH, back, found);
+        }
+        for part in self.tree.overlapping(area).map(|item| &self.parts[item]) {
+            for (discs, start) in discs.chunks(32).zip((start..).step_by(32 * WIDTH)) {
+                // Testing first, and looking after, keeps branches out of the long loop.
+                let (mut masks, mut hit) = ([0; 32], 0);
+                for (index, (&(center, radius), mask)) in discs.iter().zip(&mut masks).enumerate() {
+                    *mask = part.near(center, radius);
+                    hit |= u32::from(*mask != 0) << index;
+                }
+                for index in set_bits(hit) {
+                    set_bits(masks[index]).for_each(|lane| found(start + index * WIDTH + lane, part));
+                }
+            }
+        }
     }
 }
 

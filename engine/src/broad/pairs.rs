@@ -38,7 +38,7 @@ impl PairList {
 
     /// Replaces the last step's loose pairs with those added since.
     pub(super) fn finish_loose(&mut self) {
-        if self.pairs[self.kept..] != self.incoming {
+        if !self.pairs[self.kept..].iter().eq(&self.incoming) {
             self.pairs.truncate(self.kept);
             self.pairs.extend_from_slice(&self.incoming);
             self.changed = true;

@@ -26,6 +26,13 @@ pub fn crowd(points: impl Iterator<Item = Vec2> + Clone) -> Aabb {
     Aabb { min: min - margin, max: max + margin }
 }
 
+/// The axis along which a sample of positions, in the order of their rows, rises more steadily.
+pub fn sorted_axis(points: impl Iterator<Item = Vec2> + Clone) -> usize {
+    let rises =
+        |axis: usize| points.clone().zip(points.clone().skip(1)).filter(|(a, b)| a[axis] <= b[axis]).count();
+    usize::from(rises(1) > rises(0))
+}
+
 /// The largest radius that the grid should hold, from a sample of radii.
 ///
 /// Large cells make small bodies test many neighbours, and a body left out of the grid costs about

@@ -6,8 +6,6 @@
 
 use std::ops::Range;
 
-use wide::u32x8;
-
 use super::discs::Discs;
 use super::grid::Grid;
 use super::pairs::Pair;
@@ -23,21 +21,23 @@ const MAX_SHARED_PAIRS: usize = WIDTH * MAX_NEIGHBOURS;
 
 /// Collects pairs with no branch on how many a test found.
 struct Found<Flush> {
-    pairs: [u64; BUFFER + MAX_SHARED_PAIRS + 2 * WIDTH],
+    pairs: Buffer,
     len: usize,
     flush: Flush,
 }
 
-impl<Flush: FnMut(&[Pair])> Found<Flush> {
-    /// Adds `first + lane * stride` for each lane in `mask`.
-    #[inline(always)]
-    fn push(&mut self, first: [usize; 2], stride: Pair, mask: u32) {
-        let [first, stride]: [u64; 2] = bytemuck::cast([first.map(|row| row as u32), stride]);
-        let pairs = LANES_OF_MASK[mask as usize % 256].map(|lane| first + u64::from(lane) * stride);
-        self.pairs[self.len..self.len + WIDTH].copy_from_slice(&pairs);
-        self.len += mask.count_ones() as usize;
-    }
+type Buffer = [u64; BUFFER + MAX_SHARED_PAIRS + 2 * WIDTH];
 
+/// Writes `first + lane * stride` for each lane in `mask`, after `len` pairs. Returns the new length.
+#[inline(always)]
+fn push(buffer: &mut Buffer, len: usize, first: [usize; 2], stride: Pair, mask: u32) -> usize {
+    let [first, stride]: [u64; 2] = bytemuck::cast([first.map(|row| row as u32), stride]);
+    let pairs = LANES_OF_MASK[mask as usize % 256].map(|lane| first + u64::from(lane) * stride);
+    buffer[len..len + WIDTH].copy_from_slice(&pairs);
+    len + mask.count_ones() as usize
+}
+
+impl<Flush: FnMut(&[Pair])> Found<Flush> {
     #[inline(always)]
     fn make_room(&mut self) {
         if self.len >= BUFFER {
@@ -49,6 +49,14 @@ impl<Flush: FnMut(&[Pair])> Found<Flush> {
         (self.flush)(bytemuck::cast_slice(&self.pairs[..self.len]));
         self.len = 0;
     }
+}
+
+/// Where eight consecutive rows look.
+struct Plan {
+    /// Each is tested against the row so far after it.
+    offsets: Range<usize>,
+    /// All are tested against each of these.
+    beside: Range<usize>,
 }
 
 pub struct Search<'a> {
@@ -68,12 +76,16 @@ impl Search<'_> {
         let discs = Discs::new(self.bodies, self.radius);
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
-        for start in rows.clone().step_by(WIDTH) {
-            let (keys, len) = (self.grid.layout.keys(self.bodies.positions(start)), found.len);
-            if self.together(discs, start, keys, &mut found).is_none() {
-                found.len = len;
-                for (row, key) in (start..rows.end).zip(keys) {
-                    crowded += usize::from(self.alone(discs, row, key, &mut found).is_none());
+        let keys = |start: usize| self.grid.layout.keys(self.bodies.positions(start));
+        // With the plans made beforehand, a mispredicted loop is found out at once.
+        let plans: Vec<_> = rows.clone().step_by(WIDTH).map(|start| self.plan(start, keys(start))).collect();
+        for (plan, start) in plans.into_iter().zip(rows.clone().step_by(WIDTH)) {
+            match plan.and_then(|plan| self.together(discs, start, plan, &mut found.pairs, found.len)) {
+                Some(len) => found.len = len,
+                None => {
+                    for (row, key) in (start..rows.end).zip(keys(start)) {
+                        crowded += usize::from(self.alone(discs, row, key, &mut found).is_none());
+                    }
                 }
             }
             found.make_room();
@@ -82,46 +94,56 @@ impl Search<'_> {
         crowded
     }
 
-    /// Searches for the eight rows from `start`. Gives up in a crowd, and at the table's end.
+    /// The plan for the eight rows from `start`. There is none in a crowd, nor at the table's end.
+    #[inline(always)]
+    fn plan(&self, start: usize, keys: Rows) -> Option<Plan> {
+        let (starts, width) = (&self.grid.starts, self.grid.layout.width as usize);
+        let beside_end = *starts.get(keys[WIDTH - 1] as usize + width + 2)? as usize;
+        if beside_end.max(start) + WIDTH > self.radius.len() {
+            return None;
+        }
+        let mut beside = starts[keys[0] as usize + width - 1] as usize..beside_end;
+        let [own_ends] = Lookup::new(keys).read([&starts[2..]]);
+        let ahead = |lane: usize| own_ends[lane] - (start + lane) as u32;
+        let mut offsets = 1..(0..WIDTH).map(ahead).fold(0, u32::max) as usize;
+        if beside.start + 1 < start + WIDTH + offsets.end {
+            // The runs run into each other, so the first takes over the second.
+            (offsets.end, beside.end) = (beside.end - start, 0);
+        }
+        (offsets.len() + beside.len() <= MAX_RUN).then_some(Plan { offsets, beside })
+    }
+
+    /// Adds the pairs of eight rows to the `len` in `buffer`. Gives up if they are very many.
     #[inline(always)]
     fn together(
         &self,
         discs: Discs,
         start: usize,
-        keys: Rows,
-        found: &mut Found<impl FnMut(&[Pair])>,
-    ) -> Option<()> {
-        let (starts, width) = (&self.grid.starts, self.grid.layout.width as usize);
-        let beside_end = *starts.get(keys[WIDTH - 1] as usize + width + 2)? as usize;
-        if start + WIDTH > discs.radius.len() {
-            return None;
+        plan: Plan,
+        buffer: &mut Buffer,
+        mut len: usize,
+    ) -> Option<usize> {
+        let (eight, limit) = (discs.lanes(start), len.min(BUFFER) + MAX_SHARED_PAIRS);
+        for other in start + plan.offsets.start..start + plan.offsets.end {
+            len = push(buffer, len, [start, other], [1, 1], eight.may_meet(&discs.lanes(other), self.dt));
+            (len <= limit).then_some(())?;
         }
-        let mut beside = starts[keys[0] as usize + width - 1] as usize..beside_end;
-        let [own_ends] = Lookup::new(keys).read([&starts[2..]]);
-        let ahead = u32x8::from_array(own_ends) - u32x8::from_array(std::array::from_fn(|lane| (start + lane) as u32));
-        let mut offsets = 1..ahead.to_array().into_iter().fold(0, u32::max) as usize;
-        if beside.start + 1 < start + WIDTH + offsets.end {
-            // The runs run into each other, so the first takes over the second.
-            (offsets.end, beside.end) = (beside.end - start, 0);
+        for other in plan.beside {
+            len = push(buffer, len, [start, other], [1, 0], eight.may_meet(&discs.probe(other), self.dt));
+            (len <= limit).then_some(())?;
         }
-        if offsets.len() + beside.len() > MAX_RUN {
-            return None;
-        }
-        let (eight, limit) = (discs.lanes(start), found.len + MAX_SHARED_PAIRS);
-        for other in offsets.map(|offset| start + offset) {
-            found.push([start, other], [1, 1], discs.meeting(&eight, &(other..discs.radius.len()), self.dt));
-            (found.len <= limit).then_some(())?;
-        }
-        for other in beside {
-            found.push([start, other], [1, 0], eight.meets(&discs.probe(other), self.dt));
-            (found.len <= limit).then_some(())?;
-        }
-        Some(())
+        Some(len)
     }
 
     /// Searches for one row. Gives up when it has more neighbours than could fit around it.
     #[cold]
-    fn alone(&self, discs: Discs, row: usize, key: u32, found: &mut Found<impl FnMut(&[Pair])>) -> Option<()> {
+    fn alone(
+        &self,
+        discs: Discs,
+        row: usize,
+        key: u32,
+        found: &mut Found<impl FnMut(&[Pair])>,
+    ) -> Option<()> {
         let [own, own_wrapped] = self.grid.runs(key, 2);
         let [next, next_wrapped] = self.grid.runs(key + self.grid.layout.width - 1, 3);
         let runs = [row + 1..own.end, own_wrapped, next, next_wrapped];
@@ -131,7 +153,8 @@ impl Search<'_> {
         for run in runs.iter().filter(|_| !self.radius[row].is_nan()) {
             for start in run.clone().take(MAX_RUN).step_by(WIDTH) {
                 let mask = discs.meeting(&probe, &(start..run.end), self.dt);
-                found.push([row, start], [0, 1], set_bits(mask).take(room).map(|lane| 1 << lane).sum());
+                let kept = set_bits(mask).take(room).map(|lane| 1 << lane).sum();
+                found.len = push(&mut found.pairs, found.len, [row, start], [0, 1], kept);
                 found.make_room();
                 room = room.checked_sub(mask.count_ones() as usize)?;
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tuning::{SHORTEST_STRIP, SINGLE_STRIP};
+use crate::tuning::{LARGE_WORLD, LONG_STRIP, SHORT_STRIP, SINGLE_STRIP};
 
 /// Cuts the sorted rows into strips of one length.
 ///
@@ -21,7 +21,11 @@ pub struct Strips {
 impl Strips {
     /// For `rows` bodies, whose neighbours are up to about `span` rows away.
     pub fn new(rows: usize, span: usize) -> Self {
-        let length = if rows <= SINGLE_STRIP { SINGLE_STRIP } else { span.max(SHORTEST_STRIP) };
+        let length = match rows {
+            ..=SINGLE_STRIP => SINGLE_STRIP,
+            LARGE_WORLD.. => span.max(LONG_STRIP),
+            _ => span.max(SHORT_STRIP),
+        };
         Self { rows, shift: length.next_power_of_two().ilog2() }
     }
 

@@ -11,7 +11,9 @@ use super::tuning::{MAX_NEIGHBOURS, MAX_RUN, PATCH, SKIN, SUPPORT};
 use crate::bodies::Table;
 use crate::broad::{Grid, Layout};
 use crate::buffer;
-use crate::math::{Aabb, LANES_OF_MASK, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load};
+use crate::math::{
+    Aabb, LANES_OF_MASK, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load,
+};
 
 /// The neighbours of [`PATCH`] rows.
 #[derive(Clone, Debug, Default)]
@@ -164,7 +166,9 @@ impl Neighbours {
                 }
             }
             let (filled, longest) = (patch.slots.len(), lists.iter().map(|list| list.len).max().unwrap_or(0));
-            patch.slots.resize(filled + longest, Lookup::new(std::array::from_fn(|lane| (start + lane) as u32)));
+            patch
+                .slots
+                .resize(filled + longest, Lookup::new(std::array::from_fn(|lane| (start + lane) as u32)));
             for (lane, list) in lists.iter().enumerate() {
                 let slots = patch.slots[filled..].iter_mut();
                 slots

@@ -12,8 +12,8 @@ use super::neighbours::Neighbours;
 use super::tuning::{PATCH, WALL_REACH};
 use super::{grain, is_particle};
 use crate::bodies::{Store, Table};
-use crate::broad::Obstacles;
-use crate::math::{Aabb, Record, WIDTH, Wrap, load, set_bits};
+use crate::broad::{Obstacles, Paths};
+use crate::math::{Aabb, Record, Wrap, load};
 use crate::shape::Convex;
 
 /// A surface beside a particle.
@@ -97,9 +97,9 @@ impl Walls {
         let (bodies, awake) = (&shore.store.dynamic, shore.store.awake);
         self.found.resize_with(awake.div_ceil(PATCH), Vec::new);
         self.found.par_iter_mut().enumerate().with_min_len(grain(awake)).for_each(|(patch, found)| {
-            let rows = (patch * PATCH..awake).take(PATCH);
+            let rows = patch * PATCH..awake.min((patch + 1) * PATCH);
             found.clear();
-            rows.clone().step_by(WIDTH).for_each(|start| shore.beside_obstacles(start, found));
+            shore.beside_obstacles(rows.clone(), found);
             if bodies.fluid.uniform().is_none() {
                 let solids = rows.filter(|&row| bodies.fluid[row].is_none() && bodies.is_solid(row));
                 solids.for_each(|row| shore.beside_body(row, found));
@@ -129,25 +129,22 @@ fn hide(walls: &mut [Wall]) {
 }
 
 impl Shore<'_> {
-    /// Adds the walls that obstacles are to the eight rows from `start`.
-    fn beside_obstacles(&self, start: usize, found: &mut Vec<Wall>) {
-        let Store { dynamic: bodies, obstacles, awake, .. } = self.store;
-        let reach = load(&bodies.radius, start) * (2.0 * WALL_REACH);
+    /// Adds the walls that obstacles are to these rows.
+    fn beside_obstacles(&self, rows: std::ops::Range<usize>, found: &mut Vec<Wall>) {
+        let Store { dynamic: bodies, obstacles, .. } = self.store;
+        let paths = Paths::new(rows, |start| {
+            let reach = load(&bodies.radius, start) * (2.0 * WALL_REACH);
+            (bodies.positions(start), reach, bodies.velocities(start) * self.dt)
+        });
         for tree in [&self.obstacles.fixed, &self.obstacles.kinematic] {
-            for (part, lanes) in tree.near(bodies.positions(start), reach, bodies.velocities(start) * self.dt)
-            {
-                for row in set_bits(lanes).map(|lane| start + lane) {
-                    if row < *awake
-                        && is_particle(bodies, row)
-                        && self.store.may_collide(row, obstacles, part.row)
-                    {
-                        let position = bodies.position(row);
-                        let velocity = obstacles.velocity_at(part.row, position);
-                        let shape = part.seen_from(position);
-                        found.extend(self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity)));
-                    }
+            tree.near(&paths, |row, part| {
+                if is_particle(bodies, row) && self.store.may_collide(row, obstacles, part.row) {
+                    let position = bodies.position(row);
+                    let velocity = obstacles.velocity_at(part.row, position);
+                    let shape = part.seen_from(position);
+                    found.extend(self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity)));
                 }
-            }
+            });
         }
     }
 

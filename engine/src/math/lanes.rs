@@ -2,6 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Lookup;
@@ -33,20 +34,31 @@ pub trait LaneOps: Copy {
 }
 
 impl LaneOps for Lanes {
+    // x86 has these two as single instructions, at a quarter of the latency of comparing and selecting.
+    #[allow(clippy::disallowed_methods)]
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
-        self.simd_lt(other).select(self, other)
+        if cfg!(target_feature = "sse") {
+            self.fast_min(other)
+        } else {
+            self.simd_lt(other).select(self, other)
+        }
     }
 
+    #[allow(clippy::disallowed_methods)]
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
-        other.simd_lt(self).select(self, other)
+        if cfg!(target_feature = "sse") {
+            self.fast_max(other)
+        } else {
+            other.simd_lt(self).select(self, other)
+        }
     }
 
     #[inline(always)]
     fn largest(self) -> f32 {
         let [low, high]: [wide::f32x4; 2] = bytemuck::cast(self);
-        let [a, b, c, d] = high.simd_lt(low).select(low, high).to_array();
+        let [a, b, c, d, ..] = self.greater(bytemuck::cast([high, low])).to_array();
         let greater = |a: f32, b: f32| if a > b { a } else { b };
         greater(greater(a, c), greater(b, d))
     }
@@ -67,13 +79,19 @@ pub fn lanes_of(value: impl FnMut(usize) -> f32) -> Lanes {
 #[inline(always)]
 pub fn load(column: &[f32], start: usize) -> Lanes {
     #[cold]
-    fn tail(column: &[f32], start: usize) -> Lanes {
-        lanes_of(|lane| column.get(start + lane).copied().unwrap_or(0.0))
+    fn pad<'a>(rest: &[f32], padded: &'a mut [f32; WIDTH]) -> &'a [f32; WIDTH] {
+        padded[..rest.len()].copy_from_slice(rest);
+        padded
     }
-    match column.get(start..start + WIDTH).and_then(<[f32]>::first_chunk) {
-        Some(&values) => Lanes::from_array(values),
-        None => tail(column, start),
-    }
+    // Choosing between addresses keeps the usual load in a register. Values would meet on the stack.
+    let mut padded;
+    Lanes::from_array(*match column.get(start..start + WIDTH).and_then(<[f32]>::first_chunk) {
+        Some(values) => values,
+        None => {
+            padded = [0.0; WIDTH];
+            pad(column.get(start..).unwrap_or_default(), &mut padded)
+        }
+    })
 }
 
 /// Writes lanes to a column from `start`, dropping those past its end.
@@ -117,7 +135,8 @@ pub static LANES_OF_MASK: [[u8; WIDTH]; 256] = {
 };
 
 /// Eight vectors.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Vec2s {
     pub x: Lanes,
     pub y: Lanes,
@@ -125,7 +144,7 @@ pub struct Vec2s {
 
 impl Vec2s {
     #[inline(always)]
-    pub fn splat(vector: Vec2) -> Self {
+    pub const fn splat(vector: Vec2) -> Self {
         Self { x: Lanes::splat(vector.x), y: Lanes::splat(vector.y) }
     }
 

@@ -33,6 +33,8 @@ pub struct Pose {
 }
 
 impl Pose {
+    pub const IDENTITY: Self = Self { position: Vec2::ZERO, rotation: Vec2::X };
+
     #[inline]
     pub fn new(position: Vec2, angle: f32) -> Self {
         Self { position, rotation: rotation(angle) }

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable, cast, must_cast_slice, must_cast_slice_mut};
 use glam::Vec2;
 use wide::f32x4;
 
@@ -49,7 +49,8 @@ macro_rules! elementwise {
 elementwise!(Add add, Sub sub, Mul mul);
 
 /// Eight records, in lanes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Records {
     pub linear: Vec2s,
     pub angular: Lanes,
@@ -91,6 +92,32 @@ impl Records {
         let halves = transpose_halves([self.linear.x, self.linear.y, self.angular, self.inverse]).map(split);
         std::array::from_fn(|lane| halves[lane % 4][lane / 4])
     }
+}
+
+/// Transposes eight structs of `f32`s into a struct with the same fields in lanes.
+#[inline(always)]
+pub fn into_lanes<One: Pod, Eight: Pod>(items: [&One; WIDTH]) -> Eight {
+    const { assert!(size_of::<Eight>() == WIDTH * size_of::<One>()) };
+    let mut eight = [Eight::zeroed()];
+    for (index, records) in must_cast_slice_mut::<_, Records>(&mut eight).iter_mut().enumerate() {
+        let record = |lane: usize| must_cast_slice::<_, Record>(std::slice::from_ref(items[lane]))[index];
+        *records = Records::from_array(std::array::from_fn(record));
+    }
+    eight[0]
+}
+
+/// Undoes [`into_lanes`].
+#[inline(always)]
+pub fn from_lanes<One: Pod, Eight: Pod>(eight: &Eight) -> [One; WIDTH] {
+    const { assert!(size_of::<Eight>() == WIDTH * size_of::<One>()) };
+    let (mut items, fours) =
+        ([One::zeroed(); WIDTH], must_cast_slice::<_, Records>(std::slice::from_ref(eight)));
+    for (index, records) in fours.iter().enumerate() {
+        for (lane, record) in records.to_array().into_iter().enumerate() {
+            must_cast_slice_mut::<_, Record>(&mut items)[lane * fours.len() + index] = record;
+        }
+    }
+    items
 }
 
 #[cfg(test)]

@@ -46,6 +46,13 @@ impl Lookup {
         std::array::from_fn(|index| std::array::from_fn(|lane| item(columns[index], offsets[lane])))
     }
 
+    /// The first and the second halves of these rows. Read whole, they become a slow `vpgather`.
+    #[inline(always)]
+    pub fn read_halves<T: Copy>(&self, column: &[[T; 2]]) -> [[T; WIDTH]; 2] {
+        let halves = column.as_flattened();
+        Self::new(self.doubled).read([halves, &halves[1..]])
+    }
+
     /// Hands `write` each lane, with its row of the column. Panics if one is out of range.
     #[inline(always)]
     pub fn write<T>(&self, column: &mut [T], mut write: impl FnMut(usize, &mut T)) {
@@ -94,8 +101,13 @@ mod avx {
 
     #[inline(always)]
     pub fn split(both: Lanes) -> [Record; 2] {
-        // SAFETY: as in `join`.
-        unsafe { [cast(_mm256_castps256_ps128(cast(both))), cast(_mm256_extractf128_ps::<1>(cast(both)))] }
+        let mut both: __m256 = cast(both);
+        // SAFETY: as in `join`, and the assembly is empty. It keeps the compiler from splitting the
+        // register before the shuffles that led to it, and doing each of those twice.
+        unsafe {
+            std::arch::asm!("/* {0} */", inout(ymm_reg) both, options(pure, nomem, nostack, preserves_flags));
+            [cast(_mm256_castps256_ps128(both)), cast(_mm256_extractf128_ps::<1>(both))]
+        }
     }
 
     #[inline(always)]

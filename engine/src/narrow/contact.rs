@@ -1,11 +1,11 @@
 //! The narrow phase's output.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::manifold::approach;
 use crate::bodies::BodyId;
+use crate::math::{Lanes, Vec2s};
 use crate::shape::Convex;
-use crate::tuning::{FLUSH, SKIN};
 
 /// Two parts that touch, or may within the step.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,8 @@ pub struct PartContact {
 }
 
 /// The geometry of a contact, at the start of the step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub struct Touch {
     /// From the first body to the second.
     pub normal: Vec2,
@@ -28,40 +29,22 @@ pub struct Touch {
     pub offset: Vec2,
     /// Negative for overlap, and infinite for a second point that is not there.
     pub gaps: [f32; 2],
-    pub feature: u32,
+    /// A small whole number that names the edges that touch.
+    pub feature: f32,
     /// That of the thinner dynamic part, which tolerances scale with.
     pub thickness: f32,
 }
 
-/// How two bodies move against each other in a step.
-#[derive(Clone, Copy)]
-pub struct Passage {
-    /// From the first body's centre of mass to the second's.
-    pub offset: Vec2,
-    /// How far that changes.
-    pub travel: Vec2,
-    /// How much nearer spin and acceleration can bring them.
-    pub margin: f32,
-}
-
-impl Passage {
-    /// The contact of two parts, each about its own body's centre of mass, if they may touch.
-    #[inline(always)]
-    pub fn touch(&self, a: &Convex, b: &Convex, thickness: f32) -> Option<Touch> {
-        let (manifold, share) = approach(a, b, self.offset, self.travel, FLUSH * thickness)?;
-        let opening = self.travel.dot(manifold.normal);
-        let least_gap = manifold.gap() - opening * share + opening.min(0.0);
-        // Levers are those of the moment of touching, with what is left of the gap closed.
-        let closed = manifold.normal * manifold.gap().max(0.0);
-        (least_gap < self.margin + 2.0 * SKIN * thickness).then(|| Touch {
-            normal: manifold.normal,
-            arms: manifold.points.map(|point| point - 0.5 * closed),
-            offset: self.offset + self.travel * share - closed,
-            gaps: manifold.gaps.map(|gap| gap - opening * share),
-            feature: manifold.feature,
-            thickness,
-        })
-    }
+/// Eight [touches](Touch).
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Touches {
+    pub normal: Vec2s,
+    pub arms: [Vec2s; 2],
+    pub offset: Vec2s,
+    pub gaps: [Lanes; 2],
+    pub feature: Lanes,
+    pub thickness: Lanes,
 }
 
 impl Touch {

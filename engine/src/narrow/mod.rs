@@ -1,29 +1,32 @@
 //! The narrow phase: where exactly do shapes touch each other, and bodies touch obstacles?
 //!
-//! Two plain balls need nothing from here: the solver finds their normal in lanes. Everything else
-//! gets a [manifold](manifold). Contacts are made before they close, at the pose of first impact,
-//! which is what stops fast bodies.
+//! Two plain balls need nothing from here: the solver finds their normal. For all else, the parts
+//! are [placed] and paired into [candidates], and eight at a time get a [manifold]. Contacts are
+//! made before they close, at the pose of [first impact](passage), which is what stops fast bodies.
 
+mod candidates;
 mod contact;
+mod hulls;
 mod manifold;
+mod passage;
 mod placed;
 mod seams;
 
-use glam::Vec2;
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-pub use contact::{PartContact, thickness_of};
-pub use manifold::Manifold;
+pub use candidates::overlap;
+pub use contact::{PartContact, Touches, thickness_of};
 
 use crate::bodies::{BodyKind, Column, Store};
-use crate::broad::{BroadPhase, ObstaclePart, Obstacles, Pair};
+use crate::broad::{BroadPhase, ObstaclePart, Obstacles, Pair, Paths};
 use crate::forces::Push;
-use crate::math::{Lanes, WIDTH, Wrap, lanes_of, load, set_bits};
+use crate::math::{Lanes, Wrap, lanes_of, load};
 use crate::parallel;
-use crate::shape::Convex;
 use crate::tuning::SKIN;
-use contact::Passage;
-use placed::Placed;
+use candidates::Candidates;
+use placed::{Placed, PlacedBodies};
 
 /// The contacts of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
@@ -32,14 +35,13 @@ pub struct ContactGroup {
     pub bodies: Vec<PartContact>,
     /// Between the strip's bodies and obstacles.
     pub obstacles: Vec<PartContact>,
-    candidates: Vec<(PartContact, Convex)>,
+    candidates: Candidates,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct NarrowPhase {
     /// One for each of the broad phase's groups.
     pub groups: Vec<ContactGroup>,
-    placed: Placed,
 }
 
 /// What the narrow phase reads.
@@ -54,129 +56,112 @@ pub struct Scene<'a> {
 
 impl NarrowPhase {
     pub fn update(&mut self, broad: &BroadPhase, scene: Scene) {
-        self.placed.update(&scene.store.dynamic, scene.store.awake);
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
-        let (collider, strips) = (Collider { scene, placed: &self.placed }, broad.strips);
-        parallel::each((&mut self.groups, &broad.groups).into_par_iter().enumerate(), |(index, (group, pairs))| {
-            group.bodies.clear();
-            group.obstacles.clear();
-            pairs.shapes.pairs.iter().for_each(|&pair| collider.collide_pair(pair, &mut group.bodies));
-            let rows = strips.rows(index);
-            collider.collide_obstacles(rows.start..rows.end.min(broad.grid.len()), group);
-        });
-    }
-}
-
-struct Collider<'a> {
-    scene: Scene<'a>,
-    placed: &'a Placed,
-}
-
-impl Collider<'_> {
-    /// How far spin can move a body's outline in the step.
-    #[inline]
-    fn swing(&self, row: usize) -> f32 {
-        let bodies = &self.scene.store.dynamic;
-        if bodies.is_shaped(row) {
-            (bodies.spin[row].abs() * self.scene.dt).min(1.0) * bodies.radius[row]
-        } else {
-            0.0
-        }
-    }
-
-    fn collide_pair(&self, mut rows: Pair, contacts: &mut Vec<PartContact>) {
-        let bodies = &self.scene.store.dynamic;
-        // Ordered by handle, a pair keeps its features when the rows are sorted.
-        if bodies.id[rows[0] as usize] > bodies.id[rows[1] as usize] {
-            rows.reverse();
-        }
-        let [a, b] = rows.map(|row| row as usize);
-        let passage = Passage {
-            offset: self.scene.wrap.shortest(bodies.position(b) - bodies.position(a)),
-            travel: (bodies.velocity(b) - bodies.velocity(a)) * self.scene.dt,
-            margin: self.swing(a) + self.swing(b),
-        };
-        let slack = passage.margin + passage.travel.abs().element_sum();
-        let within = |part: &Convex, center: Vec2, reach: f32| {
-            let reach = (part.reach + reach) * (1.0 + SKIN) + slack;
-            part.center.distance_squared(center) < reach * reach
-        };
-        let (mut ball_a, mut ball_b) = (None, None);
-        let (parts_a, parts_b) =
-            (self.placed.parts(bodies, a, &mut ball_a), self.placed.parts(bodies, b, &mut ball_b));
-        for (part_a, index_a) in parts_a.iter().zip(0..) {
-            if parts_a.len() > 1 && !within(part_a, passage.offset, bodies.radius[b]) {
-                continue;
-            }
-            for (part_b, index_b) in parts_b.iter().zip(0..) {
-                if within(part_a, part_b.center + passage.offset, part_b.reach)
-                    && let Some(touch) =
-                        passage.touch(part_a, part_b, thickness_of(part_a).min(thickness_of(part_b)))
-                {
-                    contacts.push(PartContact {
-                        rows,
-                        ids: [bodies.id[a], bodies.id[b]],
-                        parts: [index_a, index_b],
-                        touch,
-                    });
+        let strips = broad.strips;
+        parallel::each(
+            (&mut self.groups, &broad.groups).into_par_iter().enumerate(),
+            |(index, (group, pairs))| {
+                let rows = strips.rows(index);
+                group.bodies.clear();
+                group.obstacles.clear();
+                if !pairs.shapes.pairs.is_empty() {
+                    scene.collide_pairs(&pairs.shapes.pairs, strips.window(index), group);
                 }
+                scene.collide_obstacles(rows.start..rows.end.min(broad.grid.len()), group);
+            },
+        );
+    }
+}
+
+impl<'a> Scene<'a> {
+    fn collide_pairs(&self, pairs: &[Pair], window: Range<usize>, group: &mut ContactGroup) {
+        let placed = PlacedBodies::new(&self.store.dynamic, pairs, window, self.dt);
+        let parts = placed.parts.as_slice();
+        for &[a, b] in pairs {
+            let (a, b) = (placed.of(a), placed.of(b));
+            // Ordered by handle, a pair keeps its features when the rows are sorted.
+            let in_order = parts[a.start as usize].id.index() < parts[b.start as usize].id.index();
+            let (a, b) = std::hint::select_unpredictable(in_order, (a.clone(), b.clone()), (b, a));
+            if a.len() + b.len() == 2 {
+                group.candidates.push(parts, [a.start, b.start]);
+            } else {
+                self.pair_parts(parts, [a, b], &mut group.candidates);
+            }
+        }
+        group.candidates.collide(parts, (self.wrap, self.dt), |contact, _| group.bodies.push(contact));
+    }
+
+    /// Pairs the parts of two bodies where their circles can meet.
+    fn pair_parts(&self, parts: &[Placed], [a, b]: [Range<u32>; 2], candidates: &mut Candidates) {
+        let (Placed { stance: of_a, .. }, Placed { stance: of_b, row, .. }) =
+            (parts[a.start as usize], parts[b.start as usize]);
+        let offset = self.wrap.shortest(of_b.position - of_a.position);
+        let slack =
+            of_a.margin + of_b.margin + ((of_b.velocity - of_a.velocity) * self.dt).abs().element_sum();
+        let whole_b = (glam::Vec2::ZERO, self.store.dynamic.radius[row as usize]);
+        for a in a {
+            let (center, reach) = parts[a as usize].circle();
+            let meets = |(other_center, other_reach): (glam::Vec2, f32)| {
+                let reach = (reach + other_reach) * (1.0 + SKIN) + slack;
+                center.distance_squared(other_center + offset) < reach * reach
+            };
+            if meets(whole_b) {
+                b.clone()
+                    .filter(|&b| meets(parts[b as usize].circle()))
+                    .for_each(|b| candidates.push(parts, [a, b]));
             }
         }
     }
 
-    fn collide_obstacles(&self, rows: std::ops::Range<usize>, group: &mut ContactGroup) {
-        let Scene { store, obstacles, pushes, dt, .. } = self.scene;
-        let bodies = &store.dynamic;
-        let mut near: Vec<(usize, &ObstaclePart)> = Vec::new();
-        let fall = |push: &Push| push.speed_per_step * dt;
-        for start in rows.clone().step_by(WIDTH) {
+    /// Each of `rows` with each obstacle's part that it may touch, by row.
+    fn near_obstacles(&self, rows: Range<usize>) -> Vec<(usize, &'a ObstaclePart)> {
+        let Self { store, obstacles, pushes, dt, .. } = *self;
+        let (bodies, fall) = (&store.dynamic, |push: &Push| push.speed_per_step * dt);
+        let trees = [&obstacles.fixed, &obstacles.kinematic];
+        let mut near = Vec::new();
+        if trees.iter().all(|tree| tree.parts.is_empty()) {
+            return near;
+        }
+        let paths = Paths::new(rows.clone(), |start| {
             let falls = match pushes.uniform() {
                 Some(push) => Lanes::splat(fall(push)),
                 None => lanes_of(|lane| fall(&pushes[(start + lane).min(rows.end - 1)])),
             };
             let reach = load(&bodies.radius, start) * (1.0 + 2.0 * SKIN) + falls;
-            let (centers, travel) = (bodies.positions(start), bodies.velocities(start) * dt);
-            for tree in [&obstacles.fixed, &obstacles.kinematic] {
-                for (part, lanes) in tree.near(centers, reach, travel) {
-                    near.extend(set_bits(lanes).map(|lane| (start + lane, part)));
-                }
-            }
-        }
-        near.retain(|&(row, part)| row < rows.end && store.may_collide(row, &store.obstacles, part.row));
+            (bodies.positions(start), reach, bodies.velocities(start) * dt)
+        });
+        near.reserve(64);
+        trees.into_iter().for_each(|tree| tree.near(&paths, |row, part| near.push((row, part))));
+        near.retain(|&(row, part)| store.may_collide(row, &store.obstacles, part.row));
         near.sort_by_key(|&(row, _)| row);
-        for near in near.chunk_by(|a, b| a.0 == b.0) {
-            self.collide_with(near[0].0, near.iter().map(|&(_, part)| part), group);
-        }
+        near
     }
 
-    fn collide_with<'a>(
-        &self,
-        row: usize,
-        near: impl Iterator<Item = &'a ObstaclePart> + Clone,
-        group: &mut ContactGroup,
-    ) {
-        let Scene { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = self.scene;
-        let center = bodies.position(row);
-        for (part, index) in self.placed.parts(bodies, row, &mut None).iter().zip(0..) {
-            group.candidates.extend(near.clone().filter_map(|other| {
+    fn collide_obstacles(&self, rows: Range<usize>, group: &mut ContactGroup) {
+        let Self { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = *self;
+        let near = self.near_obstacles(rows);
+        let mut parts = Vec::with_capacity(2 * near.len());
+        for near in near.chunk_by(|a, b| a.0 == b.0) {
+            let (row, first) = (near[0].0, parts.len() as u32);
+            Placed::add_body(&mut parts, bodies, row, dt);
+            let own = first..parts.len() as u32;
+            for &(_, other) in near {
                 let turning = (obstacles.spin[other.row].abs() * dt).min(1.0) * bodies.radius[row];
-                let passage = Passage {
-                    offset: Vec2::ZERO,
-                    travel: (obstacles.velocity_at(other.row, center) - bodies.velocity(row)) * dt,
-                    margin: self.swing(row) + turning + pushes[row].speed_per_step * dt,
-                };
-                let other_part = other.seen_from(center);
-                let contact = PartContact {
-                    touch: passage.touch(part, &other_part, thickness_of(part))?,
-                    rows: [row as u32, other.row as u32],
-                    ids: [bodies.id[row], obstacles.id[other.row]],
-                    parts: [index, other.index as u32],
-                };
-                Some((contact, other_part))
-            }));
-            let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
-            seams::hide(&mut group.candidates, |a, b| a == b || is_fixed(a) && is_fixed(b));
-            group.obstacles.extend(group.candidates.drain(..).map(|(contact, _)| contact));
+                let margin = turning + pushes[row].speed_per_step * dt;
+                parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
+                own.clone().for_each(|part| group.candidates.push(&parts, [part, parts.len() as u32 - 1]));
+            }
+        }
+        let mut contacts = Vec::with_capacity(near.len());
+        group
+            .candidates
+            .collide(&parts, (Wrap::default(), dt), |contact, other| contacts.push((contact, other)));
+        let own_part = |(contact, _): &(PartContact, _)| (contact.rows[0], contact.parts[0]);
+        contacts.sort_by_key(own_part);
+        let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
+        for contacts in contacts.chunk_by_mut(|a, b| own_part(a) == own_part(b)) {
+            let shown = seams::hide(contacts, |a, b| a == b || is_fixed(a) && is_fixed(b));
+            group.obstacles.extend(shown.iter().map(|&(contact, _)| contact));
         }
     }
 }

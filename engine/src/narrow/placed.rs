@@ -1,56 +1,185 @@
-//! The parts of the shaped bodies, turned once a step and laid out in the order of their rows.
+//! The parts that one group collides, each with all that the kernels need of its body.
 
+use std::hint::black_box;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use rayon::prelude::*;
 
-use crate::bodies::Table;
-use crate::math::{Pose, rotation};
-use crate::parallel;
+use super::contact::thickness_of;
+use crate::bodies::{BodyId, Table};
+use crate::broad::{ObstaclePart, Pair};
+use crate::math::{Lanes, Pose, Vec2s, rotation, set_bits};
 use crate::shape::Convex;
 
-const ROWS_PER_SHEET: usize = 512;
+/// Where a part is, and how it moves.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct Stance {
+    /// Of the body's centre of mass.
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// The pose of the part's core, seen from `position`.
+    pub rotation: Vec2,
+    pub origin: Vec2,
+    pub radius: f32,
+    /// Infinite for an obstacle, so that tolerances follow the dynamic part.
+    pub thickness: f32,
+    /// How much nearer spin and acceleration can bring it in the step.
+    pub margin: f32,
+    pub corners: f32,
+}
 
-#[derive(Clone, Debug, Default)]
-struct Sheet {
-    parts: Vec<Convex>,
-    /// Each row's first part, and then the end of the last.
+/// Eight [stances](Stance).
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Stances {
+    pub position: Vec2s,
+    pub velocity: Vec2s,
+    pub rotation: Vec2s,
+    pub origin: Vec2s,
+    pub radius: Lanes,
+    pub thickness: Lanes,
+    pub margin: Lanes,
+    pub corners: Lanes,
+}
+
+/// One convex part of a body.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub stance: Stance,
+    /// Its corners. A ball's one is at the origin.
+    pub core: &'a Convex,
+    pub row: u32,
+    pub id: BodyId,
+    /// Which of its body's parts this is.
+    pub index: u32,
+}
+
+impl<'a> Placed<'a> {
+    /// A part at a pose, of a body that stands still at the origin.
+    #[inline(always)]
+    pub fn new(part: &'a Convex, pose: Pose) -> Self {
+        let (core, origin) = if part.count == 1 {
+            (&Convex::POINT, pose.to_world(part.center))
+        } else {
+            (part, pose.position)
+        };
+        let stance = Stance {
+            rotation: pose.rotation,
+            origin,
+            radius: part.radius,
+            thickness: thickness_of(part),
+            corners: part.count as f32,
+            ..Stance::zeroed()
+        };
+        Self { stance, core, row: 0, id: BodyId::default(), index: 0 }
+    }
+
+    /// An obstacle's part, as a body at `viewpoint` meets it.
+    #[inline(always)]
+    pub fn of_obstacle(part: &'a ObstaclePart, obstacles: &Table, viewpoint: Vec2, margin: f32) -> Self {
+        let pose = Pose { position: part.origin - viewpoint, rotation: Vec2::X };
+        let (placed, velocity) = (Self::new(&part.shape, pose), obstacles.velocity_at(part.row, viewpoint));
+        Self {
+            stance: Stance {
+                position: viewpoint,
+                velocity,
+                margin,
+                thickness: f32::INFINITY,
+                ..placed.stance
+            },
+            row: part.row as u32,
+            id: obstacles.id[part.row],
+            index: part.index as u32,
+            ..placed
+        }
+    }
+
+    /// Adds the parts of a dynamic body.
+    #[inline(always)]
+    pub fn add_body(parts: &mut Vec<Self>, bodies: &'a Table, row: usize, dt: f32) {
+        let (position, velocity, radius) = (bodies.position(row), bodies.velocity(row), bodies.radius[row]);
+        let of_body = |placed: Self, index: u32, margin: f32| Self {
+            stance: Stance { position, velocity, margin, ..placed.stance },
+            row: row as u32,
+            id: bodies.id[row],
+            index,
+            ..placed
+        };
+        let Some(geometry) = bodies.geometry(row) else {
+            let mut ball = Self::new(&Convex::POINT, Pose::IDENTITY);
+            (ball.stance.radius, ball.stance.thickness) = (radius, radius);
+            return parts.push(of_body(ball, 0, 0.0));
+        };
+        let rotation = rotation(bodies.angle[row]);
+        let pose = Pose { position: -rotation.rotate(geometry.centroid), rotation };
+        let swing = (bodies.spin[row].abs() * dt).min(1.0) * radius;
+        for (part, index) in geometry.parts.iter().zip(0..) {
+            parts.push(of_body(Self::new(part, pose), index, swing));
+        }
+    }
+
+    fn pose(&self) -> Pose {
+        Pose { position: self.stance.origin, rotation: self.stance.rotation }
+    }
+
+    /// The part, seen from its stance's position.
+    pub fn convex(&self) -> Convex {
+        Convex { radius: self.stance.radius, ..self.core.placed(self.pose()) }
+    }
+
+    /// The centre and the radius of a circle around it, seen from the same place.
+    #[inline]
+    pub fn circle(&self) -> (Vec2, f32) {
+        (self.pose().to_world(self.core.center), self.core.reach.max(self.stance.radius))
+    }
+}
+
+/// The parts of the bodies that occur in some pairs. Each body is placed once.
+pub struct PlacedBodies<'a> {
+    pub parts: Vec<Placed<'a>>,
+    start: u32,
+    /// For each 32 rows from `start`: a bit for those that occur, and how many do before them.
+    words: Vec<(u32, u32)>,
+    /// The first part of each body that occurs, and then the end of the last.
     firsts: Vec<u32>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Placed {
-    sheets: Vec<Sheet>,
-}
-
-impl Placed {
-    pub fn update(&mut self, bodies: &Table, awake: usize) {
-        self.sheets.resize_with(
-            if bodies.has_shapes() { awake.div_ceil(ROWS_PER_SHEET) } else { 0 },
-            Sheet::default,
+impl<'a> PlacedBodies<'a> {
+    /// The rows of `pairs` lie in `window`.
+    pub fn new(bodies: &'a Table, pairs: &[Pair], window: Range<usize>, dt: f32) -> Self {
+        let (start, mut words) = (window.start as u32, vec![(0, 0); window.len().div_ceil(32)]);
+        for row in pairs.as_flattened() {
+            words[(row - start) as usize / 32].0 |= 1 << ((row - start) % 32);
+        }
+        let mut rows = Vec::with_capacity(window.len().min(2 * pairs.len()));
+        for ((bits, before), first_row) in words.iter_mut().zip(window.step_by(32)) {
+            *before = rows.len() as u32;
+            rows.extend(set_bits(*bits).map(|bit| first_row + bit));
+        }
+        // Shapes lie all over the heap. Short loops that only touch them overlap their cache misses.
+        let shapes: Vec<_> = rows.iter().filter_map(|&row| bodies.geometry(row)?.parts.first()).collect();
+        black_box(
+            shapes
+                .iter()
+                .map(|part| part.points.lane(0).x + part.normals.lane(0).x + part.radius)
+                .sum::<f32>(),
         );
-        parallel::each(self.sheets.par_iter_mut().enumerate(), |(index, sheet)| {
-            sheet.parts.clear();
-            sheet.firsts.clear();
-            let rows = (index * ROWS_PER_SHEET..awake).take(ROWS_PER_SHEET);
-            for (row, geometry) in rows.filter_map(|row| Some((row, bodies.geometry(row)?))) {
-                let rotation = rotation(bodies.angle[row]);
-                let pose = Pose { position: -rotation.rotate(geometry.centroid), rotation };
-                sheet.firsts.resize(row % ROWS_PER_SHEET + 1, sheet.parts.len() as u32);
-                sheet.parts.extend(geometry.parts.iter().map(|part| part.placed(pose)));
-            }
-            sheet.firsts.push(sheet.parts.len() as u32);
-        });
+        let (mut parts, mut firsts) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len() + 1));
+        for row in rows {
+            firsts.push(parts.len() as u32);
+            Placed::add_body(&mut parts, bodies, row, dt);
+        }
+        firsts.push(parts.len() as u32);
+        Self { parts, start, words, firsts }
     }
 
-    /// A body's parts, about its centre of mass. A plain ball's is put in `spare`.
+    /// Which of `parts` are a row's.
     #[inline(always)]
-    pub fn parts<'a>(&'a self, bodies: &Table, row: usize, spare: &'a mut Option<Convex>) -> &'a [Convex] {
-        let shaped = self.sheets.get(row / ROWS_PER_SHEET).and_then(|sheet| {
-            let &[first, end] = sheet.firsts.get(row % ROWS_PER_SHEET..)?.first_chunk()?;
-            (first < end).then(|| &sheet.parts[first as usize..end as usize])
-        });
-        shaped.unwrap_or_else(|| {
-            std::slice::from_ref(spare.insert(Convex::ball(Vec2::ZERO, bodies.radius[row])))
-        })
+    pub fn of(&self, row: u32) -> Range<u32> {
+        let (bits, before) = self.words[(row - self.start) as usize / 32];
+        let body = (before + (bits & ((1 << ((row - self.start) % 32)) - 1)).count_ones()) as usize;
+        self.firsts[body]..self.firsts[body + 1]
     }
 }

@@ -5,6 +5,7 @@
 //! contact holds, so its own contact can go. This needs no knowledge of which parts adjoin.
 
 use super::contact::PartContact;
+use super::placed::Placed;
 use crate::shape::Convex;
 use crate::tuning::FLUSH;
 
@@ -17,11 +18,15 @@ const PARALLEL: f32 = 3e-4;
 /// How far a plane may be off, as a slope, and still hide a long part.
 const TILT: f32 = 2e-3;
 
-/// Drops hidden contacts from those of one part of a body, each given with its obstacle's part.
+/// Those of the contacts of one part of a body that are not hidden. Each comes with its obstacle's part.
 /// `together` says whether two obstacle rows move as one.
-pub fn hide(contacts: &mut Vec<(PartContact, Convex)>, together: impl Fn(u32, u32) -> bool) {
+#[inline]
+pub fn hide<'a, 'b>(
+    contacts: &'a mut [(PartContact, &'b Placed<'b>)],
+    together: impl Fn(u32, u32) -> bool,
+) -> &'a [(PartContact, &'b Placed<'b>)] {
     if contacts.len() < 2 {
-        return;
+        return contacts;
     }
     contacts.sort_by(|(a, _), (b, _)| a.touch.gap().total_cmp(&b.touch.gap()));
     let mut kept = 0;
@@ -32,14 +37,14 @@ pub fn hide(contacts: &mut Vec<(PartContact, Convex)>, together: impl Fn(u32, u3
             // A flush part that pushes the same way is a support like any other.
             normal.perp_dot(contact.touch.normal).abs() > PARALLEL
                 && together(screen.rows[1], contact.rows[1])
-                && is_behind(part, screen, screen_part)
+                && is_behind(&part.convex(), screen, &screen_part.convex())
         });
         if !hidden {
             contacts.swap(kept, index);
             kept += 1;
         }
     }
-    contacts.truncate(kept);
+    &contacts[..kept]
 }
 
 fn is_behind(part: &Convex, screen: &PartContact, screen_part: &Convex) -> bool {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::bodies::{BodyId, Store, Table};
-use crate::narrow::Manifold;
+use crate::narrow::overlap;
 use crate::shape::Convex;
 
 /// Which of a body's outline a candidate stands for.
@@ -78,7 +78,12 @@ pub fn within(offset: Vec2, reach: f32) -> bool {
 
 #[inline]
 fn touch(a: &Convex, b: &Convex) -> bool {
-    within(a.center - b.center, 1.001 * (a.reach + b.reach)) && Manifold::between(a, b, 0.0).gap() <= 0.0
+    within(a.center - b.center, 1.001 * (a.reach + b.reach))
+        && match (a.count, b.count) {
+            (_, 1) => a.nearest(b.center).distance <= b.radius,
+            (1, _) => b.nearest(a.center).distance <= a.radius,
+            _ => overlap(a, b).is_some(),
+        }
 }
 
 /// Where something that travels first meets a surface.
@@ -152,10 +157,10 @@ impl Impact {
         if direction.perp_dot(part.center - mover.center).abs() > reach {
             return None;
         }
-        let start = Manifold::between(part, mover, 0.0);
-        if start.gap() <= 0.0 {
-            let point = start.points[usize::from(start.gaps[1] < start.gaps[0])];
-            return Some(Self { distance: 0.0, point, normal: start.normal });
+        if within(part.center - mover.center, reach)
+            && let Some((point, normal)) = overlap(part, mover)
+        {
+            return Some(Self { distance: 0.0, point, normal });
         }
         let forwards = mover.corners().map(|corner| Self::of_ball(part, corner, mover.radius, direction));
         let backwards = part.corners().map(|corner| {

@@ -11,7 +11,7 @@ use crate::math::{Aabb, LaneOps, Lanes, Pose, Vec2s, WIDTH, lanes_of};
 pub struct Convex {
     pub points: Vec2s,
     pub normals: Vec2s,
-    lengths: Lanes,
+    pub lengths: Lanes,
     pub count: usize,
     pub radius: f32,
     /// A point well inside.
@@ -33,6 +33,9 @@ pub struct Nearest {
 
 impl Convex {
     pub const MAX_POINTS: usize = WIDTH;
+
+    /// A ball of no size, at the origin.
+    pub const POINT: Self = Self::ball(Vec2::ZERO, 0.0);
 
     /// From one to eight distinct corners that turn from x towards y.
     pub fn new(corners: &[Vec2], radius: f32) -> Self {
@@ -56,7 +59,7 @@ impl Convex {
     }
 
     #[inline]
-    pub fn ball(center: Vec2, radius: f32) -> Self {
+    pub const fn ball(center: Vec2, radius: f32) -> Self {
         let (points, normals) = (Vec2s::splat(center), Vec2s::splat(Vec2::X));
         Self {
             points,

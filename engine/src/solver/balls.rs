@@ -4,17 +4,17 @@
 
 use wide::u32x8;
 
-use super::context::{Context, Pass};
+use super::context::{Context, Pass, Softness};
 use super::memory::{Key, Memory};
 use super::report::{Impulses, Solved};
 use super::sides::Both;
-use super::window::Window;
+use super::window::{Window, speed_spread};
 use crate::bodies::{Material, Table};
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, lanes_of, pick, rotation};
-use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION};
+use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -54,6 +54,31 @@ struct Rolling {
     impulse: Lanes,
 }
 
+/// How the solve pass answers a contact. The factors are multiplied out beforehand, because the
+/// passes wait on their longest chain of operations.
+struct Spring {
+    /// The speed that a unit of open gap allows.
+    open_rate: Lanes,
+    /// The speed asked for by a unit of overlap, before the gain.
+    rate: Lanes,
+    /// The impulse for a closed contact's speed, over the rigid one.
+    gain: Lanes,
+    /// The change of a closed contact's impulse, over that impulse, when it has that speed.
+    leak: Lanes,
+}
+
+impl Spring {
+    fn new(context: &Context) -> Self {
+        let Softness { rate, share } = context.softness(BALL_FREQUENCY);
+        Self {
+            open_rate: Lanes::splat(1.0 / context.substep),
+            rate: Lanes::splat(rate / OVER_RELAXATION),
+            gain: Lanes::splat(share * OVER_RELAXATION),
+            leak: Lanes::splat(share - 1.0),
+        }
+    }
+}
+
 /// The ball contacts of one group.
 #[derive(Clone, Debug, Default)]
 pub struct BallContacts {
@@ -66,6 +91,8 @@ pub struct BallContacts {
     rollings: Vec<Rolling>,
     pub len: usize,
     pub can_bounce: bool,
+    /// The slowest approach that any contact bounces at.
+    least_threshold: f32,
     pub colours: Colours,
     /// At the start of the step, in radii of the smaller ball.
     pub deepest_overlap: f32,
@@ -81,21 +108,24 @@ impl BallContacts {
         (bodies, memory): (&Table, &Memory<[f32; 2]>),
     ) {
         let start = window.start;
-        let dealt = palette.batches(window.len(), pairs.iter().map(|pair| pair.map(|row| row - start as u32)));
+        let dealt =
+            palette.batches(window.len(), pairs.iter().map(|pair| pair.map(|row| row - start as u32)));
         let materials = bodies.material.values_in(window.clone());
         let room_if = |test: fn(&Material) -> bool| if materials.iter().any(test) { dealt.len() } else { 0 };
         buffer::fit(&mut self.batches, dealt.len());
         buffer::fit(&mut self.rebounds, room_if(|it| it.restitution > 0.0));
         buffer::fit(&mut self.rollings, room_if(|it| it.rolling_resistance > 0.0));
         let (radius, last_row) = (&bodies.radius[window.clone()], &bodies.last_row[window]);
-        for (index, (batch, &members)) in self.batches.iter_mut().zip(dealt).enumerate() {
-            let [pairs] = Lookup::new(members).read([pairs]);
-            [batch.a, batch.b] =
-                [0, 1].map(|side| Lookup::new(std::array::from_fn(|lane| pairs[lane][side] - start as u32)));
+        for (batch, &members) in self.batches.iter_mut().zip(dealt) {
+            let [a, b] = Lookup::new(members).read_halves(pairs);
+            let local = |rows| Lookup::new((u32x8::from_array(rows) - u32x8::splat(start as u32)).to_array());
+            (batch.a, batch.b) = (local(a), local(b));
+        }
+        // A loop of its own, as the processor overlaps more turns of a short one.
+        for (index, batch) in self.batches.iter_mut().enumerate() {
             let last_rows = |rows: &Lookup| u32x8::from_array(rows.read([last_row])[0]);
-            let impulses = memory.recall_lanes(last_rows(&batch.a), last_rows(&batch.b));
-            batch.normal_impulse = lanes_of(|lane| impulses[lane][0]);
-            batch.tangent_impulse = lanes_of(|lane| impulses[lane][1]);
+            [batch.normal_impulse, batch.tangent_impulse] =
+                memory.recall_lanes(last_rows(&batch.a), last_rows(&batch.b));
             (batch.radius_a, batch.radius_b) = (pick(radius, &batch.a), pick(radius, &batch.b));
             batch.friction = batch.mix(materials, Material::friction_with);
             if let Some(rebound) = self.rebounds.get_mut(index) {
@@ -118,19 +148,22 @@ impl BallContacts {
 
     /// The normal and tangent impulses in all lanes of the batches that carry load.
     #[inline]
-    pub fn impulses(&self) -> impl Iterator<Item = (Key, [f32; 2])> + Clone {
+    pub fn impulses(&self) -> impl Iterator<Item = [(Key, [f32; 2]); WIDTH]> + Clone {
         let start = u32x8::splat(self.start as u32);
-        self.batches.iter().filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).flat_map(move |batch| {
-            let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
-            let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
-            let [normal, tangent] = [batch.normal_impulse.as_array(), batch.tangent_impulse.as_array()];
-            (0..WIDTH).map(move |lane| ([low[lane], high[lane]], [normal[lane], tangent[lane]]))
-        })
+        self.batches.iter().filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).map(
+            #[inline(always)]
+            move |batch| {
+                let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
+                let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
+                let [normal, tangent] = [batch.normal_impulse.as_array(), batch.tangent_impulse.as_array()];
+                std::array::from_fn(|lane| ([low[lane], high[lane]], [normal[lane], tangent[lane]]))
+            },
+        )
     }
 
     /// The impulses of the contacts that carry load. One may come several times.
     pub fn loads(&self) -> impl Iterator<Item = (Key, [f32; 2])> {
-        self.impulses().filter(|(_, [normal, _])| *normal > 0.0)
+        self.impulses().flatten().filter(|(_, [normal, _])| *normal > 0.0)
     }
 
     /// The contacts of the last step.
@@ -163,6 +196,10 @@ impl BallContacts {
         let Window { velocities, shifts, .. } = window;
         match pass {
             Pass::Prepare => self.prepare(window, context),
+            Pass::Bounce if !self.can_bounce => {}
+            // In a pile at rest, no two balls differ by enough.
+            Pass::Bounce
+                if self.least_threshold > 0.0 && speed_spread(velocities) < 0.99 * self.least_threshold => {}
             Pass::Bounce => {
                 let bounce = |(batch, rebound): (&mut Batch, _)| {
                     batch.bounce(rebound, velocities, shifts, context.substep)
@@ -175,9 +212,8 @@ impl BallContacts {
                     .fold(false, |any, hit| any | hit);
             }
             Pass::Solve => {
-                let softness = context.softness(BALL_FREQUENCY);
-                let soft = [1.0 / context.substep, softness.rate, softness.share].map(Lanes::splat);
-                self.batches.iter_mut().for_each(|batch| batch.solve(velocities, soft));
+                let spring = Spring::new(context);
+                self.batches.iter_mut().for_each(|batch| batch.solve(velocities, &spring));
             }
             Pass::Relax => {
                 let per_substep = Lanes::splat(1.0 / context.substep);
@@ -196,10 +232,13 @@ impl BallContacts {
             .iter_mut()
             .fold(ZERO, |deepest, batch| batch.prepare(window, context).greater(deepest));
         self.deepest_overlap = deepest.largest();
+        let mut least = Lanes::splat(f32::INFINITY);
         for (batch, rebound) in self.batches.iter().zip(&mut self.rebounds) {
             let [of_a, of_b] = [&batch.a, &batch.b].map(|rows| context.bounce_threshold(window.start, rows));
             (rebound.threshold, rebound.speed) = (of_a.greater(of_b), ZERO);
+            least = rebound.threshold.lesser(least);
         }
+        self.least_threshold = -(-least).largest();
         self.rollings.iter_mut().for_each(|rolling| rolling.impulse = ZERO);
     }
 }
@@ -246,9 +285,13 @@ impl Batch {
 
         // The normal is the one at impact or, for a miss, at the closest approach.
         let (closing, pace) = (-offset.dot(travel), travel.length_squared());
-        let root =
-            (closing * closing - pace * (offset.length_squared() - reach * reach)).greater(ZERO).sqrt();
-        let impact = offset + travel * ((closing - root) / pace).within(ZERO, Lanes::ONE);
+        let excess = offset.length_squared() - reach * reach;
+        let mut impact = offset;
+        let moves = pace.simd_gt(reach * reach * (STILL * STILL));
+        if moves.any() {
+            let root = (closing * closing - pace * excess).greater(ZERO).sqrt();
+            impact += travel * (moves & ((closing - root) / pace).within(ZERO, Lanes::ONE));
+        }
         let distance = impact.length();
         self.normal = impact * (Lanes::ONE / distance);
         if !distance.simd_gt(ZERO).all() {
@@ -288,28 +331,37 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn solve(&mut self, velocities: &mut [Record], [per_substep, rate, share]: [Lanes; 3]) {
+    fn solve(&mut self, velocities: &mut [Record], spring: &Spring) {
         let mut ends = self.gather(velocities);
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = self.gap.simd_gt(ZERO);
-        let gain = open.select(Lanes::ONE, Lanes::splat(OVER_RELAXATION));
-        let speed = ends.relative().dot(self.normal) * gain + self.gap * open.select(per_substep, rate);
-        let impulse = ((self.normal_impulse - speed / ends.inverse_mass()) * open.select(Lanes::ONE, share))
-            .greater(ZERO);
-        ends.push_linear(self.normal * (impulse - self.normal_impulse));
-        self.normal_impulse = impulse;
+        let mass = open.select(Lanes::ONE, spring.gain) / ends.inverse_mass();
+        let speed = ends.relative().dot(self.normal) + self.gap * open.select(spring.open_rate, spring.rate);
+        let change =
+            ((!open & spring.leak) * self.normal_impulse - speed * mass).greater(-self.normal_impulse);
+        self.normal_impulse += change;
+        ends.a.linear -= self.normal * ends.a.inverse * change;
+        ends.b.linear += self.normal * ends.b.inverse * change;
         ends.a.scatter_linear(velocities, &self.a);
         ends.b.scatter_linear(velocities, &self.b);
     }
 
     #[inline(always)]
     fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], per_substep: Lanes) {
+        if (self.normal_impulse + self.tangent_impulse.abs()).simd_eq(ZERO).all() {
+            // As in a gas: contacts with no load have nothing to do while they are open.
+            self.gap = self.start_gap + self.gather(shifts).relative().dot(self.normal);
+            if self.gap.simd_gt(ZERO).all() {
+                return;
+            }
+        }
         let [mut ends, shifts] = self.gather_two(velocities, shifts);
         self.gap = self.start_gap + shifts.relative().dot(self.normal);
+        let mass = Lanes::ONE / ends.inverse_mass();
         let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
         let most = self.gap.simd_gt(ZERO).select(self.normal_impulse, Lanes::splat(f32::MAX));
-        let impulse = (self.normal_impulse - speed / ends.inverse_mass()).within(ZERO, most);
+        let impulse = (self.normal_impulse - speed * mass).within(ZERO, most);
         let grip = self.grip(&mut ends, self.turns(&shifts), self.tangent_impulse, impulse);
         ends.push_linear(
             self.normal * (impulse - self.normal_impulse)

@@ -11,8 +11,8 @@ use super::window::Window;
 use crate::bodies::{BodyId, Material, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
-use crate::narrow::PartContact;
+use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, into_lanes, lanes_of, pick};
+use crate::narrow::{PartContact, Touches};
 use crate::tuning::{FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_FREQUENCY};
 
 /// Marks an obstacle's slot, where it stands in for a row in a [`Key`].
@@ -24,7 +24,7 @@ pub const OBSTACLE: u32 = 1 << 31;
 pub struct Remembered {
     pub other: BodyId,
     pub parts: [u32; 2],
-    pub feature: u32,
+    pub feature: f32,
     pub normal: [f32; 2],
     pub tangent: f32,
     pub rolling: f32,
@@ -205,27 +205,22 @@ impl Packer<'_> {
     #[inline(always)]
     fn fill(&self, batch: &mut Batch, start: usize) -> Lanes {
         let Context { bodies, time_scale, .. } = *self.context;
-        let touch = |lane: usize| &self.contacts[lane].touch;
+        let Touches { normal, arms, offset, gaps, thickness, .. } =
+            into_lanes(std::array::from_fn(|lane| &self.contacts[lane].touch));
         let rows = |side: usize| -> Rows { std::array::from_fn(|lane| self.contacts[lane].rows[side]) };
         let (rows_a, rows_b) = (rows(0), rows(usize::from(!self.against_obstacles)));
         let [a, b] = [rows_a, rows_b].map(|rows| Lookup::new(rows.map(|row| row - start as u32)));
         let inverse_inertia = &bodies.inverse_inertia[start..];
         batch.sides = Sides {
-            a, b,
+            a,
+            b,
             inverse_inertia_a: pick(inverse_inertia, &a),
-            inverse_inertia_b: if self.against_obstacles {
-                Lanes::ZERO
-            } else {
-                pick(inverse_inertia, &b)
-            },
+            inverse_inertia_b: if self.against_obstacles { Lanes::ZERO } else { pick(inverse_inertia, &b) },
         };
 
-        let (normal, offset) = (Vec2s::of(|lane| touch(lane).normal), Vec2s::of(|lane| touch(lane).offset));
-        let thickness = lanes_of(|lane| touch(lane).thickness);
         let (mut middle, mut overlap) = (Vec2s::default(), Lanes::ZERO);
         for (index, point) in batch.points.iter_mut().enumerate() {
-            let (arm, gap) =
-                (Vec2s::of(|lane| touch(lane).arms[index]), lanes_of(|lane| touch(lane).gaps[index]));
+            let (arm, gap) = (arms[index], gaps[index]);
             (middle, overlap) = (middle + arm * 0.5, (-gap).greater(overlap));
             let gap = gap.greater(thickness * -MAX_PUSH_DEPTH);
             let (lever_a, lever_b) = (arm.cross(normal), (arm - offset).cross(normal));

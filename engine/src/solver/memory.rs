@@ -6,7 +6,7 @@ use wide::u32x8;
 
 use crate::buffer;
 use crate::colouring::Strips;
-use crate::math::{Lookup, WIDTH, set_bits};
+use crate::math::{Lanes, Lookup, WIDTH, lanes_of, set_bits};
 
 /// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
@@ -34,34 +34,44 @@ pub struct Shelf<'a, V> {
     values: &'a mut [V],
 }
 
-impl<V> Shelf<'_, V> {
-    /// Replaces the contents, by a counting sort.
-    #[inline]
-    pub fn fill(self, entries: impl Iterator<Item = (Key, V)> + Clone) {
+impl<V: Copy> Shelf<'_, V> {
+    /// Replaces the contents, by a counting sort. Entries come `N` at a time.
+    #[inline(always)]
+    pub fn fill<const N: usize>(self, entries: impl Iterator<Item = [(Key, V); N]> + Clone) {
         let Self { first_entry, firsts, partners, values } = self;
         firsts.fill(0);
         if values.is_empty() {
             return;
         }
         let mask = firsts.len() - 2;
-        entries.clone().for_each(|([row, _], _)| firsts[row as usize & mask] += 1);
+        for entries in entries.clone() {
+            for ([row, _], _) in &entries {
+                firsts[*row as usize & mask] += 1;
+            }
+        }
         let mut end = first_entry;
         for first in firsts.iter_mut() {
             end += *first;
             *first = end;
         }
-        entries.for_each(|([row, partner], value)| {
-            let first = &mut firsts[row as usize & mask];
-            *first -= 1;
-            let entry = (*first - first_entry) as usize;
-            (partners[entry], values[entry]) = (partner, value);
-        });
+        for entries in entries {
+            for &([row, partner], value) in &entries {
+                let first = &mut firsts[row as usize & mask];
+                *first -= 1;
+                let entry = (*first - first_entry) as usize;
+                (partners[entry], values[entry]) = (partner, value);
+            }
+        }
     }
 }
 
 impl<V: Copy + Default> Memory<V> {
     /// A shelf for each strip, with room for so many entries. Each must then be filled.
-    pub fn shelves(&mut self, strips: Strips, rooms: impl Iterator<Item = usize> + Clone) -> Vec<Shelf<'_, V>> {
+    pub fn shelves(
+        &mut self,
+        strips: Strips,
+        rooms: impl Iterator<Item = usize> + Clone,
+    ) -> Vec<Shelf<'_, V>> {
         let (entries, stride) = (rooms.clone().sum::<usize>(), strips.length() + 1);
         self.strips = strips;
         buffer::fit(&mut self.firsts, strips.far() * stride + 2);
@@ -101,35 +111,41 @@ impl<V: Copy + Default> Memory<V> {
     pub fn recall(&self, key: Key, is_it: impl Fn(&V) -> bool) -> Option<&V> {
         let place = self.places(u32x8::splat(key[0])).to_array()[0] as usize;
         let entries: Range<usize> = self.firsts[place] as usize..self.firsts[place + 1] as usize;
-        let mut shelved = entries.filter(|&entry| self.partners[entry] == key[1]).map(|entry| &self.values[entry]);
+        let mut shelved =
+            entries.filter(|&entry| self.partners[entry] == key[1]).map(|entry| &self.values[entry]);
         shelved.find(|it| is_it(it)).or_else(|| {
             let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
             strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1).find(|it| is_it(it))
         })
     }
+}
 
-    /// The values of eight pairs of rows, with the default for those that have none.
+impl Memory<[f32; 2]> {
+    /// The values of eight pairs of rows, with zeros for those that have none.
     /// It does not branch on which do: that is a coin toss.
     #[inline(always)]
-    pub fn recall_lanes(&self, a: u32x8, b: u32x8) -> [V; WIDTH] {
+    pub fn recall_lanes(&self, a: u32x8, b: u32x8) -> [Lanes; 2] {
         let (low, high) = (a.min(b), a.max(b));
-        let [first, end] =
-            Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
+        let [first, end] = Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
         let partners = high.to_array();
         let skipped = std::array::from_fn(|lane| {
             (self.matches(first[lane] as usize, partners[lane]) | 1 << WIDTH).trailing_zeros()
         });
-        let (first, end, skipped) = (u32x8::from_array(first), u32x8::from_array(end), u32x8::from_array(skipped));
+        let (first, end, skipped) =
+            (u32x8::from_array(first), u32x8::from_array(end), u32x8::from_array(skipped));
         let (count, width) = (end - first, u32x8::splat(WIDTH as u32));
         let found = skipped.simd_lt(count.min(width));
         let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
-        let [mut values] = Lookup::new(entries.to_array()).read([&self.values]);
+        let [normal, tangent] = Lookup::new(entries.to_array()).read_halves(&self.values);
+        let mut values = [Lanes::from_array(normal), Lanes::from_array(tangent)];
 
         let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
         let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
         for lane in set_bits((!found & (count.simd_gt(width) | is_stray)).to_bitmask()) {
             let key = [low.as_array()[lane], high.as_array()[lane]];
-            values[lane] = self.recall(key, |_| true).copied().unwrap_or_default();
+            let value = self.recall(key, |_| true).copied().unwrap_or_default();
+            let is_lane = lanes_of(|lane| lane as f32).simd_eq(lane as f32);
+            values = [0, 1].map(|half| is_lane.select(Lanes::splat(value[half]), values[half]));
         }
         values
     }

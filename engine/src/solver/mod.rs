@@ -92,7 +92,12 @@ impl Solver {
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
             Palette::lend(|palette| {
                 if afresh || pairs.balls.changed {
-                    group.balls.pack(&pairs.balls.pairs, window.clone(), palette, (context.bodies, &self.ball_memory));
+                    group.balls.pack(
+                        &pairs.balls.pairs,
+                        window.clone(),
+                        palette,
+                        (context.bodies, &self.ball_memory),
+                    );
                 }
                 if !group.keeps_manifolds {
                     group.shapes.pack(false, window.clone(), palette, (context, &self.manifold_memory));
@@ -110,17 +115,22 @@ impl Solver {
     pub fn pack_joints(&mut self, joints: &Joints, store: &Store, context: &Context) {
         let strips = self.strips;
         ties::deal(joints, store, strips, &mut self.ties);
-        if self.ties.iter().all(|ties| ties.len() == 0) && self.groups.iter().all(|group| group.joint_count == 0) {
+        if self.ties.iter().all(|ties| ties.len() == 0)
+            && self.groups.iter().all(|group| group.joint_count == 0)
+        {
             return;
         }
-        parallel::each((&mut self.groups, &self.ties).into_par_iter().enumerate(), |(index, (group, ties))| {
-            Palette::lend(|palette| {
-                group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
-                group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
-            });
-            group.mechanisms.pack(&ties.mechanisms, joints);
-            group.joint_count = ties.len();
-        });
+        parallel::each(
+            (&mut self.groups, &self.ties).into_par_iter().enumerate(),
+            |(index, (group, ties))| {
+                Palette::lend(|palette| {
+                    group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
+                    group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
+                });
+                group.mechanisms.pack(&ties.mechanisms, joints);
+                group.joint_count = ties.len();
+            },
+        );
     }
 
     /// Notes the reactions of the awake joints. Returns the slots of those that broke.
@@ -176,18 +186,25 @@ impl Solver {
         let strips = self.strips;
         let groups = &mut self.groups[..strips.far()];
         let repacks = |index: usize| afresh || broad.groups[index].balls.changed;
-        let ball_rooms = groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.lanes());
+        let ball_rooms =
+            groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.lanes());
         let manifold_rooms = groups.iter().map(|it| it.shapes.contacts.len() + it.obstacles.contacts.len());
-        let (balls, manifolds) =
-            (self.ball_memory.shelves(strips, ball_rooms), self.manifold_memory.shelves(strips, manifold_rooms));
-        parallel::each((groups, balls, manifolds).into_par_iter().enumerate(), |(index, (group, balls, manifolds))| {
-            balls.fill(group.balls.impulses());
-            group.keeps_manifolds = !afresh
-                && group.shapes.matches(&narrow.groups[index].bodies)
-                && group.obstacles.matches(&narrow.groups[index].obstacles);
-            let outdated = (!group.keeps_manifolds).then(|| group.shapes.impulses().chain(group.obstacles.impulses()));
-            manifolds.fill(outdated.into_iter().flatten());
-        });
+        let (balls, manifolds) = (
+            self.ball_memory.shelves(strips, ball_rooms),
+            self.manifold_memory.shelves(strips, manifold_rooms),
+        );
+        parallel::each(
+            (groups, balls, manifolds).into_par_iter().enumerate(),
+            |(index, (group, balls, manifolds))| {
+                balls.fill(group.balls.impulses());
+                group.keeps_manifolds = !afresh
+                    && group.shapes.matches(&narrow.groups[index].bodies)
+                    && group.obstacles.matches(&narrow.groups[index].obstacles);
+                let outdated = (!group.keeps_manifolds)
+                    .then(|| group.shapes.impulses().chain(group.obstacles.impulses()));
+                manifolds.fill(outdated.into_iter().flatten().map(|entry| [entry]));
+            },
+        );
         if let Some(far) = self.groups.last_mut() {
             far.keeps_manifolds = false;
             self.ball_memory.strays.extend(far.balls.loads());

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::context::Context;
 use crate::forces::Push;
-use crate::math::{self, Lanes, Record, Records, WIDTH};
+use crate::math::{self, LaneOps, Lanes, Record, Records, WIDTH};
 
 /// Three records for each awake body, and spare ones up to a whole number of lanes.
 #[derive(Clone, Debug, Default)]
@@ -107,6 +107,19 @@ impl Pushes {
 #[inline(always)]
 fn in_twos(records: &mut [Record]) -> &mut [[Record; 2]] {
     records.as_chunks_mut().0
+}
+
+/// A bound on the speed of any of these bodies against any other.
+pub fn speed_spread(velocities: &[Record]) -> f32 {
+    let (mut lowest, mut highest) = ([Lanes::splat(f32::INFINITY); 4], [Lanes::splat(f32::NEG_INFINITY); 4]);
+    for &eight in velocities.as_chunks::<WIDTH>().0 {
+        for (index, two) in cast::<_, [Lanes; 4]>(eight).into_iter().enumerate() {
+            (lowest[index], highest[index]) = (two.lesser(lowest[index]), two.greater(highest[index]));
+        }
+    }
+    let [lowest, highest] = [lowest, highest].map(|lanes| Records::from_array(cast(lanes)).linear);
+    let spread = |lowest: Lanes, highest: Lanes| highest.largest() + (-lowest).largest();
+    Vec2::new(spread(lowest.x, highest.x), spread(lowest.y, highest.y)).length()
 }
 
 /// Fills the records from the columns.

@@ -19,12 +19,16 @@ impl World {
     /// Advances the world by `dt`, in the caller's rayon pool. A step of zero does nothing.
     ///
     /// Contacts are as stiff as the substeps allow, so keep `dt` fixed.
+    ///
+    /// # Errors
+    ///
+    /// If `dt` is neither zero nor between 1e-12 and 1e12.
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
         match (dt, self.store.awake) {
             (0.0, _) => {}
             (_, ..=SINGLE_STRIP) => self.run_stages(dt),
-            _ => drop(parallel::lead(|| self.run_stages(dt))),
+            _ => self.stats.parallel = parallel::lead(|| self.run_stages(dt)),
         }
         Ok(())
     }

@@ -1,0 +1,82 @@
+//! Finds the moment at which moving parts first touch, so that a contact is made before it closes.
+
+use super::contact::Touches;
+use super::manifold::Manifolds;
+use super::placed::Stances;
+use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
+use crate::tuning::{FLUSH, SKIN};
+
+const ZERO: Lanes = Lanes::ZERO;
+
+/// The most steps of Newton's method. Nearly all pairs take one or two.
+const MAX_TRIES: usize = 16;
+
+/// How the parts of eight pairs move against each other in a step.
+#[derive(Clone, Copy)]
+pub struct Passages {
+    /// From the first body's centre of mass to the second's.
+    offset: Vec2s,
+    /// How far that changes.
+    travel: Vec2s,
+    /// The widest gap, at the closest point of the way, that makes a contact.
+    margin: Lanes,
+    thickness: Lanes,
+}
+
+impl Passages {
+    #[inline(always)]
+    pub fn new(a: &Stances, b: &Stances, wrap: Wrap, dt: f32) -> Self {
+        let thickness = a.thickness.lesser(b.thickness);
+        Self {
+            offset: wrap.shortest_lanes(b.position - a.position),
+            travel: (b.velocity - a.velocity) * dt,
+            margin: a.margin + b.margin + thickness * (2.0 * SKIN),
+            thickness,
+        }
+    }
+
+    /// The difference below which faces are flush.
+    #[inline(always)]
+    pub fn flush(&self) -> Lanes {
+        self.thickness * FLUSH
+    }
+
+    /// A gap that the parts cannot close in the step.
+    #[inline(always)]
+    pub fn far(&self) -> Lanes {
+        self.margin + self.travel.x.abs() + self.travel.y.abs()
+    }
+
+    /// The contacts where the parts first touch, and the bitmask of the pairs that may.
+    /// `at` gives the manifolds for an offset between the bodies.
+    ///
+    /// Parts that pass close by get a plane that keeps them apart all the way. So an open contact
+    /// never stops a body that would have missed.
+    #[inline(always)]
+    pub fn touches(&self, at: impl Fn(Vec2s) -> Manifolds) -> (Touches, u32) {
+        let (mut share, mut tries) = (ZERO, 0);
+        // Distance is convex along the way, so Newton's method closes in from the near side.
+        let (manifolds, closing) = loop {
+            let manifolds = at(self.offset + self.travel * share);
+            let (gap, closing) = (manifolds.gap(), -self.travel.dot(manifolds.normal));
+            let goes_on = gap.simd_gt(self.flush() * 0.25) & gap.simd_lt(closing * (Lanes::ONE - share));
+            if goes_on.none() || tries == MAX_TRIES {
+                break (manifolds, closing);
+            }
+            (share, tries) = (share + (goes_on & (gap / closing)), tries + 1);
+        };
+        let has_passed = share.simd_gt(ZERO) & closing.simd_le(ZERO);
+        let least_gap = manifolds.gap() + closing * share - closing.greater(ZERO);
+        // Levers are those of the moment of touching, with what is left of the gap closed.
+        let closed = manifolds.normal * manifolds.gap().greater(ZERO);
+        let touches = Touches {
+            normal: manifolds.normal,
+            arms: [manifolds.points[0] - closed * 0.5, manifolds.points[1] - closed * 0.5],
+            offset: self.offset + self.travel * share - closed,
+            gaps: [manifolds.gaps[0] + closing * share, manifolds.gaps[1] + closing * share],
+            feature: manifolds.feature,
+            thickness: self.thickness,
+        };
+        (touches, (!has_passed & least_gap.simd_lt(self.margin)).to_bitmask())
+    }
+}
