@@ -11,6 +11,16 @@ pub fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
 /// Resizes a buffer that is about to be overwritten.
 #[inline]
 pub fn fit<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
-    make_room(buffer, len);
+    if len > buffer.capacity() {
+        // Freed first, the old memory can be part of the new, and leaves fewer holes in the heap.
+        *buffer = Vec::new();
+        make_room(buffer, len);
+    }
     buffer.resize(len, T::default());
+}
+
+/// An empty buffer in the same memory, for items that differ only in what they borrow.
+pub fn recycled<Old, New>(mut buffer: Vec<Old>) -> Vec<New> {
+    buffer.clear();
+    buffer.into_iter().filter_map(|_| None).collect()
 }

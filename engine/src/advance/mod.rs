@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use rayon::prelude::*;
 
 use crate::bodies::{BodyId, Store, Table};
-use crate::broad::{PartTree, Paths};
+use crate::broad::{PartTree, parts_near};
 use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load, set_bits, store, wrap_angle};
 use crate::parallel;
 use crate::solver::Motions;
@@ -23,7 +23,7 @@ pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motio
         motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate(),
         |(chunk, shifts)| {
             let first = chunk * CHUNK;
-            let paths = Paths::new(first..solid.min(first + CHUNK), |start| {
+            let paths = |start: usize| {
                 // A shape's parts may lie anywhere within its radius.
                 let share = |row: usize| if row < solid && table.is_shaped(row) { 1.0 } else { CORE };
                 let shares = if table.has_shapes() {
@@ -33,9 +33,9 @@ pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motio
                 };
                 let travel = Records::from_array(shifts[start - first..].as_chunks().0[0]).linear;
                 (table.positions(start), load(&table.radius, start) * shares, travel)
-            });
+            };
             let mut near = Vec::new();
-            fixed.near(&paths, |row, _| near.push(row));
+            parts_near(&[fixed], first..solid.min(first + CHUNK), paths, |row, _| near.push(row));
             near.sort_unstable();
             near.dedup();
             near.into_iter().for_each(|row| guard::confine(bodies, fixed, row, &mut shifts[row - first]));

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::Column;
-use crate::math::{LANES_OF_MASK, WIDTH};
+use crate::math::{LANES_OF_MASK, WIDTH, tuned};
 use crate::parallel;
 use crate::tuning::CHUNK;
 
@@ -35,7 +35,10 @@ impl Shuffler {
         self.plan.rows = order.len();
         self.plan.chunks.resize_with(order.len().div_ceil(CHUNK), Vec::new);
         parallel::each((&mut self.plan.chunks, order.par_chunks(CHUNK)), |(runs, order)| {
-            find_runs(order, runs)
+            tuned(
+                #[inline(always)]
+                || find_runs(order, runs),
+            )
         });
     }
 
@@ -54,6 +57,7 @@ impl Shuffler {
     }
 }
 
+#[inline(always)]
 fn find_runs(order: &[u32], runs: &mut Vec<Run>) {
     let (mut places, mut count) = ([0; CHUNK + WIDTH], 0);
     for (eight, first) in order.as_chunks::<WIDTH>().0.iter().zip((0..).step_by(WIDTH)) {
@@ -81,7 +85,10 @@ impl Plan {
         let Some(&filler) = column.first() else { return };
         spare.resize(self.rows, filler);
         parallel::each((spare.par_chunks_mut(CHUNK), &self.chunks), |(new, runs)| {
-            copy_runs(column, new, runs)
+            tuned(
+                #[inline(always)]
+                || copy_runs(column, new, runs),
+            )
         });
         if self.rows == column.len() {
             std::mem::swap(column, spare);
@@ -92,6 +99,7 @@ impl Plan {
 }
 
 /// Each copy is of eight rows, however short the run. Later runs overwrite the excess.
+#[inline(always)]
 fn copy_runs<T: Copy>(old: &[T], new: &mut [T], runs: &[Run]) {
     for &[from, to] in runs {
         let (from, to) = (from as usize, to as usize);

@@ -14,6 +14,7 @@ mod obstacles;
 mod pairs;
 mod sample;
 mod search;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -25,13 +26,14 @@ use rayon::prelude::*;
 pub use cache::BroadCache;
 pub use discs::Probe;
 pub use grid::{Grid, Layout};
-pub use obstacles::{ObstaclePart, Obstacles, PartTree, Paths};
+pub use obstacles::{ObstaclePart, Obstacles, PartTree};
 pub use pairs::{Pair, PairGroup, PairList};
+pub use shortlist::parts_near;
 pub use tree::Tree;
 
 use crate::bodies::{Store, Table};
 use crate::colouring::Strips;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store};
+use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store, tuned};
 use crate::parallel;
 use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, MAX_LOOSE_SHARE, SKIN};
 use loose::{Loose, Surroundings};
@@ -209,7 +211,10 @@ impl BroadPhase {
             let rows = rows.start..rows.end.min(search.grid.len());
             let only_fluid = store.dynamic.fluid.uniform().is_some_and(Option::is_some);
             let rows = if only_fluid { 0..0 } else { rows };
-            group.crowded = search.run(rows, |found| group.keep(found, strip, strips, store));
+            group.crowded = tuned(
+                #[inline(always)]
+                || search.run(rows, |found| group.keep(found, strip, strips, store)),
+            );
         });
         for strip in 0..strips.far() {
             while let Some(pair) = self.groups[strip].foreign.pop() {

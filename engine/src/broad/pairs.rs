@@ -1,6 +1,7 @@
 //! The broad phase's output: pairs of rows, by the group that will solve them.
 
 use crate::bodies::Store;
+use crate::buffer;
 use crate::colouring::Strips;
 
 /// Two rows of the dynamic table.
@@ -40,6 +41,7 @@ impl PairList {
     pub(super) fn finish_loose(&mut self) {
         if !self.pairs[self.kept..].iter().eq(&self.incoming) {
             self.pairs.truncate(self.kept);
+            buffer::make_room(&mut self.pairs, self.kept + self.incoming.len());
             self.pairs.extend_from_slice(&self.incoming);
             self.changed = true;
         }
@@ -87,7 +89,9 @@ impl PairGroup {
             && store.apart.is_empty()
             && bodies.filter.uniform().is_some_and(|filter| filter.meets(*filter));
         if plain && found.iter().fold(true, |all, pair| all & is_local(pair)) {
-            self.balls.pairs.extend_from_slice(found);
+            let pairs = &mut self.balls.pairs;
+            buffer::make_room(pairs, pairs.len() + found.len());
+            pairs.extend_from_slice(found);
         } else {
             for pair in found {
                 if !is_local(pair) {

@@ -16,6 +16,9 @@ use crate::tuning::{MAX_NEIGHBOURS, MAX_RUN};
 /// The pairs that are collected before they are handed on.
 const BUFFER: usize = 256;
 
+/// The plans that are made in one go.
+const PLANS: usize = 64;
+
 /// The most pairs that eight rows find together. Past that, each is held to its own cap.
 const MAX_SHARED_PAIRS: usize = WIDTH * MAX_NEIGHBOURS;
 
@@ -72,15 +75,24 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Hands `keep` the pairs that start in `rows`. Returns how many bodies were too crowded to
     /// find all of theirs.
+    #[inline(always)]
     pub fn run(&self, rows: Range<usize>, keep: impl FnMut(&[Pair])) -> usize {
         let discs = Discs::new(self.bodies, self.radius);
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
         let keys = |start: usize| self.grid.layout.keys(self.bodies.positions(start));
         // With the plans made beforehand, a mispredicted loop is found out at once.
-        let plans: Vec<_> = rows.clone().step_by(WIDTH).map(|start| self.plan(start, keys(start))).collect();
-        for (plan, start) in plans.into_iter().zip(rows.clone().step_by(WIDTH)) {
-            match plan.and_then(|plan| self.together(discs, start, plan, &mut found.pairs, found.len)) {
+        let mut plans = [const { None }; PLANS];
+        for (index, start) in rows.clone().step_by(WIDTH).enumerate() {
+            if index % PLANS == 0 {
+                for (plan, start) in plans.iter_mut().zip((start..rows.end).step_by(WIDTH)) {
+                    *plan = self.plan(start, keys(start));
+                }
+            }
+            match plans[index % PLANS]
+                .take()
+                .and_then(|plan| self.together(discs, start, plan, &mut found.pairs, found.len))
+            {
                 Some(len) => found.len = len,
                 None => {
                     for (row, key) in (start..rows.end).zip(keys(start)) {

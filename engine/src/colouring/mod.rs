@@ -60,6 +60,7 @@ impl Palette {
     /// `ends` gives each constraint's two rows, below `bodies`; one with a single body gives that
     /// twice. The result numbers the constraints. Spare lanes repeat the first: they compute and
     /// write the same values, so kernels need no mask.
+    #[inline(always)]
     pub fn batches(&mut self, bodies: usize, ends: impl ExactSizeIterator<Item = [u32; 2]>) -> &[Rows] {
         self.batches.clear();
         self.colours.ends.clear();
@@ -80,6 +81,7 @@ impl Palette {
         &self.batches
     }
 
+    #[inline(always)]
     fn choose_colours(&mut self, bodies: usize, ends: impl Iterator<Item = [u32; 2]>) {
         self.taken.clear();
         self.taken.resize(bodies, 0);

@@ -86,7 +86,7 @@ impl World {
         forces.update(store, settings.gravity, dt, settings.substeps);
         // Last step's trees may be outdated, and a restored world has none.
         obstacles.update(&store.obstacles, store.obstacles_changed, dt);
-        let trees = [&obstacles.fixed, &obstacles.kinematic].into_iter().filter(|it| !it.parts.is_empty());
+        let trees = obstacles.trees().into_iter().filter(|it| !it.parts.is_empty());
         let survey = Survey {
             bodies,
             awake: store.awake,

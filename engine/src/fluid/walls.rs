@@ -12,7 +12,7 @@ use super::neighbours::Neighbours;
 use super::tuning::{PATCH, WALL_REACH};
 use super::{grain, is_particle};
 use crate::bodies::{Store, Table};
-use crate::broad::{Obstacles, Paths};
+use crate::broad::{Obstacles, parts_near};
 use crate::math::{Aabb, Record, Wrap, load};
 use crate::shape::Convex;
 
@@ -132,20 +132,18 @@ impl Shore<'_> {
     /// Adds the walls that obstacles are to these rows.
     fn beside_obstacles(&self, rows: std::ops::Range<usize>, found: &mut Vec<Wall>) {
         let Store { dynamic: bodies, obstacles, .. } = self.store;
-        let paths = Paths::new(rows, |start| {
+        let paths = |start: usize| {
             let reach = load(&bodies.radius, start) * (2.0 * WALL_REACH);
             (bodies.positions(start), reach, bodies.velocities(start) * self.dt)
+        };
+        parts_near(&self.obstacles.trees(), rows, paths, |row, part| {
+            if is_particle(bodies, row) && self.store.may_collide(row, obstacles, part.row) {
+                let position = bodies.position(row);
+                let velocity = obstacles.velocity_at(part.row, position);
+                let shape = part.seen_from(position);
+                found.extend(self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity)));
+            }
         });
-        for tree in [&self.obstacles.fixed, &self.obstacles.kinematic] {
-            tree.near(&paths, |row, part| {
-                if is_particle(bodies, row) && self.store.may_collide(row, obstacles, part.row) {
-                    let position = bodies.position(row);
-                    let velocity = obstacles.velocity_at(part.row, position);
-                    let shape = part.seen_from(position);
-                    found.extend(self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity)));
-                }
-            });
-        }
     }
 
     /// Adds the walls that a dynamic body is to the particles around it.

@@ -81,6 +81,26 @@ impl Lookup {
     }
 }
 
+/// Runs a kernel with the processor's newer instructions, even where the build may not assume them.
+/// Only what is inlined into it gains.
+#[inline(always)]
+pub fn tuned<Output>(kernel: impl FnOnce() -> Output) -> Output {
+    #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn newer<Output>(kernel: impl FnOnce() -> Output) -> Output {
+            kernel()
+        }
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+            // SAFETY: the processor has each feature that `newer` enables.
+            return unsafe { newer(kernel) };
+        }
+    }
+    kernel()
+}
+
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
 pub(super) use avx::{interleave_halves, join, split, transpose_halves};
 #[cfg(not(all(target_arch = "x86_64", target_feature = "avx")))]

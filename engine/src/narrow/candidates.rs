@@ -18,7 +18,7 @@ type Candidate = [u32; 2];
 /// One side of eight pairs.
 type Side<'a> = [&'a Placed<'a>; WIDTH];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Candidates {
     /// By whether one part is a ball, and by whether one has more than four corners.
     queues: [[Vec<Candidate>; 2]; 2],
@@ -32,12 +32,12 @@ impl Candidates {
         self.queues[usize::from((a == 1.0) | (b == 1.0))][usize::from((a > 4.0) | (b > 4.0))].push(candidate);
     }
 
-    /// Hands `found` the contacts of those that may touch, each with its second part.
-    pub fn collide<'a>(
+    /// Hands `found` the contacts of those that may touch, each with the place of its second part.
+    pub fn collide(
         &mut self,
-        parts: &'a [Placed<'a>],
+        parts: &[Placed],
         (wrap, dt): (Wrap, f32),
-        mut found: impl FnMut(PartContact, &'a Placed<'a>),
+        mut found: impl FnMut(PartContact, u32),
     ) {
         let kernels = [of_polygons::<4>, of_polygons::<8>, with_ball::<4>, with_ball::<8>];
         for (queue, kernel) in self.queues.as_flattened_mut().iter_mut().zip(kernels) {
@@ -50,7 +50,7 @@ impl Candidates {
                 for lane in set_bits(mask & ((1 << eight.len()) - 1)) {
                     let (a, b, touch) = (a[lane], b[lane], touches[lane]);
                     let (rows, ids, parts) = ([a.row, b.row], [a.id, b.id], [a.index, b.index]);
-                    found(PartContact { rows, ids, parts, touch }, b);
+                    found(PartContact { rows, ids, parts, touch }, eight[lane][1]);
                 }
             }
             queue.clear();

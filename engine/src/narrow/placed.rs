@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::contact::thickness_of;
 use crate::bodies::{BodyId, Table};
 use crate::broad::{ObstaclePart, Pair};
+use crate::buffer::recycled;
 use crate::math::{Lanes, Pose, Vec2s, rotation, set_bits};
 use crate::shape::Convex;
 
@@ -137,42 +138,56 @@ impl<'a> Placed<'a> {
 }
 
 /// The parts of the bodies that occur in some pairs. Each body is placed once.
+#[derive(Default)]
 pub struct PlacedBodies<'a> {
     pub parts: Vec<Placed<'a>>,
     start: u32,
     /// For each 32 rows from `start`: a bit for those that occur, and how many do before them.
     words: Vec<(u32, u32)>,
-    /// The first part of each body that occurs, and then the end of the last.
+    rows: Vec<usize>,
+    /// The first part of each of `rows`, and then the end of the last.
     firsts: Vec<u32>,
+    cores: Vec<&'a Convex>,
 }
 
 impl<'a> PlacedBodies<'a> {
-    /// The rows of `pairs` lie in `window`.
-    pub fn new(bodies: &'a Table, pairs: &[Pair], window: Range<usize>, dt: f32) -> Self {
-        let (start, mut words) = (window.start as u32, vec![(0, 0); window.len().div_ceil(32)]);
-        for row in pairs.as_flattened() {
-            words[(row - start) as usize / 32].0 |= 1 << ((row - start) % 32);
-        }
-        let mut rows = Vec::with_capacity(window.len().min(2 * pairs.len()));
-        for ((bits, before), first_row) in words.iter_mut().zip(window.step_by(32)) {
-            *before = rows.len() as u32;
-            rows.extend(set_bits(*bits).map(|bit| first_row + bit));
-        }
+    /// Replaces the contents. The rows of `pairs` lie in `window`.
+    pub fn place(&mut self, bodies: &'a Table, pairs: &[Pair], window: Range<usize>, dt: f32) {
+        self.find_rows(pairs, window);
         // Shapes lie all over the heap. Short loops that only touch them overlap their cache misses.
-        let shapes: Vec<_> = rows.iter().filter_map(|&row| bodies.geometry(row)?.parts.first()).collect();
+        self.cores.clear();
+        self.cores.extend(self.rows.iter().filter_map(|&row| bodies.geometry(row)?.parts.first()));
         black_box(
-            shapes
-                .iter()
-                .map(|part| part.points.lane(0).x + part.normals.lane(0).x + part.radius)
-                .sum::<f32>(),
+            self.cores.iter().map(|it| it.points.lane(0).x + it.normals.lane(0).x + it.radius).sum::<f32>(),
         );
-        let (mut parts, mut firsts) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len() + 1));
-        for row in rows {
-            firsts.push(parts.len() as u32);
-            Placed::add_body(&mut parts, bodies, row, dt);
+
+        self.parts.clear();
+        self.firsts.clear();
+        for &row in &self.rows {
+            self.firsts.push(self.parts.len() as u32);
+            Placed::add_body(&mut self.parts, bodies, row, dt);
         }
-        firsts.push(parts.len() as u32);
-        Self { parts, start, words, firsts }
+        self.firsts.push(self.parts.len() as u32);
+    }
+
+    fn find_rows(&mut self, pairs: &[Pair], window: Range<usize>) {
+        self.start = window.start as u32;
+        self.words.clear();
+        self.words.resize(window.len().div_ceil(32), (0, 0));
+        for row in pairs.as_flattened().iter().map(|row| row - self.start) {
+            self.words[row as usize / 32].0 |= 1 << (row % 32);
+        }
+        self.rows.clear();
+        for ((bits, before), first_row) in self.words.iter_mut().zip(window.step_by(32)) {
+            *before = self.rows.len() as u32;
+            self.rows.extend(set_bits(*bits).map(|bit| first_row + bit));
+        }
+    }
+
+    /// The same buffers, borrowing nothing.
+    pub fn recycled<'b>(self) -> PlacedBodies<'b> {
+        let Self { parts, start, words, rows, firsts, cores } = self;
+        PlacedBodies { parts: recycled(parts), start, words, rows, firsts, cores: recycled(cores) }
     }
 
     /// Which of `parts` are a row's.

@@ -18,13 +18,15 @@ const PARALLEL: f32 = 3e-4;
 /// How far a plane may be off, as a slope, and still hide a long part.
 const TILT: f32 = 2e-3;
 
-/// Those of the contacts of one part of a body that are not hidden. Each comes with its obstacle's part.
+/// Those of the contacts of one part of a body that are not hidden. Each comes with the
+/// place of its obstacle's part in `parts`.
 /// `together` says whether two obstacle rows move as one.
 #[inline]
-pub fn hide<'a, 'b>(
-    contacts: &'a mut [(PartContact, &'b Placed<'b>)],
+pub fn hide<'a>(
+    contacts: &'a mut [(PartContact, u32)],
+    parts: &[Placed],
     together: impl Fn(u32, u32) -> bool,
-) -> &'a [(PartContact, &'b Placed<'b>)] {
+) -> &'a [(PartContact, u32)] {
     if contacts.len() < 2 {
         return contacts;
     }
@@ -37,7 +39,7 @@ pub fn hide<'a, 'b>(
             // A flush part that pushes the same way is a support like any other.
             normal.perp_dot(contact.touch.normal).abs() > PARALLEL
                 && together(screen.rows[1], contact.rows[1])
-                && is_behind(&part.convex(), screen, &screen_part.convex())
+                && is_behind(&parts[*part as usize].convex(), screen, &parts[*screen_part as usize].convex())
         });
         if !hidden {
             contacts.swap(kept, index);

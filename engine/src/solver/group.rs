@@ -7,6 +7,7 @@ use super::manifolds::ManifoldContacts;
 use super::mechanisms::Mechanisms;
 use super::report::Solved;
 use super::window::Window;
+use crate::math::tuned;
 use crate::tuning::LOCAL_BOUNCE_PASSES;
 
 #[derive(Clone, Debug, Default)]
@@ -44,7 +45,11 @@ impl Group {
         }
         // One hit leads to the next. Follow them while the strip is in the cache.
         for _ in 0..LOCAL_BOUNCE_PASSES {
-            if !(self.balls.run(pass, window, context) | self.shapes.run(pass, window, context)) {
+            if !(tuned(
+                #[inline(always)]
+                || self.balls.run(pass, window, context),
+            ) | self.shapes.run(pass, window, context))
+            {
                 break;
             }
         }

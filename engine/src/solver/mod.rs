@@ -4,6 +4,7 @@
 //! are about to hit, solves the constraints as stiff springs, moves the bodies, and relaxes the
 //! constraints, so that correcting an overlap leaves no speed behind.
 
+mod ball_batch;
 mod balls;
 mod context;
 mod group;
@@ -28,6 +29,7 @@ use crate::bodies::{BodyId, Store};
 use crate::broad::BroadPhase;
 use crate::colouring::{Palette, Strips};
 use crate::joints::{Joints, Reaction};
+use crate::math::tuned;
 use crate::narrow::NarrowPhase;
 use crate::tuning::{BOUNCE_ROUNDS, CHUNK};
 use crate::{buffer, parallel};
@@ -92,11 +94,16 @@ impl Solver {
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
             Palette::lend(|palette| {
                 if afresh || pairs.balls.changed {
-                    group.balls.pack(
-                        &pairs.balls.pairs,
-                        window.clone(),
-                        palette,
-                        (context.bodies, &self.ball_memory),
+                    tuned(
+                        #[inline(always)]
+                        || {
+                            group.balls.pack(
+                                &pairs.balls.pairs,
+                                window.clone(),
+                                palette,
+                                (context.bodies, &self.ball_memory),
+                            )
+                        },
                     );
                 }
                 if !group.keeps_manifolds {
@@ -196,7 +203,10 @@ impl Solver {
         parallel::each(
             (groups, balls, manifolds).into_par_iter().enumerate(),
             |(index, (group, balls, manifolds))| {
-                balls.fill(group.balls.impulses());
+                tuned(
+                    #[inline(always)]
+                    || balls.fill(group.balls.impulses()),
+                );
                 group.keeps_manifolds = !afresh
                     && group.shapes.matches(&narrow.groups[index].bodies)
                     && group.obstacles.matches(&narrow.groups[index].obstacles);

@@ -1,0 +1,84 @@
+//! Which bodies come near which obstacles?
+//!
+//! Consecutive rows lie close together, so a tree is asked once for a whole run of them. The few
+//! parts that it names are then tested against eight rows at a time.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::obstacles::{ObstaclePart, PartTree};
+use crate::math::{Aabb, LaneOps, Lanes, Vec2s, WIDTH, lanes_of, set_bits};
+
+/// The longest run, in eights of rows: one for each bit of a mask.
+const RUN: usize = u64::BITS as usize;
+
+/// The most parts that a run is tested against. With more about, it is halved.
+const SHORTLIST: usize = 8;
+
+/// The centres and radii of eight discs, each of which holds a body all along its way.
+type Discs = (Vec2s, Lanes);
+
+/// Hands `found` each of `rows` with each part that it may touch.
+/// `paths` gives the positions, the radii and the travel of the eight rows from one on.
+#[inline(always)]
+pub fn parts_near<'a>(
+    trees: &[&'a PartTree],
+    rows: Range<usize>,
+    paths: impl Fn(usize) -> (Vec2s, Lanes, Vec2s),
+    mut found: impl FnMut(usize, &'a ObstaclePart),
+) {
+    let trees = || trees.iter().filter(|tree| !tree.parts.is_empty());
+    if trees().next().is_none() {
+        return;
+    }
+    let mut discs = [Discs::default(); RUN];
+    for first in rows.clone().step_by(RUN * WIDTH) {
+        let count = (rows.end - first).min(RUN * WIDTH);
+        let discs = &mut discs[..count.div_ceil(WIDTH)];
+        for (index, discs) in discs.iter_mut().enumerate() {
+            let (position, radius, travel) = paths(first + index * WIDTH);
+            *discs = (position + travel * 0.5, radius + travel.length() * 0.5);
+        }
+        if let Some((_, radius)) = discs.get_mut(count / WIDTH) {
+            *radius += lanes_of(|lane| if lane < count % WIDTH { 0.0 } else { f32::NAN });
+        }
+        let area = bounds(discs);
+        trees().for_each(|tree| search(tree, area, first, discs, &mut found));
+    }
+}
+
+fn search<'a>(
+    tree: &'a PartTree,
+    area: Aabb,
+    first: usize,
+    discs: &[Discs],
+    found: &mut dyn FnMut(usize, &'a ObstaclePart),
+) {
+    if discs.len() > 1 && tree.tree.overlapping(area).nth(SHORTLIST).is_some() {
+        let (front, back) = discs.split_at(discs.len() / 2);
+        search(tree, bounds(front), first, front, found);
+        return search(tree, bounds(back), first + front.len() * WIDTH, back, found);
+    }
+    for part in tree.tree.overlapping(area).map(|item| &tree.parts[item]) {
+        // Testing first, and looking after, keeps branches out of the long loop.
+        let (mut masks, mut hit) = ([0; RUN], 0);
+        for (index, (&(center, radius), mask)) in discs.iter().zip(&mut masks).enumerate() {
+            *mask = part.near(center, radius);
+            hit |= u64::from(*mask != 0) << index;
+        }
+        for index in set_bits(hit as u32).chain(set_bits((hit >> 32) as u32).map(|bit| bit + 32)) {
+            set_bits(masks[index]).for_each(|lane| found(first + index * WIDTH + lane, part));
+        }
+    }
+}
+
+/// The box around some discs. Those with a NaN count for nothing.
+fn bounds(discs: &[Discs]) -> Aabb {
+    let [mut left, mut down, mut right, mut up] = [Lanes::splat(f32::NEG_INFINITY); 4];
+    for &(center, radius) in discs {
+        (left, right) = ((radius - center.x).greater(left), (radius + center.x).greater(right));
+        (down, up) = ((radius - center.y).greater(down), (radius + center.y).greater(up));
+    }
+    Aabb { min: -Vec2::new(left.largest(), down.largest()), max: Vec2::new(right.largest(), up.largest()) }
+}

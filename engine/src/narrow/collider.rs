@@ -1,0 +1,140 @@
+//! Finds the contacts of one group: places its parts, pairs them, and collides the pairs.
+
+use std::cell::Cell;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::candidates::Candidates;
+use super::contact::PartContact;
+use super::placed::{Placed, PlacedBodies};
+use super::{Scene, seams};
+use crate::bodies::{BodyKind, Store};
+use crate::broad::{self, ObstaclePart, Pair};
+use crate::buffer::recycled;
+use crate::forces::Push;
+use crate::math::{Lanes, Wrap, lanes_of, load};
+use crate::tuning::SKIN;
+
+/// The buffers of one thread, which stay in its cache from one group to the next.
+#[derive(Default)]
+pub struct Collider<'a> {
+    placed: PlacedBodies<'a>,
+    candidates: Candidates,
+    /// Rows, each with an obstacle's part that it may touch.
+    near: Vec<(usize, &'a ObstaclePart)>,
+    /// Contacts with obstacles, each with the place of the obstacle's part.
+    touching: Vec<(PartContact, u32)>,
+}
+
+thread_local!(static COLLIDER: Cell<Collider<'static>> = Cell::default());
+
+impl<'a> Collider<'a> {
+    /// Lends this thread's collider.
+    pub fn lend(collide: impl FnOnce(&mut Self)) {
+        let mut collider: Self = COLLIDER.take();
+        collide(&mut collider);
+        let Self { placed, candidates, near, touching } = collider;
+        COLLIDER.set(Collider { placed: placed.recycled(), candidates, near: recycled(near), touching });
+    }
+
+    /// Adds the contacts of pairs whose rows lie in `window`.
+    pub fn collide_pairs(
+        &mut self,
+        scene: Scene<'a>,
+        pairs: &[Pair],
+        window: Range<usize>,
+        contacts: &mut Vec<PartContact>,
+    ) {
+        if pairs.is_empty() {
+            return;
+        }
+        self.placed.place(&scene.store.dynamic, pairs, window, scene.dt);
+        let parts = self.placed.parts.as_slice();
+        for &[a, b] in pairs {
+            let (a, b) = (self.placed.of(a), self.placed.of(b));
+            // Ordered by handle, a pair keeps its features when the rows are sorted.
+            let in_order = parts[a.start as usize].id.index() < parts[b.start as usize].id.index();
+            let (a, b) = select_unpredictable(in_order, (a.clone(), b.clone()), (b, a));
+            if a.len() + b.len() == 2 {
+                self.candidates.push(parts, [a.start, b.start]);
+            } else {
+                pair_parts(scene, parts, [a, b], &mut self.candidates);
+            }
+        }
+        self.candidates.collide(parts, (scene.wrap, scene.dt), |contact, _| contacts.push(contact));
+    }
+
+    /// Adds the contacts of `rows` with obstacles.
+    pub fn collide_obstacles(
+        &mut self,
+        scene: Scene<'a>,
+        rows: Range<usize>,
+        contacts: &mut Vec<PartContact>,
+    ) {
+        let Scene { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = scene;
+        self.find_near(scene, rows);
+        let parts = &mut self.placed.parts;
+        parts.clear();
+        for near in self.near.chunk_by(|a, b| a.0 == b.0) {
+            let (row, first) = (near[0].0, parts.len() as u32);
+            Placed::add_body(parts, bodies, row, dt);
+            let own = first..parts.len() as u32;
+            for &(_, other) in near {
+                let turning = (obstacles.spin[other.row].abs() * dt).min(1.0) * bodies.radius[row];
+                let margin = turning + pushes[row].speed_per_step * dt;
+                parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
+                own.clone().for_each(|part| self.candidates.push(parts, [part, parts.len() as u32 - 1]));
+            }
+        }
+        self.touching.clear();
+        self.candidates
+            .collide(parts, (Wrap::default(), dt), |contact, other| self.touching.push((contact, other)));
+
+        let own_part = |(contact, _): &(PartContact, u32)| (contact.rows[0], contact.parts[0]);
+        let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
+        self.touching.sort_unstable_by_key(|entry| (own_part(entry), entry.1));
+        for touching in self.touching.chunk_by_mut(|a, b| own_part(a) == own_part(b)) {
+            let shown = seams::hide(touching, parts, |a, b| a == b || is_fixed(a) && is_fixed(b));
+            contacts.extend(shown.iter().map(|&(contact, _)| contact));
+        }
+    }
+
+    fn find_near(&mut self, Scene { store, obstacles, pushes, dt, .. }: Scene<'a>, rows: Range<usize>) {
+        let (bodies, fall) = (&store.dynamic, |push: &Push| push.speed_per_step * dt);
+        let paths = |start: usize| {
+            let falls = match pushes.uniform() {
+                Some(push) => Lanes::splat(fall(push)),
+                None => lanes_of(|lane| fall(&pushes[(start + lane).min(rows.end - 1)])),
+            };
+            let reach = load(&bodies.radius, start) * (1.0 + 2.0 * SKIN) + falls;
+            (bodies.positions(start), reach, bodies.velocities(start) * dt)
+        };
+        self.near.clear();
+        broad::parts_near(&obstacles.trees(), rows.clone(), paths, |row, part| self.near.push((row, part)));
+        self.near.retain(|&(row, part)| store.may_collide(row, &store.obstacles, part.row));
+        self.near.sort_by_key(|&(row, _)| row);
+    }
+}
+
+/// Pairs the parts of two bodies where their circles can meet.
+fn pair_parts(scene: Scene, parts: &[Placed], [a, b]: [Range<u32>; 2], candidates: &mut Candidates) {
+    let (Placed { stance: of_a, .. }, Placed { stance: of_b, row, .. }) =
+        (parts[a.start as usize], parts[b.start as usize]);
+    let offset = scene.wrap.shortest(of_b.position - of_a.position);
+    let slack = of_a.margin + of_b.margin + ((of_b.velocity - of_a.velocity) * scene.dt).abs().element_sum();
+    let whole_b = (Vec2::ZERO, scene.store.dynamic.radius[row as usize]);
+    for a in a {
+        let (center, reach) = parts[a as usize].circle();
+        let meets = |(other_center, other_reach): (Vec2, f32)| {
+            let reach = (reach + other_reach) * (1.0 + SKIN) + slack;
+            center.distance_squared(other_center + offset) < reach * reach
+        };
+        if meets(whole_b) {
+            b.clone()
+                .filter(|&b| meets(parts[b as usize].circle()))
+                .for_each(|b| candidates.push(parts, [a, b]));
+        }
+    }
+}
