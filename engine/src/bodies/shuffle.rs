@@ -35,10 +35,7 @@ impl Shuffler {
         self.plan.rows = order.len();
         self.plan.chunks.resize_with(order.len().div_ceil(CHUNK), Vec::new);
         parallel::each((&mut self.plan.chunks, order.par_chunks(CHUNK)), |(runs, order)| {
-            tuned(
-                #[inline(always)]
-                || find_runs(order, runs),
-            )
+            tuned!([runs] | _ | find_runs(order, runs))
         });
     }
 
@@ -85,10 +82,7 @@ impl Plan {
         let Some(&filler) = column.first() else { return };
         spare.resize(self.rows, filler);
         parallel::each((spare.par_chunks_mut(CHUNK), &self.chunks), |(new, runs)| {
-            tuned(
-                #[inline(always)]
-                || copy_runs(column, new, runs),
-            )
+            tuned!([new] | _ | copy_runs(column, new, runs))
         });
         if self.rows == column.len() {
             std::mem::swap(column, spare);

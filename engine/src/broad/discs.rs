@@ -5,15 +5,15 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::bodies::Table;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, load};
+use crate::math::{LaneOps, Lanes, Simd, Vec2s, WIDTH, load};
 use crate::tuning::SKIN;
 
 /// One moving disc, in every lane.
 #[derive(Clone, Copy)]
-pub struct Probe {
-    position: Vec2s,
-    velocity: Vec2s,
-    radius: Lanes,
+pub struct Probe<L = Lanes> {
+    position: Vec2s<L>,
+    velocity: Vec2s<L>,
+    radius: L,
 }
 
 impl Probe {
@@ -36,14 +36,21 @@ impl Probe {
         (offset + velocity * closest).length_squared().simd_lt(reach * reach).to_bitmask()
     }
 
-    /// The lanes of [`meets`](Self::meets), and a few more, in half the time. It leaves out the
+    #[inline(always)]
+    pub fn to<L: Simd>(self) -> Probe<L> {
+        Probe { position: self.position.to(), velocity: self.velocity.to(), radius: self.radius.into() }
+    }
+}
+
+impl<L: Simd> Probe<L> {
+    /// The lanes of [`meets`](Probe::meets), and a few more, in half the time. It leaves out the
     /// square of the travel, which is small for bodies that suit a grid.
     #[inline(always)]
     pub fn may_meet(&self, other: &Self, dt: f32) -> u32 {
         let (offset, velocity) = (other.position - self.position, other.velocity - self.velocity);
-        let reach = (self.radius + other.radius) * (1.0 + SKIN);
-        let nearing = offset.dot(velocity).lesser(Lanes::ZERO) * (2.0 * dt);
-        nearing.simd_lt(reach * reach - offset.length_squared()).to_bitmask()
+        let reach = (self.radius + other.radius) * L::splat(1.0 + SKIN);
+        let nearing = offset.dot(velocity).lesser(L::zero()) * L::splat(2.0 * dt);
+        (reach * reach - offset.length_squared()).simd_gt(nearing).to_bitmask()
     }
 }
 
@@ -72,9 +79,12 @@ impl<'a> Discs<'a> {
     }
 
     #[inline(always)]
-    pub fn probe(&self, row: usize) -> Probe {
-        let velocity = Vec2::new(self.velocity_x[row], self.velocity_y[row]);
-        Probe::new(Vec2::new(self.x[row], self.y[row]), velocity, self.radius[row])
+    pub fn probe<L: Simd>(&self, row: usize) -> Probe<L> {
+        Probe {
+            position: Vec2s { x: L::splat(self.x[row]), y: L::splat(self.y[row]) },
+            velocity: Vec2s { x: L::splat(self.velocity_x[row]), y: L::splat(self.velocity_y[row]) },
+            radius: L::splat(self.radius[row]),
+        }
     }
 
     #[inline(always)]

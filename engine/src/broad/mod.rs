@@ -211,10 +211,8 @@ impl BroadPhase {
             let rows = rows.start..rows.end.min(search.grid.len());
             let only_fluid = store.dynamic.fluid.uniform().is_some_and(Option::is_some);
             let rows = if only_fluid { 0..0 } else { rows };
-            group.crowded = tuned(
-                #[inline(always)]
-                || search.run(rows, |found| group.keep(found, strip, strips, store)),
-            );
+            let keep = |found: &[Pair]| group.keep(found, strip, strips, store);
+            group.crowded = tuned!([rows, keep] | level | search.run(level, rows, keep));
         });
         for strip in 0..strips.far() {
             while let Some(pair) = self.groups[strip].foreign.pop() {

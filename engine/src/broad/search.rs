@@ -10,7 +10,7 @@ use super::discs::Discs;
 use super::grid::Grid;
 use super::pairs::Pair;
 use crate::bodies::Table;
-use crate::math::{LANES_OF_MASK, Lookup, Rows, WIDTH, set_bits};
+use crate::math::{LANES_OF_MASK, Level, Lookup, Rows, Simd, WIDTH, set_bits};
 use crate::tuning::{MAX_NEIGHBOURS, MAX_RUN};
 
 /// The pairs that are collected before they are handed on.
@@ -76,7 +76,7 @@ impl Search<'_> {
     /// Hands `keep` the pairs that start in `rows`. Returns how many bodies were too crowded to
     /// find all of theirs.
     #[inline(always)]
-    pub fn run(&self, rows: Range<usize>, keep: impl FnMut(&[Pair])) -> usize {
+    pub fn run<L: Simd>(&self, _: Level<L>, rows: Range<usize>, keep: impl FnMut(&[Pair])) -> usize {
         let discs = Discs::new(self.bodies, self.radius);
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
@@ -89,10 +89,7 @@ impl Search<'_> {
                     *plan = self.plan(start, keys(start));
                 }
             }
-            match plans[index % PLANS]
-                .take()
-                .and_then(|plan| self.together(discs, start, plan, &mut found.pairs, found.len))
-            {
+            match self.together::<L>(discs, start, plans[index % PLANS].take(), &mut found.pairs, found.len) {
                 Some(len) => found.len = len,
                 None => {
                     for (row, key) in (start..rows.end).zip(keys(start)) {
@@ -127,17 +124,18 @@ impl Search<'_> {
 
     /// Adds the pairs of eight rows to the `len` in `buffer`. Gives up if they are very many.
     #[inline(always)]
-    fn together(
+    fn together<L: Simd>(
         &self,
         discs: Discs,
         start: usize,
-        plan: Plan,
+        plan: Option<Plan>,
         buffer: &mut Buffer,
         mut len: usize,
     ) -> Option<usize> {
-        let (eight, limit) = (discs.lanes(start), len.min(BUFFER) + MAX_SHARED_PAIRS);
+        let (plan, eight, limit) = (plan?, discs.lanes(start).to::<L>(), len.min(BUFFER) + MAX_SHARED_PAIRS);
         for other in start + plan.offsets.start..start + plan.offsets.end {
-            len = push(buffer, len, [start, other], [1, 1], eight.may_meet(&discs.lanes(other), self.dt));
+            len =
+                push(buffer, len, [start, other], [1, 1], eight.may_meet(&discs.lanes(other).to(), self.dt));
             (len <= limit).then_some(())?;
         }
         for other in plan.beside {

@@ -1,10 +1,5 @@
 //! Eight numbers at a time. There are eight logical lanes on every target, so results agree.
 
-use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
-
-use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
-
 use super::Lookup;
 
 /// The number of lanes.
@@ -17,7 +12,7 @@ pub type Lanes = wide::f32x8;
 pub type Rows = [u32; WIDTH];
 
 /// Operations that `wide` has only in forms that differ between targets.
-pub trait LaneOps: Copy {
+pub trait LaneOps: Copy + Into<Lanes> {
     /// The smaller of the two, or `other` where either is NaN.
     fn lesser(self, other: Self) -> Self;
     /// The larger of the two, or `other` where either is NaN.
@@ -28,9 +23,18 @@ pub trait LaneOps: Copy {
         self.greater(low).lesser(high)
     }
     /// The largest lane.
-    fn largest(self) -> f32;
+    #[inline(always)]
+    fn largest(self) -> f32 {
+        let [low, high]: [wide::f32x4; 2] = bytemuck::cast(self.into());
+        let [a, b, c, d, ..] = self.into().greater(bytemuck::cast([high, low])).to_array();
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        greater(greater(a, c), greater(b, d))
+    }
     /// One over each lane, and zero for lanes that are not positive.
-    fn inverse_or_zero(self) -> Self;
+    #[inline(always)]
+    fn inverse_or_zero(self) -> Lanes {
+        self.into().simd_gt(Lanes::ZERO) & (Lanes::ONE / self.into())
+    }
 }
 
 impl LaneOps for Lanes {
@@ -53,19 +57,6 @@ impl LaneOps for Lanes {
         } else {
             other.simd_lt(self).select(self, other)
         }
-    }
-
-    #[inline(always)]
-    fn largest(self) -> f32 {
-        let [low, high]: [wide::f32x4; 2] = bytemuck::cast(self);
-        let [a, b, c, d, ..] = self.greater(bytemuck::cast([high, low])).to_array();
-        let greater = |a: f32, b: f32| if a > b { a } else { b };
-        greater(greater(a, c), greater(b, d))
-    }
-
-    #[inline(always)]
-    fn inverse_or_zero(self) -> Self {
-        self.simd_gt(Self::ZERO) & (Self::ONE / self)
     }
 }
 
@@ -133,127 +124,3 @@ pub static LANES_OF_MASK: [[u8; WIDTH]; 256] = {
     }
     table
 };
-
-/// Eight vectors.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Vec2s {
-    pub x: Lanes,
-    pub y: Lanes,
-}
-
-impl Vec2s {
-    #[inline(always)]
-    pub const fn splat(vector: Vec2) -> Self {
-        Self { x: Lanes::splat(vector.x), y: Lanes::splat(vector.y) }
-    }
-
-    #[inline(always)]
-    pub fn load(x: &[f32], y: &[f32], start: usize) -> Self {
-        Self { x: load(x, start), y: load(y, start) }
-    }
-
-    /// Eight scattered rows of two columns.
-    #[inline(always)]
-    pub fn pick(x: &[f32], y: &[f32], rows: &Lookup) -> Self {
-        let [x, y] = rows.read([x, y]).map(Lanes::from_array);
-        Self { x, y }
-    }
-
-    #[inline(always)]
-    pub fn of(vector: impl FnMut(usize) -> Vec2) -> Self {
-        let vectors: [Vec2; WIDTH] = std::array::from_fn(vector);
-        Self { x: lanes_of(|lane| vectors[lane].x), y: lanes_of(|lane| vectors[lane].y) }
-    }
-
-    #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Vec2 {
-        Vec2::new(self.x.as_array()[lane], self.y.as_array()[lane])
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> Lanes {
-        self.x * other.x + self.y * other.y
-    }
-
-    #[inline(always)]
-    pub fn cross(self, other: Self) -> Lanes {
-        self.x * other.y - self.y * other.x
-    }
-
-    /// A quarter turn from x towards y.
-    #[inline(always)]
-    pub fn perp(self) -> Self {
-        Self { x: -self.y, y: self.x }
-    }
-
-    #[inline(always)]
-    pub fn length_squared(self) -> Lanes {
-        self.dot(self)
-    }
-
-    #[inline(always)]
-    pub fn length(self) -> Lanes {
-        self.dot(self).sqrt()
-    }
-
-    /// Turned by a rotation given as (cosine, sine).
-    #[inline(always)]
-    pub fn rotated(self, by: Self) -> Self {
-        Self { x: self.x * by.x - self.y * by.y, y: self.x * by.y + self.y * by.x }
-    }
-
-    #[inline(always)]
-    pub fn select(mask: Lanes, yes: Self, no: Self) -> Self {
-        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y) }
-    }
-}
-
-impl Add for Vec2s {
-    type Output = Self;
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-impl Sub for Vec2s {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
-    }
-}
-
-impl Neg for Vec2s {
-    type Output = Self;
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self { x: -self.x, y: -self.y }
-    }
-}
-
-impl<Scale: Copy> Mul<Scale> for Vec2s
-where
-    Lanes: Mul<Scale, Output = Lanes>,
-{
-    type Output = Self;
-    #[inline(always)]
-    fn mul(self, scale: Scale) -> Self {
-        Self { x: self.x * scale, y: self.y * scale }
-    }
-}
-
-impl AddAssign for Vec2s {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl SubAssign for Vec2s {
-    #[inline(always)]
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
-    }
-}

@@ -4,11 +4,18 @@ mod aabb;
 mod lanes;
 mod pose;
 mod record;
+mod simd;
 #[allow(unsafe_code)]
 mod unchecked;
+mod vectors;
 
 pub use aabb::{Aabb, Aabbs};
-pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, Vec2s, WIDTH, lanes_of, load, pick, set_bits, store};
+pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
 pub use record::{Record, Records, from_lanes, into_lanes};
-pub use unchecked::{Lookup, tuned};
+pub(crate) use simd::tuned;
+pub use simd::{Level, Simd};
+pub use unchecked::Lookup;
+#[cfg(target_arch = "x86_64")]
+pub use unchecked::with_avx_or;
+pub use vectors::Vec2s;

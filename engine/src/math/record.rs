@@ -9,8 +9,7 @@ use bytemuck::{Pod, Zeroable, cast, must_cast_slice, must_cast_slice_mut};
 use glam::Vec2;
 use wide::f32x4;
 
-use super::unchecked::{interleave_halves, join, split, transpose_halves};
-use super::{Lanes, Lookup, Vec2s, WIDTH};
+use super::{Lanes, Lookup, Simd, Vec2s, WIDTH};
 
 /// A body's velocity or displacement, with one of its inverse masses in the spare lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -26,12 +25,6 @@ impl Record {
     /// A record with nothing in the spare lane, so that adding it leaves an inverse mass alone.
     pub const fn new(linear: Vec2, angular: f32) -> Self {
         Self { linear, angular, inverse: 0.0 }
-    }
-
-    /// This record and another, side by side.
-    #[inline(always)]
-    pub fn beside(self, other: Self) -> Lanes {
-        join(self, other)
     }
 }
 
@@ -49,15 +42,15 @@ macro_rules! elementwise {
 elementwise!(Add add, Sub sub, Mul mul);
 
 /// Eight records, in lanes.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
 #[repr(C)]
-pub struct Records {
-    pub linear: Vec2s,
-    pub angular: Lanes,
-    pub inverse: Lanes,
+pub struct Records<L = Lanes> {
+    pub linear: Vec2s<L>,
+    pub angular: L,
+    pub inverse: L,
 }
 
-impl Records {
+impl<L: Simd> Records<L> {
     /// The records at `rows`.
     #[inline(always)]
     pub fn gather(records: &[Record], rows: &Lookup) -> Self {
@@ -74,7 +67,8 @@ impl Records {
     /// As [`scatter`](Self::scatter), for the linear part alone, which saves a solve pass an eighth.
     #[inline(always)]
     pub fn scatter_linear(self, records: &mut [Record], rows: &Lookup) {
-        let vectors: [[f64; 4]; 2] = cast(interleave_halves(self.linear.x, self.linear.y));
+        let [low, high] = self.linear.x.interleave_halves(self.linear.y);
+        let vectors: [[f64; 4]; 2] = cast([low.into(), high.into()]);
         rows.write(records, |lane, record| {
             bytemuck::cast_mut::<_, [f64; 2]>(record)[0] = vectors[lane / 2 % 2][lane % 2 + lane / 4 * 2];
         });
@@ -82,15 +76,18 @@ impl Records {
 
     #[inline(always)]
     pub fn from_array(records: [Record; WIDTH]) -> Self {
+        let [a, b, c, d, e, f, g, h] = records;
         let [x, y, angular, inverse] =
-            transpose_halves(std::array::from_fn(|i| join(records[i], records[i + 4])));
+            L::transpose_halves([L::join(a, e), L::join(b, f), L::join(c, g), L::join(d, h)]);
         Self { linear: Vec2s { x, y }, angular, inverse }
     }
 
     #[inline(always)]
     pub fn to_array(self) -> [Record; WIDTH] {
-        let halves = transpose_halves([self.linear.x, self.linear.y, self.angular, self.inverse]).map(split);
-        std::array::from_fn(|lane| halves[lane % 4][lane / 4])
+        let twos = L::transpose_halves([self.linear.x, self.linear.y, self.angular, self.inverse]);
+        let [[a, e], [b, f], [c, g], [d, h]] =
+            [twos[0].split(), twos[1].split(), twos[2].split(), twos[3].split()];
+        [a, b, c, d, e, f, g, h]
     }
 }
 
@@ -131,7 +128,7 @@ mod tests {
     #[test]
     fn gather_and_scatter_agree_with_indexing() {
         let (records, rows) = (numbered(12), [11, 0, 7, 3, 4, 9, 1, 6]);
-        let lanes = Records::gather(&records, &Lookup::new(rows));
+        let lanes: Records = Records::gather(&records, &Lookup::new(rows));
         let [mut copy, mut linear] = [[Record::default(); 12]; 2];
         lanes.scatter_linear(&mut linear, &Lookup::new(rows));
         lanes.scatter(&mut copy, &Lookup::new(rows));
@@ -145,6 +142,6 @@ mod tests {
     #[test]
     #[should_panic]
     fn a_row_out_of_range_is_caught() {
-        Records::gather(&numbered(4), &Lookup::new([0, 1, 2, 3, 0, 1, 4, 3]));
+        <Records>::gather(&numbered(4), &Lookup::new([0, 1, 2, 3, 0, 1, 4, 3]));
     }
 }

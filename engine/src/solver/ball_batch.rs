@@ -1,15 +1,14 @@
 //! The kernel for contacts between two plain balls: the engine's hot loop.
 //!
 //! The normal passes through both centres, so it turns neither ball, and one point is enough.
+//! Batches are stored as [`Lanes`], and run on any kind of [`Simd`].
 
 use super::context::{Context, Softness};
 use super::sides::Both;
 use super::window::Window;
 use crate::bodies::Material;
-use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, lanes_of, rotation};
+use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Simd, Vec2s, lanes_of, rotation};
 use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
-
-const ZERO: Lanes = Lanes::ZERO;
 
 /// Eight contacts. What the solve pass needs comes first, so it loads half of the batch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,37 +47,38 @@ pub struct Rolling {
 
 /// How the solve pass answers a contact. The factors are multiplied out beforehand, because the
 /// passes wait on their longest chain of operations.
-pub struct Spring {
+pub struct Spring<L> {
     /// The speed that a unit of open gap allows.
-    open_rate: Lanes,
+    open_rate: L,
     /// The speed asked for by a unit of overlap, before the gain.
-    rate: Lanes,
+    rate: L,
     /// The impulse for a closed contact's speed, over the rigid one.
-    gain: Lanes,
+    gain: L,
     /// The change of a closed contact's impulse, over that impulse, when it has that speed.
-    leak: Lanes,
+    leak: L,
 }
 
-impl Spring {
+impl<L: Simd> Spring<L> {
+    #[inline(always)]
     pub fn new(context: &Context) -> Self {
         let Softness { rate, share } = context.softness(BALL_FREQUENCY);
         Self {
-            open_rate: Lanes::splat(1.0 / context.substep),
-            rate: Lanes::splat(rate / OVER_RELAXATION),
-            gain: Lanes::splat(share * OVER_RELAXATION),
-            leak: Lanes::splat(share - 1.0),
+            open_rate: L::splat(1.0 / context.substep),
+            rate: L::splat(rate / OVER_RELAXATION),
+            gain: L::splat(share * OVER_RELAXATION),
+            leak: L::splat(share - 1.0),
         }
     }
 }
 
 impl Batch {
     #[inline(always)]
-    fn gather(&self, records: &[Record]) -> Both {
+    fn gather<L: Simd>(&self, records: &[Record]) -> Both<L> {
         Both { a: Records::gather(records, &self.a), b: Records::gather(records, &self.b) }
     }
 
     #[inline(always)]
-    fn scatter(&self, both: Both, records: &mut [Record]) {
+    fn scatter<L: Simd>(&self, both: Both<L>, records: &mut [Record]) {
         both.a.scatter(records, &self.a);
         both.b.scatter(records, &self.b);
     }
@@ -94,40 +94,34 @@ impl Batch {
 
     /// Finds the normals, and warm starts. Returns the overlaps.
     #[inline(always)]
-    pub fn prepare(&mut self, window: &mut Window, context: &Context) -> Lanes {
+    pub fn prepare<L: Simd>(&mut self, window: &mut Window, context: &Context) -> L {
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
-        let center = |rows| Vec2s::pick(x, y, rows);
-        let offset = context.wrap.shortest_lanes(center(&self.b) - center(&self.a));
-        let velocities = self.gather(window.velocities);
-        let (travel, reach) = (velocities.relative() * context.dt, self.radius_a + self.radius_b);
-
-        // The normal is the one at impact or, for a miss, at the closest approach.
-        let (closing, pace) = (-offset.dot(travel), travel.length_squared());
-        let excess = offset.length_squared() - reach * reach;
-        let mut impact = offset;
-        let moves = pace.simd_gt(reach * reach * (STILL * STILL));
-        if moves.any() {
-            let root = (closing * closing - pace * excess).greater(ZERO).sqrt();
-            impact += travel * (moves & ((closing - root) / pace).within(ZERO, Lanes::ONE));
-        }
+        let offset = Vec2s::pick(x, y, &self.b) - Vec2s::pick(x, y, &self.a);
+        let (offset, ends) =
+            (context.wrap.shortest_lanes(offset).to::<L>(), self.gather::<L>(window.velocities));
+        let (radius_a, radius_b) = (L::from(self.radius_a), L::from(self.radius_b));
+        let impact = impact(offset, ends.relative() * L::splat(context.dt), radius_a + radius_b);
         let distance = impact.length();
-        self.normal = impact * (Lanes::ONE / distance);
-        if !distance.simd_gt(ZERO).all() {
-            self.normal = Vec2s::select(distance.simd_gt(ZERO), self.normal, self.scattered_normals());
+        let mut normal = impact * (L::splat(1.0) / distance);
+        if !distance.is_positive().all() {
+            normal = Vec2s::select(distance.is_positive(), normal, self.scattered_normals().to());
         }
-        let (gap, smaller) = (offset.dot(self.normal) - reach, self.radius_a.lesser(self.radius_b));
-        self.start_gap = gap.greater(smaller * -MAX_PUSH_DEPTH);
-        (self.gap, self.total_impulse) = (self.start_gap, ZERO);
+        let (gap, smaller) = (offset.dot(normal) - (radius_a + radius_b), radius_a.lesser(radius_b));
+        self.normal = Vec2s { x: normal.x.into(), y: normal.y.into() };
+        self.start_gap = gap.greater(smaller * L::splat(-MAX_PUSH_DEPTH)).into();
+        (self.gap, self.total_impulse) = (self.start_gap, Lanes::ZERO);
 
-        self.normal_impulse *= context.time_scale;
-        self.tangent_impulse *= context.time_scale;
-        if self.normal_impulse.simd_gt(ZERO).any() {
-            let (turns, mut gains) = (self.turns(&self.gather(window.shifts)), self.gather(window.gains));
-            let impulse = self.normal * self.normal_impulse + self.normal.perp() * self.tangent_impulse;
-            gains.a.linear -= impulse * velocities.a.inverse;
-            gains.b.linear += impulse * velocities.b.inverse;
-            gains.a.angular -= turns[0] * self.tangent_impulse;
-            gains.b.angular -= turns[1] * self.tangent_impulse;
+        let scale = L::splat(context.time_scale);
+        let (load, grip) = (scale * self.normal_impulse.into(), scale * self.tangent_impulse.into());
+        (self.normal_impulse, self.tangent_impulse) = (load.into(), grip.into());
+        if load.is_positive().any() {
+            let ([turn_a, turn_b], mut gains) =
+                (self.turns::<L>(&self.gather(window.shifts)), self.gather(window.gains));
+            let impulse = normal * load + normal.perp() * grip;
+            gains.a.linear -= impulse * ends.a.inverse;
+            gains.b.linear += impulse * ends.b.inverse;
+            gains.a.angular = gains.a.angular - turn_a * grip;
+            gains.b.angular = gains.b.angular - turn_b * grip;
             self.scatter(gains, window.gains);
         }
         -gap / smaller
@@ -143,98 +137,97 @@ impl Batch {
 
     /// The spin that a unit of tangent impulse takes from each ball.
     #[inline(always)]
-    fn turns(&self, shifts: &Both) -> [Lanes; 2] {
-        [shifts.a.inverse * self.radius_a, shifts.b.inverse * self.radius_b]
+    fn turns<L: Simd>(&self, shifts: &Both<L>) -> [L; 2] {
+        [shifts.a.inverse * self.radius_a.into(), shifts.b.inverse * self.radius_b.into()]
     }
 
     #[inline(always)]
-    pub fn solve(&mut self, velocities: &mut [Record], spring: &Spring) {
-        let mut ends = self.gather(velocities);
+    pub fn solve<L: Simd>(&mut self, velocities: &mut [Record], spring: &Spring<L>) {
+        let mut ends = self.gather::<L>(velocities);
+        let (normal, gap, load) = (self.normal.to::<L>(), L::from(self.gap), L::from(self.normal_impulse));
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
-        let open = self.gap.simd_gt(ZERO);
-        let mass = open.select(Lanes::ONE, spring.gain) / ends.inverse_mass();
-        let speed = ends.relative().dot(self.normal) + self.gap * open.select(spring.open_rate, spring.rate);
-        let change =
-            ((!open & spring.leak) * self.normal_impulse - speed * mass).greater(-self.normal_impulse);
-        self.normal_impulse += change;
-        ends.a.linear -= self.normal * ends.a.inverse * change;
-        ends.b.linear += self.normal * ends.b.inverse * change;
+        let open = gap.is_positive();
+        let mass = open.select(L::splat(1.0), spring.gain) / ends.inverse_mass();
+        let speed = ends.relative().dot(normal) + gap * open.select(spring.open_rate, spring.rate);
+        let change = ((!open & spring.leak) * load - speed * mass).greater(-load);
+        self.normal_impulse = (load + change).into();
+        ends.a.linear -= normal * ends.a.inverse * change;
+        ends.b.linear += normal * ends.b.inverse * change;
         ends.a.scatter_linear(velocities, &self.a);
         ends.b.scatter_linear(velocities, &self.b);
     }
 
     #[inline(always)]
-    pub fn relax(
+    pub fn relax<L: Simd>(
         &mut self,
         velocities: &mut [Record],
         shifts: &[Record],
-        friction: Lanes,
-        per_substep: Lanes,
+        friction: L,
+        per_substep: L,
     ) {
-        let is_idle = (self.normal_impulse + self.tangent_impulse.abs()).simd_eq(ZERO).all();
-        let shifts = self.gather(shifts);
-        self.gap = self.start_gap + shifts.relative().dot(self.normal);
+        let (shifts, normal) = (self.gather::<L>(shifts), self.normal.to::<L>());
+        let (old_load, old_grip) = (L::from(self.normal_impulse), L::from(self.tangent_impulse));
+        let gap = shifts.relative().dot(normal) + self.start_gap.into();
+        self.gap = gap.into();
         // As in a gas: contacts with no load have nothing to do while they are open.
-        if is_idle && self.gap.simd_gt(ZERO).all() {
+        if !old_load.greater(old_grip).greater(-old_grip).is_positive().any() && gap.is_positive().all() {
             return;
         }
         let (turns, mut ends) = (self.turns(&shifts), self.gather(velocities));
-        let mass = Lanes::ONE / ends.inverse_mass();
-        let speed = ends.relative().dot(self.normal) + self.gap.greater(ZERO) * per_substep;
+        let mass = L::splat(1.0) / ends.inverse_mass();
+        let speed = ends.relative().dot(normal) + gap.greater(L::zero()) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
-        let most = self.gap.simd_gt(ZERO).select(self.normal_impulse, Lanes::splat(f32::MAX));
-        let impulse = (self.normal_impulse - speed * mass).within(ZERO, most);
-        let grip = self.grip(&mut ends, turns, self.tangent_impulse, friction * impulse);
-        ends.push_linear(
-            self.normal * (impulse - self.normal_impulse)
-                + self.normal.perp() * (grip - self.tangent_impulse),
-        );
-        (self.normal_impulse, self.tangent_impulse) = (impulse, grip);
-        self.total_impulse += impulse;
+        let most = gap.is_positive().select(old_load, L::splat(f32::MAX));
+        let load = (old_load - speed * mass).within(L::zero(), most);
+        let grip = self.grip(&mut ends, turns, old_grip, friction * load);
+        ends.push_linear(normal * (load - old_load) + normal.perp() * (grip - old_grip));
+        (self.normal_impulse, self.tangent_impulse) = (load.into(), grip.into());
+        self.total_impulse = (load + self.total_impulse.into()).into();
         self.scatter(ends, velocities);
     }
 
     /// The tangent impulse, `applied` included, that stops sliding as far as `limit` allows.
     /// It changes the spins, and leaves the linear part to the caller.
     #[inline(always)]
-    fn grip(&self, ends: &mut Both, [turn_a, turn_b]: [Lanes; 2], applied: Lanes, limit: Lanes) -> Lanes {
-        let slip = self.normal.cross(ends.relative())
-            - ends.a.angular * self.radius_a
-            - ends.b.angular * self.radius_b;
-        let give = ends.inverse_mass() + turn_a * self.radius_a + turn_b * self.radius_b;
+    fn grip<L: Simd>(&self, ends: &mut Both<L>, [turn_a, turn_b]: [L; 2], applied: L, limit: L) -> L {
+        let (normal, radius_a, radius_b) =
+            (self.normal.to::<L>(), L::from(self.radius_a), L::from(self.radius_b));
+        let slip = normal.cross(ends.relative()) - ends.a.angular * radius_a - ends.b.angular * radius_b;
+        let give = ends.inverse_mass() + turn_a * radius_a + turn_b * radius_b;
         let impulse = (applied - slip / give).within(-limit, limit);
-        ends.a.angular -= turn_a * (impulse - applied);
-        ends.b.angular -= turn_b * (impulse - applied);
+        ends.a.angular = ends.a.angular - turn_a * (impulse - applied);
+        ends.b.angular = ends.b.angular - turn_b * (impulse - applied);
         impulse
     }
 
     #[inline(always)]
-    pub fn bounce(
+    pub fn bounce<L: Simd>(
         &mut self,
         rebound: &mut Rebound,
         velocities: &mut [Record],
         shifts: &[Record],
-        friction: Lanes,
-        substep: f32,
+        friction: L,
+        substep: L,
     ) -> bool {
-        let mut ends = self.gather(velocities);
-        let approach = -ends.relative().dot(self.normal);
-        let arrives = self.gap.simd_lt((approach + rebound.threshold) * substep);
-        let hit = arrives & approach.simd_gt(rebound.threshold) & rebound.restitution.simd_gt(ZERO);
-        if hit.none() {
+        let (mut ends, normal) = (self.gather::<L>(velocities), self.normal.to::<L>());
+        let (threshold, restitution) = (L::from(rebound.threshold), L::from(rebound.restitution));
+        let approach = -ends.relative().dot(normal);
+        let arrives = ((approach + threshold) * substep).simd_gt(self.gap.into());
+        let hit = arrives & approach.simd_gt(threshold) & restitution.is_positive();
+        if !hit.any() {
             return false;
         }
-        let impulse = hit & (approach * (rebound.restitution + 1.0) / ends.inverse_mass());
-        let grip = self.grip(&mut ends, self.turns(&self.gather(shifts)), ZERO, friction * impulse);
-        ends.push_linear(self.normal * impulse + self.normal.perp() * grip);
+        let impulse = hit & (approach * (restitution + L::splat(1.0)) / ends.inverse_mass());
+        let grip = self.grip(&mut ends, self.turns(&self.gather(shifts)), L::zero(), friction * impulse);
+        ends.push_linear(normal * impulse + normal.perp() * grip);
         self.scatter(ends, velocities);
-        self.total_impulse += impulse;
-        rebound.speed = (hit & approach).greater(rebound.speed);
+        self.total_impulse = (impulse + self.total_impulse.into()).into();
+        rebound.speed = (hit & approach).greater(rebound.speed.into()).into();
         true
     }
 
     pub fn resist_rolling(&self, rolling: &mut Rolling, velocities: &mut [Record], shifts: &[Record]) {
-        let (mut ends, inertias) = (self.gather(velocities), self.gather(shifts));
+        let (mut ends, inertias): (Both, Both) = (self.gather(velocities), self.gather(shifts));
         let (limit, roll) = (rolling.arm * self.normal_impulse, ends.b.angular - ends.a.angular);
         let impulse = (rolling.impulse - roll * (inertias.a.inverse + inertias.b.inverse).inverse_or_zero())
             .within(-limit, limit);
@@ -243,4 +236,17 @@ impl Batch {
         rolling.impulse = impulse;
         self.scatter(ends, velocities);
     }
+}
+
+/// The offset between two balls at impact or, for a miss, at the closest approach.
+#[inline(always)]
+fn impact<L: Simd>(offset: Vec2s<L>, travel: Vec2s<L>, reach: L) -> Vec2s<L> {
+    let (closing, pace) = (-offset.dot(travel), travel.length_squared());
+    let moves = pace.simd_gt(reach * reach * L::splat(STILL * STILL));
+    if !moves.any() {
+        return offset;
+    }
+    let root =
+        (closing * closing - pace * (offset.length_squared() - reach * reach)).greater(L::zero()).sqrt();
+    Vec2s::select(moves, offset + travel * ((closing - root) / pace).within(L::zero(), L::splat(1.0)), offset)
 }

@@ -1,5 +1,7 @@
 //! Packs the pairs of plain balls into batches, and runs their kernel.
 
+use std::ops::Range;
+
 use wide::u32x8;
 
 use super::ball_batch::{Batch, Rebound, Rolling, Spring};
@@ -11,7 +13,7 @@ use crate::bodies::{Material, Table};
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Lookup, Record, WIDTH, pick};
+use crate::math::{LaneOps, Lanes, Level, Lookup, Record, Simd, WIDTH, pick, tuned};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -38,11 +40,22 @@ pub struct BallContacts {
 
 impl BallContacts {
     /// Colours the pairs into batches, which start from the impulses that they last had.
-    #[inline(always)]
     pub fn pack(
         &mut self,
         pairs: &[Pair],
-        window: std::ops::Range<usize>,
+        window: Range<usize>,
+        palette: &mut Palette,
+        sources: (&Table, &Memory<[f32; 2]>),
+    ) {
+        let contacts = self;
+        tuned!([contacts, window, palette] | _ | contacts.deal(pairs, window, palette, sources));
+    }
+
+    #[inline(always)]
+    fn deal(
+        &mut self,
+        pairs: &[Pair],
+        window: Range<usize>,
         palette: &mut Palette,
         (bodies, memory): (&Table, &Memory<[f32; 2]>),
     ) {
@@ -135,21 +148,23 @@ impl BallContacts {
 
     /// Returns whether anything bounced.
     #[inline(always)]
-    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+    pub fn run<L: Simd>(&mut self, _: Level<L>, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let Window { velocities, shifts, .. } = window;
         match pass {
-            Pass::Prepare => self.prepare(window, context),
-            Pass::Bounce => return self.can_bounce && self.bounce(velocities, shifts, context.substep),
+            Pass::Prepare => self.prepare::<L>(window, context),
+            Pass::Bounce => {
+                return self.can_bounce && self.bounce(velocities, shifts, L::splat(context.substep));
+            }
             Pass::Solve => {
-                let spring = Spring::new(context);
+                let spring = Spring::<L>::new(context);
                 for batch in &mut self.batches {
                     batch.solve(velocities, &spring);
                 }
             }
             Pass::Relax => {
-                let per_substep = Lanes::splat(1.0 / context.substep);
+                let per_substep = L::splat(1.0 / context.substep);
                 for (batch, &friction) in self.batches.iter_mut().zip(self.frictions.iter().cycle()) {
-                    batch.relax(velocities, shifts, friction, per_substep);
+                    batch.relax(velocities, shifts, friction.into(), per_substep);
                 }
                 for (batch, rolling) in self.batches.iter().zip(&mut self.rollings) {
                     batch.resist_rolling(rolling, velocities, shifts);
@@ -160,10 +175,10 @@ impl BallContacts {
     }
 
     #[inline(always)]
-    fn prepare(&mut self, window: &mut Window, context: &Context) {
-        let (mut deepest, mut least) = (ZERO, Lanes::splat(f32::INFINITY));
+    fn prepare<L: Simd>(&mut self, window: &mut Window, context: &Context) {
+        let (mut deepest, mut least) = (L::zero(), Lanes::splat(f32::INFINITY));
         for batch in &mut self.batches {
-            deepest = batch.prepare(window, context).greater(deepest);
+            deepest = batch.prepare::<L>(window, context).greater(deepest);
         }
         for (batch, rebound) in self.batches.iter().zip(&mut self.rebounds) {
             let threshold = |rows| context.bounce_threshold(window.start, rows);
@@ -175,7 +190,7 @@ impl BallContacts {
     }
 
     #[inline(always)]
-    fn bounce(&mut self, velocities: &mut [Record], shifts: &[Record], substep: f32) -> bool {
+    fn bounce<L: Simd>(&mut self, velocities: &mut [Record], shifts: &[Record], substep: L) -> bool {
         // In a pile at rest, no two balls differ by enough.
         if self.least_threshold > 0.0 && speed_spread(velocities) < 0.99 * self.least_threshold {
             return false;
@@ -184,7 +199,7 @@ impl BallContacts {
         for ((batch, rebound), &friction) in
             self.batches.iter_mut().zip(&mut self.rebounds).zip(self.frictions.iter().cycle())
         {
-            any |= batch.bounce(rebound, velocities, shifts, friction, substep);
+            any |= batch.bounce(rebound, velocities, shifts, friction.into(), substep);
         }
         any
     }

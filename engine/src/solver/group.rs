@@ -45,11 +45,9 @@ impl Group {
         }
         // One hit leads to the next. Follow them while the strip is in the cache.
         for _ in 0..LOCAL_BOUNCE_PASSES {
-            if !(tuned(
-                #[inline(always)]
-                || self.balls.run(pass, window, context),
-            ) | self.shapes.run(pass, window, context))
-            {
+            let (balls, lent) = (&mut self.balls, &mut *window);
+            let balls_bounced = tuned!([balls, lent] | level | balls.run(level, pass, lent, context));
+            if !(balls_bounced | self.shapes.run(pass, window, context)) {
                 break;
             }
         }

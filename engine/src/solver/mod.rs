@@ -94,16 +94,11 @@ impl Solver {
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
             Palette::lend(|palette| {
                 if afresh || pairs.balls.changed {
-                    tuned(
-                        #[inline(always)]
-                        || {
-                            group.balls.pack(
-                                &pairs.balls.pairs,
-                                window.clone(),
-                                palette,
-                                (context.bodies, &self.ball_memory),
-                            )
-                        },
+                    group.balls.pack(
+                        &pairs.balls.pairs,
+                        window.clone(),
+                        palette,
+                        (context.bodies, &self.ball_memory),
                     );
                 }
                 if !group.keeps_manifolds {
@@ -203,10 +198,7 @@ impl Solver {
         parallel::each(
             (groups, balls, manifolds).into_par_iter().enumerate(),
             |(index, (group, balls, manifolds))| {
-                tuned(
-                    #[inline(always)]
-                    || balls.fill(group.balls.impulses()),
-                );
+                tuned!([balls] | _ | balls.fill(group.balls.impulses()));
                 group.keeps_manifolds = !afresh
                     && group.shapes.matches(&narrow.groups[index].bodies)
                     && group.obstacles.matches(&narrow.groups[index].obstacles);

@@ -1,6 +1,6 @@
 //! The two sides of a constraint: a body, and another body or an obstacle.
 
-use crate::math::{Lanes, Lookup, Record, Records, Vec2s};
+use crate::math::{Lanes, Lookup, Record, Records, Simd, Vec2s};
 
 /// Where a batch finds its bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,9 +14,9 @@ pub struct Sides {
 
 /// The velocities or the displacements of both sides.
 #[derive(Clone, Copy, Default)]
-pub struct Both {
-    pub a: Records,
-    pub b: Records,
+pub struct Both<L = Lanes> {
+    pub a: Records<L>,
+    pub b: Records<L>,
 }
 
 /// A direction in which a constraint acts, with the lever that it has on each side.
@@ -84,29 +84,31 @@ impl Sides {
     }
 }
 
-impl Both {
+impl<L: Simd> Both<L> {
     /// The second as the first sees it.
     #[inline(always)]
-    pub fn relative(&self) -> Vec2s {
+    pub fn relative(&self) -> Vec2s<L> {
         self.b.linear - self.a.linear
     }
 
     /// Gives the second an impulse at its centre, and the first its opposite.
     #[inline(always)]
-    pub fn push_linear(&mut self, impulse: Vec2s) {
+    pub fn push_linear(&mut self, impulse: Vec2s<L>) {
         self.a.linear -= impulse * self.a.inverse;
         self.b.linear += impulse * self.b.inverse;
     }
 
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> L {
+        self.a.inverse + self.b.inverse
+    }
+}
+
+impl Both {
     /// How fast, or how far, the sides part along an axis.
     #[inline(always)]
     pub fn along(&self, axis: Axis) -> Lanes {
         self.relative().dot(axis.direction) + self.b.angular * axis.lever_b - self.a.angular * axis.lever_a
-    }
-
-    #[inline(always)]
-    pub fn inverse_mass(&self) -> Lanes {
-        self.a.inverse + self.b.inverse
     }
 }
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::context::Context;
 use crate::forces::Push;
-use crate::math::{self, LaneOps, Lanes, Record, Records, WIDTH};
+use crate::math::{self, LaneOps, Lanes, Level, Record, Records, Simd, WIDTH, tuned};
 
 /// Three records for each awake body, and spare ones up to a whole number of lanes.
 #[derive(Clone, Debug, Default)]
@@ -72,36 +72,54 @@ impl<'a> Window<'a> {
 
     /// Updates the velocities and gains, two bodies at a time.
     #[inline(always)]
-    fn each(&mut self, context: &Context, update: impl Fn(&mut Lanes, &mut Lanes, Pushes)) {
+    fn each<L: Simd>(
+        &mut self,
+        _: Level<L>,
+        context: &Context,
+        update: impl Fn([L; 2], Pushes<L>) -> [L; 2],
+    ) {
         let records = in_twos(self.velocities).iter_mut().zip(in_twos(self.gains));
-        let apply = |(velocities, gains): (&mut [Record; 2], &mut [Record; 2]), pushes| {
-            let (mut velocity, mut gain) = (cast(*velocities), cast(*gains));
-            update(&mut velocity, &mut gain, pushes);
-            (*velocities, *gains) = (cast(velocity), cast(gain));
-        };
-        match context.pushes.uniform() {
-            Some(push) => {
-                let pushes = Pushes::new(push, push);
-                records.for_each(|records| apply(records, pushes));
+        if let Some(push) = context.pushes.uniform() {
+            let pushes = Pushes::new(push, push);
+            for (velocities, gains) in records {
+                pushes.apply(velocities, gains, &update);
             }
-            None => (records.zip(context.pushes.values()[self.start..].chunks(2)))
-                .for_each(|(records, two)| apply(records, Pushes::new(&two[0], &two[two.len() - 1]))),
+        } else {
+            for ((velocities, gains), two) in records.zip(context.pushes.values()[self.start..].chunks(2)) {
+                Pushes::new(&two[0], &two[two.len() - 1]).apply(velocities, gains, &update);
+            }
         }
     }
 }
 
 /// The pushes on two bodies, side by side.
 #[derive(Clone, Copy)]
-struct Pushes {
-    half_kick: Lanes,
-    keep: Lanes,
+struct Pushes<L> {
+    half_kick: L,
+    keep: L,
 }
 
-impl Pushes {
+impl<L: Simd> Pushes<L> {
     #[inline(always)]
     fn new(first: &Push, second: &Push) -> Self {
-        Self { half_kick: first.half_kick.beside(second.half_kick), keep: first.keep.beside(second.keep) }
+        Self { half_kick: L::join(first.half_kick, second.half_kick), keep: L::join(first.keep, second.keep) }
     }
+
+    #[inline(always)]
+    fn apply(
+        self,
+        velocities: &mut [Record; 2],
+        gains: &mut [Record; 2],
+        update: &impl Fn([L; 2], Self) -> [L; 2],
+    ) {
+        let [velocity, gain] = update([whole(velocities), whole(gains)], self);
+        (*velocities, *gains) = (cast(velocity.into()), cast(gain.into()));
+    }
+}
+
+#[inline(always)]
+fn whole<L: Simd>(two: &[Record; 2]) -> L {
+    cast::<_, Lanes>(*two).into()
 }
 
 #[inline(always)]
@@ -137,29 +155,57 @@ pub fn load(window: &mut Window, context: &Context) {
 
 /// Gives the first half of a substep's acceleration.
 pub fn kick(window: &mut Window, context: &Context) {
-    window.each(context, |velocity, _, push| *velocity += push.half_kick);
+    tuned!(
+        [window]
+            | level
+            | window.each(
+                level,
+                context,
+                #[inline(always)]
+                |[velocity, gain], push| { [velocity + push.half_kick, gain] }
+            )
+    );
 }
 
 /// Gives the second half, damps, and repeats what constraints did in the last substep.
 pub fn warm_start(window: &mut Window, context: &Context) {
-    window.each(context, |velocity, gain, push| {
-        let free = (*velocity + push.half_kick) * push.keep;
-        (*velocity, *gain) = (free + *gain, free);
-    });
+    tuned!(
+        [window]
+            | level
+            | window.each(
+                level,
+                context,
+                #[inline(always)]
+                |[velocity, gain], push| {
+                    let free = (velocity + push.half_kick) * push.keep;
+                    [free + gain, free]
+                }
+            )
+    );
 }
 
 /// Moves each body for a substep.
 pub fn drift(window: &mut Window, context: &Context) {
-    let time = Record::new(Vec2::splat(context.substep), context.substep);
-    let time = time.beside(time);
-    for (shifts, velocities) in in_twos(window.shifts).iter_mut().zip(in_twos(window.velocities)) {
-        *shifts = cast(cast::<_, Lanes>(*shifts) + cast::<_, Lanes>(*velocities) * time);
+    #[inline(always)]
+    fn by<L: Simd>(_: Level<L>, window: &mut Window, time: Record) {
+        let time = L::join(time, time);
+        for (shifts, velocities) in in_twos(window.shifts).iter_mut().zip(in_twos(window.velocities)) {
+            *shifts = cast((whole::<L>(shifts) + whole::<L>(velocities) * time).into());
+        }
     }
+    tuned!([window] | level | by(level, window, Record::new(Vec2::splat(context.substep), context.substep)));
 }
 
 /// Notes what constraints did in this substep, and [kicks](kick) off the next.
 pub fn next_substep(window: &mut Window, context: &Context) {
-    window.each(context, |velocity, gain, push| {
-        (*velocity, *gain) = (*velocity + push.half_kick, *velocity - *gain);
-    });
+    tuned!(
+        [window]
+            | level
+            | window.each(
+                level,
+                context,
+                #[inline(always)]
+                |[velocity, gain], push| { [velocity + push.half_kick, velocity - gain] }
+            )
+    );
 }

@@ -1,0 +1,18 @@
+//! The engine's only `unsafe`: addressing eight scattered rows, and AVX.
+
+#[cfg(target_arch = "x86_64")]
+mod avx;
+mod lookup;
+
+#[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
+pub(super) use avx::Avx;
+#[cfg(target_arch = "x86_64")]
+pub use avx::with_avx_or;
+pub use lookup::Lookup;
+
+use super::{Records, Vec2s};
+
+// SAFETY: both are `repr(C)` structs of `Lanes` alone. The derive cannot tell, as they are generic.
+unsafe impl bytemuck::Pod for Vec2s {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Records {}
