@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::random::Random;
 use super::region::Sampler;
 use super::{Region, check_template, copy_of};
 use crate::bodies::{Body, BodyId};
@@ -132,9 +133,9 @@ impl Emitter {
         if due == 0 || quota == 0.0 {
             return;
         }
-        let (sampler, mut random) = (Sampler::new(&self.region), fastrand::Rng::with_seed(self.seed));
+        let (sampler, mut random) = (Sampler::new(&self.region), Random { state: self.seed });
         let tries: Vec<Body> = (0..TRIES * (due + 1)).map(|_| self.draw(&sampler, &mut random)).collect();
-        self.seed = random.get_seed();
+        self.seed = random.state;
         let before = emitted.len();
         let chosen = choose_free(world, &tries, due);
         // Only a full world, or a number that has overflowed, refuses a copy.
@@ -143,9 +144,9 @@ impl Emitter {
         self.owed -= (emitted.len() - before) as f64;
     }
 
-    fn draw(&self, sampler: &Sampler, random: &mut fastrand::Rng) -> Body {
+    fn draw(&self, sampler: &Sampler, random: &mut Random) -> Body {
         let [turn, change] =
-            [self.spread, self.speed_variation].map(|most| most * (2.0 * random.f32() - 1.0));
+            [self.spread, self.speed_variation].map(|most| most * (2.0 * random.fraction() - 1.0));
         copy_of(&self.template, self.radii, random)
             .position(self.region.position() + sampler.point(random))
             .velocity(rotation(turn).rotate(self.template.velocity) * (1.0 + change))

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::random::Random;
 use super::region::bounds_of;
 use super::{Region, check_template, copy_of};
 use crate::bodies::{Body, BodyId};
@@ -186,7 +187,7 @@ impl World {
     fn plan_fill(&self, fill: &Fill, room: usize) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
         let (places, interior) = (fill.places()?, Interior::new(&fill.region));
         let (others, origin) = (self.in_the_way_of(&fill.template), fill.region.position());
-        let mut random = fastrand::Rng::with_seed(fill.seed);
+        let mut random = Random { state: fill.seed };
         let mut parts: Vec<Convex> = turned_parts(&fill.template.shape, fill.template.angle).collect();
         let slack = FLUSH * places.pitch.min_element();
         let plan = |place: Vec2| {
@@ -198,7 +199,7 @@ impl World {
             }
             let place = match fill.jitter * leeway {
                 0.0 => place,
-                leeway => place + leeway * random.f32().sqrt() * rotation(TAU * random.f32()),
+                leeway => place + leeway * random.fraction().sqrt() * rotation(TAU * random.fraction()),
             };
             let fits = |part: &Convex| {
                 part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))

@@ -2,6 +2,7 @@
 
 mod emitter;
 mod fill;
+mod random;
 mod region;
 mod sink;
 
@@ -12,6 +13,7 @@ pub use sink::{Sink, SinkId};
 
 use std::mem::take;
 
+use self::random::Random;
 use crate::bodies::{Body, BodyId, Home};
 use crate::error::{Error, check};
 use crate::handle::Arena;
@@ -74,10 +76,10 @@ fn check_template(template: &Body, radii: Option<[f32; 2]>) -> Result<(), Error>
 }
 
 /// A copy of `template`, with a radius from the range if there is one.
-fn copy_of(template: &Body, radii: Option<[f32; 2]>, random: &mut fastrand::Rng) -> Body {
+fn copy_of(template: &Body, radii: Option<[f32; 2]>, random: &mut Random) -> Body {
     match radii {
         Some([low, high]) => {
-            template.clone().shape(Shape::ball((low + (high - low) * random.f32()).min(high)))
+            template.clone().shape(Shape::ball((low + (high - low) * random.fraction()).min(high)))
         }
         None => template.clone(),
     }

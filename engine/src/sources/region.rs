@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::random::Random;
 use crate::error::{Error, check};
 use crate::math::Aabb;
 use crate::query::turned_parts;
@@ -94,13 +95,13 @@ impl Sampler {
         Self { areas: areas.collect(), parts }
     }
 
-    pub fn point(&self, random: &mut fastrand::Rng) -> Vec2 {
+    pub fn point(&self, random: &mut Random) -> Vec2 {
         let mut point = Vec2::ZERO;
         for _ in 0..8 {
-            let share = random.f32() * self.areas[self.areas.len() - 1];
+            let share = random.fraction() * self.areas[self.areas.len() - 1];
             let part = &self.parts[self.areas.partition_point(|&total| total < share)];
             let Aabb { min, max } = part.bounds();
-            point = min + (max - min) * Vec2::new(random.f32(), random.f32());
+            point = min + (max - min) * Vec2::new(random.fraction(), random.fraction());
             let nearest = part.nearest(point);
             if nearest.distance <= 0.0 {
                 break;
