@@ -59,6 +59,12 @@ impl<T: Copy + PartialEq> Column<T> {
         &mut self.each
     }
 
+    /// Stores the value once again, after the rows that made it [`spread`](Self::spread) are gone.
+    pub fn unspread(&mut self) {
+        debug_assert!(self.each.iter().all(|value| *value == self.common));
+        self.each.clear();
+    }
+
     /// The values and a buffer to rearrange them through, unless they are stored once.
     pub fn with_spare(&mut self) -> Option<(&mut Vec<T>, &mut Vec<T>)> {
         (!self.each.is_empty()).then_some((&mut self.each, &mut self.spare))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::shuffle::Shuffler;
 use super::{BodyKind, Row, Table};
-use crate::error::Error;
+use crate::error::{Error, check};
 use crate::handle::{Slots, handle};
 use crate::parallel;
 use crate::tuning::CHUNK;
@@ -86,6 +86,18 @@ pub struct Store {
 impl Store {
     pub fn len(&self) -> usize {
         self.dynamic.len() + self.obstacles.len() + self.aside.len()
+    }
+
+    pub fn total_parts(&self) -> usize {
+        self.dynamic.total_parts() + self.obstacles.total_parts() + self.aside.total_parts()
+    }
+
+    /// Checks that the row's convex parts fit, in place of `freed` others.
+    #[inline(always)]
+    pub fn check_room(&self, row: &Row, freed: usize) -> Result<(), Error> {
+        let Some(shape) = &row.shape else { return Ok(()) };
+        let parts = self.total_parts() - freed + shape.part_count();
+        check::count("convex parts in a world", parts, crate::World::MAX_PARTS)
     }
 
     #[inline]

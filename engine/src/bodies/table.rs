@@ -42,13 +42,39 @@ macro_rules! table {
             /// Keys into `shapes`, so that sorting copies no reference counts.
             shape_key: Column<Option<u32>>,
             shapes: Slab<Shape>,
+            /// The convex parts of `shapes`, all told.
+            parts: usize,
+        }
+
+        /// Which of a table's shared columns are stored once.
+        pub struct Storage {
+            $($shared: bool,)*
+            shape_key: bool,
         }
 
         impl Table {
+            pub fn storage(&self) -> Storage {
+                Storage {
+                    $($shared: self.$shared.uniform().is_some(),)*
+                    shape_key: self.shape_key.uniform().is_some(),
+                }
+            }
+
+            /// Goes back to an earlier storage, once the rows pushed since are gone.
+            pub fn revert_storage(&mut self, storage: Storage) {
+                $(if storage.$shared {
+                    self.$shared.unspread();
+                })*
+                if storage.shape_key {
+                    self.shape_key.unspread();
+                }
+            }
+
             pub fn push(&mut self, row: Row) {
                 $(self.$dense.push(row.$dense);)*
                 $(self.$shared.push(row.$shared);)*
-                self.shape_key.push(row.shape.map(|shape| self.shapes.insert(shape) as u32));
+                let key = row.shape.map(|shape| self.keep(shape));
+                self.shape_key.push(key);
             }
 
             /// As [`push`](Self::push), for a row that has the shared values of the last one.
@@ -56,7 +82,8 @@ macro_rules! table {
             pub fn push_alike(&mut self, row: Row) {
                 $(self.$dense.push(row.$dense);)*
                 $(self.$shared.repeat_last();)*
-                self.shape_key.push(row.shape.map(|shape| self.shapes.insert(shape) as u32));
+                let key = row.shape.map(|shape| self.keep(shape));
+                self.shape_key.push(key);
             }
 
             pub fn reserve(&mut self, additional: usize) {
@@ -76,7 +103,7 @@ macro_rules! table {
                 let last = self.len() - 1;
                 let row = self.row(last);
                 if let Some(key) = self.shape_key[last] {
-                    self.shapes.remove(key as usize);
+                    self.parts -= self.shapes.remove(key as usize).part_count();
                 }
                 $(self.$dense.truncate(last);)*
                 $(self.$shared.truncate(last);)*
@@ -140,6 +167,17 @@ impl Table {
     #[inline]
     pub fn len(&self) -> usize {
         self.id.len()
+    }
+
+    /// How many convex parts the bodies have. Plain balls and points have none.
+    pub fn total_parts(&self) -> usize {
+        self.parts
+    }
+
+    /// Stores a row's shape, and returns its key.
+    fn keep(&mut self, shape: Shape) -> u32 {
+        self.parts += shape.part_count();
+        self.shapes.insert(shape) as u32
     }
 
     #[inline]

@@ -169,6 +169,12 @@ impl Shape {
         }
     }
 
+    /// What a body of this shape counts towards [`World::MAX_PARTS`](crate::World::MAX_PARTS).
+    #[inline]
+    pub(crate) fn part_count(&self) -> usize {
+        self.geometry().map_or(0, |geometry| geometry.parts.len())
+    }
+
     /// The parts and their measures. Balls and points need none.
     #[inline]
     pub(crate) fn geometry(&self) -> Option<&Geometry> {

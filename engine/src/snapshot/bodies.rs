@@ -130,6 +130,7 @@ impl Bodies {
                 let is_new =
                     store.slots.is_live(row.id.0) && !std::mem::replace(&mut is_placed[row.id.index()], true);
                 require(is_new, "a body's handle is not its own")?;
+                store.check_room(&row, 0)?;
                 require(store.put(row, home != Home::Aside).home == home, "a body is in the wrong table")?;
             }
             rows.match_storage(store.table_mut(home));

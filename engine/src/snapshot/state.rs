@@ -10,7 +10,7 @@ use crate::bodies::{BodyKind, Home};
 use crate::error::check;
 use crate::handle::{Arena, Handle};
 use crate::joints::{Attached, JointId, Reaction};
-use crate::{Field, FieldKind, Settings, Shape, World};
+use crate::{Field, FieldKind, Form, Settings, Shape, World};
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -51,13 +51,13 @@ impl State {
                 .map(|(id, held)| (Mirror::of(id), Mirror::of(held)))
                 .collect(),
         }
+        .padded()
     }
 
     /// Checks every value and every reference. The snapshot had `size` bytes.
     pub fn into_world(self, size: usize) -> Result<World, SnapshotError> {
         // All else takes bytes in proportion to its memory.
-        let vanes = self.shapes().map(stored::Shape::vanes).fold(0, usize::saturating_add);
-        check::count("vanes", vanes, Shape::MAX_PARTS + size)?;
+        check::count("vanes", self.vanes(), Shape::MAX_PARTS + size)?;
 
         let mut world = World::new(Settings::default())?;
         (world.settings, world.time, world.last_dt) = (self.settings.live(), self.time, self.last_dt);
@@ -90,6 +90,25 @@ impl State {
             "a sensor's list is out of order",
         )?;
         Ok(world)
+    }
+
+    /// Restoring allows a vane for each byte past [`Shape::MAX_PARTS`]. A world with more gets
+    /// the bytes from a chain that no body has.
+    fn padded(mut self) -> Self {
+        let excess = self.vanes().saturating_sub(Shape::MAX_PARTS);
+        if excess > 0 {
+            let points = vec![Vec2::ZERO; excess.div_ceil(size_of::<Vec2>())];
+            self.bodies.shapes.push(Mirror::of(&Shape::from(Form::Chain {
+                points,
+                closed: false,
+                rounding: 0.0,
+            })));
+        }
+        self
+    }
+
+    fn vanes(&self) -> usize {
+        self.shapes().map(stored::Shape::vanes).fold(0, usize::saturating_add)
     }
 
     fn shapes(&self) -> impl Iterator<Item = &stored::Shape> {

@@ -171,9 +171,12 @@ impl World {
     /// # Errors
     ///
     /// If the region or the template is invalid, a value is out of range, or there would be too
-    /// many places or bodies.
+    /// many places, bodies or convex parts.
     pub fn fill(&mut self, fill: Fill) -> Result<Vec<BodyId>, Error> {
-        let bodies = self.plan_fill(&fill, Self::MAX_BODIES - self.len())?;
+        let copies =
+            (Self::MAX_PARTS - self.store.total_parts()).checked_div(fill.template.shape.part_count());
+        let room = (Self::MAX_BODIES - self.len()).min(copies.unwrap_or(usize::MAX));
+        let bodies = self.plan_fill(&fill, room)?;
         self.spawn_all(bodies.into_iter().map(|(position, radius)| {
             let body = fill.template.clone().position(position);
             match radius {
@@ -183,7 +186,8 @@ impl World {
         }))
     }
 
-    /// The position of each body, and its radius if it is a ball.
+    /// The position of each body, and its radius if it is a ball. One more than there is `room` for
+    /// is enough to be refused.
     fn plan_fill(&self, fill: &Fill, room: usize) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
         let (places, interior) = (fill.places()?, Interior::new(&fill.region));
         let (others, origin) = (self.in_the_way_of(&fill.template), fill.region.position());

@@ -323,7 +323,8 @@ impl<'a> BodyMut<'a> {
     ///
     /// # Errors
     ///
-    /// If the body would become [invalid](Body::validate).
+    /// If the body would become [invalid](Body::validate), or the world would have too many
+    /// [convex parts](World::MAX_PARTS).
     pub fn set_shape(&mut self, shape: Shape) -> Result<(), Error> {
         let body = self.get().to_body();
         let inertia = match (body.inertia.mass, body.shape.area()) {
@@ -379,6 +380,7 @@ impl<'a> BodyMut<'a> {
 
     fn rebuild(&mut self, body: Body) -> Result<(), Error> {
         let new = body.to_row(self.world.time)?;
+        self.world.store.check_room(&new, self.get().shape().part_count())?;
         self.replace(self.get().is_enabled(), |old| Row {
             id: old.id,
             load: if new.kind == BodyKind::Dynamic { old.load } else { new.load },

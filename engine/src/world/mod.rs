@@ -69,6 +69,12 @@ impl World {
     /// The most bodies in one world.
     pub const MAX_BODIES: usize = 1 << 26;
 
+    /// The most convex [parts](crate::Shape::parts) that the bodies of one world have together.
+    ///
+    /// A shared shape counts once for each body, enabled or not, as a step places each body's parts.
+    /// Plain balls and points count for nothing.
+    pub const MAX_PARTS: usize = 1 << 24;
+
     /// An empty world, but for the walls of its bounds.
     ///
     /// # Errors

@@ -11,7 +11,8 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the body is [invalid](Body::validate), or the world is full.
+    /// If the body is [invalid](Body::validate), or the world would have too many
+    /// [bodies](Self::MAX_BODIES) or [convex parts](Self::MAX_PARTS).
     pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
         let id = self.insert(&body)?;
         self.disturb(id);
@@ -31,14 +32,18 @@ impl World {
         let expected = bodies.size_hint().0;
         check::count("bodies", self.len().saturating_add(expected), Self::MAX_BODIES)?;
         self.store.reserve(expected);
-        let (mut ids, rows_changed) = (Vec::with_capacity(expected), self.store.rows_changed);
-        let mut pattern = None;
+        let (mut ids, mut pattern) = (Vec::with_capacity(expected), None);
+        let changed = (self.store.rows_changed, self.store.obstacles_changed);
+        let storage = (self.store.dynamic.storage(), self.store.obstacles.storage());
         for body in bodies {
             match self.insert_next(body.borrow(), &mut pattern) {
                 Ok(id) => ids.push(id),
                 Err(error) => {
                     ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
-                    self.store.rows_changed = rows_changed;
+                    (self.store.rows_changed, self.store.obstacles_changed) = changed;
+                    // Stages take other paths for a column that is stored once.
+                    self.store.dynamic.revert_storage(storage.0);
+                    self.store.obstacles.revert_storage(storage.1);
                     return Err(error);
                 }
             }
@@ -51,7 +56,9 @@ impl World {
     #[inline(always)]
     fn insert_next(&mut self, body: &Body, pattern: &mut Option<Body>) -> Result<BodyId, Error> {
         if pattern.as_ref().is_some_and(|pattern| body.is_like(pattern)) && self.len() < Self::MAX_BODIES {
-            return Ok(self.store.insert_alike(body.to_row_of_valid_nature(self.time)?));
+            let row = body.to_row_of_valid_nature(self.time)?;
+            self.store.check_room(&row, 0)?;
+            return Ok(self.store.insert_alike(row));
         }
         let is_appended = body.kind == BodyKind::Dynamic && self.sleep.islands.is_empty();
         *pattern = is_appended.then(|| body.clone());
@@ -60,7 +67,9 @@ impl World {
 
     fn insert(&mut self, body: &Body) -> Result<BodyId, Error> {
         check::count("bodies", self.len() + 1, Self::MAX_BODIES)?;
-        Ok(self.store.insert(body.to_row(self.time)?))
+        let row = body.to_row(self.time)?;
+        self.store.check_room(&row, 0)?;
+        Ok(self.store.insert(row))
     }
 
     /// Removes a body, and its joints.
