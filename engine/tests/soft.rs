@@ -449,3 +449,20 @@ fn threads_do_not_change_the_bits() {
     });
     assert_eq!(hashes[0], hashes[1]);
 }
+
+#[test]
+fn a_light_blob_floats_and_keeps_the_water_out() {
+    let mut world = world(10.0);
+    world.set_bounds(Some(Bounds::new([0.0, 0.0], [4.0, 6.0]))).unwrap();
+    world.spawn_all(Fluid::WATER.block([0.0, 0.0], [40, 15], 0.1)).unwrap();
+    let blob = SoftBody::blob([2.0, 2.2], 0.5, 32).mass(0.4 * Fluid::WATER.density * 0.785);
+    let blob = world.spawn_soft_body(blob).unwrap();
+    run(&mut world, 360);
+
+    // It displaces its weight, which raises the level to 1.58. Its centre is a little above that.
+    let height = world.soft_body(blob).unwrap().center_of_mass().y;
+    assert!((1.5..1.9).contains(&height), "{height}");
+    let ring = ring(&world, blob);
+    assert_eq!(world.particles().filter(|particle| is_inside(&ring, particle.position)).count(), 0);
+    assert!(fullness(&world, blob) > 0.9);
+}

@@ -6,7 +6,6 @@ mod api;
 mod balls;
 mod events;
 mod extremes;
-mod fuzz;
 mod joints;
 mod pairs;
 mod shapes;

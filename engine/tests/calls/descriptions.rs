@@ -1,0 +1,196 @@
+//! Random descriptions of all that a world can be given.
+
+use shingle::*;
+
+use crate::Monkey;
+
+impl Monkey {
+    pub fn kind(&mut self) -> BodyKind {
+        [BodyKind::Fixed, BodyKind::Kinematic].get(self.below(8)).copied().unwrap_or(BodyKind::Dynamic)
+    }
+
+    fn points(&mut self, end: usize) -> Vec<Vec2> {
+        (0..self.below(end)).map(|_| self.vector()).collect()
+    }
+
+    pub fn shape(&mut self) -> Shape {
+        match self.below(19) {
+            0 | 1 => Shape::rect(self.size(), self.size()),
+            2 => Shape::capsule(self.size(), self.size()),
+            3 => Shape::polygon(self.points(7)),
+            4 => Shape::chain(self.points(6)),
+            5 => Shape::closed_chain(self.points(6)),
+            6 => Shape::agitator(self.count(6), self.size(), self.size()),
+            7 => Shape::compound([self.shape().placed(self.vector(), self.number()), self.shape()]),
+            8 => self.shape().rounded(self.size()),
+            9 => Shape::point(),
+            10 => Shape::regular(self.below(20), self.size()),
+            11 => Shape::triangle(self.vector(), self.vector(), self.vector()),
+            12 => Shape::segment(self.vector(), self.vector()),
+            _ => Shape::ball(self.size()),
+        }
+    }
+
+    pub fn filter(&mut self) -> Filter {
+        Filter::new(self.layers(), self.layers())
+    }
+
+    pub fn material(&mut self) -> Material {
+        let material = Material::default().friction(self.size()).restitution(self.share());
+        match self.below(4) {
+            0 => material.rolling_resistance(self.size()),
+            1 => material.surface_speed(self.number()),
+            2 => material.friction_rule(Combine::Max).restitution_rule(Combine::Min),
+            _ => material,
+        }
+    }
+
+    pub fn fluid(&mut self) -> Fluid {
+        match self.below(4) {
+            0 => Fluid::WATER.density(self.size()),
+            1 => Fluid::WATER.viscosity(self.size()).surface_tension(self.size()),
+            _ => Fluid::WATER,
+        }
+    }
+
+    pub fn body(&mut self) -> Body {
+        let body = if self.is_wet && self.one_in(12) {
+            self.fluid().particle(self.size())
+        } else {
+            Body::new(self.kind(), self.shape())
+        };
+        let body = body.position(self.place()).angle(self.number());
+        (0..self.below(3)).fold(body, |body, _| match self.below(12) {
+            0 => body.velocity(20.0 * self.vector()).bullet(self.flag()),
+            1 => body.angular_velocity(self.number()).mass(self.size()),
+            2 => body.material(self.material()),
+            3 => body.quadratic_drag(self.size()).linear_drag(self.size()),
+            4 => body.sensor(true),
+            5 => body.lock_rotation(self.flag()).inertia(self.size()),
+            6 => body.contact_events(true).hit_events(self.size()),
+            7 => body.acceleration(self.vector()).angular_acceleration(self.number()),
+            8 => body.linear_damping(self.size()).angular_damping(self.size()),
+            9 => body.gravity_scale(self.number()).density(self.size()),
+            10 => body.lifetime(self.size()).can_sleep(self.flag()),
+            _ => body.filter(self.filter()),
+        })
+    }
+
+    pub fn joint(&mut self) -> Joint {
+        let stiffness = Stiffness::frequency(self.size(), self.size());
+        let joint = match self.below(9) {
+            0 => Joint::spring(Stiffness::constant(self.size(), self.size())).max_stretch(1.0 + self.size()),
+            1 => Joint::distance().anchors(self.vector(), self.vector()),
+            2 => Joint::rope().length(self.size()),
+            3 => Joint::revolute(self.place()),
+            4 => Joint::prismatic(self.place(), self.vector()),
+            5 => Joint::weld(self.place()),
+            6 => Joint::wheel(self.place(), self.vector(), stiffness),
+            7 => Joint::distance().world_anchors(self.place(), self.place()).pull_only(self.flag()),
+            _ => Joint::grab(self.place(), self.size()),
+        };
+        match self.below(9) {
+            0 => joint.motor(self.number(), self.size()),
+            1 => joint.limits(-self.size(), self.size()),
+            2 => joint.break_force(self.size()),
+            3 => joint.break_torque(self.size()),
+            4 => joint.stiffness(stiffness),
+            _ => joint.collide(self.flag()),
+        }
+    }
+
+    pub fn field(&mut self) -> Field {
+        let field = match self.below(6) {
+            0 => Field::uniform(self.vector()),
+            1 => Field::wind(self.vector(), self.size(), self.size()),
+            2 => Field::point_gravity(self.place(), self.number(), self.size()),
+            3 => Field::gravity_of(self.id(), self.number(), self.size()),
+            4 => Field::vortex(self.place(), self.number(), self.size()),
+            _ => {
+                let (force, torque) = (self.number(), self.number());
+                Field::custom(move |chunk| {
+                    chunk.force_x.fill(force);
+                    chunk.torque.fill(torque);
+                })
+            }
+        };
+        match self.below(6) {
+            0 => field.within_radius(self.size()).at(self.place()),
+            1 => field.within_rect(self.size(), self.size()),
+            2 => field.following(self.id()),
+            3 => field.on_layers(self.layers()),
+            _ => field,
+        }
+    }
+
+    pub fn region(&mut self) -> Region {
+        match self.below(5) {
+            0 => Region::point(self.place()),
+            1 => Region::circle(self.place(), self.size()),
+            2 => Region::new(self.shape(), self.place(), self.number()),
+            _ => Region::rect(self.vector(), self.vector()),
+        }
+    }
+
+    pub fn emitter(&mut self) -> Emitter {
+        let emitter = Emitter::new(self.region(), self.body(), 30.0 * self.size()).limit(8);
+        match self.below(3) {
+            0 => emitter.spread(self.size()).speed_variation(self.share()),
+            1 => emitter.radii(0.1 * self.size(), self.size()),
+            _ => emitter.seed(self.random.u64(..)),
+        }
+    }
+
+    pub fn fill(&mut self) -> Fill {
+        let fill = Fill::new(self.region(), self.body()).limit(self.below(30));
+        match self.below(3) {
+            0 => fill.lattice(Lattice::Hexagonal).gap(self.share()).jitter(self.share()),
+            1 => fill.radii(0.1 * self.size(), self.size()).seed(self.random.u64(..)),
+            _ => fill.lattice(Lattice::Square),
+        }
+    }
+
+    pub fn soft_body(&mut self) -> SoftBody {
+        let soft = match self.below(4) {
+            0 => SoftBody::rope(self.place(), self.place(), self.count(12)),
+            1 => SoftBody::cloth(self.place(), [self.count(6), self.count(6)], self.size()),
+            2 => SoftBody::solid(self.points(6), 0.5 + self.size()),
+            _ => SoftBody::blob(self.place(), self.size(), self.count(16)),
+        };
+        (0..self.below(3)).fold(soft, |soft, _| match self.below(10) {
+            0 => soft.density(self.size()).friction(self.size()),
+            1 => soft.mass(self.size()).velocity(self.vector()),
+            2 => soft.point_radius(0.1 * self.size()),
+            3 => soft.frequency(10.0 * self.size()).damping_ratio(self.size()),
+            4 => soft.max_stretch(1.0 + self.size()),
+            5 => soft.inflation(self.size()),
+            6 => soft.tear_force(self.size()),
+            7 => soft.pin(self.place()),
+            8 => soft.tie(self.place(), self.id()),
+            _ => soft.filter(self.filter()).each_point(|point| point.lifetime(self.size())),
+        })
+    }
+
+    pub fn bounds(&mut self) -> Bounds {
+        let half = self.place().abs() + self.place().abs();
+        Bounds::new(-half, half + self.vector()).wrapping(self.flag(), self.flag()).material(self.material())
+    }
+
+    /// Thousands of bodies that touch: balls alone, or with shapes, fluid or both.
+    pub fn crowd(&mut self) -> World {
+        let bounds = Bounds::new([-31.0; 2], [31.0; 2]).wrapping(self.one_in(3), self.one_in(6));
+        let mut world = World::new(Settings::default().gravity([0.0, -10.0]).bounds(bounds)).unwrap();
+        let (has_shapes, has_fluid, is_even) = (self.flag(), self.is_wet, self.flag());
+        let shapes = [Shape::rect(0.55, 0.5), Shape::capsule(0.3, 0.15), Shape::agitator(3, 0.25, 0.05)];
+        let bodies = (0..2500 + self.below(5000)).map(|index| {
+            let body = match self.below(8) {
+                _ if has_fluid && index < 1000 => Fluid::WATER.particle(0.6),
+                kind @ 0..3 if has_shapes => Body::dynamic(shapes[kind].clone()),
+                kind => Body::dynamic(Shape::ball(if is_even { 0.3 } else { 0.2 + 0.02 * kind as f32 })),
+            };
+            body.position(0.6 * Vec2::new((index % 102) as f32, (index / 102) as f32) - 30.5)
+        });
+        self.bodies = world.spawn_all(bodies).unwrap();
+        world
+    }
+}
