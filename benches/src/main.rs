@@ -3,6 +3,7 @@
 //! Timings drift on a shared machine, so every speed is a ratio between contestants that take
 //! turns in one run. Quality stands beside it, since a squashed pile is fast and wrong.
 
+mod builds;
 mod chart;
 mod costs;
 mod dam_break;
@@ -14,6 +15,7 @@ mod queries;
 mod race;
 mod scaling;
 mod score;
+mod stages;
 mod timing;
 
 use clap::Parser;
@@ -29,9 +31,18 @@ enum Command {
     /// Time what single features cost in Shingle
     Costs(costs::Options),
     /// Time Shingle with ten times the bodies
-    Scaling(scaling::Options),
+    Scaling(options::Solo),
     /// Time Shingle on one thread against several
-    Speedup(scaling::Options),
+    Speedup(options::Solo),
+    /// Time Shingle at 2, 4, 8 and 16 substeps, and score the results
+    Substeps(options::Solo),
+    /// Time each stage of Shingle's step
+    Stages(options::Solo),
+    /// Time Shingle in this build against another build
+    Compare(builds::Options),
+    /// The other side of `compare`
+    #[command(hide = true)]
+    TakeTurns(options::Solo),
     /// Measure each engine's peak memory for a body (Linux only)
     Memory(memory::Options),
     /// Draw the results of races as an SVG chart
@@ -47,6 +58,10 @@ fn main() -> anyhow::Result<()> {
         Command::Costs(options) => costs::run(&options),
         Command::Scaling(options) => scaling::by_bodies(&options),
         Command::Speedup(options) => scaling::by_threads(&options),
+        Command::Substeps(options) => scaling::by_substeps(&options),
+        Command::Stages(options) => stages::run(&options),
+        Command::Compare(options) => builds::compare(&options),
+        Command::TakeTurns(options) => builds::take_turns(&options),
         Command::Memory(options) => memory::run(&options),
         Command::Chart(options) => chart::run(&options),
         Command::Hash(options) => hash::run(&options),

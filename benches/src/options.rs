@@ -69,6 +69,17 @@ impl Scenes {
     }
 }
 
+/// What the commands that time Shingle alone take.
+#[derive(Args)]
+pub struct Solo {
+    #[command(flatten)]
+    pub scenes: Scenes,
+    #[command(flatten)]
+    pub steps: Steps,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
 /// The recipe of this name, or an error that lists the names.
 pub fn recipe(name: &str) -> Result<&'static Recipe> {
     scenes::find(name).ok_or_else(|| {

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use shingle::scenes::Recipe;
+use shingle::World;
+use shingle::scenes::{Recipe, Scene};
 
 use crate::engines::{Lineup, Name, Runner};
 use crate::options::{Scenes, Steps, Threads, threads};
@@ -75,16 +76,21 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
-    let scene = recipe.scene(recipe.bodies)?;
+/// A world at the start of a scene, with sleeping off, if the scorer can follow its bodies.
+pub fn scorable(scene: &Scene, name: &str) -> Result<World> {
     let mut start = scene.build()?;
     start.set_sleeping(false);
     let lasting = start.bodies().all(|body| body.lifetime().is_none());
     ensure!(
         lasting && scene.emitters.is_empty() && scene.sinks.is_empty(),
-        "`{}` cannot be scored, since its bodies come and go",
-        recipe.name
+        "`{name}` cannot be scored, since its bodies come and go"
     );
+    Ok(start)
+}
+
+fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
+    let scene = recipe.scene(recipe.bodies)?;
+    let start = scorable(&scene, recipe.name)?;
     let mut runners = options.lineup.start(&start, recipe.warm_up);
     ensure!(!runners.is_empty(), "no engine is left to run");
     let times = take_turns(&mut runners, options.steps.get(), TURN, |runner| runner.engine.advance());

@@ -1,25 +1,16 @@
-//! How the time of Shingle's step changes with more bodies, and with more threads.
+//! How the time of Shingle's step changes with more bodies, more threads and more substeps.
 
 use anyhow::Result;
-use clap::Args;
 use rayon::ThreadPoolBuilder;
 
 use crate::engines::{Engine, warmed_up};
-use crate::options::{Scenes, Steps, Threads, threads};
-use crate::timing::{TURN, take_turns};
-
-#[derive(Args)]
-pub struct Options {
-    #[command(flatten)]
-    scenes: Scenes,
-    #[command(flatten)]
-    steps: Steps,
-    #[command(flatten)]
-    threads: Threads,
-}
+use crate::options::{Solo, threads};
+use crate::race::scorable;
+use crate::score::Quality;
+use crate::timing::{TURN, Times, seconds, take_turns};
 
 /// Each scene against itself with ten times the bodies.
-pub fn by_bodies(options: &Options) -> Result<()> {
+pub fn by_bodies(options: &Solo) -> Result<()> {
     for recipe in options.scenes.each() {
         let (few, many) = (recipe.bodies, recipe.bodies.saturating_mul(10));
         let times = options.threads.install(|| {
@@ -37,25 +28,68 @@ pub fn by_bodies(options: &Options) -> Result<()> {
 }
 
 /// Each scene on one thread, against the same steps on more.
-pub fn by_threads(options: &Options) -> Result<()> {
+///
+/// Virtual cores may share a physical one. So a copy of the scene also runs on each thread, alone,
+/// which shows the most that the machine gives.
+pub fn by_threads(options: &Solo) -> Result<()> {
     let count = options.threads.count();
     let pool = |count| ThreadPoolBuilder::new().num_threads(count).build();
     for recipe in options.scenes.each() {
-        let world = options.threads.install(|| warmed_up(&recipe, recipe.bodies))?;
-        let mut sides = [(pool(1)?, world.clone()), (pool(count)?, world)];
-        let times = take_turns(&mut sides, options.steps.get(), TURN, |(pool, world)| {
-            pool.install(|| world.advance())
-        });
-        let (one, many) = (&times[0], &times[1]);
-        let speedup = one.over(many);
-        print!("{}, {} bodies: {speedup:.2}× as fast on {}", recipe.name, recipe.bodies, threads(count));
-        print!(" ({many} against {one})");
-        if count > 1 {
-            // Karp and Flatt's metric blames serial code for every loss, so it is an upper bound.
-            let serial = (count as f64 / speedup - 1.0) / (count as f64 - 1.0);
-            print!("; at most {:.1}% is serial", 100.0 * serial.clamp(0.0, 1.0));
+        let mut shared = options.threads.install(|| warmed_up(&recipe, recipe.bodies))?;
+        let (mut alone, wide_pool, narrow_pool) = (shared.clone(), pool(count)?, pool(1)?);
+        let mut copies = (0..count).map(|_| Ok((pool(1)?, shared.clone()))).collect::<Result<Vec<_>>>()?;
+        let [mut one, mut many, mut serial, mut side_by_side] = std::array::from_fn(|_| Times::default());
+        for _ in 0..options.steps.get().div_ceil(TURN) {
+            narrow_pool.install(|| one.add_turn((0..TURN).map(|_| seconds(|| alone.advance()))));
+            wide_pool.install(|| {
+                let step = |_| (seconds(|| shared.advance()), shared.stats().serial_time().as_secs_f64());
+                let (whole, unshared): (Vec<_>, Vec<_>) = (0..TURN).map(step).unzip();
+                many.add_turn(whole);
+                serial.add_turn(unshared);
+            });
+            let rate: f64 = std::thread::scope(|scope| {
+                let runs = copies.iter_mut().map(|(pool, world)| {
+                    scope.spawn(|| pool.install(|| seconds(|| (0..TURN).for_each(|_| world.advance()))))
+                });
+                let runs: Vec<_> = runs.collect();
+                runs.into_iter().map(|run| TURN as f64 / run.join().expect("a step does not panic")).sum()
+            });
+            side_by_side.add_turn([1.0 / rate]);
         }
-        println!();
+        print!(
+            "{}, {} bodies: {:.2}× as fast on {}",
+            recipe.name,
+            recipe.bodies,
+            one.over(&many),
+            threads(count)
+        );
+        println!(" ({many} against {one})");
+        print!("  separate copies give {:.2}×, and ", one.over(&side_by_side));
+        println!("{:.1}% of the step on one thread is serial", 100.0 * serial.over(&one));
+    }
+    Ok(())
+}
+
+/// Each scene at several numbers of substeps, with the quality that each gives.
+pub fn by_substeps(options: &Solo) -> Result<()> {
+    const SUBSTEPS: [u32; 4] = [2, 4, 8, 16];
+    for recipe in options.scenes.each() {
+        println!("{}, {} bodies", recipe.name, recipe.bodies);
+        let mut scene = recipe.scene(recipe.bodies)?;
+        let start = scorable(&scene, recipe.name)?;
+        options.threads.install(|| {
+            let mut worlds = Vec::new();
+            for substeps in SUBSTEPS {
+                scene.settings = scene.settings.substeps(substeps).sleeping(false);
+                worlds.push_mut(scene.build()?).warm_up(recipe.name, recipe.warm_up);
+            }
+            let times = take_turns(&mut worlds, options.steps.get(), TURN, Engine::advance);
+            for ((substeps, world), time) in SUBSTEPS.iter().zip(&worlds).zip(&times) {
+                let (ratio, quality) = (time.over(&times[1]), Quality::of(world, &start, scene.arena));
+                println!("  {substeps:>2} substeps: {time}, {ratio:.2}× the time of 4; {quality}");
+            }
+            Ok(())
+        })?;
     }
     Ok(())
 }

@@ -57,6 +57,8 @@ fn the_other_commands_report() {
         ("costs --bodies 200", "the time of", 6),
         ("scaling --scene gas,galaxy --bodies 100 --steps 2", "1000 bodies cost", 2),
         ("speedup --scene gas --bodies 100 --steps 2 --threads 2", "on 2 threads", 1),
+        ("substeps --scene pile --bodies 100 --steps 2", " substeps: ", 4),
+        ("stages --scene gas,mixed --bodies 100 --steps 2", "solver ", 2),
         ("dam-break --bodies 600 --frames 3", "Shingle      1/60 s", 1),
         #[cfg(target_os = "linux")]
         ("memory --scene gas --bodies 500,1000 --engines shingle", "bytes a body", 2),
@@ -67,6 +69,15 @@ fn the_other_commands_report() {
 }
 
 #[test]
+fn a_build_takes_turns_with_another() {
+    let program = env!("CARGO_BIN_EXE_benches");
+    let output =
+        Command::new(program).args(["compare", "--bodies", "100", "--with", program]).output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(report.matches("the other build takes").count(), 3, "{report}");
+}
+
+#[test]
 fn bad_input_is_named() {
     for (arguments, phrase) in [
         ("race --scene gass", "choose from"),
@@ -74,6 +85,7 @@ fn bad_input_is_named() {
         ("race --bodies 99999999999", "bodies"),
         ("race --threads 0", "--threads"),
         ("race --scene galaxy --bodies 10 --engines box2d", "Box2D is left out"),
+        ("compare --with ./absent", "cannot run ./absent"),
         ("chart absent.json --svg absent.svg", "absent.json"),
     ] {
         let output = benches(arguments);

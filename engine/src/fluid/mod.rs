@@ -23,7 +23,6 @@ use crate::World;
 use crate::bodies::Table;
 use crate::math::Wrap;
 use crate::solver::{Context, Motions};
-use crate::tuning::SINGLE_STRIP;
 use neighbours::{Midway, Neighbours, Patch};
 use pace::{Pace, Survey};
 use passes::Passes;
@@ -120,9 +119,4 @@ impl World {
 #[inline(always)]
 fn is_particle(bodies: &Table, row: usize) -> bool {
     bodies.fluid[row].is_some() && bodies.is_solid(row)
-}
-
-/// The fewest patches in a task: all of them, in a world too small to wake a thread for.
-fn grain(rows: usize) -> usize {
-    if rows <= SINGLE_STRIP { usize::MAX } else { 1 }
 }

@@ -14,6 +14,7 @@ use crate::buffer;
 use crate::math::{
     Aabb, LANES_OF_MASK, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, Wrap, lanes_of, load,
 };
+use crate::parallel;
 
 /// The neighbours of [`PATCH`] rows.
 #[derive(Clone, Debug, Default)]
@@ -104,8 +105,9 @@ impl Neighbours {
         self.sort(midway);
         let mut patches = std::mem::take(&mut self.patches);
         patches.resize_with(midway.awake.div_ceil(PATCH), Patch::default);
-        let tasks = patches.par_iter_mut().enumerate().with_min_len(super::grain(midway.awake));
-        tasks.for_each(|(index, patch)| self.fill(patch, index * PATCH, midway));
+        parallel::each(patches.par_iter_mut().enumerate(), |(index, patch)| {
+            self.fill(patch, index * PATCH, midway)
+        });
         self.patches = patches;
     }
 
@@ -131,7 +133,7 @@ impl Neighbours {
         self.order.resize(count + WIDTH, 0);
         [&mut self.x, &mut self.y, &mut self.reach].into_iter().for_each(|it| buffer::fit(it, count + WIDTH));
         let sorted = (&self.order[..count], &mut self.x, &mut self.y, &mut self.reach).into_par_iter();
-        sorted.with_min_len(16 * PATCH).for_each(|(&row, x, y, reach)| {
+        parallel::each(sorted, |(&row, x, y, reach)| {
             let (bodies, row) = (midway.bodies, row as usize);
             let place = bodies.position(row) + bodies.velocity(row) * (0.5 * midway.dt);
             (*x, *y) = if midway.wrap.is_on() { midway.positions(row).lane(0) } else { place }.into();

@@ -12,10 +12,11 @@ use super::tension::Tension;
 use super::tuning::{
     CALMING, CORE, CORE_STIFFNESS, JITTER, PATCH, SHEAR, SUPPORT, VISCOUS_COURANT, WALL_DRAG,
 };
-use super::{Substep, grain, is_particle};
+use super::{Substep, is_particle};
 use crate::bodies::{BodyId, Table};
 use crate::buffer;
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load};
+use crate::parallel;
 use crate::solver::Motions;
 
 /// What stays the same for eight rows throughout a slice. Only `position` is set for other bodies.
@@ -79,7 +80,7 @@ impl Passes {
         for records in [&mut self.places, &mut self.pressures, &mut self.flows] {
             buffer::fit(records, awake.next_multiple_of(WIDTH));
         }
-        self.constants.par_iter_mut().enumerate().with_min_len(PATCH).for_each(|(block, constants)| {
+        parallel::each(self.constants.par_iter_mut().enumerate(), |(block, constants)| {
             *constants = Constants::new(bodies, awake, block * WIDTH, stiffness, substep);
         });
         self.tension.load(bodies, awake, stiffness);
@@ -99,7 +100,7 @@ impl Passes {
     /// Moves the particles by their `shifts` since the start of the slice.
     fn place(&mut self, shifts: &[Record], substep: Substep) {
         let blocks = (self.places.as_chunks_mut().0, shifts.as_chunks().0, &self.constants).into_par_iter();
-        blocks.with_min_len(4 * PATCH).for_each(|(places, shifts, constants)| {
+        parallel::each(blocks, |(places, shifts, constants)| {
             let linear = constants.position + Records::from_array(*shifts).linear;
             *places = Records { linear, angular: constants.spacing, inverse: Lanes::ZERO }.to_array();
         });
@@ -115,8 +116,7 @@ impl Passes {
         let [compressions, slacks] =
             [&mut squeeze.compression, &mut squeeze.slack].map(|it| it.par_chunks_mut(PATCH));
         let patches = (substep.patches, pressures, flows, compressions, slacks).into_par_iter();
-        let patches = patches.enumerate().with_min_len(grain(places.len()));
-        patches.for_each(|(index, (patch, pressures, flows, compressions, slacks))| {
+        parallel::each(patches.enumerate(), |(index, (patch, pressures, flows, compressions, slacks))| {
             for (at, (block, slots)) in patch.blocks(index).enumerate() {
                 let own = block.of(places);
                 let mut weight = own.inverse + OWN_WEIGHT;
@@ -143,7 +143,7 @@ impl Passes {
     /// Adds what pressure, viscosity and surface tension do to `velocities`.
     fn push(&self, velocities: &mut [Record], substep: Substep) {
         let patches = velocities.par_chunks_mut(PATCH).zip(substep.patches).enumerate();
-        patches.with_min_len(grain(self.places.len())).for_each(|(index, (velocities, patch))| {
+        parallel::each(patches, |(index, (velocities, patch))| {
             for (velocities, (block, slots)) in
                 velocities.as_chunks_mut().0.iter_mut().zip(patch.blocks(index))
             {

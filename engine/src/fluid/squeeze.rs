@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::tuning::{CREEP, CREEP_TIME, MAX_CREEP, MAX_STRAIN};
 use crate::buffer;
 use crate::math::{LaneOps, Lanes, WIDTH};
+use crate::parallel;
 use crate::tuning::CHUNK;
 
 /// A value for each row of the last slice, and spare ones up to a whole number of lanes.
@@ -41,7 +42,7 @@ impl Squeeze {
     pub(super) fn follow(&mut self, last_rows: &[u32]) {
         let (len, slack) = (last_rows.len().next_multiple_of(WIDTH), &self.slack);
         buffer::fit(&mut self.spare, len);
-        self.spare.par_chunks_mut(4 * CHUNK).zip(last_rows.par_chunks(4 * CHUNK)).for_each(|(new, rows)| {
+        parallel::each((self.spare.par_chunks_mut(CHUNK), last_rows.par_chunks(CHUNK)), |(new, rows)| {
             for (new, &row) in new.iter_mut().zip(rows) {
                 *new = slack.get(row as usize).copied().unwrap_or(f32::MAX);
             }

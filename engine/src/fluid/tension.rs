@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use super::kernel::{Link, OWN_COMPANY};
 use super::neighbours::Block;
 use super::tuning::{FULL_COMPANY, PATCH, STIFFNESS_OVER_TENSION, SURFACE_LACK, SURFACE_PULL, WALL_COMPANY};
-use super::{Substep, grain, is_particle};
+use super::{Substep, is_particle};
 use crate::bodies::Table;
 use crate::buffer;
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, Wrap};
+use crate::parallel;
 
 /// A record for every row, or none if no fluid has tension.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +49,7 @@ impl Tension {
     /// Finds how hard the particles at `places` pull.
     pub fn find_surfaces(&mut self, places: &[Record], substep: Substep) {
         let patches = self.pulls.par_chunks_mut(PATCH).zip(substep.patches).enumerate();
-        patches.with_min_len(grain(places.len())).for_each(|(index, (pulls, patch))| {
+        parallel::each(patches, |(index, (pulls, patch))| {
             for (pulls, (block, slots)) in pulls.as_chunks_mut().0.iter_mut().zip(patch.blocks(index)) {
                 let (own, fluid) = (block.of(places), block.of(&self.fluids));
                 let mut company = own.inverse * WALL_COMPANY + OWN_COMPANY;

@@ -7,13 +7,14 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
+use super::is_particle;
 use super::kernel::wall_weight;
 use super::neighbours::Neighbours;
 use super::tuning::{PATCH, WALL_REACH};
-use super::{grain, is_particle};
 use crate::bodies::{Store, Table};
 use crate::broad::{Obstacles, parts_near};
 use crate::math::{Aabb, Record, Wrap, load};
+use crate::parallel;
 use crate::shape::Convex;
 
 /// A surface beside a particle.
@@ -96,7 +97,7 @@ impl Walls {
     pub fn update(&mut self, shore: Shore) {
         let (bodies, awake) = (&shore.store.dynamic, shore.store.awake);
         self.found.resize_with(awake.div_ceil(PATCH), Vec::new);
-        self.found.par_iter_mut().enumerate().with_min_len(grain(awake)).for_each(|(patch, found)| {
+        parallel::each(self.found.par_iter_mut().enumerate(), |(patch, found)| {
             let rows = patch * PATCH..awake.min((patch + 1) * PATCH);
             found.clear();
             shore.beside_obstacles(rows.clone(), found);

@@ -35,7 +35,7 @@ impl Attached {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Reaction {
     /// The solver's, to start from again.
-    pub impulses: [f32; 6],
+    pub impulses: [f32; 5],
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,

@@ -6,8 +6,9 @@ use crate::fluid::FluidSolver;
 use crate::joints::Reaction;
 use crate::world::World;
 
-/// The section starts with this, and is read only if it matches.
-const ENGINE: &str = env!("CARGO_PKG_VERSION");
+/// The section starts with this, and is read only if it matches. Raise the last number whenever
+/// the section's layout or meaning changes, as builds from git can share a version.
+const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 
 #[derive(Serialize, Deserialize)]
 struct Fluid {

@@ -128,7 +128,7 @@ impl Mechanisms {
     pub fn pack(&mut self, ties: &[Tie], joints: &Joints) {
         self.0.clear();
         self.0.extend(ties.iter().map(|&tie| {
-            let [x, y, limit, sprung, motor, _] = joints.reactions[tie.slot as usize].impulses;
+            let [x, y, limit, sprung, motor] = joints.reactions[tie.slot as usize].impulses;
             let joint = joints.in_slot(tie.slot).joint;
             let (grips, spring, applied) = Default::default();
             let when = |active: bool, impulse: f32| if active { impulse } else { 0.0 };
@@ -161,7 +161,7 @@ impl Mechanisms {
     /// Notes each joint's reaction, and the slots of those that broke.
     pub fn report(&self, substep: f32, reactions: &mut [Reaction], broken: &mut Vec<u32>) {
         for it in &self.0 {
-            let impulses = [it.held.x, it.held.y, it.limit, it.sprung, it.motor, 0.0];
+            let impulses = [it.held.x, it.held.y, it.limit, it.sprung, it.motor];
             reactions[it.tie.slot as usize] =
                 Reaction { impulses, force: it.applied.linear / substep, torque: it.turn / substep };
             let passes = |peak: f32, limit: Option<f32>| limit.is_some_and(|limit| peak > limit * substep);

@@ -10,6 +10,7 @@ mod joints;
 mod population;
 mod sleeping;
 mod step;
+mod targets;
 
 use std::hash::Hasher;
 

@@ -8,12 +8,11 @@ use crate::error::{Error, check};
 use crate::events::BrokenJoint;
 use crate::handle::Handle;
 use crate::joints::JointId;
-use crate::math::wrap_angle;
 use crate::narrow::Scene;
 use crate::solver::{Context, Motions};
 use crate::stats::{Stage, Stats};
 use crate::tuning::SINGLE_STRIP;
-use crate::{Vec2, advance, parallel};
+use crate::{advance, parallel};
 
 impl World {
     /// Advances the world by `dt`, in the caller's rayon pool. A step of zero does nothing.
@@ -38,7 +37,7 @@ impl World {
         self.events.begin_step();
         self.aim_at_targets(dt);
         // Fast fluid needs its neighbours found more often than once a step.
-        let slices = self.fluid_slices(dt);
+        let slices = self.timed(Stage::Fluid, Self::fluid_slices, dt);
         let slice = dt / slices as f32;
         for _ in 0..slices {
             self.timed(Stage::Broad, Self::find_pairs, slice);
@@ -52,10 +51,11 @@ impl World {
         self.timed(Stage::Events, Self::conclude, dt);
     }
 
-    fn timed(&mut self, stage: Stage, run: fn(&mut Self, f32), dt: f32) {
+    fn timed<Output>(&mut self, stage: Stage, run: fn(&mut Self, f32) -> Output, dt: f32) -> Output {
         let start = Instant::now();
-        run(self, dt);
+        let output = run(self, dt);
         self.stats.charge(stage, start.elapsed());
+        output
     }
 
     fn find_pairs(&mut self, dt: f32) {
@@ -136,23 +136,6 @@ impl World {
         self.index.invalidate();
         self.break_joints();
         broken.into_iter().for_each(|id| self.put_aside(id));
-    }
-
-    fn aim_at_targets(&mut self, dt: f32) {
-        for (&id, &(position, angle)) in &self.targets {
-            let (row, obstacles) = (self.store.place(id).row, &mut self.store.obstacles);
-            obstacles.set_velocity(row, (position - obstacles.position(row)) / dt);
-            obstacles.spin[row] = wrap_angle(angle - obstacles.angle[row]) / dt;
-        }
-    }
-
-    fn stop_at_targets(&mut self) {
-        for (id, (position, angle)) in std::mem::take(&mut self.targets) {
-            let (row, obstacles) = (self.store.place(id).row, &mut self.store.obstacles);
-            obstacles.set_position(row, position);
-            obstacles.set_velocity(row, Vec2::ZERO);
-            (obstacles.angle[row], obstacles.spin[row]) = (angle, 0.0);
-        }
     }
 
     fn count(&mut self) {

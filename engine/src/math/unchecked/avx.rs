@@ -167,3 +167,35 @@ fn halves(mut both: __m256) -> [__m128; 2] {
     };
     [_mm256_castps256_ps128(both), _mm256_extractf128_ps::<1>(both)]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Records, Vec2s, lanes_of, tuned};
+
+    fn every_operation<L: Simd>(_: Level<L>, a: Lanes, b: Lanes) -> Vec<[u32; 8]> {
+        let (a, b) = (L::from(a), L::from(b));
+        let (mask, records) =
+            (a.simd_gt(b), Records { linear: Vec2s { x: a, y: b }, angular: -a, inverse: -b });
+        let Records { linear, angular, inverse } = Records::<L>::from_array(records.to_array());
+        let sums =
+            [a + b, a - b, a * b, a / b, a.sqrt(), a.lesser(b), a.greater(b), mask.select(a, b), !mask & a];
+        let moves = [linear.x, linear.y, angular, inverse, L::splat(mask.to_bitmask() as f32)];
+        let bits =
+            |lanes: L| lanes.into().to_array().map(|it| if it.is_nan() { u32::MAX } else { it.to_bits() });
+        sums.into_iter().chain(moves).chain(a.interleave_halves(b)).map(bits).collect()
+    }
+
+    #[test]
+    fn avx_gives_the_bits_of_plain_lanes() {
+        let values = [0.0, -0.0, 1.5, -2.25, 1e-40, f32::INFINITY, f32::NAN, 3e38];
+        for turn in 0..8 {
+            let (a, b) = (Lanes::from_array(values), lanes_of(|lane| values[(lane + turn) % 8]));
+            let plain = every_operation(Level::<Lanes>::default(), a, b);
+            assert_eq!(tuned!([] | level | every_operation(level, a, b)), plain);
+            if has!("avx") {
+                assert_eq!(every_operation(Level::<Avx>::default(), a, b), plain);
+            }
+        }
+    }
+}
