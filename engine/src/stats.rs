@@ -12,7 +12,7 @@ pub enum Stage {
     Broad,
     /// Gravity, drag, fields and the like.
     Forces,
-    /// The pressure of fluid and of soft bodies.
+    /// Finding the neighbours of fluid and the outlines of soft bodies. The solver applies their pressure.
     Fluid,
     /// Contacts of shapes, and contacts with obstacles.
     Narrow,

@@ -1,4 +1,5 @@
-//! Every tuning constant of the rigid-body pipeline, with its unit and its reason.
+//! The constants that set how rigid bodies behave, each with its unit and its reason.
+//! Sizes of buffers and caps on loops stand beside their one use.
 //!
 //! None is an absolute length or speed, so a world behaves the same in any unit.
 
@@ -22,7 +23,7 @@ pub const GRID_SIZE_RATIO: f32 = 12.0;
 pub const MAX_LOOSE_SHARE: f32 = 1.0 / 48.0;
 
 /// The most pairs that a body starts with others of its size. Six can touch it; a crowd on one
-/// spot would otherwise cost the square of its number.
+/// spot would otherwise cost the square of its number. Eight rows that search together share their room.
 pub const MAX_NEIGHBOURS: usize = 10;
 
 /// The most bodies of one run of cells that a body is tested against.
@@ -44,8 +45,14 @@ pub const OBSTACLE_FREQUENCY: f32 = 0.4;
 /// any excess, so this damps deep stacks and long chains, and makes nothing rebound.
 pub const OVER_RELAXATION: f32 = 1.6;
 
+/// The same for all contacts but those between two balls.
+pub const MANIFOLD_OVER_RELAXATION: f32 = 1.8;
+
 /// Damping ratio of contacts. Overlap then fades without a kick; 5 jitters more.
 pub const CONTACT_DAMPING: f32 = 10.0;
+
+/// The same between shapes other than two balls. At 10, a tall stack rings three times as much.
+pub const SHAPE_DAMPING: f32 = 30.0;
 
 /// The same as [`BALL_FREQUENCY`], for ropes and distance joints.
 pub const LINK_FREQUENCY: f32 = 0.25;

@@ -124,4 +124,9 @@ impl Material {
         let rule = self.restitution_rule.max(other.restitution_rule).unwrap_or(Combine::Min);
         rule.apply(self.restitution, other.restitution)
     }
+
+    #[inline]
+    pub(crate) fn rolling_resistance_with(&self, other: &Self) -> f32 {
+        self.rolling_resistance.max(other.rolling_resistance)
+    }
 }

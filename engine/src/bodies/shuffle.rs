@@ -6,8 +6,8 @@
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::Column;
-use crate::math::{LANES_OF_MASK, WIDTH, tuned};
+use super::{BodyId, Column};
+use crate::math::{LANES_OF_MASK, WIDTH, with_best_simd};
 use crate::parallel;
 use crate::tuning::CHUNK;
 
@@ -18,8 +18,10 @@ type Run = [u32; 2];
 #[derive(Clone, Debug, Default)]
 pub struct Shuffler {
     plan: Plan,
-    narrow: Vec<u32>,
-    wide: Vec<u64>,
+    /// A buffer can only be swapped for one of its size and alignment. Most targets need two of these.
+    words: Vec<u32>,
+    handles: Vec<BodyId>,
+    word_pairs: Vec<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,15 +37,16 @@ impl Shuffler {
         self.plan.rows = order.len();
         self.plan.chunks.resize_with(order.len().div_ceil(CHUNK), Vec::new);
         parallel::each((&mut self.plan.chunks, order.par_chunks(CHUNK)), |(runs, order)| {
-            tuned!([runs] | _ | find_runs(order, runs))
+            with_best_simd!(_, [runs], find_runs(order, runs))
         });
     }
 
     /// Rearranges a column of 4-byte or 8-byte values.
     pub fn dense<T: Pod + Send + Sync>(&mut self, column: &mut Vec<T>) {
-        match size_of::<T>() {
-            4 => self.plan.apply_as_bits(column, &mut self.narrow),
-            _ => self.plan.apply_as_bits(column, &mut self.wide),
+        match (size_of::<T>(), align_of::<T>()) {
+            (4, _) => self.plan.apply_as_bits(column, &mut self.words),
+            (_, 8) => self.plan.apply_as_bits(column, &mut self.handles),
+            _ => self.plan.apply_as_bits(column, &mut self.word_pairs),
         }
     }
 
@@ -82,7 +85,7 @@ impl Plan {
         let Some(&filler) = column.first() else { return };
         spare.resize(self.rows, filler);
         parallel::each((spare.par_chunks_mut(CHUNK), &self.chunks), |(new, runs)| {
-            tuned!([new] | _ | copy_runs(column, new, runs))
+            with_best_simd!(_, [new], copy_runs(column, new, runs))
         });
         if self.rows == column.len() {
             std::mem::swap(column, spare);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BroadPhase, Layout, Pair, PairGroup};
 use crate::colouring::Strips;
-use crate::tuning::CHUNK;
+use crate::tuning::{CHUNK, SHORT_STRIP, SINGLE_STRIP};
 
 #[derive(Serialize, Deserialize)]
 pub struct BroadCache {
@@ -63,8 +63,9 @@ impl BroadCache {
                 && pairs.iter().all(|pair| pair.iter().all(is_solid) && strips.group_of(*pair) == group)
         };
         strips.rows == awake
-            && (9..=27).contains(&strips.shift)
-            && self.groups.len() == strips.far() + 1
+            && (SHORT_STRIP.ilog2()..=awake.max(SINGLE_STRIP).next_power_of_two().ilog2())
+                .contains(&strips.shift)
+            && self.groups.len() == strips.count() + 1
             && solid <= awake
             && self.columns.iter().all(|column| column.len() == solid)
             && layout.cell > 0.0

@@ -8,7 +8,7 @@ use crate::bodies::Table;
 use crate::math::{LaneOps, Lanes, Simd, Vec2s, WIDTH, load};
 use crate::tuning::SKIN;
 
-/// One moving disc, in every lane.
+/// A moving disc in each lane: eight different ones, or one in all.
 #[derive(Clone, Copy)]
 pub struct Probe<L = Lanes> {
     position: Vec2s<L>,

@@ -33,7 +33,7 @@ pub use tree::Tree;
 
 use crate::bodies::{Store, Table};
 use crate::colouring::Strips;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store, tuned};
+use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd};
 use crate::parallel;
 use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, MAX_LOOSE_SHARE, SKIN};
 use loose::{Loose, Surroundings};
@@ -203,18 +203,18 @@ impl BroadPhase {
     fn search_grid(&mut self, store: &Store, smallest: f32, dt: f32) {
         let strips = self.strips;
         let search = Search { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, smallest, dt };
-        self.groups.resize_with(strips.far() + 1, PairGroup::default);
+        self.groups.resize_with(strips.count() + 1, PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
         self.groups[strips.far()].crowded = 0;
-        parallel::each(self.groups[..strips.far()].par_iter_mut().enumerate(), |(strip, group)| {
+        parallel::each(self.groups[..strips.count()].par_iter_mut().enumerate(), |(strip, group)| {
             let rows = strips.rows(strip);
             let rows = rows.start..rows.end.min(search.grid.len());
             let only_fluid = store.dynamic.fluid.uniform().is_some_and(Option::is_some);
             let rows = if only_fluid { 0..0 } else { rows };
             let keep = |found: &[Pair]| group.keep(found, strip, strips, store);
-            group.crowded = tuned!([rows, keep] | level | search.run(level, rows, keep));
+            group.crowded = with_best_simd!(level, [rows, keep], search.run(level, rows, keep));
         });
-        for strip in 0..strips.far() {
+        for strip in 0..strips.count() {
             while let Some(pair) = self.groups[strip].foreign.pop() {
                 if let Some(list) = self.groups[strips.group_of(pair)].list_for(pair, store) {
                     list.pairs.push(pair);

@@ -55,7 +55,7 @@ impl ObstaclePart {
 
     /// The bitmask of the points that are within `reach` of the turned box.
     #[inline(always)]
-    pub(super) fn near(&self, points: Vec2s, reach: Lanes) -> u32 {
+    pub fn near(&self, points: Vec2s, reach: Lanes) -> u32 {
         let (offset, axis) = (points - Vec2s::splat(self.box_center), Vec2s::splat(self.axis));
         let inside =
             Vec2s { x: axis.dot(offset).abs(), y: axis.cross(offset).abs() } - Vec2s::splat(self.half_size);

@@ -103,12 +103,13 @@ impl Search<'_> {
         crowded
     }
 
-    /// The plan for the eight rows from `start`. There is none in a crowd, nor at the table's end.
+    /// The plan for the eight rows from `start`. There is none in a crowd, nor at the table's ends.
     #[inline(always)]
     fn plan(&self, start: usize, keys: Rows) -> Option<Plan> {
         let (starts, width) = (&self.grid.starts, self.grid.layout.width as usize);
         let beside_end = *starts.get(keys[WIDTH - 1] as usize + width + 2)? as usize;
-        if beside_end.max(start) + WIDTH > self.radius.len() {
+        // The first line is also searched from the last, which wraps round to it.
+        if keys[0] as usize <= width + 1 || beside_end.max(start) + WIDTH > self.radius.len() {
             return None;
         }
         let mut beside = starts[keys[0] as usize + width - 1] as usize..beside_end;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::obstacles::{ObstaclePart, PartTree};
-use crate::math::{Aabb, LaneOps, Lanes, Vec2s, WIDTH, lanes_of, set_bits};
+use crate::math::{Aabb, Aabbs, LaneOps, Lanes, Vec2s, WIDTH, lanes_of, set_bits};
 
 /// The longest run, in eights of rows: one for each bit of a mask.
 const RUN: usize = u64::BITS as usize;
@@ -17,7 +17,7 @@ const RUN: usize = u64::BITS as usize;
 const SHORTLIST: usize = 8;
 
 /// The centres and radii of eight discs, each of which holds a body all along its way.
-type Discs = (Vec2s, Lanes);
+type Reaches = (Vec2s, Lanes);
 
 /// Hands `found` each of `rows` with each part that it may touch.
 /// `paths` gives the positions, the radii and the travel of the eight rows from one on.
@@ -32,7 +32,7 @@ pub fn parts_near<'a>(
     if trees().next().is_none() {
         return;
     }
-    let mut discs = [Discs::default(); RUN];
+    let mut discs = [Reaches::default(); RUN];
     for first in rows.clone().step_by(RUN * WIDTH) {
         let count = (rows.end - first).min(RUN * WIDTH);
         let discs = &mut discs[..count.div_ceil(WIDTH)];
@@ -44,37 +44,55 @@ pub fn parts_near<'a>(
             *radius += lanes_of(|lane| if lane < count % WIDTH { 0.0 } else { f32::NAN });
         }
         let area = bounds(discs);
-        trees().for_each(|tree| search(tree, area, first, discs, &mut found));
+        trees().for_each(|tree| Search { tree, paths: &paths, found: &mut found }.run(area, first, discs));
     }
 }
 
-fn search<'a>(
+struct Search<'a, 'b> {
     tree: &'a PartTree,
-    area: Aabb,
-    first: usize,
-    discs: &[Discs],
-    found: &mut dyn FnMut(usize, &'a ObstaclePart),
-) {
-    if discs.len() > 1 && tree.tree.overlapping(area).nth(SHORTLIST).is_some() {
-        let (front, back) = discs.split_at(discs.len() / 2);
-        search(tree, bounds(front), first, front, found);
-        return search(tree, bounds(back), first + front.len() * WIDTH, back, found);
-    }
-    for part in tree.tree.overlapping(area).map(|item| &tree.parts[item]) {
-        // Testing first, and looking after, keeps branches out of the long loop.
-        let (mut masks, mut hit) = ([0; RUN], 0);
-        for (index, (&(center, radius), mask)) in discs.iter().zip(&mut masks).enumerate() {
-            *mask = part.near(center, radius);
-            hit |= u64::from(*mask != 0) << index;
+    paths: &'b dyn Fn(usize) -> (Vec2s, Lanes, Vec2s),
+    found: &'b mut dyn FnMut(usize, &'a ObstaclePart),
+}
+
+impl Search<'_, '_> {
+    /// Searches for the rows from `first`, whose discs lie in `area`.
+    fn run(&mut self, area: Aabb, first: usize, discs: &[Reaches]) {
+        if self.tree.tree.overlapping(area).nth(SHORTLIST).is_none() {
+            self.test_shortlist(area, first, discs);
+        } else if let [(center, reach)] = *discs {
+            // These eight are far apart, or fast, or among fine detail, so each asks for itself.
+            let (position, radius, travel) = (self.paths)(first);
+            for (item, lanes) in
+                self.tree.tree.overlapping_lanes(Aabbs::swept_discs(position, radius, travel))
+            {
+                let part = &self.tree.parts[item];
+                set_bits(lanes & part.near(center, reach)).for_each(|lane| (self.found)(first + lane, part));
+            }
+        } else {
+            let (front, back) = discs.split_at(discs.len() / 2);
+            self.run(bounds(front), first, front);
+            self.run(bounds(back), first + front.len() * WIDTH, back);
         }
-        for index in set_bits(hit as u32).chain(set_bits((hit >> 32) as u32).map(|bit| bit + 32)) {
-            set_bits(masks[index]).for_each(|lane| found(first + index * WIDTH + lane, part));
+    }
+
+    fn test_shortlist(&mut self, area: Aabb, first: usize, discs: &[Reaches]) {
+        let Self { tree, found, .. } = self;
+        for part in tree.tree.overlapping(area).map(|item| &tree.parts[item]) {
+            // Testing first, and looking after, keeps branches out of the long loop.
+            let (mut masks, mut hit) = ([0; RUN], 0);
+            for (index, (&(center, radius), mask)) in discs.iter().zip(&mut masks).enumerate() {
+                *mask = part.near(center, radius);
+                hit |= u64::from(*mask != 0) << index;
+            }
+            for index in set_bits(hit as u32).chain(set_bits((hit >> 32) as u32).map(|bit| bit + 32)) {
+                set_bits(masks[index]).for_each(|lane| found(first + index * WIDTH + lane, part));
+            }
         }
     }
 }
 
 /// The box around some discs. Those with a NaN count for nothing.
-fn bounds(discs: &[Discs]) -> Aabb {
+fn bounds(discs: &[Reaches]) -> Aabb {
     let [mut left, mut down, mut right, mut up] = [Lanes::splat(f32::NEG_INFINITY); 4];
     for &(center, radius) in discs {
         (left, right) = ((radius - center.x).greater(left), (radius + center.x).greater(right));

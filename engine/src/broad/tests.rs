@@ -59,6 +59,40 @@ fn many_boulders_over_a_fine_grid_are_found_from_the_tree() {
     assert_matches_brute_force(&mut BroadPhase::default(), &mut store, Wrap::default());
 }
 
+#[test]
+fn a_pair_across_the_end_of_the_table_is_found_once() {
+    let site = |index: usize| Vec2::new((index / 9) as f32, (index % 9) as f32) * 0.9;
+    for shift in 0..600 {
+        let far = Vec2::new(shift as f32 * 1.06 + 300.0, 0.0);
+        let balls = (0..18).map(site).chain((0..18).map(|index| site(index) + far));
+        let mut store = store_of(balls.map(|position| (position, 0.5)));
+        assert_matches_brute_force(&mut BroadPhase::default(), &mut store, Wrap::default());
+    }
+}
+
+#[test]
+fn balls_that_will_touch_within_the_step_are_paired() {
+    let random = &mut Rng::with_seed(1);
+    let mut store = store_of((0..2000).map(|_| (Vec2::new(unit(random), unit(random)) * 90.0, 0.5)));
+    for row in 0..2000 {
+        store.dynamic.set_velocity(row, (Vec2::new(unit(random), unit(random)) - 0.5) * 12.0);
+    }
+    let mut broad = BroadPhase::default();
+    broad.update(&mut store, Wrap::default(), DT);
+    let found: BTreeSet<_> = broad
+        .groups
+        .iter()
+        .flat_map(|group| &group.balls.pairs)
+        .map(|&[a, b]| [a.min(b), a.max(b)])
+        .collect();
+    let end = |row: u32| store.dynamic.position(row as usize) + store.dynamic.velocity(row as usize) * DT;
+    let touching: Vec<_> = (0..2000)
+        .flat_map(|b| (0..b).map(move |a| [a, b]))
+        .filter(|&[a, b]| end(a).distance(end(b)) < 1.0)
+        .collect();
+    assert!(touching.len() > 500 && touching.iter().all(|pair| found.contains(pair)));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), max_shrink_iters: 16, ..ProptestConfig::with_cases(48) })]
 

@@ -34,10 +34,15 @@ impl Strips {
         1 << self.shift
     }
 
-    /// The index of the far group, which is also the number of strips.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.rows.div_ceil(self.length())
+    }
+
+    /// The index of the far group, which follows those of the strips.
     #[inline]
     pub fn far(&self) -> usize {
-        self.rows.div_ceil(self.length())
+        self.count()
     }
 
     #[inline]

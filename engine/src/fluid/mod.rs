@@ -19,9 +19,11 @@ mod walls;
 pub use report::{FluidStats, Particle};
 pub use substance::Fluid;
 
-use crate::World;
-use crate::bodies::Table;
+use crate::bodies::{Column, Store, Table};
+use crate::broad::Obstacles;
+use crate::forces::Push;
 use crate::math::Wrap;
+use crate::settings::Settings;
 use crate::solver::{Context, Motions};
 use neighbours::{Midway, Neighbours, Patch};
 use pace::{Pace, Survey};
@@ -41,6 +43,54 @@ pub(crate) struct FluidSolver {
 }
 
 impl FluidSolver {
+    /// Whether any particle is awake. If none is, the fluid's state is dropped.
+    pub fn is_needed(&mut self, store: &Store) -> bool {
+        let bodies = &store.dynamic;
+        let any =
+            bodies.fluid.uniform() != Some(&None) && (0..store.awake).any(|row| is_particle(bodies, row));
+        if !any && self.pace.slices > 0 {
+            *self = Self::default();
+        }
+        any
+    }
+
+    /// Sets the pace, and says into how many equal slices a step of `dt` must be cut.
+    pub fn set_pace(
+        &mut self,
+        store: &Store,
+        obstacles: &Obstacles,
+        pushes: &Column<Push>,
+        substeps: u32,
+        dt: f32,
+    ) -> u32 {
+        let trees = obstacles.trees().into_iter().filter(|it| !it.parts.is_empty());
+        let survey = Survey {
+            bodies: &store.dynamic,
+            awake: store.awake,
+            squeeze: &self.squeeze,
+            pushes,
+            substep: dt / substeps as f32,
+            obstacles: trees.map(|it| it.tree.bounds()).reduce(|a, b| a.union(b)),
+        };
+        let pace = self.pace.next(&survey.demand(&mut self.scratch), dt, substeps);
+        if pace.stiffness > self.pace.stiffness {
+            self.squeeze.ease((self.pace.stiffness / pace.stiffness) as f32);
+        }
+        self.pace = pace;
+        pace.slices
+    }
+
+    /// Readies the fluid for the substeps of a slice, once its rows are sorted.
+    pub fn prepare(&mut self, store: &Store, obstacles: &Obstacles, settings: &Settings, dt: f32) {
+        if self.pace.slices > 0 {
+            let (bodies, awake, wrap) = (&store.dynamic, store.awake, settings.wrap());
+            self.squeeze.follow(&bodies.last_row[..awake]);
+            self.neighbours.update(Midway { bodies, awake, wrap, dt });
+            self.walls.update(Shore { store, obstacles, neighbours: &self.neighbours, wrap, dt });
+            self.passes.load(bodies, awake, self.pace.stiffness, dt / settings.substeps as f32);
+        }
+    }
+
     /// Runs at the start of each of the solver's substeps.
     pub fn substep(&mut self, motions: &mut Motions, context: &Context) {
         if self.pace.slices == 0 {
@@ -69,50 +119,6 @@ struct Substep<'a> {
     dt: f32,
     /// Its length, in the time that sound takes to cross a spacing.
     beats: f32,
-}
-
-impl World {
-    /// Sets the fluid's pace, and says into how many equal slices a step of `dt` must be cut.
-    pub(crate) fn fluid_slices(&mut self, dt: f32) -> u32 {
-        let Self { store, fluid, forces, obstacles, settings, .. } = self;
-        let bodies = &store.dynamic;
-        if bodies.fluid.uniform() == Some(&None) || !(0..store.awake).any(|row| is_particle(bodies, row)) {
-            if fluid.pace.slices > 0 {
-                *fluid = FluidSolver::default();
-            }
-            return 1;
-        }
-        forces.update(store, settings.gravity, dt, settings.substeps);
-        // Last step's trees may be outdated, and a restored world has none.
-        obstacles.update(&store.obstacles, store.obstacles_changed, dt);
-        let trees = obstacles.trees().into_iter().filter(|it| !it.parts.is_empty());
-        let survey = Survey {
-            bodies,
-            awake: store.awake,
-            squeeze: &fluid.squeeze,
-            pushes: &forces.pushes,
-            substep: dt / settings.substeps as f32,
-            obstacles: trees.map(|it| it.tree.bounds()).reduce(|a, b| a.union(b)),
-        };
-        let pace = fluid.pace.next(&survey.demand(&mut fluid.scratch), dt, settings.substeps);
-        if pace.stiffness > fluid.pace.stiffness {
-            fluid.squeeze.ease((fluid.pace.stiffness / pace.stiffness) as f32);
-        }
-        fluid.pace = pace;
-        pace.slices
-    }
-
-    /// Readies the fluid for the substeps of a slice, once its rows are sorted.
-    pub(crate) fn solve_fluid(&mut self, dt: f32) {
-        let Self { store, fluid, obstacles, settings, .. } = self;
-        if fluid.pace.slices > 0 {
-            let (bodies, awake, wrap) = (&store.dynamic, store.awake, settings.wrap());
-            fluid.squeeze.follow(&bodies.last_row[..awake]);
-            fluid.neighbours.update(Midway { bodies, awake, wrap, dt });
-            fluid.walls.update(Shore { store, obstacles, neighbours: &fluid.neighbours, wrap, dt });
-            fluid.passes.load(bodies, awake, fluid.pace.stiffness, dt / settings.substeps as f32);
-        }
-    }
 }
 
 /// Whether a row is fluid that can push and be pushed.

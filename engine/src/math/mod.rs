@@ -13,7 +13,7 @@ pub use aabb::{Aabb, Aabbs};
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
 pub use record::{Record, Records, from_lanes, into_lanes};
-pub(crate) use simd::tuned;
+pub(crate) use simd::with_best_simd;
 pub use simd::{Level, Simd};
 pub use unchecked::Lookup;
 #[cfg(target_arch = "x86_64")]

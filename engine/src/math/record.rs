@@ -141,6 +141,12 @@ mod tests {
 
     #[test]
     #[should_panic]
+    fn a_row_that_doubles_to_a_negative_number_is_caught() {
+        <Records>::gather(&numbered(4), &Lookup::new([1 << 30; 8]));
+    }
+
+    #[test]
+    #[should_panic]
     fn a_row_out_of_range_is_caught() {
         <Records>::gather(&numbered(4), &Lookup::new([0, 1, 2, 3, 0, 1, 4, 3]));
     }

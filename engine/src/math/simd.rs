@@ -55,11 +55,11 @@ pub trait Simd:
 /// Tells a kernel which kind of [`Simd`] to run on.
 pub type Level<L> = PhantomData<L>;
 
-/// Runs `|level| kernel` at the best [`Level`], with the processor's newer instructions even where
+/// Runs a kernel with `level` bound to the best [`Level`], with the processor's newer instructions even where
 /// the build may not assume them. Only what is inlined into it gains. The variables in brackets
 /// are moved in, as those that it changes must be.
-macro_rules! tuned {
-    ([$($moved:ident),*] |$level:pat_param| $kernel:expr) => {
+macro_rules! with_best_simd {
+    ($level:pat_param, [$($moved:ident),*], $kernel:expr) => {
         cfg_select! {
             target_arch = "x86_64" => {
                 $crate::math::with_avx_or(
@@ -76,7 +76,7 @@ macro_rules! tuned {
         }
     };
 }
-pub(crate) use tuned;
+pub(crate) use with_best_simd;
 
 impl Simd for Lanes {
     #[inline(always)]

@@ -8,13 +8,13 @@ use glam::Vec2;
 
 use super::candidates::Candidates;
 use super::contact::PartContact;
-use super::placed::{Placed, PlacedBodies};
-use super::{Scene, seams};
+use super::placed::{Placed, PlacedBodies, swing};
+use super::{Inputs, seams};
 use crate::bodies::{BodyKind, Store};
 use crate::broad::{self, ObstaclePart, Pair};
 use crate::buffer::recycled;
 use crate::forces::Push;
-use crate::math::{Lanes, Wrap, lanes_of, load};
+use crate::math::{Lanes, Vec2s, Wrap, lanes_of, load};
 use crate::tuning::SKIN;
 
 /// The buffers of one thread, which stay in its cache from one group to the next.
@@ -42,7 +42,7 @@ impl<'a> Collider<'a> {
     /// Adds the contacts of pairs whose rows lie in `window`.
     pub fn collide_pairs(
         &mut self,
-        scene: Scene<'a>,
+        inputs: Inputs<'a>,
         pairs: &[Pair],
         window: Range<usize>,
         contacts: &mut Vec<PartContact>,
@@ -50,7 +50,7 @@ impl<'a> Collider<'a> {
         if pairs.is_empty() {
             return;
         }
-        self.placed.place(&scene.store.dynamic, pairs, window, scene.dt);
+        self.placed.place(&inputs.store.dynamic, pairs, window, inputs.dt);
         let parts = self.placed.parts.as_slice();
         for &[a, b] in pairs {
             let (a, b) = (self.placed.of(a), self.placed.of(b));
@@ -60,21 +60,21 @@ impl<'a> Collider<'a> {
             if a.len() + b.len() == 2 {
                 self.candidates.push(parts, [a.start, b.start]);
             } else {
-                pair_parts(scene, parts, [a, b], &mut self.candidates);
+                pair_parts(inputs, parts, [a, b], &mut self.candidates);
             }
         }
-        self.candidates.collide(parts, (scene.wrap, scene.dt), |contact, _| contacts.push(contact));
+        self.candidates.collide(parts, (inputs.wrap, inputs.dt), |contact, _| contacts.push(contact));
     }
 
     /// Adds the contacts of `rows` with obstacles.
     pub fn collide_obstacles(
         &mut self,
-        scene: Scene<'a>,
+        inputs: Inputs<'a>,
         rows: Range<usize>,
         contacts: &mut Vec<PartContact>,
     ) {
-        let Scene { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = scene;
-        self.find_near(scene, rows);
+        let Inputs { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = inputs;
+        self.find_near(inputs, rows);
         let parts = &mut self.placed.parts;
         parts.clear();
         for near in self.near.chunk_by(|a, b| a.0 == b.0) {
@@ -82,10 +82,14 @@ impl<'a> Collider<'a> {
             Placed::add_body(parts, bodies, row, dt);
             let own = first..parts.len() as u32;
             for &(_, other) in near {
-                let turning = (obstacles.spin[other.row].abs() * dt).min(1.0) * bodies.radius[row];
+                let turning = swing(obstacles.spin[other.row], bodies.radius[row], dt);
                 let margin = turning + pushes[row].speed_per_step * dt;
                 parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
-                own.clone().for_each(|part| self.candidates.push(parts, [part, parts.len() as u32 - 1]));
+                let may_touch =
+                    |&part: &u32| own.len() == 1 || is_near(&parts[part as usize], other, margin, dt);
+                own.clone()
+                    .filter(may_touch)
+                    .for_each(|part| self.candidates.push(parts, [part, parts.len() as u32 - 1]));
             }
         }
         self.touching.clear();
@@ -101,7 +105,7 @@ impl<'a> Collider<'a> {
         }
     }
 
-    fn find_near(&mut self, Scene { store, obstacles, pushes, dt, .. }: Scene<'a>, rows: Range<usize>) {
+    fn find_near(&mut self, Inputs { store, obstacles, pushes, dt, .. }: Inputs<'a>, rows: Range<usize>) {
         let (bodies, fall) = (&store.dynamic, |push: &Push| push.speed_per_step * dt);
         let paths = |start: usize| {
             let falls = match pushes.uniform() {
@@ -118,13 +122,20 @@ impl<'a> Collider<'a> {
     }
 }
 
+/// Whether one of a body's parts can come within `margin` of an obstacle's.
+fn is_near(part: &Placed, other: &ObstaclePart, margin: f32, dt: f32) -> bool {
+    let ((center, reach), stance) = (part.circle(), part.stance);
+    let reach = reach * (1.0 + 2.0 * SKIN) + margin + stance.margin + stance.velocity.length() * dt;
+    other.near(Vec2s::splat(stance.position + center), Lanes::splat(reach)) != 0
+}
+
 /// Pairs the parts of two bodies where their circles can meet.
-fn pair_parts(scene: Scene, parts: &[Placed], [a, b]: [Range<u32>; 2], candidates: &mut Candidates) {
+fn pair_parts(inputs: Inputs, parts: &[Placed], [a, b]: [Range<u32>; 2], candidates: &mut Candidates) {
     let (Placed { stance: of_a, .. }, Placed { stance: of_b, row, .. }) =
         (parts[a.start as usize], parts[b.start as usize]);
-    let offset = scene.wrap.shortest(of_b.position - of_a.position);
-    let slack = of_a.margin + of_b.margin + ((of_b.velocity - of_a.velocity) * scene.dt).abs().element_sum();
-    let whole_b = (Vec2::ZERO, scene.store.dynamic.radius[row as usize]);
+    let offset = inputs.wrap.shortest(of_b.position - of_a.position);
+    let slack = of_a.margin + of_b.margin + ((of_b.velocity - of_a.velocity) * inputs.dt).abs().element_sum();
+    let whole_b = (Vec2::ZERO, inputs.store.dynamic.radius[row as usize]);
     for a in a {
         let (center, reach) = parts[a as usize].circle();
         let meets = |(other_center, other_reach): (Vec2, f32)| {

@@ -106,6 +106,7 @@ impl<const N: usize> Hulls<N> {
     }
 
     /// The distance from the nearest surface to each point, and the surface's normal there.
+    /// [`Convex::nearest`] does this for one part, with its edges in the lanes.
     #[inline(always)]
     pub fn nearest(&self, point: Vec2s) -> (Lanes, Vec2s) {
         let (mut places, mut is_inside) = ([Vec2s::default(); N], self.has_inside);

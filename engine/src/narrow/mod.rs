@@ -8,6 +8,7 @@ mod candidates;
 mod collider;
 mod contact;
 mod hulls;
+mod kernels;
 mod manifold;
 mod passage;
 mod placed;
@@ -15,8 +16,8 @@ mod seams;
 
 use rayon::prelude::*;
 
-pub use candidates::overlap;
 pub use contact::{PartContact, Touches, thickness_of};
+pub use kernels::overlap;
 
 use crate::bodies::{Column, Store};
 use crate::broad::{BroadPhase, Obstacles};
@@ -42,7 +43,7 @@ pub struct NarrowPhase {
 
 /// What the narrow phase reads.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
+pub struct Inputs<'a> {
     pub store: &'a Store,
     pub obstacles: &'a Obstacles,
     pub pushes: &'a Column<Push>,
@@ -51,7 +52,7 @@ pub struct Scene<'a> {
 }
 
 impl NarrowPhase {
-    pub fn update(&mut self, broad: &BroadPhase, scene: Scene) {
+    pub fn update(&mut self, broad: &BroadPhase, inputs: Inputs) {
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
         let groups = (&mut self.groups, &broad.groups).into_par_iter().enumerate();
         parallel::each(groups, |(index, (ContactGroup { bodies, obstacles }, pairs))| {
@@ -59,8 +60,8 @@ impl NarrowPhase {
             bodies.clear();
             obstacles.clear();
             Collider::lend(|collider| {
-                collider.collide_pairs(scene, &pairs.shapes.pairs, window, bodies);
-                collider.collide_obstacles(scene, rows.start..rows.end.min(broad.grid.len()), obstacles);
+                collider.collide_pairs(inputs, &pairs.shapes.pairs, window, bodies);
+                collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
             });
         });
     }

@@ -115,9 +115,9 @@ impl<'a> Placed<'a> {
         };
         let rotation = rotation(bodies.angle[row]);
         let pose = Pose { position: -rotation.rotate(geometry.centroid), rotation };
-        let swing = (bodies.spin[row].abs() * dt).min(1.0) * radius;
+        let margin = swing(bodies.spin[row], radius, dt);
         for (part, index) in geometry.parts.iter().zip(0..) {
-            parts.push(of_body(Self::new(part, pose), index, swing));
+            parts.push(of_body(Self::new(part, pose), index, margin));
         }
     }
 
@@ -135,6 +135,12 @@ impl<'a> Placed<'a> {
     pub fn circle(&self) -> (Vec2, f32) {
         (self.pose().to_world(self.core.center), self.core.reach.max(self.stance.radius))
     }
+}
+
+/// How far spin can move an outline of this radius in a step.
+#[inline]
+pub fn swing(spin: f32, radius: f32, dt: f32) -> f32 {
+    (spin.abs() * dt).min(1.0) * radius
 }
 
 /// The parts of the bodies that occur in some pairs. Each body is placed once.

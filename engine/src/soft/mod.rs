@@ -82,7 +82,7 @@ pub(crate) struct SoftBodies {
 
 impl SoftBodies {
     /// Finds the rows of this step's skins. It must follow the broad phase, which moves them.
-    fn locate(&mut self, store: &Store, joints: &Joints) {
+    pub fn locate(&mut self, store: &Store, joints: &Joints) {
         let Self { arena, pressure, guard: Guard { edges, .. } } = self;
         pressure.clear();
         edges.clear();

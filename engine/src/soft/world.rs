@@ -101,11 +101,6 @@ impl World {
         Ok(cut.len())
     }
 
-    /// Runs in each slice, after the broad phase and before the solver.
-    pub(crate) fn press_soft_bodies(&mut self, _dt: f32) {
-        self.soft_bodies.locate(&self.store, &self.joints);
-    }
-
     /// Drops the stays across tears, and the soft bodies that have no point left.
     pub(crate) fn tend_soft_bodies(&mut self) {
         let mut loose = Vec::new();

@@ -8,7 +8,7 @@ use super::sides::Both;
 use super::window::Window;
 use crate::bodies::Material;
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Simd, Vec2s, lanes_of, rotation};
-use crate::tuning::{BALL_FREQUENCY, MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
+use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING, MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
 
 /// Eight contacts. What the solve pass needs comes first, so it loads half of the batch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,7 +61,7 @@ pub struct Spring<L> {
 impl<L: Simd> Spring<L> {
     #[inline(always)]
     pub fn new(context: &Context) -> Self {
-        let Softness { rate, share } = context.softness(BALL_FREQUENCY);
+        let Softness { rate, share } = Softness::new(BALL_FREQUENCY, CONTACT_DAMPING, context.substep);
         Self {
             open_rate: L::splat(1.0 / context.substep),
             rate: L::splat(rate / OVER_RELAXATION),

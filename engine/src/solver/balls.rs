@@ -13,7 +13,7 @@ use crate::bodies::{Material, Table};
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Level, Lookup, Record, Simd, WIDTH, pick, tuned};
+use crate::math::{LaneOps, Lanes, Level, Lookup, Record, Simd, pick, with_best_simd};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -48,7 +48,7 @@ impl BallContacts {
         sources: (&Table, &Memory<[f32; 2]>),
     ) {
         let contacts = self;
-        tuned!([contacts, window, palette] | _ | contacts.deal(pairs, window, palette, sources));
+        with_best_simd!(_, [contacts, window, palette], contacts.deal(pairs, window, palette, sources));
     }
 
     #[inline(always)]
@@ -87,7 +87,7 @@ impl BallContacts {
                 rebound.restitution = batch.mix(materials, Material::restitution_with);
             }
             if let Some(rolling) = self.rollings.get_mut(index) {
-                let resistance = batch.mix(materials, |a, b| a.rolling_resistance.max(b.rolling_resistance));
+                let resistance = batch.mix(materials, Material::rolling_resistance_with);
                 rolling.arm = resistance * batch.radius_a.lesser(batch.radius_b);
             }
         }
@@ -96,14 +96,9 @@ impl BallContacts {
         self.can_bounce = self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any());
     }
 
-    /// How many lanes the batches have, spare ones included.
-    pub fn lanes(&self) -> usize {
-        self.batches.len() * WIDTH
-    }
-
-    /// The normal and tangent impulses in all lanes of the batches that carry load.
+    /// The normal and tangent impulses of the contacts, for each batch that carries any load.
     #[inline]
-    pub fn impulses(&self) -> impl Iterator<Item = [(Key, [f32; 2]); WIDTH]> + Clone {
+    pub fn impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, [f32; 2])>> + Clone {
         let start = u32x8::splat(self.start as u32);
         self.batches.iter().filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).map(
             #[inline(always)]
@@ -111,12 +106,13 @@ impl BallContacts {
                 let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
                 let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
                 let [normal, tangent] = [batch.normal_impulse.as_array(), batch.tangent_impulse.as_array()];
-                std::array::from_fn(|lane| ([low[lane], high[lane]], [normal[lane], tangent[lane]]))
+                live_lanes(&a.to_array())
+                    .map(move |lane| ([low[lane], high[lane]], [normal[lane], tangent[lane]]))
             },
         )
     }
 
-    /// The impulses of the contacts that carry load. One may come several times.
+    /// The impulses of the contacts that carry load.
     pub fn loads(&self) -> impl Iterator<Item = (Key, [f32; 2])> {
         self.impulses().flatten().filter(|(_, [normal, _])| *normal > 0.0)
     }

@@ -6,7 +6,6 @@ use crate::bodies::{Column, Store, Table};
 use crate::forces::Push;
 use crate::math::{Lanes, Lookup, Wrap, lanes_of};
 use crate::settings::Settings;
-use crate::tuning::CONTACT_DAMPING;
 
 /// One visit to every constraint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,11 +76,6 @@ impl<'a> Context<'a> {
             // After a far shorter step, impulses say more of impacts than of steady loads.
             time_scale: (substep / last_substep).min(4.0),
         }
-    }
-
-    /// A contact's, for a frequency given over the substep rate.
-    pub fn softness(&self, frequency: f32) -> Softness {
-        Softness::new(frequency, CONTACT_DAMPING, self.substep)
     }
 
     /// The speed below which these rows, counted from `start`, do not bounce.

@@ -7,7 +7,7 @@ use super::manifolds::ManifoldContacts;
 use super::mechanisms::Mechanisms;
 use super::report::Solved;
 use super::window::Window;
-use crate::math::tuned;
+use crate::math::with_best_simd;
 use crate::tuning::LOCAL_BOUNCE_PASSES;
 
 #[derive(Clone, Debug, Default)]
@@ -46,7 +46,7 @@ impl Group {
         // One hit leads to the next. Follow them while the strip is in the cache.
         for _ in 0..LOCAL_BOUNCE_PASSES {
             let (balls, lent) = (&mut self.balls, &mut *window);
-            let balls_bounced = tuned!([balls, lent] | level | balls.run(level, pass, lent, context));
+            let balls_bounced = with_best_simd!(level, [balls, lent], balls.run(level, pass, lent, context));
             if !(balls_bounced | self.shapes.run(pass, window, context)) {
                 break;
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::context::{Context, Pass};
+use super::context::{Context, Pass, Softness};
 use super::manifold_batch::{Batch, Point};
 use super::memory::{Key, Memory, key};
 use super::report::{Impulses, Solved};
@@ -13,7 +13,9 @@ use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, into_lanes, lanes_of, pick};
 use crate::narrow::{PartContact, Touches};
-use crate::tuning::{FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_FREQUENCY};
+use crate::tuning::{
+    CONTACT_DAMPING, FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY,
+};
 
 /// Marks an obstacle's slot, where it stands in for a row in a [`Key`].
 pub const OBSTACLE: u32 = 1 << 31;
@@ -158,8 +160,13 @@ impl ManifoldContacts {
         if self.batches.is_empty() || pass == Pass::Bounce && !self.can_bounce {
             return false;
         }
-        let frequency = if self.driven.is_empty() { SHAPE_FREQUENCY } else { OBSTACLE_FREQUENCY };
-        let (softness, per_substep) = (context.softness(frequency), 1.0 / context.substep);
+        let (frequency, damping) = if self.driven.is_empty() {
+            (SHAPE_FREQUENCY, SHAPE_DAMPING)
+        } else {
+            (OBSTACLE_FREQUENCY, CONTACT_DAMPING)
+        };
+        let (softness, per_substep) =
+            (Softness::new(frequency, damping, context.substep), 1.0 / context.substep);
         let mut bounces = false;
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let driven = self.driven.get(index).copied();
@@ -231,7 +238,7 @@ impl Packer<'_> {
         batch.tangent_impulse *= time_scale;
 
         let rolling_radius = batch.tangent_levers[0].abs().lesser(batch.tangent_levers[1].abs());
-        batch.rolling_arm = self.mix(|a, b| a.rolling_resistance.max(b.rolling_resistance)) * rolling_radius;
+        batch.rolling_arm = self.mix(Material::rolling_resistance_with) * rolling_radius;
         batch.rolling_impulse = batch.rolling_arm.simd_gt(Lanes::ZERO) & (batch.rolling_impulse * time_scale);
         batch.friction = self.mix(Material::friction_with);
         batch.surface_speed = self.mix(|a, b| a.surface_speed + b.surface_speed);

@@ -1,7 +1,5 @@
 //! The last step's impulses, kept while contacts are dealt into new batches.
 
-use std::ops::Range;
-
 use wide::u32x8;
 
 use crate::buffer;
@@ -22,7 +20,7 @@ pub struct Memory<V> {
     partners: Vec<u32>,
     /// Each entry's value, and a default one after them.
     values: Vec<V>,
-    /// Sorted entries that belong to no shelf: far contacts, and those of woken bodies.
+    /// Sorted entries that belong to no shelf: far contacts, and those of woken or restored bodies.
     pub strays: Vec<(Key, V)>,
 }
 
@@ -35,9 +33,9 @@ pub struct Shelf<'a, V> {
 }
 
 impl<V: Copy> Shelf<'_, V> {
-    /// Replaces the contents, by a counting sort. Entries come `N` at a time.
+    /// Replaces the contents, by a counting sort. Entries come batch by batch.
     #[inline(always)]
-    pub fn fill<const N: usize>(self, entries: impl Iterator<Item = [(Key, V); N]> + Clone) {
+    pub fn fill(self, entries: impl Iterator<Item: IntoIterator<Item = (Key, V)>> + Clone) {
         let Self { first_entry, firsts, partners, values } = self;
         firsts.fill(0);
         if values.is_empty() {
@@ -45,8 +43,8 @@ impl<V: Copy> Shelf<'_, V> {
         }
         let mask = firsts.len() - 2;
         for entries in entries.clone() {
-            for ([row, _], _) in &entries {
-                firsts[*row as usize & mask] += 1;
+            for ([row, _], _) in entries {
+                firsts[row as usize & mask] += 1;
             }
         }
         let mut end = first_entry;
@@ -55,7 +53,7 @@ impl<V: Copy> Shelf<'_, V> {
             *first = end;
         }
         for entries in entries {
-            for &([row, partner], value) in &entries {
+            for ([row, partner], value) in entries {
                 let first = &mut firsts[row as usize & mask];
                 *first -= 1;
                 let entry = (*first - first_entry) as usize;
@@ -74,10 +72,10 @@ impl<V: Copy + Default> Memory<V> {
     ) -> Vec<Shelf<'_, V>> {
         let (entries, stride) = (rooms.clone().sum::<usize>(), strips.length() + 1);
         self.strips = strips;
-        buffer::fit(&mut self.firsts, strips.far() * stride + 2);
+        buffer::fit(&mut self.firsts, strips.count() * stride + 2);
         buffer::fit(&mut self.partners, entries + WIDTH);
         buffer::fit(&mut self.values, entries + 1);
-        self.firsts[strips.far() * stride..].fill(0);
+        self.firsts[strips.count() * stride..].fill(0);
         self.values[entries] = V::default();
         let (mut partners, mut values, mut end) = (&mut self.partners[..], &mut self.values[..], 0);
         let shelves = self.firsts.chunks_exact_mut(stride).zip(rooms).map(|(firsts, room)| {
@@ -95,7 +93,7 @@ impl<V: Copy + Default> Memory<V> {
     /// Where a row's first entry is noted. Rows from outside the strips share the empty one.
     #[inline(always)]
     fn places(&self, rows: u32x8) -> u32x8 {
-        let rows = rows.min(u32x8::splat(self.strips.start(self.strips.far()) as u32));
+        let rows = rows.min(u32x8::splat(self.strips.start(self.strips.count()) as u32));
         rows + (rows >> self.strips.shift)
     }
 
@@ -110,9 +108,11 @@ impl<V: Copy + Default> Memory<V> {
     #[inline]
     pub fn recall(&self, key: Key, is_it: impl Fn(&V) -> bool) -> Option<&V> {
         let place = self.places(u32x8::splat(key[0])).to_array()[0] as usize;
-        let entries: Range<usize> = self.firsts[place] as usize..self.firsts[place + 1] as usize;
-        let mut shelved =
-            entries.filter(|&entry| self.partners[entry] == key[1]).map(|entry| &self.values[entry]);
+        let entries = self.firsts[place] as usize..self.firsts[place + 1] as usize;
+        let matches = |first: usize| set_bits(self.matches(first, key[1])).map(move |lane| first + lane);
+        let found =
+            entries.clone().step_by(WIDTH).flat_map(matches).take_while(|entry| entries.contains(entry));
+        let mut shelved = found.map(|entry| &self.values[entry]);
         shelved.find(|it| is_it(it)).or_else(|| {
             let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
             strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1).find(|it| is_it(it))

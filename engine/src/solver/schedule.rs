@@ -44,7 +44,7 @@ pub fn run(sweeps: &[Sweep], strips: Strips, groups: &mut [Group], motions: &mut
     let mut world = Stretch { first: 0, length: strips.length(), groups, window: motions.window() };
     // The far group needs every strip to be between the same two phases, which rules out waves.
     let has_far = far.contact_count() + far.joint_count > 0;
-    let segments = if has_far { Vec::new() } else { Segment::cut(strips.far(), 2 * sweeps.len()) };
+    let segments = if has_far { Vec::new() } else { Segment::cut(strips.count(), 2 * sweeps.len()) };
 
     let mut rest = world.reborrow();
     let waves: Vec<_> =
@@ -58,7 +58,7 @@ pub fn run(sweeps: &[Sweep], strips: Strips, groups: &mut [Group], motions: &mut
     for phase in 0..2 * sweeps.len() {
         let (mut rest, is_done) =
             (world.reborrow(), |seam| segments.iter().any(|segment| segment.reaches(phase, seam)));
-        let seams = ((phase + 1) % 2..=strips.far()).step_by(2).filter(|&seam| !is_done(seam));
+        let seams = ((phase + 1) % 2..=strips.count()).step_by(2).filter(|&seam| !is_done(seam));
         let visits: Vec<_> = seams.map(|seam| rest.split_around(seam)).collect();
         parallel::each(visits, |stretch| stretch.visit(phase, sweeps));
         if has_far && phase % 2 == 0 {

@@ -82,7 +82,7 @@ impl Ties {
 
 /// Sorts the awake joints into the groups of their rows.
 pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Ties>) {
-    groups.resize_with(strips.far() + 1, Ties::default);
+    groups.resize_with(strips.count() + 1, Ties::default);
     groups
         .iter_mut()
         .flat_map(|ties| [&mut ties.links, &mut ties.tethers, &mut ties.mechanisms])

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::context::Context;
 use crate::forces::Push;
-use crate::math::{self, LaneOps, Lanes, Level, Record, Records, Simd, WIDTH, tuned};
+use crate::math::{self, LaneOps, Lanes, Level, Record, Records, Simd, WIDTH, with_best_simd};
 
 /// Three records for each awake body, and spare ones up to a whole number of lanes.
 #[derive(Clone, Debug, Default)]
@@ -155,32 +155,32 @@ pub fn load(window: &mut Window, context: &Context) {
 
 /// Gives the first half of a substep's acceleration.
 pub fn kick(window: &mut Window, context: &Context) {
-    tuned!(
-        [window]
-            | level
-            | window.each(
-                level,
-                context,
-                #[inline(always)]
-                |[velocity, gain], push| { [velocity + push.half_kick, gain] }
-            )
+    with_best_simd!(
+        level,
+        [window],
+        window.each(
+            level,
+            context,
+            #[inline(always)]
+            |[velocity, gain], push| { [velocity + push.half_kick, gain] }
+        )
     );
 }
 
 /// Gives the second half, damps, and repeats what constraints did in the last substep.
 pub fn warm_start(window: &mut Window, context: &Context) {
-    tuned!(
-        [window]
-            | level
-            | window.each(
-                level,
-                context,
-                #[inline(always)]
-                |[velocity, gain], push| {
-                    let free = (velocity + push.half_kick) * push.keep;
-                    [free + gain, free]
-                }
-            )
+    with_best_simd!(
+        level,
+        [window],
+        window.each(
+            level,
+            context,
+            #[inline(always)]
+            |[velocity, gain], push| {
+                let free = (velocity + push.half_kick) * push.keep;
+                [free + gain, free]
+            }
+        )
     );
 }
 
@@ -193,19 +193,23 @@ pub fn drift(window: &mut Window, context: &Context) {
             *shifts = cast((whole::<L>(shifts) + whole::<L>(velocities) * time).into());
         }
     }
-    tuned!([window] | level | by(level, window, Record::new(Vec2::splat(context.substep), context.substep)));
+    with_best_simd!(
+        level,
+        [window],
+        by(level, window, Record::new(Vec2::splat(context.substep), context.substep))
+    );
 }
 
 /// Notes what constraints did in this substep, and [kicks](kick) off the next.
 pub fn next_substep(window: &mut Window, context: &Context) {
-    tuned!(
-        [window]
-            | level
-            | window.each(
-                level,
-                context,
-                #[inline(always)]
-                |[velocity, gain], push| { [velocity + push.half_kick, velocity - gain] }
-            )
+    with_best_simd!(
+        level,
+        [window],
+        window.each(
+            level,
+            context,
+            #[inline(always)]
+            |[velocity, gain], push| { [velocity + push.half_kick, velocity - gain] }
+        )
     );
 }

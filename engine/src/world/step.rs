@@ -8,7 +8,7 @@ use crate::error::{Error, check};
 use crate::events::BrokenJoint;
 use crate::handle::Handle;
 use crate::joints::JointId;
-use crate::narrow::Scene;
+use crate::narrow::Inputs;
 use crate::solver::{Context, Motions};
 use crate::stats::{Stage, Stats};
 use crate::tuning::SINGLE_STRIP;
@@ -37,15 +37,16 @@ impl World {
         self.events.begin_step();
         self.aim_at_targets(dt);
         // Fast fluid needs its neighbours found more often than once a step.
-        let slices = self.timed(Stage::Fluid, Self::fluid_slices, dt);
+        let slices = self.timed(Stage::Fluid, Self::count_slices, dt);
         let slice = dt / slices as f32;
         for _ in 0..slices {
             self.timed(Stage::Broad, Self::find_pairs, slice);
             self.timed(Stage::Forces, Self::sum_forces, slice);
-            self.timed(Stage::Fluid, Self::press, slice);
+            self.timed(Stage::Fluid, Self::prepare_pressure, slice);
             self.timed(Stage::Narrow, Self::find_contacts, slice);
             self.timed(Stage::Colouring, Self::colour, slice);
             self.timed(Stage::Solver, Self::solve, slice);
+            self.timed(Stage::Events, Self::observe, slice);
             self.timed(Stage::Advance, Self::advance, slice);
         }
         self.timed(Stage::Events, Self::conclude, dt);
@@ -56,6 +57,16 @@ impl World {
         let output = run(self, dt);
         self.stats.charge(stage, start.elapsed());
         output
+    }
+
+    fn count_slices(&mut self, dt: f32) -> u32 {
+        if !self.fluid.is_needed(&self.store) {
+            return 1;
+        }
+        // The pace follows the forces and the obstacles as they are now, not as in the last step.
+        self.sum_forces(dt);
+        self.obstacles.update(&self.store.obstacles, self.store.obstacles_changed, dt);
+        self.fluid.set_pace(&self.store, &self.obstacles, &self.forces.pushes, self.settings.substeps, dt)
     }
 
     fn find_pairs(&mut self, dt: f32) {
@@ -70,16 +81,16 @@ impl World {
         self.forces.update(&self.store, self.settings.gravity, dt, self.settings.substeps);
     }
 
-    fn press(&mut self, dt: f32) {
-        self.press_soft_bodies(dt);
-        self.solve_fluid(dt);
+    fn prepare_pressure(&mut self, dt: f32) {
+        self.soft_bodies.locate(&self.store, &self.joints);
+        self.fluid.prepare(&self.store, &self.obstacles, &self.settings, dt);
     }
 
     fn find_contacts(&mut self, dt: f32) {
         let Self { store, obstacles, forces, settings, .. } = self;
         self.narrow.update(
             &self.broad,
-            Scene { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), dt },
+            Inputs { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), dt },
         );
     }
 
@@ -99,6 +110,9 @@ impl World {
             self.soft_bodies.substep(motions, context);
         };
         self.solver.solve(context, is_pressing.then_some(press));
+    }
+
+    fn observe(&mut self, dt: f32) {
         self.events.observe(&self.store, &self.solver, &self.forces.pushes, dt);
         self.count();
     }

@@ -11,8 +11,8 @@ use bytemuck::cast;
 
 use crate::math::{LaneOps, Lanes, Level, Record, Simd};
 
-/// Other modules cannot name this type, unless the whole build assumes AVX. They meet it only
-/// inside [`with_avx_or`], so its methods run only on processors that have the instructions.
+/// Its methods need a processor with AVX. So, unless the whole build assumes that, it is not named
+/// outside this file, and a kernel that [`with_avx_or`] hands it to must not pass the type on.
 #[derive(Clone, Copy)]
 pub struct Avx(__m256);
 
@@ -171,7 +171,7 @@ fn halves(mut both: __m256) -> [__m128; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::{Records, Vec2s, lanes_of, tuned};
+    use crate::math::{Records, Vec2s, lanes_of, with_best_simd};
 
     fn every_operation<L: Simd>(_: Level<L>, a: Lanes, b: Lanes) -> Vec<[u32; 8]> {
         let (a, b) = (L::from(a), L::from(b));
@@ -192,7 +192,7 @@ mod tests {
         for turn in 0..8 {
             let (a, b) = (Lanes::from_array(values), lanes_of(|lane| values[(lane + turn) % 8]));
             let plain = every_operation(Level::<Lanes>::default(), a, b);
-            assert_eq!(tuned!([] | level | every_operation(level, a, b)), plain);
+            assert_eq!(with_best_simd!(level, [], every_operation(level, a, b)), plain);
             if has!("avx") {
                 assert_eq!(every_operation(Level::<Avx>::default(), a, b), plain);
             }

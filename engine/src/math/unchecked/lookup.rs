@@ -18,6 +18,7 @@ pub struct Lookup {
 impl Lookup {
     #[inline(always)]
     pub fn new(rows: Rows) -> Self {
+        debug_assert!(rows.iter().all(|&row| row < 1 << 31));
         Self { doubled: cast(u32x8::from_array(rows) << 1) }
     }
 

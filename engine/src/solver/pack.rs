@@ -1,0 +1,109 @@
+//! Colours each group's constraints, and deals them into the batches that the passes run.
+
+use rayon::prelude::*;
+
+use super::group::Group;
+use super::{Context, Solver, ties};
+use crate::bodies::Store;
+use crate::broad::BroadPhase;
+use crate::colouring::Palette;
+use crate::joints::Joints;
+use crate::math::with_best_simd;
+use crate::narrow::NarrowPhase;
+use crate::tuning::CHUNK;
+use crate::{buffer, parallel};
+
+impl Solver {
+    /// Deals this step's contacts into batches. A group's batches stay if its pairs did.
+    /// It takes the narrow phase's lists, and leaves the last step's there to be filled again.
+    pub fn pack(&mut self, broad: &BroadPhase, narrow: &mut NarrowPhase, context: &Context) {
+        let afresh = broad.sorted || self.groups.is_empty();
+        self.remember(afresh, broad, narrow);
+        self.strips = broad.strips;
+        self.groups.resize_with(broad.groups.len(), Group::default);
+        if afresh {
+            buffer::fit(&mut self.ids, self.strips.rows);
+            let chunks = self.ids.par_chunks_mut(CHUNK).zip(context.bodies.id.par_chunks(CHUNK));
+            parallel::each(chunks, |(copy, ids)| copy.copy_from_slice(&ids[..copy.len()]));
+        }
+        let groups = (&mut self.groups, &broad.groups, &mut narrow.groups).into_par_iter().enumerate();
+        parallel::each(groups, |(index, (group, pairs, contacts))| {
+            let window = self.strips.window(index);
+            std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
+            std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
+            Palette::lend(|palette| {
+                if afresh || pairs.balls.changed {
+                    group.balls.pack(
+                        &pairs.balls.pairs,
+                        window.clone(),
+                        palette,
+                        (context.bodies, &self.ball_memory),
+                    );
+                }
+                if !group.keeps_manifolds {
+                    group.shapes.pack(false, window.clone(), palette, (context, &self.manifold_memory));
+                    group.obstacles.pack(true, window.clone(), palette, (context, &self.manifold_memory));
+                }
+            });
+            group.shapes.refresh(window.start, context);
+            group.obstacles.refresh(window.start, context);
+        });
+        self.ball_memory.strays.clear();
+        self.manifold_memory.strays.clear();
+    }
+
+    /// Deals the awake joints into batches, after [`pack`](Self::pack).
+    pub fn pack_joints(&mut self, joints: &Joints, store: &Store, context: &Context) {
+        let strips = self.strips;
+        ties::deal(joints, store, strips, &mut self.ties);
+        if self.ties.iter().all(|ties| ties.len() == 0)
+            && self.groups.iter().all(|group| group.joint_count == 0)
+        {
+            return;
+        }
+        parallel::each(
+            (&mut self.groups, &self.ties).into_par_iter().enumerate(),
+            |(index, (group, ties))| {
+                Palette::lend(|palette| {
+                    group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
+                    group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
+                });
+                group.mechanisms.pack(&ties.mechanisms, joints);
+                group.joint_count = ties.len();
+            },
+        );
+    }
+
+    /// Shelves the impulses of the batches that will be dealt again.
+    fn remember(&mut self, afresh: bool, broad: &BroadPhase, narrow: &NarrowPhase) {
+        let strips = self.strips;
+        let groups = &mut self.groups[..strips.count()];
+        let repacks = |index: usize| afresh || broad.groups[index].balls.changed;
+        let ball_rooms =
+            groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.len);
+        let manifold_rooms = groups.iter().map(|it| it.shapes.contacts.len() + it.obstacles.contacts.len());
+        let (balls, manifolds) = (
+            self.ball_memory.shelves(strips, ball_rooms),
+            self.manifold_memory.shelves(strips, manifold_rooms),
+        );
+        parallel::each(
+            (groups, balls, manifolds).into_par_iter().enumerate(),
+            |(index, (group, balls, manifolds))| {
+                with_best_simd!(_, [balls], balls.fill(group.balls.impulses()));
+                group.keeps_manifolds = !afresh
+                    && group.shapes.matches(&narrow.groups[index].bodies)
+                    && group.obstacles.matches(&narrow.groups[index].obstacles);
+                let outdated = (!group.keeps_manifolds)
+                    .then(|| group.shapes.impulses().chain(group.obstacles.impulses()));
+                manifolds.fill(outdated.into_iter().flatten().map(|entry| [entry]));
+            },
+        );
+        if let Some(far) = self.groups.last_mut() {
+            far.keeps_manifolds = false;
+            self.ball_memory.strays.extend(far.balls.loads());
+            self.manifold_memory.strays.extend(far.shapes.impulses());
+        }
+        self.ball_memory.strays.sort_by_key(|entry| entry.0);
+        self.manifold_memory.strays.sort_by_key(|entry| entry.0);
+    }
+}
