@@ -12,8 +12,8 @@ use shingle::scenes::{Recipe, Scene};
 use crate::engines::{Lineup, Name, Runner};
 use crate::options::{Scenes, Steps, Threads, threads};
 use crate::queries;
-use crate::score::Quality;
-use crate::timing::{TURN, Times, take_turns};
+use crate::score::{Quality, Speeds};
+use crate::timing::{TURN, Times, take_watched_turns};
 
 #[derive(Args)]
 pub struct Options {
@@ -57,7 +57,7 @@ pub struct Entry {
     pub ratio: Option<f64>,
     /// The slowest step over the median step.
     pub spike: f64,
-    /// After the last step.
+    /// After the last step, but for the speed, which is over all turns.
     pub quality: Quality,
 }
 
@@ -93,17 +93,20 @@ fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
     let start = scorable(&scene, recipe.name)?;
     let mut runners = options.lineup.start(&start, recipe.warm_up);
     ensure!(!runners.is_empty(), "no engine is left to run");
-    let times = take_turns(&mut runners, options.steps.get(), TURN, |runner| runner.engine.advance());
+    let mut speeds = vec![Speeds::default(); runners.len()];
+    let watch = |index: usize, runner: &Runner| speeds[index].sample(&*runner.engine, &start);
+    let times =
+        take_watched_turns(&mut runners, options.steps.get(), TURN, |runner| runner.engine.advance(), watch);
 
     let shingle = runners.iter().position(|runner| runner.name == Name::Shingle).map(|index| &times[index]);
-    let entry = |(runner, times): (&Runner, &Times)| Entry {
+    let entry = |((runner, times), speeds): ((&Runner, &Times), Speeds)| Entry {
         engine: runner.name,
         step_ms: 1e3 * times.typical(),
         ratio: shingle.map(|shingle| times.over(shingle)),
         spike: times.spike(),
-        quality: Quality::of(&*runner.engine, &start, scene.arena),
+        quality: Quality::of(&*runner.engine, &start, scene.arena, speeds),
     };
-    let entries: Vec<Entry> = runners.iter().zip(&times).map(entry).collect();
+    let entries: Vec<Entry> = runners.iter().zip(&times).zip(speeds).map(entry).collect();
     let peers = entries.iter().filter(|entry| entry.engine != Name::Shingle);
     Ok(Race {
         scene: recipe.name.to_owned(),

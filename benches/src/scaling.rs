@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use rayon::ThreadPoolBuilder;
+use shingle::World;
 
 use crate::engines::{Engine, warmed_up};
 use crate::options::{Solo, threads};
 use crate::race::scorable;
-use crate::score::Quality;
-use crate::timing::{TURN, Times, seconds, take_turns};
+use crate::score::{Quality, Speeds};
+use crate::timing::{TURN, Times, seconds, take_turns, take_watched_turns};
 
 /// Each scene against itself with ten times the bodies.
 pub fn by_bodies(options: &Solo) -> Result<()> {
@@ -83,9 +84,12 @@ pub fn by_substeps(options: &Solo) -> Result<()> {
                 scene.settings = scene.settings.substeps(substeps).sleeping(false);
                 worlds.push_mut(scene.build()?).warm_up(recipe.name, recipe.warm_up);
             }
-            let times = take_turns(&mut worlds, options.steps.get(), TURN, Engine::advance);
-            for ((substeps, world), time) in SUBSTEPS.iter().zip(&worlds).zip(&times) {
-                let (ratio, quality) = (time.over(&times[1]), Quality::of(world, &start, scene.arena));
+            let mut speeds = SUBSTEPS.map(|_| Speeds::default());
+            let watch = |index: usize, world: &World| speeds[index].sample(world, &start);
+            let times = take_watched_turns(&mut worlds, options.steps.get(), TURN, Engine::advance, watch);
+            for (index, (substeps, time)) in SUBSTEPS.iter().zip(&times).enumerate() {
+                let (ratio, quality) =
+                    (time.over(&times[1]), Quality::of(&worlds[index], &start, scene.arena, speeds[index]));
                 println!("  {substeps:>2} substeps: {time}, {ratio:.2}× the time of 4; {quality}");
             }
             Ok(())

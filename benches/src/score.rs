@@ -23,9 +23,25 @@ pub struct Quality {
     pub escaped: usize,
 }
 
+/// The speeds of dynamic bodies at several moments. A stack that rings is still twice in each swing.
+#[derive(Clone, Copy, Default)]
+pub struct Speeds {
+    squares: f64,
+    count: usize,
+}
+
+impl Speeds {
+    pub fn sample(&mut self, engine: &dyn Engine, start: &World) {
+        for &id in start.columns().id {
+            self.squares += f64::from(engine.state(id).velocity.length_squared());
+            self.count += 1;
+        }
+    }
+}
+
 impl Quality {
-    /// Scores what an engine has made of `start`.
-    pub fn of(engine: &dyn Engine, start: &World, arena: [Vec2; 2]) -> Self {
+    /// Scores what an engine has made of `start`, given the speeds that were seen on the way.
+    pub fn of(engine: &dyn Engine, start: &World, arena: [Vec2; 2], speeds: Speeds) -> Self {
         let dynamic = || start.bodies().filter(|body| body.kind() == BodyKind::Dynamic);
         let bodies: Vec<(BodyRef, State)> = dynamic().map(|body| (body, engine.state(body.id()))).collect();
         let energy = |body: BodyRef, state: State| {
@@ -35,14 +51,13 @@ impl Quality {
         };
         let before: f64 = dynamic().map(|body| energy(body, start.state(body.id()))).sum();
         let after: f64 = bodies.iter().map(|&(body, state)| energy(body, state)).sum();
-        let squares: f64 = bodies.iter().map(|(_, state)| f64::from(state.velocity.length_squared())).sum();
         let inside = |point: Vec2| point.cmpge(arena[0]).all() && point.cmple(arena[1]).all();
         let [ball_overlap, shape_overlap] = overlaps(&bodies).map(Spread::of);
         Self {
             ball_overlap,
             shape_overlap,
             stretch: Spread::of(stretches(engine, start)),
-            rms_speed: (squares / bodies.len().max(1) as f64).sqrt(),
+            rms_speed: (speeds.squares / speeds.count.max(1) as f64).sqrt(),
             energy: (before > 0.0).then(|| after / before),
             escaped: bodies.iter().filter(|(_, state)| !inside(state.position)).count(),
         }
@@ -204,7 +219,7 @@ mod tests {
     fn score(bodies: impl IntoIterator<Item = Body>) -> Quality {
         let mut world = World::new(Settings::default()).unwrap();
         world.spawn_all(bodies).unwrap();
-        Quality::of(&world, &world, ARENA)
+        Quality::of(&world, &world, ARENA, Speeds::default())
     }
 
     fn ball(radius: f32, x: f32, y: f32) -> Body {
@@ -242,7 +257,9 @@ mod tests {
         let mut end = start.clone();
         end.body_mut(id).unwrap().set_position([11.0, -5.0]).unwrap();
         end.body_mut(id).unwrap().set_velocity([3.0, 4.0]).unwrap();
-        let quality = Quality::of(&end, &start, ARENA);
+        let mut speeds = Speeds::default();
+        speeds.sample(&end, &start);
+        let quality = Quality::of(&end, &start, ARENA, speeds);
         assert_eq!((quality.rms_speed, quality.escaped), (5.0, 1));
         assert!((quality.energy.unwrap() - 0.625).abs() < 1e-6);
     }
@@ -262,6 +279,6 @@ mod tests {
         let mut world = World::new(Settings::default()).unwrap();
         let ends = world.spawn_all([ball(0.5, 0.0, 0.0), ball(0.5, 3.0, 4.0)]).unwrap();
         world.join(ends[0], ends[1], Joint::distance().length(4.0)).unwrap();
-        assert_eq!(Quality::of(&world, &world, ARENA).stretch.unwrap().mean, 0.25);
+        assert_eq!(Quality::of(&world, &world, ARENA, Speeds::default()).stretch.unwrap().mean, 0.25);
     }
 }

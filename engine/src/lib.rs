@@ -74,8 +74,8 @@
 //!
 //! # Speed and determinism
 //!
-//! A step runs in the caller's rayon pool, on the SIMD level that the crate was compiled for. Build
-//! with optimisations, and with `-C target-cpu=native` for full speed. The same calls give the same
+//! A step runs in the caller's rayon pool. Build with optimisations. Balls use AVX2 wherever the
+//! processor has it, and `-C target-cpu=native` gives it to all else. The same calls give the same
 //! bits on any number of threads and any SIMD level.
 //!
 //! # Features

@@ -5,23 +5,39 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use crate::tuning::SINGLE_STRIP;
+
 /// The pieces that a loop is cut into, for each thread. Small ones let the threads end together.
 const PIECES: usize = 8;
 
 thread_local! {
-    /// While this thread leads a step and is outside its loops: the time that those have taken.
+    /// While this thread leads a job and is outside its loops: the time that those have taken.
     static IN_LOOPS: Cell<Option<Duration>> = const { Cell::new(None) };
 }
 
-/// Runs `step` inside the pool, which spares each of its loops from waiting on a latch.
-/// Returns the time that it spent in loops that threads can share.
-pub fn lead(step: impl FnOnce() + Send) -> Duration {
+/// Runs a job on so many bodies, and returns the time that it spent in loops that threads can share.
+///
+/// A small job stays on this thread. A large one enters the pool once, which spares each of its
+/// loops from waiting on a latch.
+pub fn lead(bodies: usize, job: impl FnOnce() + Send) -> Duration {
+    if bodies <= SINGLE_STRIP {
+        job();
+        return Duration::ZERO;
+    }
     rayon::scope(|_| {
         // A thread that waits for a task may start the step of another world.
         let outer = IN_LOOPS.replace(Some(Duration::ZERO));
-        step();
+        job();
         IN_LOOPS.replace(outer).unwrap_or_default()
     })
+}
+
+/// Runs work that forks by itself, and counts its time as shared.
+pub fn forking<Output>(work: impl FnOnce() -> Output) -> Output {
+    let Some(so_far) = IN_LOOPS.take() else { return work() };
+    let (start, output) = (Instant::now(), work());
+    IN_LOOPS.set(Some(so_far + start.elapsed()));
+    output
 }
 
 /// The result of each task, in order. They run in parallel under [`lead`], and in turn elsewhere.
@@ -29,15 +45,16 @@ pub fn map<Task: Send, Output: Send>(
     tasks: impl IntoParallelIterator<Item = Task, Iter: IndexedParallelIterator>,
     work: impl Fn(Task) -> Output + Send + Sync,
 ) -> Vec<Output> {
-    let (tasks, mut outputs) = (tasks.into_par_iter(), Vec::new());
-    let (so_far, count) = (IN_LOOPS.take(), tasks.len());
-    let start = (so_far.is_some() && count > 1).then(Instant::now);
-    let (shortest, longest) = match start {
-        Some(_) => (1, count.div_ceil(PIECES * rayon::current_num_threads())),
-        None => (count, count),
+    let tasks = tasks.into_par_iter();
+    let (count, mut outputs) = (tasks.len(), Vec::new());
+    let run = |shortest, longest| {
+        tasks.with_min_len(shortest).with_max_len(longest).map(work).collect_into_vec(&mut outputs)
     };
-    tasks.with_min_len(shortest).with_max_len(longest).map(work).collect_into_vec(&mut outputs);
-    IN_LOOPS.set(so_far.map(|so_far| so_far + start.map_or(Duration::ZERO, |start| start.elapsed())));
+    if count > 1 && IN_LOOPS.get().is_some() {
+        forking(|| run(1, count.div_ceil(PIECES * rayon::current_num_threads())));
+    } else {
+        run(count, count);
+    }
     outputs
 }
 

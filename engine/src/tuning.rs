@@ -43,16 +43,15 @@ pub const OBSTACLE_FREQUENCY: f32 = 0.4;
 
 /// How much the solve pass overrates the speed of a closed constraint. The relax pass takes back
 /// any excess, so this damps deep stacks and long chains, and makes nothing rebound.
+/// At 1.8 a column of boxes never comes to rest.
 pub const OVER_RELAXATION: f32 = 1.6;
-
-/// The same for all contacts but those between two balls.
-pub const MANIFOLD_OVER_RELAXATION: f32 = 1.8;
 
 /// Damping ratio of contacts. Overlap then fades without a kick; 5 jitters more.
 pub const CONTACT_DAMPING: f32 = 10.0;
 
-/// The same between shapes other than two balls. At 10, a tall stack rings three times as much.
-pub const SHAPE_DAMPING: f32 = 30.0;
+/// The same between shapes other than two balls. At 10 a tall stack rings twice as much, and at
+/// 30 overlaps are slow to fade.
+pub const SHAPE_DAMPING: f32 = 20.0;
 
 /// The same as [`BALL_FREQUENCY`], for ropes and distance joints.
 pub const LINK_FREQUENCY: f32 = 0.25;

@@ -23,7 +23,7 @@ pub use mutual::MutualGravity;
 use crate::bodies::{Column, Load, Motion, Store, Table};
 use crate::handle::Arena;
 use crate::math::{Record, Vec2s, WIDTH};
-use crate::tuning::CHUNK;
+use crate::parallel;
 use batch::Batch;
 use mutual::Attraction;
 
@@ -84,8 +84,8 @@ impl Forces {
 
         let pulls = self.mutual_gravity.map(|law| self.attraction.pulls(law, bodies, timing.lead));
         self.pushes.reset(store.awake, Push::default());
-        let blocks = self.pushes.spread().par_chunks_mut(BLOCK).with_min_len(CHUNK / BLOCK);
-        blocks.enumerate().for_each(|(block, pushes)| {
+        let blocks = self.pushes.spread().par_chunks_mut(BLOCK);
+        parallel::each(blocks.enumerate(), |(block, pushes)| {
             let rows = block * BLOCK..block * BLOCK + pushes.len();
             let mut batches = [Batch::default(); BLOCK / WIDTH];
             let batches = &mut batches[..rows.len().div_ceil(WIDTH)];

@@ -7,6 +7,7 @@ use super::quadtree::Quadtree;
 use crate::bodies::Table;
 use crate::error::{Error, check};
 use crate::math::{LaneOps, Lanes, Vec2s, WIDTH};
+use crate::parallel;
 
 /// Up to this many bodies, the exact sum is as fast as the tree.
 const EXACT_LIMIT: usize = 512;
@@ -93,10 +94,13 @@ impl Attraction {
         sums.resize(masses.len(), Vec2::ZERO);
         if masses.len() <= EXACT_LIMIT || law.opening_angle == 0.0 {
             let chunks = masses.par_chunks(EXACT_CHUNK).zip(sums.par_chunks_mut(EXACT_CHUNK));
-            chunks.for_each(|(targets, sums)| in_lanes(targets, sums, |at| sum(masses, at, law.softening)));
+            parallel::forking(|| {
+                chunks
+                    .for_each(|(targets, sums)| in_lanes(targets, sums, |at| sum(masses, at, law.softening)))
+            });
         } else {
             tree.build(masses);
-            tree.sum(masses, law, sums);
+            parallel::forking(|| tree.sum(masses, law, sums));
         }
         pulls.resize(masses.len(), Vec2::ZERO);
         for (mass, &sum) in masses.iter().zip(&*sums) {

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::MutualGravity;
 use super::mutual::{Mass, bearing, in_lanes, sum};
 use crate::math::{Aabb, Vec2s};
+use crate::parallel;
 
 /// The most bodies in a cell that is not cut.
 const LEAF: usize = 16;
@@ -81,7 +82,9 @@ fn grow(cells: &mut Vec<Cell>, masses: &mut [Mass], first: u32) {
             });
         if count > PARALLEL {
             let mut branches: Vec<_> = quarters.map(|(masses, first)| (Vec::new(), masses, first)).collect();
-            branches.par_iter_mut().for_each(|(cells, masses, first)| grow(cells, masses, *first));
+            parallel::forking(|| {
+                branches.par_iter_mut().for_each(|(cells, masses, first)| grow(cells, masses, *first))
+            });
             branches.iter_mut().for_each(|(branch, ..)| cells.append(branch));
         } else {
             quarters.for_each(|(masses, first)| grow(cells, masses, first));

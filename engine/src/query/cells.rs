@@ -7,6 +7,7 @@ use super::probe::{Probe, padded};
 use crate::bodies::{BodyId, Table};
 use crate::broad::{Grid, Layout};
 use crate::math::{Aabb, LaneOps, Lanes, load};
+use crate::parallel;
 
 /// How many bodies the grid is fitted to.
 const SAMPLE: usize = 127;
@@ -48,7 +49,7 @@ impl Cells {
             (at, inside(at.x, 0) & inside(at.y, 1) & load(&bodies.radius, start).simd_le(limit))
         };
         let (mut grid, mut order) = (Grid::default(), Vec::new());
-        grid.sort(Layout::new(cell, crowd, count), count, points, &mut order);
+        parallel::lead(count, || grid.sort(Layout::new(cell, crowd, count), count, points, &mut order));
         let others = order.split_off(grid.len());
         let rows = || order.iter().map(|&row| row as usize);
         let [x, y, radius]: [Vec<f32>; 3] =

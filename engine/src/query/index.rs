@@ -224,7 +224,8 @@ impl Built {
                 continue;
             }
             // A part is as imprecise as the whole body is large.
-            let (pose, slack) = (table.pose_from(row, Vec2::ZERO), (padded(whole).max - whole.max).x);
+            let (pose, slack) =
+                (table.pose_from(row, Vec2::ZERO), (padded(whole).max - whole.max).x.max(0.0));
             for part in 0..table.part_count(row) {
                 parts.push(Candidate { extent: Extent::Part(part as u32), ..body });
                 boxes.push(table.part(row, part, pose).bounds().grown(slack));

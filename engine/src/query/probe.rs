@@ -97,8 +97,10 @@ impl Probe {
     pub fn meets_box(&self, bounds: &Aabb) -> bool {
         let offset = bounds.center() - self.start.center();
         let half_size = 0.5 * (bounds.max - bounds.min + (self.start.max - self.start.min));
-        self.area().overlaps(bounds)
-            && self.direction.perp_dot(offset).abs() <= self.width_of(half_size + SLACK * offset.abs())
+        // Asked this way round, a box so vast that the sums are NaN is met.
+        let passes_by =
+            self.direction.perp_dot(offset).abs() > self.width_of(half_size + SLACK * offset.abs());
+        self.area().overlaps(bounds) && !passes_by
     }
 
     /// Calls `visit` with those of `rows` whose discs it may meet.

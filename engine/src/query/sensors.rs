@@ -35,7 +35,8 @@ impl World {
         let sensors: Vec<BodyId> = inside.keys().copied().collect();
         let look = |&id: &BodyId| self.active_sensor(id).map(|sensor| self.noticed_by(sensor));
         let mut contents =
-            sensors.par_iter().with_min_len(64).map(look).collect::<Vec<Option<Vec<BodyId>>>>().into_iter();
+            crate::parallel::forking(|| sensors.par_iter().with_min_len(64).map(look).collect::<Vec<_>>())
+                .into_iter();
         let Events { entered, left, .. } = &mut self.events;
         inside.retain(|&sensor, before| {
             let now = contents.next().flatten();

@@ -8,13 +8,12 @@ mod rest;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 pub use rest::{Bonds, Watch, islands_at_rest};
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::{Obstacles, Probe, Tree};
 use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, set_bits};
+use crate::parallel;
 use crate::solver::Saved;
 use crate::tuning::{CHUNK, SKIN};
 use crate::world::Contact;
@@ -86,8 +85,7 @@ impl Sleep {
             }
             keys
         };
-        let mut keys: Vec<u32> =
-            (0..store.awake.div_ceil(CHUNK)).into_par_iter().flat_map_iter(in_chunk).collect();
+        let mut keys = parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).concat();
         keys.extend(obstacles.kinematic.moving_areas().flat_map(|area| self.islands_in(area)));
         keys.sort_unstable();
         keys.dedup();

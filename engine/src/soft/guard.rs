@@ -15,6 +15,7 @@ use crate::bodies::Store;
 use crate::broad::Tree;
 use crate::handle::{Arena, Handle};
 use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
+use crate::parallel;
 use crate::solver::Motions;
 
 /// How often crossings are looked for. Undoing one moves a skin, which can cause another.
@@ -87,7 +88,7 @@ impl Guard {
             });
             self.tree.rebuild(areas);
             let paths = Paths { store, owners, motions, dt };
-            crossings.par_iter_mut().enumerate().for_each(|(task, found)| {
+            parallel::each(crossings.par_iter_mut().enumerate(), |(task, found)| {
                 found.clear();
                 for start in (task * ROWS_PER_TASK..solid).take(ROWS_PER_TASK).step_by(WIDTH) {
                     self.search(start..solid.min(start + WIDTH), paths, found);

@@ -7,7 +7,7 @@ use super::context::{Context, Softness};
 use super::sides::{Axis, Both, Sides, travelled};
 use super::window::Window;
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s};
-use crate::tuning::MANIFOLD_OVER_RELAXATION;
+use crate::tuning::OVER_RELAXATION;
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -187,7 +187,7 @@ impl Batch {
         let unless = |open: Lanes, value: f32| open.select(Lanes::ONE, Lanes::splat(value));
         for index in 0..2 {
             let rate = open[index].select(Lanes::splat(per_substep), Lanes::splat(softness.rate));
-            demands[index] -= both.along(axes[index]) * unless(open[index], MANIFOLD_OVER_RELAXATION)
+            demands[index] -= both.along(axes[index]) * unless(open[index], OVER_RELAXATION)
                 + self.points[index].gap * rate;
             block.own[index] *= unless(open[index], 1.0 / softness.share);
         }

@@ -11,7 +11,6 @@ use crate::joints::JointId;
 use crate::narrow::Inputs;
 use crate::solver::{Context, Motions};
 use crate::stats::{Stage, Stats};
-use crate::tuning::SINGLE_STRIP;
 use crate::{advance, parallel};
 
 impl World {
@@ -24,10 +23,8 @@ impl World {
     /// If `dt` is neither zero nor between 1e-12 and 1e12.
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
-        match (dt, self.store.awake) {
-            (0.0, _) => {}
-            (_, ..=SINGLE_STRIP) => self.run_stages(dt),
-            _ => self.stats.parallel = parallel::lead(|| self.run_stages(dt)),
+        if dt > 0.0 {
+            self.stats.parallel = parallel::lead(self.store.awake, || self.run_stages(dt));
         }
         Ok(())
     }
