@@ -1,8 +1,9 @@
-//! The arithmetic below every stage: lanes, packed records, poses and boxes.
+//! The arithmetic below every stage: lanes, packed records, poses, boxes and random numbers.
 
 mod aabb;
 mod lanes;
 mod pose;
+mod random;
 mod record;
 mod simd;
 #[allow(unsafe_code)]
@@ -12,6 +13,7 @@ mod vectors;
 pub use aabb::{Aabb, Aabbs};
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
+pub use random::Random;
 pub use record::{Record, Records, from_lanes, into_lanes};
 pub(crate) use simd::with_best_simd;
 pub use simd::{Level, Simd};

@@ -6,7 +6,7 @@ use super::candidate::{Candidate, Extent};
 use super::probe::{Probe, padded};
 use crate::bodies::{BodyId, Table};
 use crate::broad::{Grid, Layout};
-use crate::math::{Aabb, LaneOps, Lanes, load};
+use crate::math::{Aabb, LaneOps, Lanes, Random, load};
 use crate::parallel;
 
 /// How many bodies the grid is fitted to.
@@ -150,8 +150,8 @@ fn crowd(bodies: &Table) -> Aabb {
 
 /// The values below which these shares of a column lie, from a sample. It must not be empty.
 fn quantiles<const N: usize>(column: &[f32], shares: [f32; N]) -> [f32; N] {
-    let mut random = fastrand::Rng::with_seed(0);
-    let mut sample = [(); SAMPLE].map(|()| column[random.usize(..column.len())]);
+    let mut random = Random { state: 0 };
+    let mut sample = [(); SAMPLE].map(|()| column[random.below(column.len())]);
     sample.sort_unstable_by(f32::total_cmp);
     shares.map(|share| sample[(share * SAMPLE as f32) as usize])
 }

@@ -2,14 +2,13 @@
 
 use glam::Vec2;
 
-use super::random::Random;
 use super::region::Sampler;
 use super::{Region, check_template, copy_of};
 use crate::bodies::{Body, BodyId};
 use crate::broad::Tree;
 use crate::error::{Error, check};
 use crate::handle::handle;
-use crate::math::{Aabb, rotation};
+use crate::math::{Aabb, Random, rotation};
 use crate::query::{Probe, within};
 use crate::world::World;
 

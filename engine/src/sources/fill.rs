@@ -4,13 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::random::Random;
 use super::region::bounds_of;
 use super::{Region, check_template, copy_of};
 use crate::bodies::{Body, BodyId};
 use crate::broad::Tree;
 use crate::error::{Error, check};
-use crate::math::{Aabb, rotation};
+use crate::math::{Aabb, Random, rotation};
 use crate::query::turned_parts;
 use crate::shape::{Convex, Shape};
 use crate::world::World;

@@ -2,7 +2,6 @@
 
 mod emitter;
 mod fill;
-mod random;
 mod region;
 mod sink;
 
@@ -13,10 +12,10 @@ pub use sink::{Sink, SinkId};
 
 use std::mem::take;
 
-use self::random::Random;
 use crate::bodies::{Body, BodyId, Home};
 use crate::error::{Error, check};
 use crate::handle::Arena;
+use crate::math::Random;
 use crate::query::Query;
 use crate::shape::Shape;
 use crate::world::World;

@@ -2,9 +2,8 @@
 
 use glam::Vec2;
 
-use super::random::Random;
 use crate::error::{Error, check};
-use crate::math::Aabb;
+use crate::math::{Aabb, Random};
 use crate::query::turned_parts;
 use crate::shape::{Convex, Shape};
 

@@ -1,7 +1,7 @@
-//! The random numbers of fills and emitters. Seeds are stored in files, so the sequence is frozen.
+//! Random numbers. The seeds of fills and emitters are stored in files, so the sequence is frozen.
 
 /// Wang Yi's wyrand, with the constants published in the final version 4.2 of wyhash.
-pub(super) struct Random {
+pub struct Random {
     /// Any value will do as a seed.
     pub state: u64,
 }
@@ -11,6 +11,11 @@ impl Random {
         self.state = self.state.wrapping_add(0x2d35_8dcc_aa6c_78a5);
         let product = u128::from(self.state) * u128::from(self.state ^ 0x8bb8_4b93_962e_acc9);
         (product >> 64) as u64 ^ product as u64
+    }
+
+    /// An index into `count` items.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.bits()) * count as u128) >> 64) as usize
     }
 
     /// A number from 0 up to, but not including, 1.
