@@ -132,12 +132,15 @@ impl Neighbours {
         // A lane of spare rows keeps the last loads on the fast path.
         self.order.resize(count + WIDTH, 0);
         [&mut self.x, &mut self.y, &mut self.reach].into_iter().for_each(|it| buffer::fit(it, count + WIDTH));
-        let sorted = (&self.order[..count], &mut self.x, &mut self.y, &mut self.reach).into_par_iter();
-        parallel::each(sorted, |(&row, x, y, reach)| {
-            let (bodies, row) = (midway.bodies, row as usize);
-            let place = bodies.position(row) + bodies.velocity(row) * (0.5 * midway.dt);
-            (*x, *y) = if midway.wrap.is_on() { midway.positions(row).lane(0) } else { place }.into();
-            *reach = midway.reach(row);
+        let [x, y, reach] = [&mut self.x, &mut self.y, &mut self.reach].map(|it| it.par_chunks_mut(PATCH));
+        parallel::each((self.order[..count].par_chunks(PATCH), x, y, reach), |(rows, x, y, reach)| {
+            for (at, &row) in rows.iter().enumerate() {
+                let (bodies, row) = (midway.bodies, row as usize);
+                let place = bodies.position(row) + bodies.velocity(row) * (0.5 * midway.dt);
+                (x[at], y[at]) =
+                    if midway.wrap.is_on() { midway.positions(row).lane(0) } else { place }.into();
+                reach[at] = midway.reach(row);
+            }
         });
     }
 

@@ -80,8 +80,10 @@ impl Passes {
         for records in [&mut self.places, &mut self.pressures, &mut self.flows] {
             buffer::fit(records, awake.next_multiple_of(WIDTH));
         }
-        parallel::each(self.constants.par_iter_mut().enumerate(), |(block, constants)| {
-            *constants = Constants::new(bodies, awake, block * WIDTH, stiffness, substep);
+        parallel::each(self.constants.par_chunks_mut(PATCH / WIDTH).enumerate(), |(patch, constants)| {
+            for (constants, start) in constants.iter_mut().zip((patch * PATCH..).step_by(WIDTH)) {
+                *constants = Constants::new(bodies, awake, start, stiffness, substep);
+            }
         });
         self.tension.load(bodies, awake, stiffness);
     }
@@ -99,10 +101,18 @@ impl Passes {
 
     /// Moves the particles by their `shifts` since the start of the slice.
     fn place(&mut self, shifts: &[Record], substep: Substep) {
-        let blocks = (self.places.as_chunks_mut().0, shifts.as_chunks().0, &self.constants).into_par_iter();
-        parallel::each(blocks, |(places, shifts, constants)| {
-            let linear = constants.position + Records::from_array(*shifts).linear;
-            *places = Records { linear, angular: constants.spacing, inverse: Lanes::ZERO }.to_array();
+        let patches = (
+            self.places.par_chunks_mut(PATCH),
+            shifts.par_chunks(PATCH),
+            self.constants.par_chunks(PATCH / WIDTH),
+        );
+        parallel::each(patches, |(places, shifts, constants)| {
+            for ((places, shifts), constants) in
+                places.as_chunks_mut().0.iter_mut().zip(shifts.as_chunks().0).zip(constants)
+            {
+                let linear = constants.position + Records::from_array(*shifts).linear;
+                *places = Records { linear, angular: constants.spacing, inverse: Lanes::ZERO }.to_array();
+            }
         });
         for wall in substep.walls {
             self.places[wall.row].inverse += wall.weight(shifts, substep.elapsed).0;
