@@ -1,10 +1,10 @@
 //! How a step shares its work with the caller's rayon pool, and how much of it is shared.
 
 use std::cell::Cell;
-use std::slice::IterMut;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
 use crate::tuning::SINGLE_STRIP;
@@ -39,57 +39,89 @@ pub fn forking<Output>(work: impl FnOnce() -> Output) -> Output {
     output
 }
 
-/// The result of each task, in order. They run in parallel under [`lead`], and in turn elsewhere.
-/// Each costs a lock, so it should cover hundreds of rows.
-pub fn map<Task: Send, Output: Send>(
-    tasks: impl IntoParallelIterator<Item = Task, Iter: IndexedParallelIterator>,
-    work: impl Fn(Task) -> Output + Send + Sync,
-) -> Vec<Output> {
-    let tasks = tasks.into_par_iter();
-    if tasks.len() < 2 || IN_LOOPS.get().is_none() {
-        return in_turn(tasks.map(work));
-    }
-    let mut slots = in_turn(tasks.map(|task| (Some(task), None)));
-    forking(|| share(&mut slots, |(task, output)| *output = task.take().map(&work)));
-    slots.into_iter().filter_map(|(_, output)| output).collect()
-}
-
-/// As [`map`], for tasks with no result.
+/// Runs the tasks: in parallel under [`lead`], and in turn elsewhere. Each costs a lock, so it
+/// should cover hundreds of rows.
 pub fn each<Task: Send>(
     tasks: impl IntoParallelIterator<Item = Task, Iter: IndexedParallelIterator>,
-    work: impl Fn(Task) + Send + Sync,
+    work: impl Fn(Task) + Sync,
 ) {
-    map(tasks, work);
+    let tasks = tasks.into_par_iter();
+    let count = tasks.len();
+    tasks.with_producer(Loop { count, work });
 }
 
-fn in_turn<Item: Send>(items: impl IndexedParallelIterator<Item = Item>) -> Vec<Item> {
-    let (count, mut all) = (items.len(), Vec::new());
-    items.with_min_len(count).collect_into_vec(&mut all);
-    all
+/// As [`each`], and gives the tasks' results in order.
+pub fn map<Task: Send, Output: Send>(
+    tasks: impl IntoParallelIterator<Item = Task, Iter: IndexedParallelIterator>,
+    work: impl Fn(Task) -> Output + Sync,
+) -> Vec<Output> {
+    let tasks = tasks.into_par_iter();
+    let mut outputs: Vec<_> = (0..tasks.len()).map(|_| None).collect();
+    each(tasks.zip(&mut outputs), |(task, output)| *output = Some(work(task)));
+    outputs.into_iter().flatten().collect()
 }
 
-/// The items that one thread takes first. Alone in its cache line.
-#[repr(align(128))]
-struct Share<'a, Item>(Mutex<IterMut<'a, Item>>);
+/// Gives each thread the same share of every loop, so that a row stays in one core's cache from
+/// stage to stage. A thread that has done its own helps the others from the back.
+struct Loop<Work> {
+    count: usize,
+    work: Work,
+}
 
-/// Gives each thread the same part of every loop, so that a row stays in one core's cache from stage
-/// to stage and from step to step. A thread that has done its own helps the others from the back.
-fn share<Item: Send>(mut items: &mut [Item], work: impl Fn(&mut Item) + Sync) {
-    let (count, threads) = (items.len(), rayon::current_num_threads());
-    let shares: Vec<_> = (0..threads)
-        .map(|thread| (thread + 1) * count / threads - thread * count / threads)
-        .map(|length| Share(Mutex::new(items.split_off_mut(..length).unwrap_or_default().iter_mut())))
-        .collect();
-    (0..threads.min(count)).into_par_iter().with_max_len(1).for_each(|_| {
-        let own = rayon::current_thread_index().unwrap_or(0);
-        for thread in (own..threads).chain(0..own) {
-            let take = || {
-                let mut left = shares[thread].0.lock().unwrap_or_else(PoisonError::into_inner);
-                if thread == own { left.next() } else { left.next_back() }
-            };
-            std::iter::from_fn(take).for_each(&work);
+impl<Task, Work: Fn(Task) + Sync> ProducerCallback<Task> for Loop<Work> {
+    type Output = ();
+
+    fn callback<Tasks: Producer<Item = Task>>(self, tasks: Tasks) {
+        let (count, run) = (self.count, |tasks: Tasks| tasks.into_iter().for_each(&self.work));
+        if count < 2 || IN_LOOPS.get().is_none() {
+            return run(tasks);
         }
-    });
+        let (threads, mut rest) = (rayon::current_num_threads(), Share { tasks: Some(tasks), count });
+        let lengths = (0..threads).map(|thread| (thread + 1) * count / threads - thread * count / threads);
+        let shares: Vec<_> = lengths.map(|length| Padded(Mutex::new(rest.split_front(length)))).collect();
+        let help = |_| {
+            let own = rayon::current_thread_index().unwrap_or(0);
+            for thread in (own..threads).chain(0..own) {
+                let take = || {
+                    let mut share = shares[thread].0.lock().unwrap_or_else(PoisonError::into_inner);
+                    if thread == own { share.split_front(1).tasks } else { share.take_last() }
+                };
+                std::iter::from_fn(take).for_each(run);
+            }
+        };
+        forking(|| on_threads(threads.min(count), &help));
+    }
+}
+
+/// Not generic, so rayon's splitting is compiled once for all loops.
+fn on_threads(count: usize, job: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().with_max_len(1).for_each(job);
+}
+
+/// Alone in its cache line.
+#[repr(align(128))]
+struct Padded<T>(T);
+
+/// Consecutive tasks that no thread has taken.
+struct Share<Tasks> {
+    tasks: Option<Tasks>,
+    count: usize,
+}
+
+impl<Tasks: Producer> Share<Tasks> {
+    /// Takes up to `count` tasks off the front.
+    fn split_front(&mut self, count: usize) -> Self {
+        let count = count.min(self.count);
+        let (front, back) = self.tasks.take().map(|tasks| tasks.split_at(count)).unzip();
+        self.count -= count;
+        self.tasks = back.filter(|_| self.count > 0);
+        Self { tasks: front.filter(|_| count > 0), count }
+    }
+
+    fn take_last(&mut self) -> Option<Tasks> {
+        let front = self.split_front(self.count.saturating_sub(1));
+        std::mem::replace(self, front).tasks
+    }
 }
 
 #[cfg(test)]

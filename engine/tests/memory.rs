@@ -78,6 +78,8 @@ fn a_crowd_on_one_spot_is_linear() {
 
 #[test]
 fn memory_follows_the_size_of_the_job() {
+    // Each loop of a step allocates a little for each thread.
+    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     churn_stays_flat();
     runaways_add_little();
     a_crowd_on_one_spot_is_linear();
