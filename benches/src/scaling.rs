@@ -66,7 +66,8 @@ pub fn by_threads(options: &Solo) -> Result<()> {
         );
         println!(" ({many} against {one})");
         print!("  separate copies give {:.2}×, and ", one.over(&side_by_side));
-        println!("{:.1}% of the step on one thread is serial", 100.0 * serial.over(&one));
+        // A small world is all serial, and noise can take the ratio of two runs past 1.
+        println!("{:.1}% of the step on one thread is serial", 100.0 * serial.over(&one).min(1.0));
     }
     Ok(())
 }
