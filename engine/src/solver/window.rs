@@ -153,35 +153,33 @@ pub fn load(window: &mut Window, context: &Context) {
     window.gains.fill(Record::default());
 }
 
+/// Runs [`Window::each`] at the best [`Level`]. A macro, as a closure cannot be generic over that.
+macro_rules! each_body {
+    ($window:ident, $context:ident, |$records:pat_param, $push:pat_param| $update:expr) => {
+        with_best_simd!(
+            level,
+            [$window],
+            $window.each(
+                level,
+                $context,
+                #[inline(always)]
+                |$records, $push| $update
+            )
+        )
+    };
+}
+
 /// Gives the first half of a substep's acceleration.
 pub fn kick(window: &mut Window, context: &Context) {
-    with_best_simd!(
-        level,
-        [window],
-        window.each(
-            level,
-            context,
-            #[inline(always)]
-            |[velocity, gain], push| { [velocity + push.half_kick, gain] }
-        )
-    );
+    each_body!(window, context, |[velocity, gain], push| [velocity + push.half_kick, gain]);
 }
 
 /// Gives the second half, damps, and repeats what constraints did in the last substep.
 pub fn warm_start(window: &mut Window, context: &Context) {
-    with_best_simd!(
-        level,
-        [window],
-        window.each(
-            level,
-            context,
-            #[inline(always)]
-            |[velocity, gain], push| {
-                let free = (velocity + push.half_kick) * push.keep;
-                [free + gain, free]
-            }
-        )
-    );
+    each_body!(window, context, |[velocity, gain], push| {
+        let free = (velocity + push.half_kick) * push.keep;
+        [free + gain, free]
+    });
 }
 
 /// Moves each body for a substep.
@@ -202,14 +200,5 @@ pub fn drift(window: &mut Window, context: &Context) {
 
 /// Notes what constraints did in this substep, and [kicks](kick) off the next.
 pub fn next_substep(window: &mut Window, context: &Context) {
-    with_best_simd!(
-        level,
-        [window],
-        window.each(
-            level,
-            context,
-            #[inline(always)]
-            |[velocity, gain], push| { [velocity + push.half_kick, velocity - gain] }
-        )
-    );
+    each_body!(window, context, |[velocity, gain], push| [velocity + push.half_kick, velocity - gain]);
 }
