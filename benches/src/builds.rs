@@ -11,7 +11,7 @@ use clap::Args;
 
 use crate::engines::{Engine, warmed_up};
 use crate::options::Solo;
-use crate::timing::{TURN, Times, seconds};
+use crate::timing::{TURN, Times, time_calls};
 
 #[derive(Args)]
 pub struct Options {
@@ -40,7 +40,7 @@ pub fn compare(Options { with, solo }: &Options) -> Result<()> {
             for _ in 0..solo.steps.get().div_ceil(TURN) {
                 writeln!(requests)?;
                 theirs.add_turn(serde_json::from_str::<Vec<f64>>(&replies.next().context("it stopped")??)?);
-                ours.add_turn(turn(&mut world));
+                ours.add_turn(time_calls(TURN, || world.advance()));
             }
             Ok(())
         });
@@ -60,12 +60,8 @@ pub fn take_turns(options: &Solo) -> Result<()> {
         let mut world = warmed_up(&recipe, recipe.bodies)?;
         for line in stdin().lines() {
             line?;
-            println!("{}", serde_json::to_string(&turn(&mut world))?);
+            println!("{}", serde_json::to_string(&time_calls(TURN, || world.advance()))?);
         }
         Ok(())
     })
-}
-
-fn turn(world: &mut impl Engine) -> Vec<f64> {
-    (0..TURN).map(|_| seconds(|| world.advance())).collect()
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use shingle::World;
 use shingle::scenes::{Recipe, Scene};
+use shingle::{Vec2, World};
 
-use crate::engines::{Lineup, Name, Runner};
+use crate::engines::{Engine, Lineup, Name, Runner};
 use crate::options::{Scenes, Steps, Threads, threads};
 use crate::queries;
 use crate::score::{Quality, Speeds};
@@ -88,25 +88,39 @@ pub fn scorable(scene: &Scene, name: &str) -> Result<World> {
     Ok(start)
 }
 
+/// The engines take turns at `steps` steps. Gives each one's times, and the quality of its result.
+pub fn take_scored_turns(
+    engines: &mut [&mut dyn Engine],
+    steps: usize,
+    start: &World,
+    arena: [Vec2; 2],
+) -> Vec<(Times, Quality)> {
+    let mut speeds = vec![Speeds::default(); engines.len()];
+    let watch = |index: usize, engine: &&mut dyn Engine| speeds[index].sample(&**engine, start);
+    let times = take_watched_turns(engines, steps, TURN, |engine| engine.advance(), watch);
+    let qualities =
+        engines.iter().zip(speeds).map(|(engine, speeds)| Quality::of(&**engine, start, arena, speeds));
+    times.into_iter().zip(qualities).collect()
+}
+
 fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
     let scene = recipe.scene(recipe.bodies)?;
     let start = scorable(&scene, recipe.name)?;
     let mut runners = options.lineup.start(&start, recipe.warm_up);
     ensure!(!runners.is_empty(), "no engine is left to run");
-    let mut speeds = vec![Speeds::default(); runners.len()];
-    let watch = |index: usize, runner: &Runner| speeds[index].sample(&*runner.engine, &start);
-    let times =
-        take_watched_turns(&mut runners, options.steps.get(), TURN, |runner| runner.engine.advance(), watch);
+    let mut engines: Vec<_> = runners.iter_mut().map(|runner| &mut *runner.engine as _).collect();
+    let results = take_scored_turns(&mut engines, options.steps.get(), &start, scene.arena);
 
-    let shingle = runners.iter().position(|runner| runner.name == Name::Shingle).map(|index| &times[index]);
-    let entry = |((runner, times), speeds): ((&Runner, &Times), Speeds)| Entry {
+    let shingle =
+        runners.iter().position(|runner| runner.name == Name::Shingle).map(|index| results[index].0.clone());
+    let entry = |(runner, (times, quality)): (&Runner, (Times, Quality))| Entry {
         engine: runner.name,
         step_ms: 1e3 * times.typical(),
-        ratio: shingle.map(|shingle| times.over(shingle)),
+        ratio: shingle.as_ref().map(|shingle| times.over(shingle)),
         spike: times.spike(),
-        quality: Quality::of(&*runner.engine, &start, scene.arena, speeds),
+        quality,
     };
-    let entries: Vec<Entry> = runners.iter().zip(&times).zip(speeds).map(entry).collect();
+    let entries: Vec<Entry> = runners.iter().zip(results).map(entry).collect();
     let peers = entries.iter().filter(|entry| entry.engine != Name::Shingle);
     Ok(Race {
         scene: recipe.name.to_owned(),

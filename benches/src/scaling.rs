@@ -1,14 +1,13 @@
 //! How the time of Shingle's step changes with more bodies, more threads and more substeps.
 
 use anyhow::Result;
-use rayon::ThreadPoolBuilder;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use shingle::World;
 
 use crate::engines::{Engine, warmed_up};
 use crate::options::{Solo, threads};
-use crate::race::scorable;
-use crate::score::{Quality, Speeds};
-use crate::timing::{TURN, Times, seconds, take_turns, take_watched_turns};
+use crate::race::{scorable, take_scored_turns};
+use crate::timing::{TURN, Times, seconds, take_turns, time_calls};
 
 /// Each scene against itself with ten times the bodies.
 pub fn by_bodies(options: &Solo) -> Result<()> {
@@ -41,21 +40,14 @@ pub fn by_threads(options: &Solo) -> Result<()> {
         let mut copies = (0..count).map(|_| Ok((pool(1)?, shared.clone()))).collect::<Result<Vec<_>>>()?;
         let [mut one, mut many, mut serial, mut side_by_side] = std::array::from_fn(|_| Times::default());
         for _ in 0..options.steps.get().div_ceil(TURN) {
-            narrow_pool.install(|| one.add_turn((0..TURN).map(|_| seconds(|| alone.advance()))));
+            narrow_pool.install(|| one.add_turn(time_calls(TURN, || alone.advance())));
             wide_pool.install(|| {
                 let step = |_| (seconds(|| shared.advance()), shared.stats().serial_time().as_secs_f64());
                 let (whole, unshared): (Vec<_>, Vec<_>) = (0..TURN).map(step).unzip();
                 many.add_turn(whole);
                 serial.add_turn(unshared);
             });
-            let rate: f64 = std::thread::scope(|scope| {
-                let runs = copies.iter_mut().map(|(pool, world)| {
-                    scope.spawn(|| pool.install(|| seconds(|| (0..TURN).for_each(|_| world.advance()))))
-                });
-                let runs: Vec<_> = runs.collect();
-                runs.into_iter().map(|run| TURN as f64 / run.join().expect("a step does not panic")).sum()
-            });
-            side_by_side.add_turn([1.0 / rate]);
+            side_by_side.add_turn([turn_side_by_side(&mut copies)]);
         }
         print!(
             "{}, {} bodies: {:.2}× as fast on {}",
@@ -72,6 +64,18 @@ pub fn by_threads(options: &Solo) -> Result<()> {
     Ok(())
 }
 
+/// Each world takes a turn in its own pool, all at once. Gives the seconds from any step to the next.
+fn turn_side_by_side(copies: &mut [(ThreadPool, World)]) -> f64 {
+    let rate: f64 = std::thread::scope(|scope| {
+        let runs = copies.iter_mut().map(|(pool, world)| {
+            scope.spawn(|| pool.install(|| seconds(|| (0..TURN).for_each(|_| world.advance()))))
+        });
+        let runs: Vec<_> = runs.collect();
+        runs.into_iter().map(|run| TURN as f64 / run.join().expect("a step does not panic")).sum()
+    });
+    1.0 / rate
+}
+
 /// Each scene at several numbers of substeps, with the quality that each gives.
 pub fn by_substeps(options: &Solo) -> Result<()> {
     const SUBSTEPS: [u32; 4] = [2, 4, 8, 16];
@@ -85,12 +89,10 @@ pub fn by_substeps(options: &Solo) -> Result<()> {
                 scene.settings = scene.settings.substeps(substeps).sleeping(false);
                 worlds.push_mut(scene.build()?).warm_up(recipe.name, recipe.warm_up);
             }
-            let mut speeds = SUBSTEPS.map(|_| Speeds::default());
-            let watch = |index: usize, world: &World| speeds[index].sample(world, &start);
-            let times = take_watched_turns(&mut worlds, options.steps.get(), TURN, Engine::advance, watch);
-            for (index, (substeps, time)) in SUBSTEPS.iter().zip(&times).enumerate() {
-                let (ratio, quality) =
-                    (time.over(&times[1]), Quality::of(&worlds[index], &start, scene.arena, speeds[index]));
+            let mut engines: Vec<_> = worlds.iter_mut().map(|world| world as _).collect();
+            let results = take_scored_turns(&mut engines, options.steps.get(), &start, scene.arena);
+            for (substeps, (time, quality)) in SUBSTEPS.iter().zip(&results) {
+                let ratio = time.over(&results[1].0);
                 println!("  {substeps:>2} substeps: {time}, {ratio:.2}× the time of 4; {quality}");
             }
             Ok(())

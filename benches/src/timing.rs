@@ -69,12 +69,17 @@ pub fn take_watched_turns<T>(
     for done in (0..calls).step_by(turn) {
         let turn = turn.min(calls - done);
         for (index, (contestant, times)) in contestants.iter_mut().zip(&mut times).enumerate() {
-            times.add_turn((0..turn).map(|_| seconds(|| call(contestant))));
+            times.add_turn(time_calls(turn, || call(contestant)));
             watch(index, contestant);
         }
         bar.inc(turn as u64);
     }
     times
+}
+
+/// How long each of so many calls takes.
+pub fn time_calls(count: usize, mut call: impl FnMut()) -> Vec<f64> {
+    (0..count).map(|_| seconds(&mut call)).collect()
 }
 
 /// How long `work` takes.
