@@ -52,14 +52,15 @@ impl World {
         Ok(ids)
     }
 
-    /// Inserts one of a run of bodies. Balls and points like the `pattern` skip the checks that it passed.
+    /// Inserts one of a run of bodies. Those like the `pattern` skip the checks that it passed.
     #[inline(always)]
     fn insert_next(&mut self, body: &Body, pattern: &mut Option<Body>) -> Result<BodyId, Error> {
-        let is_plain = body.shape.geometry().is_none() && self.len() < Self::MAX_BODIES;
-        if is_plain && pattern.as_ref().is_some_and(|pattern| body.is_like(pattern)) {
-            return Ok(self.store.insert_alike(body.to_row_of_valid_nature(self.time)?));
+        if pattern.as_ref().is_some_and(|pattern| body.is_like(pattern)) && self.len() < Self::MAX_BODIES {
+            let row = body.to_row_of_valid_nature(self.time)?;
+            self.store.check_room(&row, 0)?;
+            return Ok(self.store.insert_alike(row));
         }
-        let is_appended = is_plain && body.kind == BodyKind::Dynamic && self.sleep.islands.is_empty();
+        let is_appended = body.kind == BodyKind::Dynamic && self.sleep.islands.is_empty();
         *pattern = is_appended.then(|| body.clone());
         self.insert(body)
     }
