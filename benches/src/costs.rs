@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use fastrand::Rng;
-use shingle::{Body, Material, Settings, Shape, Vec2, World};
+use shingle::{Body, Fluid, Material, Settings, Shape, Vec2, World};
 
 use crate::engines::{Engine, warmed_up};
 use crate::options::{Threads, recipe};
@@ -26,6 +26,10 @@ pub struct Options {
 enum Case {
     /// Ten boxes dropped into a pile of 100,000
     Boxes,
+    /// A ball that knocks about in a box of its own at 500 m/s, beside a pile of 100,000
+    Bullet,
+    /// 400 particles of water in a cup of their own, beside a pile of 100,000
+    CupOfWater,
     /// A ball that falls for ever and one at (1e9, -1e9), beside a pile of 10,000
     Runaway,
     /// A ball of radius 50 and a floor 1e6 long, among 100,000 balls of radius 0.05
@@ -46,6 +50,8 @@ pub fn run(options: &Options) -> Result<()> {
     cases.iter().try_for_each(|case| {
         options.threads.install(|| match case {
             Case::Boxes => boxes(bodies(100_000)),
+            Case::Bullet => bullet(bodies(100_000)),
+            Case::CupOfWater => cup_of_water(bodies(100_000)),
             Case::Runaway => runaway(bodies(10_000)),
             Case::SizeRatio => size_ratio(bodies(100_000)),
             Case::Sleep => sleep(bodies(100_000)),
@@ -83,6 +89,27 @@ fn boxes(bodies: usize) -> Result<()> {
         Body::dynamic(Shape::rect(2.0, 2.0)).position(position).velocity([0.0, -5.0])
     });
     report(&format!("ten boxes in a pile of {bodies}"), "the pile", &with_and_without(pile, boxes)?);
+    Ok(())
+}
+
+fn bullet(bodies: usize) -> Result<()> {
+    let pile = pile(bodies)?;
+    let corner = Vec2::new(largest(pile.columns().x) + 50.0, 0.0);
+    let extras = [
+        Body::fixed(Shape::closed_chain([[0.0, 0.0], [5.0, 0.0], [5.0, 5.0], [0.0, 5.0]])).position(corner),
+        Body::dynamic(Shape::ball(0.05)).position(corner + 2.0).velocity([400.0, 300.0]),
+    ];
+    let times = with_and_without(pile, extras.map(|body| body.restitution(1.0).friction(0.0)))?;
+    report(&format!("a bullet and a pile of {bodies}"), "the pile", &times);
+    Ok(())
+}
+
+fn cup_of_water(bodies: usize) -> Result<()> {
+    let pile = pile(bodies)?;
+    let corner = Vec2::new(largest(pile.columns().x) + 50.0, 0.0);
+    let cup = Body::fixed(Shape::chain([[0.0, 6.0], [0.0, 0.0], [2.0, 0.0], [2.0, 6.0]])).position(corner);
+    let times = with_and_without(pile, Fluid::WATER.block(corner, [20, 20], 0.1).chain([cup]))?;
+    report(&format!("a cup of water and a pile of {bodies}"), "the pile", &times);
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 //! Timings drift on a shared machine, so every speed is a ratio between contestants that take
 //! turns in one run. Quality stands beside it, since a squashed pile is fast and wrong.
 
+mod accuracy;
 mod builds;
 mod chart;
 mod costs;
@@ -26,6 +27,8 @@ use clap::Parser;
 enum Command {
     /// Time the step of each engine on the same scenes, and score the results
     Race(race::Options),
+    /// Time what each engine costs to get a hard scene right
+    Accuracy(accuracy::Options),
     /// Race Shingle's fluid against Salva, each at its largest stable time step
     DamBreak(dam_break::Options),
     /// Time what single features cost in Shingle
@@ -54,6 +57,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Race(options) => race::run(&options),
+        Command::Accuracy(options) => accuracy::run(&options),
         Command::DamBreak(options) => dam_break::run(&options),
         Command::Costs(options) => costs::run(&options),
         Command::Scaling(options) => scaling::by_bodies(&options),

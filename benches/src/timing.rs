@@ -28,6 +28,11 @@ impl Times {
         median(self.turns())
     }
 
+    /// The seconds of all calls.
+    pub fn total(&self) -> f64 {
+        self.0.iter().flatten().sum()
+    }
+
     /// The median, over the rounds, of this contestant's time over the other's.
     pub fn over(&self, other: &Self) -> f64 {
         median(self.turns().zip(other.turns()).map(|(this, other)| this / other))

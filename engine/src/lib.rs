@@ -117,10 +117,12 @@ mod events;
 mod fluid;
 mod forces;
 mod narrow;
+mod pace;
 mod sleep;
 mod soft;
 mod solver;
 mod sources;
+mod zones;
 
 // The world, and what is built on it.
 mod app;
@@ -155,7 +157,7 @@ pub use shape::{Form, Part, Piece, Shape};
 pub use snapshot::SnapshotError;
 pub use soft::{SoftBody, SoftBodyId, SoftBodyRef, SoftKind, SoftOutline};
 pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
-pub use stats::{Stage, Stats};
+pub use stats::{Cap, Shortfall, Stage, Stats};
 pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, Contact, JointRef, World};
 
 /// Runs the examples of the manual.

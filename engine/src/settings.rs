@@ -14,24 +14,68 @@ pub struct Settings {
     pub(crate) substeps: u32,
     pub(crate) sleeping: bool,
     pub(crate) bounds: Option<Bounds>,
+    pub(crate) accuracy: Accuracy,
+}
+
+/// How right a step should be, and the most that it may spend on that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Accuracy {
+    pub tolerance: f32,
+    pub max_substeps: u32,
+    pub max_slices: u32,
+}
+
+impl Default for Accuracy {
+    fn default() -> Self {
+        Self { tolerance: 0.015, max_substeps: 256, max_slices: 128 }
+    }
 }
 
 impl Default for Settings {
-    /// No gravity, since no direction is assumed to be up; 4 substeps; sleeping on; no bounds.
+    /// No gravity, since no direction is assumed to be up; sleeping on; no bounds; a tolerance of
+    /// 1.5%; from 4 to 256 substeps, in up to 128 slices.
     fn default() -> Self {
-        Self { gravity: Vec2::ZERO, substeps: 4, sleeping: true, bounds: None }
+        Self { gravity: Vec2::ZERO, substeps: 4, sleeping: true, bounds: None, accuracy: Accuracy::default() }
     }
 }
 
 impl Settings {
+    /// The highest that [`max_substeps`](Self::max_substeps) and [`max_slices`](Self::max_slices) go.
+    pub const HIGHEST_CAP: u32 = 4096;
+
     /// The acceleration of every dynamic body, in length / time².
     pub fn gravity(self, gravity: impl Into<Vec2>) -> Self {
         Self { gravity: gravity.into(), ..self }
     }
 
-    /// The solver passes in a step, from 1 to 256. Twice as many give a quarter of the overlap.
+    /// The fewest solver passes in a step, from 1 to 256. The engine adds more where the scene needs
+    /// them. Twice as many give a quarter of the overlap.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
+    }
+
+    /// The mean overlap that lasting contacts may have, over the radius or half thickness of the
+    /// smaller body. From 0.0001 to 0.25. A quarter of it takes twice the substeps.
+    pub fn tolerance(self, tolerance: f32) -> Self {
+        Self { accuracy: Accuracy { tolerance, ..self.accuracy }, ..self }
+    }
+
+    /// The most solver passes in a step: from [`substeps`](Self::substeps) to 4,096.
+    /// [`Stats::shortfall`](crate::Stats::shortfall) tells when a scene needs more.
+    pub fn max_substeps(self, max_substeps: u32) -> Self {
+        Self { accuracy: Accuracy { max_substeps, ..self.accuracy }, ..self }
+    }
+
+    /// The most times that contacts are looked for in a step, from 1 to 4,096.
+    /// [`Stats::shortfall`](crate::Stats::shortfall) tells when a scene needs more.
+    pub fn max_slices(self, max_slices: u32) -> Self {
+        Self { accuracy: Accuracy { max_slices, ..self.accuracy }, ..self }
+    }
+
+    /// Holds a frame rate, at the price of accuracy: every step takes this many substeps, from 1 to
+    /// 256, and looks for contacts at most once in four of them.
+    pub fn fixed_budget(self, substeps: u32) -> Self {
+        self.substeps(substeps).max_substeps(substeps).max_slices(substeps.div_ceil(4))
     }
 
     /// Whether supported bodies that have come to rest stop costing time.
@@ -47,6 +91,12 @@ impl Settings {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check::vector("gravity", self.gravity)?;
         check::that((1..=256).contains(&self.substeps), "substeps", self.substeps as f32, "from 1 to 256")?;
+        let Accuracy { tolerance, max_substeps, max_slices } = self.accuracy;
+        check::that((1e-4..=0.25).contains(&tolerance), "tolerance", tolerance, "from 0.0001 to 0.25")?;
+        let fits = (self.substeps..=Self::HIGHEST_CAP).contains(&max_substeps);
+        check::that(fits, "max_substeps", max_substeps as f32, "from `substeps` to 4096")?;
+        let fits = (1..=Self::HIGHEST_CAP).contains(&max_slices);
+        check::that(fits, "max_slices", max_slices as f32, "from 1 to 4096")?;
         self.bounds.as_ref().map_or(Ok(()), Bounds::validate)
     }
 

@@ -20,7 +20,7 @@ pub enum Stage {
     Colouring,
     /// The substeps.
     Solver,
-    /// Sweeping against fixed obstacles, and moving the bodies.
+    /// Sweeping against obstacles, and moving the bodies.
     Advance,
     /// Events, sleep, sources and sinks.
     Events,
@@ -54,24 +54,79 @@ impl Stage {
     }
 }
 
+/// A limit on the work of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cap {
+    /// [`Settings::max_substeps`](crate::Settings::max_substeps). Contacts and fluid are too soft.
+    Substeps,
+    /// [`Settings::max_slices`](crate::Settings::max_slices). Fast bodies may pass through each other.
+    Slices,
+}
+
+/// How far a cap kept a step from what the scene needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shortfall {
+    /// The cap that was reached. If both were, the one that was further off.
+    pub cap: Cap,
+    /// About how high the cap would have had to be.
+    pub needed: u32,
+    /// How high it was.
+    pub allowed: u32,
+}
+
+impl Shortfall {
+    /// The further off of two.
+    pub(crate) fn worse(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        let excess = |it: &Self| it.needed as f32 / it.allowed as f32;
+        one.into_iter().chain(other).max_by(|a, b| excess(a).total_cmp(&excess(b)))
+    }
+}
+
+impl std::fmt::Display for Shortfall {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { cap, needed, allowed } = self;
+        let work = match cap {
+            Cap::Substeps => "substeps",
+            Cap::Slices => "slices",
+        };
+        write!(formatter, "the step needed about {needed} {work}, and max_{work} is {allowed}")
+    }
+}
+
 /// The statistics of one step.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
     /// The dynamic bodies that were awake.
     pub awake: usize,
-    /// The contacts that were solved, those that never closed included.
+    /// How often contacts were looked for, in the part of the world that needed it most.
+    pub slices: u32,
+    /// The solver passes, likewise.
+    pub substeps: u32,
+    /// The cap that cost accuracy, if one did. See also [`crowded`](Self::crowded).
+    pub shortfall: Option<Shortfall>,
+    /// The contacts that the last slice solved, those that never closed included.
     pub contacts: usize,
-    /// The deepest overlap at the start, over the radius or half thickness of the smaller body.
+    /// The deepest overlap at the start of any slice, over the radius or half thickness of the
+    /// smaller body.
     pub deepest_overlap: f32,
+    /// The mean of the overlaps at the start of the last slice, in the same measure.
+    /// [`Settings::tolerance`](crate::Settings::tolerance) applies to it.
+    pub mean_overlap: f32,
     /// The bodies in such a crowd that some of their overlaps were left for a later step.
     pub crowded: usize,
     /// The side of the broad phase's cells, which start at multiples of it. For debug drawing.
     pub cell_size: f32,
     /// The most colours that one strip needed.
     pub(crate) colours: usize,
-    /// Whether all bodies were sorted and paired anew. A calm world keeps its pairs.
-    pub(crate) sorted: bool,
+    /// How often bodies were sorted and paired anew. A calm world keeps its pairs.
+    pub(crate) sorts: usize,
+    pub(crate) zones: usize,
+    pub(crate) work: usize,
+    /// The contacts that `mean_overlap` is the mean of.
+    pub(crate) overlapping: f32,
     /// The bodies that searched for neighbours one by one, for their size or their speed.
     pub(crate) loose: usize,
     pub(crate) parallel: Duration,
@@ -96,12 +151,16 @@ impl Stats {
     /// | Name | Counts |
     /// |---|---|
     /// | `colours` | The most graph colours that one strip of contacts needed |
-    /// | `sorts` | 1 if all bodies were sorted and paired anew, and 0 if the pairs were kept |
+    /// | `sorts` | How often bodies were sorted and paired anew: 0 if the pairs were kept |
+    /// | `zones` | The parts of the world that were stepped apart, each at its own pace |
+    /// | `work` | The substeps of all awake bodies, added up |
     /// | `loose` | The bodies that searched for neighbours one by one, for their size or speed |
     pub fn counter(&self, name: &str) -> Option<usize> {
         match name {
             "colours" => Some(self.colours),
-            "sorts" => Some(self.sorted.into()),
+            "sorts" => Some(self.sorts),
+            "zones" => Some(self.zones),
+            "work" => Some(self.work),
             "loose" => Some(self.loose),
             _ => None,
         }

@@ -12,9 +12,84 @@ pub const MAX_SIZE: f32 = 1e9;
 /// more steps and catches more mid-step hits, and gives the solver more open contacts to carry.
 pub const SKIN: f32 = 0.06;
 
-/// The most travel in a step that grid cells make room for, in radii. Faster bodies meet each
-/// other from closer by, unless they are bullets. Obstacles are met at any speed.
+/// The most travel in a slice that grid cells make room for, in radii. Faster bodies are loose.
 pub const MAX_CELL_TRAVEL: f32 = 0.3;
+
+/// How much further a ball may travel and stay in the grid, in its radii. Two such balls may then
+/// meet a slice late, but long before they could pass.
+pub const BALL_OVERRUN: f32 = 0.2;
+
+/// So many fast bodies are swept one by one, and this share of the others. For more, it is cheaper
+/// to cut the step.
+pub const FEW_FAST: (usize, f32) = (256, 1.0 / 48.0);
+
+/// The most slices that are cut for that. Beyond, it is cheaper to sweep them all.
+pub const MAX_TRAFFIC_SLICES: f32 = 16.0;
+
+/// All but so many loose bodies are swept at most so many cells in a slice.
+pub const MAX_SWEEP: (usize, f32) = (1024, 32.0);
+
+/// How far a pair may go on approaching after it hits, before its slice ends, in its thickness.
+/// What was struck then moves less than its own diameter with no contacts ahead of it.
+pub const FOLLOW_THROUGH: f32 = 1.0;
+
+/// How far a pair that hits approaches in a substep, in its thickness.
+pub const SUBSTEP_TRAVEL: f32 = 0.35;
+
+/// How far turning may bend a contact's path from a straight line in a slice, in its thickness.
+pub const MAX_BEND: f32 = 0.1;
+
+/// The most that a shape turns in a slice while anything is near it, in radians. Beyond that, a
+/// straight path does not even tell what it may meet.
+pub const MAX_TURN: f32 = 0.3;
+
+/// How far a body may fall from rest in a slice, in its thickness.
+pub const MAX_FALL: f32 = 0.25;
+
+/// How many times longer a substep may be than the last, under load. Remembered impulses are scaled
+/// with it, and so are their errors.
+pub const MAX_SUBSTEP_GROWTH: f32 = 3.0;
+
+/// The mean overlap that a passing load may cause before contacts stiffen at once, in tolerances.
+pub const PEAK_OVERLAP: f32 = 3.0;
+
+/// The same for any one contact, in its thickness. Beyond [`MAX_PUSH_DEPTH`] it would give way.
+pub const CRUSHED: f32 = 0.28;
+
+/// The steps over which a load is averaged, to tell whether it lasts.
+pub const LOAD_STEPS: f32 = 8.0;
+
+/// The share of the tolerance at which contacts stiffen, and that which they then aim for.
+pub const TOLERANCE_SHARES: [f32; 2] = [0.98, 0.88];
+
+/// How fast a change of stiffness may lift or lower a pile: this share of the speed that its bodies
+/// have anyway, and that share of what their weight gives them in a step.
+pub const RETUNING_SPEED: [f32; 2] = [0.3, 0.05];
+
+/// The least share by which contacts stiffen in a step, while they are past the tolerance.
+pub const LEAST_STIFFENING: f32 = 0.002;
+
+/// Overlaps this many times deeper than their loads explain are parted by moving the bodies.
+/// Springs would leave a crowd with the speed of parting.
+pub const UNLOADED_OVERLAP: f32 = 8.0;
+
+/// The share of such an overlap that is taken off in a step.
+pub const PARTING: f32 = 0.4;
+
+/// The most passes that part a crowd in a slice.
+pub const PARTING_PASSES: f32 = 16.0;
+
+/// The approach of a hard hit, in thicknesses a step, beyond two steps' acceleration.
+pub const HARD_HIT: f32 = 0.02;
+
+/// Hard hits are absorbed while a step has fewer than this many on average. In a stream of them,
+/// nothing lands whole, and no rebound shows.
+pub const RARE_HITS: f32 = 24.0;
+
+/// The batches that a strip may visit to absorb its hits, in a substep.
+pub const ABSORB_BATCHES: usize = 2048;
+/// The least and the most passes that this comes to. A body on one of 1/n its mass needs some 5n.
+pub const ABSORB_PASSES: [usize; 2] = [4, 512];
 
 /// Bodies this many times smaller than the largest in the grid would crowd its cells.
 pub const GRID_SIZE_RATIO: f32 = 12.0;
@@ -81,7 +156,7 @@ pub const MAX_PUSH_DEPTH: f32 = 0.3;
 /// Differences below this share of a body's thickness count as flush.
 pub const FLUSH: f32 = 0.01;
 
-/// Two balls that move less against each other in a step, over their distance, keep the normal that
+/// Two balls that move less against each other in a slice, over their distance, keep the normal that
 /// they have at its start. It then differs from the one at impact by less than this angle.
 pub const STILL: f32 = 1e-3;
 
@@ -91,7 +166,7 @@ pub const LOCAL_BOUNCE_PASSES: usize = 12;
 /// See [`LOCAL_BOUNCE_PASSES`].
 pub const BOUNCE_ROUNDS: usize = 2;
 
-/// The core of a body, in its thickness, that never enters a fixed obstacle.
+/// The core of a body, in its thickness, that never enters an obstacle, or a much larger body.
 pub const CORE: f32 = 0.25;
 
 /// Worlds up to this many bodies are one strip, and stay on one thread: waking another costs more.

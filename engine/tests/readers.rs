@@ -180,9 +180,16 @@ fn read_snapshot(bytes: &[u8]) -> bool {
 fn a_mutated_state_is_refused_or_runs() {
     let mutant = |random: &mut Rng| {
         let (bytes, caches) = pick_seed(random, &SNAPSHOTS, 2);
-        let mut state = bytes[HEADER..*caches].to_vec();
+        // Mostly the first section's contents, under their new length. Otherwise the frame too.
+        let length = u64::from_le_bytes(*bytes[HEADER + 4..].first_chunk().unwrap()) as usize;
+        let is_framed = random.u8(..5) > 0;
+        let part = if is_framed { HEADER + 12..HEADER + 12 + length } else { HEADER..*caches };
+        let (mut head, mut state) = (bytes[..part.start].to_vec(), bytes[part.clone()].to_vec());
         (0..pick(random, &[1, 1, 2, 3])).for_each(|_| mutate_bytes(random, &mut state));
-        seal([&bytes[..HEADER], &state, if random.bool() { &bytes[*caches..] } else { &[] }])
+        if is_framed {
+            head[HEADER + 4..].copy_from_slice(&(state.len() as u64).to_le_bytes());
+        }
+        seal([&head, &state, &bytes[part.end..if random.bool() { bytes.len() } else { *caches }]])
     };
     fuzz("state", 0..1000, mutant, read_snapshot);
 }
@@ -191,9 +198,10 @@ fn a_mutated_state_is_refused_or_runs() {
 fn mutated_caches_are_passed_over_or_run() {
     let mutant = |random: &mut Rng| {
         let (bytes, start) = pick_seed(random, &SNAPSHOTS, 2);
-        let mut caches = bytes[*start..].to_vec();
+        // The section keeps its tag, and gets its new length.
+        let mut caches = bytes[*start + 12..].to_vec();
         mutate_bytes(random, &mut caches);
-        seal([&bytes[..*start], &caches, &[]])
+        seal([&bytes[..*start + 4], &(caches.len() as u64).to_le_bytes(), &caches])
     };
     fuzz("caches", 0..300, mutant, |bytes| {
         exercise(World::restore(bytes).expect("the state is intact"));

@@ -166,7 +166,7 @@ fn the_physical_state_needs_no_caches_and_outlives_those_of_another_engine() {
     run(&mut world, 200);
     let (lean, mut foreign) = (world.snapshot_without_caches(), world.snapshot());
     // The first character of the engine's version.
-    foreign[lean.len() - 3] = b'9';
+    foreign[lean.len() + 9] = b'9';
     reseal(&mut foreign);
     for bytes in [lean, foreign] {
         let (mut copy, mut original) = (World::restore(&bytes).unwrap(), world.clone());
@@ -179,6 +179,64 @@ fn the_physical_state_needs_no_caches_and_outlives_those_of_another_engine() {
         };
         assert!(copy.bodies().map(drift).fold(0.0, f32::max) < 0.05);
     }
+}
+
+/// The bytes of the magic word and the version.
+const HEADER: usize = 12;
+
+fn first_section(world: &World) -> Vec<u8> {
+    let bytes = world.snapshot_without_caches();
+    let (length, rest) = bytes[HEADER + 4..].split_first_chunk().unwrap();
+    rest[..u64::from_le_bytes(*length) as usize].to_vec()
+}
+
+fn with_section(mut bytes: Vec<u8>, tag: &[u8; 4], length: u64, contents: &[u8]) -> Vec<u8> {
+    let end = bytes.len() - 4;
+    bytes.splice(end..end, [tag, &length.to_le_bytes()[..], contents].concat());
+    reseal(&mut bytes);
+    bytes
+}
+
+#[test]
+fn an_unknown_section_is_passed_over_unless_it_holds_physical_state() {
+    let world = tank();
+    let restore = |tag, length| World::restore(&with_section(world.snapshot(), tag, length, b"abc"));
+    assert_eq!(restore(b"note", 3).unwrap().state_hash(), world.state_hash());
+    assert!(matches!(restore(b"GLUE", 3), Err(SnapshotError::UnknownSection(tag)) if tag == "GLUE"));
+    assert!(restore(b"PACE", 3).unwrap_err().to_string().contains("twice"));
+    assert!(restore(b"note", u64::MAX).unwrap_err().to_string().contains("cut short"));
+}
+
+/// The fixture is `small.toml` at step 70, with these settings, and with its caches.
+#[test]
+fn a_file_of_version_2_opens_whole() {
+    let bytes = include_bytes!("fixtures/version-2.snapshot");
+    let mut world = World::restore(bytes).unwrap();
+    assert_eq!((world.tolerance(), world.max_substeps(), world.max_slices()), (0.01, 300, 40));
+    let lean = world.snapshot_without_caches();
+    assert!(bytes.starts_with(&lean[..lean.len() - 4]));
+    run(&mut world, 10);
+    assert_eq!(world.particles().count(), 8);
+}
+
+#[test]
+fn a_world_of_several_zones_and_paces_rolls_back_exactly() {
+    let mut world = shingle::scenes::find("sand").unwrap().scene(1200).unwrap().build().unwrap();
+    world.spawn(Body::fixed(Shape::rect(40.0, 1.0)).position([300.0, -0.5])).unwrap();
+    world.spawn_all(shingle::Fluid::WATER.block([295.0, 0.0], [10, 10], 0.5)).unwrap();
+    let mut most_zones = 0;
+    for round in 0..30 {
+        if round % 3 == 0 {
+            world
+                .spawn(Body::dynamic(Shape::ball(0.2)).position([280.0, 40.0]).velocity([-900.0, 0.0]))
+                .unwrap();
+        }
+        let mut copy = World::restore(&world.snapshot()).unwrap();
+        [&mut world, &mut copy].into_iter().for_each(|world| run(world, 4));
+        assert_eq!(copy.state_hash(), world.state_hash(), "in round {round}");
+        most_zones = most_zones.max(world.stats().counter("zones").unwrap());
+    }
+    assert!(most_zones > 1);
 }
 
 /// The fixture is `everything.toml` as it was loaded, with caches that may by now be outdated.
@@ -198,11 +256,8 @@ fn a_file_of_version_1_restores() {
     let counts = [world.len(), world.joint_count(), world.soft_bodies().count(), world.fields().count()];
     assert_eq!(counts, [183, 126, 4, 4]);
     assert_eq!((world.emitters().next().unwrap().1.rate, world.sinks().count()), (7.0, 1));
-    // While version 1 is the one that is written, not a byte of it may move.
-    assert!(include_bytes!("fixtures/version-1.snapshot").starts_with(&{
-        let lean = world.snapshot_without_caches();
-        lean[..lean.len() - 4].to_vec()
-    }));
+    // All that it held is written again, as the first section.
+    assert!(include_bytes!("fixtures/version-1.snapshot")[HEADER..].starts_with(&first_section(&world)));
     run(&mut world, 60);
     assert_eq!(world.bodies_set_aside().count(), 0);
 }
@@ -220,7 +275,7 @@ fn a_scene_of_version_1_means_what_it_did() {
 fn files_of_version_1_from_mid_run_open_whole() {
     let bytes = include_bytes!("fixtures/version-1-running.snapshot");
     let mut world = World::restore(bytes).unwrap();
-    assert!(world.snapshot_without_caches() == bytes);
+    assert!(first_section(&world) == bytes[HEADER..bytes.len() - 4]);
     assert!((world.time() - 70.0 / 60.0).abs() < 1e-6);
     assert_eq!((world.bodies_set_aside().count(), world.particles().count()), (1, 8));
     assert_eq!(world.emitters().next().unwrap().1.emitted(), 3);
@@ -245,8 +300,8 @@ fn newer_foreign_and_truncated_bytes_are_errors() {
     let mut bytes = everything().snapshot();
     assert!((0..bytes.len()).all(|len| World::restore(&bytes[..len]).is_err()));
     assert!(matches!(World::restore(b"version = 1"), Err(SnapshotError::NotASnapshot)));
-    bytes[8] = 2;
-    assert!(matches!(World::restore(&bytes), Err(SnapshotError::Newer(2))));
+    bytes[8] = 3;
+    assert!(matches!(World::restore(&bytes), Err(SnapshotError::Newer(3))));
 }
 
 #[test]

@@ -219,3 +219,11 @@ pub struct Message {
     /// Tells it from an earlier message of the same words.
     pub number: usize,
 }
+
+/// What a cap has cost the last step, in a line, if it has cost anything.
+pub fn accuracy_warning(stats: &Stats) -> Option<String> {
+    let crowd =
+        || format!("Not accurate: {} bodies are too crowded to meet all their neighbours", stats.crowded);
+    let capped = stats.shortfall.map(|shortfall| format!("Not accurate: {shortfall}"));
+    capped.or_else(|| (stats.crowded > 0).then(crowd))
+}

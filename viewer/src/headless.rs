@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use viewer::export::{self, Output};
-use viewer::{Camera, Canvas, Command, Frame, Lens, Painter, Session};
+use viewer::{Camera, Canvas, Command, Frame, Lens, Painter, Session, accuracy_warning};
 
 use crate::options::Options;
 
@@ -51,12 +51,12 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
 
     let mut studio = Studio::new(&mut session, options);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
-    let progress = ProgressBar::new(options.steps).with_style(style);
+    let mut progress = Progress { bar: ProgressBar::new(options.steps).with_style(style), has_warned: false };
     match gif {
-        Some(gif) => gif.finish(|output| film(&mut session, &mut studio, options, &progress, output))?,
-        None => advance(&mut session, options.steps, &progress)?,
+        Some(gif) => gif.finish(|output| film(&mut session, &mut studio, options, &mut progress, output))?,
+        None => progress.advance(&mut session, options.steps)?,
     }
-    progress.finish_and_clear();
+    progress.bar.finish_and_clear();
 
     png.map_or(Ok(()), |png| png.finish(|output| export::write_png(studio.shoot(&mut session), output)))?;
     let world = session.world();
@@ -66,7 +66,7 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
     eprintln!(
         "{} steps in {:.2?}: {} dynamic bodies at time {:.3}, state hash {:016x}",
         HumanCount(options.steps),
-        progress.elapsed(),
+        progress.bar.elapsed(),
         HumanCount(world.columns().len() as u64),
         world.time(),
         world.state_hash(),
@@ -74,8 +74,26 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn advance(session: &mut Session, steps: u64, progress: &ProgressBar) -> Result<()> {
-    (0..steps).try_for_each(|_| session.step().map(|()| progress.inc(1)))
+/// What the terminal is told of a run.
+struct Progress {
+    bar: ProgressBar,
+    has_warned: bool,
+}
+
+impl Progress {
+    /// Takes steps, and warns of the first that a cap makes inaccurate.
+    fn advance(&mut self, session: &mut Session, steps: u64) -> Result<()> {
+        for _ in 0..steps {
+            session.step()?;
+            self.bar.inc(1);
+            if let Some(warning) = accuracy_warning(session.world().stats()).filter(|_| !self.has_warned) {
+                let step = self.bar.position();
+                self.bar.suspend(|| eprintln!("Warning, first in step {step}. {warning}"));
+                self.has_warned = true;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Takes the steps, with a picture before the first and after every few.
@@ -83,7 +101,7 @@ fn film(
     session: &mut Session,
     studio: &mut Studio,
     options: &Options,
-    progress: &ProgressBar,
+    progress: &mut Progress,
     output: &mut dyn Write,
 ) -> Result<()> {
     let (width, height) = (options.size[0].try_into()?, options.size[1].try_into()?);
@@ -100,7 +118,7 @@ fn film(
             return Ok(encoder.into_inner().map(drop)?);
         }
         let steps = left.min(options.gif_every);
-        advance(session, steps, progress)?;
+        progress.advance(session, steps)?;
         left -= steps;
     }
 }

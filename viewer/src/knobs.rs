@@ -15,21 +15,36 @@ pub enum Knob {
     BallSize,
     /// Simulated seconds for each real one.
     TimeScale,
+    /// The overlap that lasting contacts may have.
+    Tolerance,
+    /// The most substeps in a step.
+    WorkCap,
 }
 
 impl Knob {
     /// In the order of the sidebar.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Bounciness,
         Self::AirResistance,
         Self::Friction,
         Self::Gravity,
         Self::BallSize,
         Self::TimeScale,
+        Self::Tolerance,
+        Self::WorkCap,
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["Bounciness", "Air resistance", "Friction", "Gravity", "Ball size", "Time scale"][self as usize]
+        [
+            "Bounciness",
+            "Air resistance",
+            "Friction",
+            "Gravity",
+            "Ball size",
+            "Time scale",
+            "Tolerance",
+            "Most substeps",
+        ][self as usize]
     }
 
     pub(crate) fn hint(self) -> &'static str {
@@ -40,6 +55,8 @@ impl Knob {
             Self::Gravity => "How hard everything falls",
             Self::BallSize => "The radius of new balls. Walls, ropes and poured balls follow it",
             Self::TimeScale => "Slow motion, or fast. The length of a step stays the same",
+            Self::Tolerance => "How far resting bodies may sink into each other. Less costs more time",
+            Self::WorkCap => "The most work in a step. Lower keeps the pace, and lets bodies squash",
         }
     }
 }
@@ -61,7 +78,11 @@ impl Default for Knobs {
 impl Knobs {
     /// Lively defaults, with ranges around a usual gravity and radius.
     pub(crate) fn new(usual_gravity: f32, usual_radius: f32) -> Self {
-        Self { values: [0.7, 0.0, 0.3, usual_gravity, usual_radius, 1.0], usual_gravity, usual_radius }
+        Self {
+            values: [0.7, 0.0, 0.3, usual_gravity, usual_radius, 1.0, 0.015, 256.0],
+            usual_gravity,
+            usual_radius,
+        }
     }
 
     /// The scene's own gravity, or one that would suit it if it has none.
@@ -83,6 +104,8 @@ impl Knobs {
             Knob::Gravity => value / (3.0 * self.usual_gravity),
             Knob::BallSize => (value / self.usual_radius).log2() / 4.0 + 0.5,
             Knob::TimeScale => (value.log2() + 4.0) / 6.0,
+            Knob::Tolerance => (value / 0.015).log2() / 7.5 + 0.5,
+            Knob::WorkCap => (value.log2() - 2.0) / 10.0,
         };
         share.clamp(0.0, 1.0)
     }
@@ -96,6 +119,8 @@ impl Knobs {
             Knob::Gravity => notch / 20.0 * self.usual_gravity,
             Knob::BallSize => (notch / 15.0 - 2.0).exp2() * self.usual_radius,
             Knob::TimeScale => (notch / 10.0 - 4.0).exp2(),
+            Knob::Tolerance => ((notch - 30.0) / 8.0).exp2() * 0.015,
+            Knob::WorkCap => (notch / 6.0 + 2.0).exp2().round(),
         };
     }
 
@@ -103,6 +128,8 @@ impl Knobs {
         match (knob, self[knob]) {
             (Knob::AirResistance, rate) => format!("{rate:.2} /s"),
             (Knob::TimeScale, scale) => format!("{scale:.2}×"),
+            (Knob::Tolerance, share) => format!("{:.2}%", 100.0 * share),
+            (Knob::WorkCap, substeps) => format!("{substeps}"),
             (Knob::BallSize, radius @ ..0.1) => format!("{radius:.3}"),
             (_, value) => format!("{value:.2}"),
         }

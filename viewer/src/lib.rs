@@ -24,7 +24,7 @@ mod ui;
 pub use app::{App, Button, Event, Key, UI_SCALES};
 pub use camera::{Camera, Rect};
 pub use draw::{Canvas, Painter};
-pub use frame::{Colouring, Frame, Lens, Message, Overlay, Report, Score, StepTimes};
+pub use frame::{Colouring, Frame, Lens, Message, Overlay, Report, Score, StepTimes, accuracy_warning};
 pub use knobs::{Knob, Knobs};
 pub use live::Live;
 pub use sim::{Command, Session, Source};

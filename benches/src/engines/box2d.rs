@@ -19,10 +19,11 @@ const BODIES_PER_WORKER: usize = 4 * u16::MAX as usize;
 pub struct Box2d {
     world: b2WorldId,
     bodies: HashMap<BodyId, b2BodyId>,
+    cuts: usize,
 }
 
 impl Box2d {
-    pub fn new(scene: &World) -> Result<Self> {
+    pub fn new(scene: &World, cuts: usize) -> Result<Self> {
         check_copyable(scene)?;
         let workers = rayon::current_num_threads();
         ensure!(scene.len() <= workers * BODIES_PER_WORKER, "it takes {BODIES_PER_WORKER} bodies a thread");
@@ -31,6 +32,8 @@ impl Box2d {
             let mut definition = b2DefaultWorldDef();
             definition.gravity = to_box2d(scene.gravity());
             definition.enableSleep = false;
+            definition.contactHertz *= cuts as f32;
+            definition.contactSpeed *= cuts as f32;
             definition.workerCount = workers as i32;
             definition.restitutionCallback = Some(smaller_restitution);
             if scene.gravity() == Vec2::ZERO {
@@ -39,7 +42,7 @@ impl Box2d {
             }
             b2CreateWorld(&definition)
         };
-        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()) };
+        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), cuts };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
         for joint in scene.joints() {
             engine.add_rod(&Rod::of(joint).context("only distance joints between two bodies are copied")?);
@@ -107,8 +110,10 @@ impl Box2d {
 
 impl Engine for Box2d {
     fn advance(&mut self) {
-        // SAFETY: the world is live, and borrowed exclusively.
-        unsafe { b2World_Step(self.world, DT, SUBSTEPS) }
+        for _ in 0..self.cuts {
+            // SAFETY: the world is live, and borrowed exclusively.
+            unsafe { b2World_Step(self.world, DT / self.cuts as f32, SUBSTEPS) }
+        }
     }
 
     fn state(&self, id: BodyId) -> State {

@@ -50,7 +50,7 @@ impl Rod {
     }
 }
 
-/// A rigid-body engine with a scene in it, at its default quality and with sleeping off.
+/// A rigid-body engine with a scene in it, and with sleeping off.
 pub trait Engine {
     /// Advances by [`DT`].
     fn advance(&mut self);
@@ -122,13 +122,15 @@ impl Name {
     }
 
     /// This engine with a copy of the scene, on as many threads as the current rayon pool has.
-    fn load(self, scene: &World) -> Result<Box<dyn Engine>> {
+    /// A peer cuts each frame into so many steps, with its contacts that many times as stiff.
+    #[cfg_attr(not(feature = "peers"), expect(unused_variables))]
+    pub fn load(self, scene: &World, cuts: usize) -> Result<Box<dyn Engine>> {
         Ok(match self {
             Self::Shingle => Box::new(scene.clone()),
             #[cfg(feature = "peers")]
-            Self::Box2d => Box::new(box2d::Box2d::new(scene)?),
+            Self::Box2d => Box::new(box2d::Box2d::new(scene, cuts)?),
             #[cfg(feature = "peers")]
-            Self::Rapier => Box::new(rapier::Rapier::new(scene)?),
+            Self::Rapier => Box::new(rapier::Rapier::new(scene, cuts)?),
             #[cfg(not(feature = "peers"))]
             _ => anyhow::bail!("it needs a build with `--features peers`"),
         })
@@ -156,7 +158,7 @@ impl Lineup {
     pub fn start(&self, scene: &World, warm_up: usize) -> Vec<Runner> {
         let mut runners = Vec::new();
         for &name in &self.engines {
-            match name.load(scene) {
+            match name.load(scene, 1) {
                 Ok(mut engine) => {
                     engine.warm_up(name.title(), warm_up);
                     runners.push(Runner { name, engine });

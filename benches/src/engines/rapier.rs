@@ -12,16 +12,21 @@ use crate::timing::DT;
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: HashMap<BodyId, RigidBodyHandle>,
+    cuts: usize,
 }
 
 impl Rapier {
-    pub fn new(scene: &World) -> Result<Self> {
+    pub fn new(scene: &World, cuts: usize) -> Result<Self> {
         check_copyable(scene)?;
         ensure!(scene.joint_count() == 0, "it has no rigid distance joint, and no other joint is copied");
         let mut world = PhysicsWorld::new();
         world.gravity = to_rapier(scene.gravity());
-        world.integration_parameters.dt = DT;
-        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()) };
+        let (parameters, haste) = (&mut world.integration_parameters, cuts as f32);
+        parameters.dt = DT / haste;
+        parameters.contact_softness.natural_frequency *= haste;
+        parameters.static_contact_softness.natural_frequency *= haste;
+        parameters.normalized_max_corrective_velocity *= haste;
+        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), cuts };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
         Ok(engine)
     }
@@ -61,7 +66,7 @@ impl Rapier {
 
 impl Engine for Rapier {
     fn advance(&mut self) {
-        self.world.step();
+        (0..self.cuts).for_each(|_| self.world.step());
     }
 
     fn state(&self, id: BodyId) -> State {

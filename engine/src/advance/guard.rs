@@ -1,72 +1,161 @@
-//! The last word on fixed obstacles: no body's core enters one.
+//! The last word on walls: no body's core enters an obstacle, or a much larger body.
 //!
-//! Contacts stop what they could foresee. A body struck in mid-step, or pinched by a vane, can still
-//! be driven at a wall, so its solved path is swept and, where it must be, bent along the surface.
+//! Contacts stop what they could foresee. A body that is struck in mid-slice, or pinched by a vane, can
+//! still be driven at a wall. So its solved path is swept as the wall sees it and, where it must be,
+//! bent along the surface. Larger bodies come first and fixed obstacles last, so those always win.
 
 use glam::Vec2;
+use rayon::prelude::*;
 
+use super::path::Path;
 use crate::bodies::Store;
-use crate::broad::PartTree;
-use crate::math::{Aabb, Record, rotation};
+use crate::broad::{BroadPhase, Nearby, Obstacles, Pair, PartTree, find_nearby};
+use crate::math::{Aabb, Lanes, Pose, Record, Records, WIDTH, Wrap, lanes_of, load, rotation};
 use crate::narrow::thickness_of;
+use crate::parallel;
 use crate::shape::Convex;
-use crate::tuning::CORE;
+use crate::tuning::{CHUNK, CORE};
 
 /// How often a path is bent before the body is held where it was.
 const MAX_BENDS: usize = 4;
 
-/// Corrects a body's displacement, so that the middle of each of its parts stays outside.
-pub fn confine(store: &Store, fixed: &PartTree, row: usize, shift: &mut Record) {
-    let (bodies, center) = (&store.dynamic, store.dynamic.position(row));
-    let (pose, turn) = (bodies.pose_from(row, center), rotation(shift.angular));
-    for _ in 0..=MAX_BENDS {
-        let correction = (0..bodies.part_count(row)).find_map(|index| {
-            let part = bodies.part(row, index, pose);
-            let path = Path {
-                start: part.center,
-                end: shift.linear + turn.rotate(part.center),
-                thickness: thickness_of(&part),
-            };
-            let area = Aabb::around(center + path.start, CORE * path.thickness).swept(path.end - path.start);
-            let walls = fixed.tree.overlapping(area).map(|item| &fixed.parts[item]);
-            let hits = walls.filter(|wall| store.may_collide(row, &store.obstacles, wall.row));
-            hits.filter_map(|wall| path.hit(&wall.seen_from(center))).min_by(|a, b| a.0.total_cmp(&b.0))
+/// A dynamic body is a wall to those that are this many times smaller.
+const WALL_SIZE: f32 = 2.0;
+
+/// What the guard reads.
+#[derive(Clone, Copy)]
+pub struct Guard<'a> {
+    pub store: &'a Store,
+    pub obstacles: &'a Obstacles,
+    pub broad: &'a BroadPhase,
+    pub wrap: Wrap,
+    pub dt: f32,
+}
+
+/// A convex part, with the centre of the body that it confines as the origin.
+struct Wall {
+    part: Convex,
+    /// What it turns about, and its displacement in the slice.
+    pivot: Vec2,
+    shift: Record,
+}
+
+impl Guard<'_> {
+    /// Corrects the displacements of the solid bodies.
+    pub fn confine(&self, shifts: &mut [Record]) {
+        self.confine_by_bodies(shifts);
+        let solid = self.broad.grid.len();
+        if self.obstacles.trees().iter().all(|tree| tree.parts.is_empty()) {
+            return;
+        }
+        let chunks = shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate();
+        parallel::each(chunks, |(chunk, shifts)| {
+            for tree in [&self.obstacles.kinematic, &self.obstacles.fixed] {
+                self.confine_by_obstacles(tree, chunk * CHUNK, shifts);
+            }
         });
-        match correction {
-            Some((_, correction)) => shift.linear += correction,
-            None => return,
+    }
+
+    /// Corrects the rows from `first`.
+    fn confine_by_obstacles(&self, tree: &PartTree, first: usize, shifts: &mut [Record]) {
+        let (Store { dynamic: bodies, obstacles, .. }, solid) = (self.store, self.broad.grid.len());
+        let paths = |start: usize| {
+            // A shape's parts may lie anywhere within its radius.
+            let share = |row: usize| if row < solid && bodies.is_shaped(row) { 1.0 } else { CORE };
+            let shares =
+                if bodies.has_shapes() { lanes_of(|lane| share(start + lane)) } else { Lanes::splat(CORE) };
+            let travel = Records::from_array(shifts[start - first..].as_chunks().0[0]).linear;
+            (bodies.positions(start), load(&bodies.radius, start) * shares, travel)
+        };
+        let mut nearby = Vec::new();
+        find_nearby(&[tree], first..solid.min(first + CHUNK), self.wrap, paths, &mut nearby);
+        nearby.dedup_by_key(|near| (near.row, near.image));
+        for Nearby { row, shift, .. } in nearby {
+            let center = bodies.position(row) + shift;
+            self.bend(row, &mut shifts[row - first], |area| {
+                let parts = tree.tree.overlapping(area.moved(center)).map(|item| &tree.parts[item]);
+                parts.filter(|part| self.store.may_collide(row, obstacles, part.row)).map(move |part| Wall {
+                    part: part.seen_from(center),
+                    pivot: part.origin - center,
+                    shift: Record::new(
+                        obstacles.velocity(part.row) * self.dt,
+                        obstacles.spin[part.row] * self.dt,
+                    ),
+                })
+            });
         }
     }
-    (shift.linear, shift.angular) = (Vec2::ZERO, 0.0);
-}
 
-struct Path {
-    start: Vec2,
-    end: Vec2,
-    thickness: f32,
-}
-
-impl Path {
-    /// The share of the way at which the core meets a wall, and what moves the end back out.
-    fn hit(&self, wall: &Convex) -> Option<(f32, Vec2)> {
-        let (travel, core) = (self.end - self.start, CORE * self.thickness);
-        let mut nearest = wall.nearest(self.start);
-        let clearance = nearest.distance;
-        // A body that starts inside is the solver's to push out. One that starts close may not sink.
-        let limit = Some(core.min(0.999 * clearance)).filter(|_| clearance > 0.0)?;
-        let mut share = 0.0;
-        for _ in 0..16 {
-            let closing = -travel.dot(nearest.normal);
-            if nearest.distance - limit >= closing * (1.0 - share) || closing <= 0.0 {
+    fn confine_by_bodies(&self, shifts: &mut [Record]) {
+        let bodies = &self.store.dynamic;
+        if !bodies.has_shapes() {
+            return;
+        }
+        let confine = |&[a, b]: &Pair| {
+            let (a, b) = (a as usize, b as usize);
+            let (row, large) = if bodies.radius[a] < bodies.radius[b] { (a, b) } else { (b, a) };
+            if bodies.radius[large] < WALL_SIZE * bodies.radius[row] {
                 return None;
             }
-            if share > 0.0 && nearest.distance - limit <= 0.01 * limit {
-                break;
-            }
-            share += (nearest.distance - limit) / closing;
-            nearest = wall.nearest(self.start + travel * share);
+            let (parts, shift) = (&bodies.geometry(large)?.parts, shifts[large]);
+            let pivot = self.wrap.shortest(bodies.position(large) - bodies.position(row));
+            let pose = bodies.pose_from(large, bodies.position(large));
+            let pose = Pose { position: pose.position + pivot, ..pose };
+            let slack = shift.linear.length() + shift.angular.abs() * bodies.radius[large];
+            let mut own = shifts[row];
+            self.bend(row, &mut own, |area| {
+                let is_near = move |part: &&Convex| {
+                    Aabb::around(pose.to_world(part.center), part.reach + slack).overlaps(&area)
+                };
+                parts.iter().filter(is_near).map(move |part| Wall { part: part.placed(pose), pivot, shift })
+            });
+            (own != shifts[row]).then_some((row, own))
+        };
+        let bent = parallel::map(&self.broad.groups, |group| {
+            group.shapes.pairs.iter().filter_map(confine).collect::<Vec<_>>()
+        });
+        bent.into_iter().flatten().for_each(|(row, shift)| shifts[row] = shift);
+    }
+
+    /// Corrects a body's displacement, so that the middle of each of its parts stays outside the
+    /// walls. `walls` gives those that may enter an area, with the body's centre as the origin.
+    fn bend<Walls: Iterator<Item = Wall>>(
+        &self,
+        row: usize,
+        shift: &mut Record,
+        walls: impl Fn(Aabb) -> Walls,
+    ) {
+        let bodies = &self.store.dynamic;
+        // How a ball is turned makes no difference.
+        let (pose, turn) = match bodies.is_shaped(row) {
+            true => (bodies.pose_from(row, bodies.position(row)), rotation(shift.angular)),
+            false => (Pose::IDENTITY, Vec2::X),
+        };
+        let mut carried = Record::default();
+        for _ in 0..=MAX_BENDS {
+            let hit = (0..bodies.part_count(row)).find_map(|index| {
+                let part = bodies.part(row, index, pose);
+                let (start, end) = (part.center, shift.linear + turn.rotate(part.center));
+                let path = Path { start, end, thickness: thickness_of(&part) };
+                let area = Aabb::around(start, CORE * path.thickness).swept(end - start);
+                walls(area).filter_map(|wall| wall.hit(path)).min_by(|a, b| a.0.total_cmp(&b.0))
+            });
+            let Some((_, correction, with_wall)) = hit else { return };
+            (shift.linear, carried) = (shift.linear + correction, with_wall);
         }
-        let height = nearest.distance + travel.dot(nearest.normal) * (1.0 - share);
-        Some((share, nearest.normal * (clearance.clamp(2.0 * core, self.thickness) - height)))
+        (shift.linear, shift.angular) = (carried.linear, carried.angular);
+    }
+}
+
+impl Wall {
+    /// As [`Path::hit`], and the displacement of a body that the wall would simply carry along.
+    fn hit(&self, path: Path) -> Option<(f32, Vec2, Record)> {
+        let Record { linear, angular, .. } = self.shift;
+        let turn = if angular == 0.0 { Vec2::X } else { rotation(angular) };
+        // Written as changes, these stay precise however far off the pivot is.
+        let (forth, back) = (turn - Vec2::X, Vec2::new(turn.x - 1.0, -turn.y));
+        let end = path.end - linear + back.rotate(path.end - linear - self.pivot);
+        let (share, correction) = Path { end, ..path }.hit(&self.part)?;
+        Some((share, turn.rotate(correction), Record::new(linear - forth.rotate(self.pivot), angular)))
     }
 }

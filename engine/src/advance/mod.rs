@@ -1,47 +1,20 @@
-//! The end of a step: solved motion is [guarded](guard), and written back to the columns.
+//! The end of a slice: solved motion is [guarded](guard), and written back to the columns.
 
 mod guard;
+mod path;
 
 use std::f32::consts::TAU;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
-use crate::bodies::{BodyId, Store, Table};
-use crate::broad::{PartTree, parts_near};
-use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, load, set_bits, store, wrap_angle};
+pub use guard::Guard;
+
+use crate::bodies::{BodyId, Table};
+use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, load, set_bits, store, wrap_angle};
 use crate::parallel;
 use crate::solver::Motions;
-use crate::tuning::{CHUNK, CORE};
-
-/// Keeps the cores of the first `solid` bodies out of fixed obstacles.
-pub fn guard(bodies: &Store, solid: usize, fixed: &PartTree, motions: &mut Motions) {
-    if fixed.parts.is_empty() {
-        return;
-    }
-    let table = &bodies.dynamic;
-    parallel::each(
-        motions.shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate(),
-        |(chunk, shifts)| {
-            let first = chunk * CHUNK;
-            let paths = |start: usize| {
-                // A shape's parts may lie anywhere within its radius.
-                let share = |row: usize| if row < solid && table.is_shaped(row) { 1.0 } else { CORE };
-                let shares = if table.has_shapes() {
-                    lanes_of(|lane| share(start + lane))
-                } else {
-                    Lanes::splat(CORE)
-                };
-                let travel = Records::from_array(shifts[start - first..].as_chunks().0[0]).linear;
-                (table.positions(start), load(&table.radius, start) * shares, travel)
-            };
-            let mut near = Vec::new();
-            parts_near(&[fixed], first..solid.min(first + CHUNK), paths, |row, _| near.push(row));
-            near.sort_unstable();
-            near.dedup();
-            near.into_iter().for_each(|row| guard::confine(bodies, fixed, row, &mut shifts[row - first]));
-        },
-    );
-}
+use crate::tuning::CHUNK;
 
 /// Moves the first `awake` bodies. Returns those that are no longer finite.
 pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -> Vec<BodyId> {
@@ -81,11 +54,24 @@ pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -
     broken.concat()
 }
 
-/// Moves the kinematic bodies in `rows`. Returns those that are no longer finite.
-pub fn obstacles(obstacles: &mut Table, rows: &[usize], dt: f32) -> Vec<BodyId> {
-    for &row in rows {
-        obstacles.set_position(row, obstacles.position(row) + obstacles.velocity(row) * dt);
-        obstacles.angle[row] = wrap_angle(obstacles.angle[row] + obstacles.spin[row] * dt);
+/// Where the kinematic bodies were at the start of a step. Every zone takes them through all of it.
+pub struct Departures(Vec<(usize, Vec2, f32)>);
+
+impl Departures {
+    pub fn of(obstacles: &Table, rows: &[usize]) -> Self {
+        Self(rows.iter().map(|&row| (row, obstacles.position(row), obstacles.angle[row])).collect())
     }
-    rows.iter().filter(|&&row| !obstacles.is_finite(row)).map(|&row| obstacles.id[row]).collect()
+
+    /// Puts them where they are so far into the step.
+    pub fn place(&self, obstacles: &mut Table, elapsed: f32) {
+        for &(row, position, angle) in &self.0 {
+            obstacles.set_position(row, position + obstacles.velocity(row) * elapsed);
+            obstacles.angle[row] = wrap_angle(angle + obstacles.spin[row] * elapsed);
+        }
+    }
+
+    /// Those that are no longer finite.
+    pub fn broken(&self, obstacles: &Table) -> Vec<BodyId> {
+        self.0.iter().filter(|it| !obstacles.is_finite(it.0)).map(|it| obstacles.id[it.0]).collect()
+    }
 }

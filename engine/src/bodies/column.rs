@@ -91,6 +91,25 @@ impl<T: Copy + PartialEq> Column<T> {
         self.len += 1;
     }
 
+    /// Becomes some rows of another column, stored once if they agree.
+    pub fn copy_of(&mut self, other: &Self, rows: std::ops::Range<usize>) {
+        let values = other.values_in(rows.clone());
+        self.reset(rows.len(), values.first().copied().unwrap_or(other.common));
+        if values.iter().any(|value| *value != self.common) {
+            self.each.extend_from_slice(values);
+        }
+    }
+
+    /// Sets the rows from `first` to those of another column.
+    pub fn overwrite(&mut self, first: usize, other: &Self) {
+        if self.uniform().is_none() || self.uniform() != other.uniform() {
+            self.spread()[first..][..other.len]
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(value, row)| *value = other[row]);
+        }
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.each.truncate(len);
         self.len = self.len.min(len);

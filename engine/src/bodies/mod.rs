@@ -14,5 +14,5 @@ pub(crate) use column::Column;
 pub use filter::Filter;
 pub use material::{Combine, Material};
 pub use store::BodyId;
-pub(crate) use store::{Home, Place, Store};
-pub(crate) use table::{Load, NO_ROW, Row, Table};
+pub(crate) use store::{Focus, Home, Place, Store};
+pub(crate) use table::{Load, NO_ROW, Row, Squeeze, Table};

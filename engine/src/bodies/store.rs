@@ -1,5 +1,6 @@
 //! Every body of a world, and the way from a handle to its row.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -45,17 +46,38 @@ pub struct Place {
 #[derive(Debug, Default)]
 struct Address(AtomicU32);
 
+/// The tag of the dynamic bodies of a zone that has a table of its own, beside the three [`Home`]s.
+const LENT: u32 = 3;
+
 impl Address {
+    /// `dynamic` is the tag of the rows that are in the dynamic table now.
     #[inline]
-    fn get(&self) -> Place {
-        let bits = self.0.load(Relaxed) as usize;
-        Place { home: [Home::Dynamic, Home::Obstacles, Home::Aside, Home::Aside][bits % 4], row: bits / 4 }
+    fn get(&self, dynamic: u32) -> Place {
+        let bits = self.0.load(Relaxed);
+        let home = match bits % 4 {
+            tag if tag == dynamic => Home::Dynamic,
+            tag if tag == Home::Obstacles as u32 => Home::Obstacles,
+            _ => Home::Aside,
+        };
+        Place { home, row: bits as usize / 4 }
     }
 
     #[inline]
     fn set(&self, place: Place) {
-        self.0.store(place.row as u32 * 4 + place.home as u32, Relaxed);
+        self.set_tagged(place.row, place.home as u32);
     }
+
+    #[inline]
+    fn set_tagged(&self, row: usize, tag: u32) {
+        self.0.store(row as u32 * 4 + tag, Relaxed);
+    }
+}
+
+/// What it takes to end a [focus](Store::focus).
+#[must_use]
+pub struct Focus {
+    first: usize,
+    hidden: usize,
 }
 
 impl Clone for Address {
@@ -81,6 +103,10 @@ pub struct Store {
     pub apart: FxHashMap<[BodyId; 2], u32>,
     addresses: Vec<Address>,
     shuffler: Shuffler,
+    /// The tag that the addresses of the rows in `dynamic` have.
+    dynamic_tag: u32,
+    /// What is swapped with `dynamic` and `shuffler` while a zone is lent.
+    other: (Table, Shuffler),
 }
 
 impl Store {
@@ -126,7 +152,7 @@ impl Store {
     /// Where a body is, that is known to be alive.
     #[inline]
     pub fn place(&self, id: BodyId) -> Place {
-        self.addresses[id.index()].get()
+        self.addresses[id.index()].get(self.dynamic_tag)
     }
 
     #[inline]
@@ -137,6 +163,11 @@ impl Store {
     #[inline]
     pub fn is_asleep(&self, place: Place) -> bool {
         place.home == Home::Dynamic && place.row >= self.awake
+    }
+
+    /// Whether any awake body has a joint.
+    pub fn has_awake_joints(&self) -> bool {
+        self.dynamic.joint_count.values_in(0..self.awake).iter().any(|&count| count > 0)
     }
 
     /// Whether filters and joints let a dynamic body collide with a row of any table.
@@ -202,7 +233,7 @@ impl Store {
         };
         let place = Place { home, row: self.table(home).len() };
         self.note_place(row.id, place);
-        self.table_mut(home).push(row);
+        self.table_mut(home).push(Row { zone: 0, ..row });
         self.note_change(home);
         if home == Home::Dynamic { Place { home, row: self.wake(place.row) } } else { place }
     }
@@ -241,9 +272,41 @@ impl Store {
     /// Rearranges the awake rows, so that row `i` is the one that was `order[i]`.
     pub fn sort(&mut self, order: &[u32]) {
         self.dynamic.permute(order, &mut self.shuffler);
-        parallel::each(self.dynamic.id[..order.len()].par_chunks(CHUNK).enumerate(), |(chunk, ids)| {
-            for (id, row) in ids.iter().zip(chunk * CHUNK..) {
-                self.addresses[id.index()].set(Place { home: Home::Dynamic, row });
+        self.note_rows(0..order.len());
+    }
+
+    /// Makes these the only awake rows, counted from zero, so that the stages see one zone alone.
+    /// The first rows stay where they are. Others are copied out, and all else then seems disabled.
+    pub fn focus(&mut self, rows: Range<usize>) -> Focus {
+        let focus = Focus { first: rows.start, hidden: self.awake - rows.len() };
+        self.awake = rows.len();
+        if rows.start > 0 {
+            self.dynamic.lend(rows, &mut self.other.0);
+            self.swap_tables(LENT);
+            self.note_rows(0..self.awake);
+        }
+        focus
+    }
+
+    pub fn unfocus(&mut self, Focus { first, hidden }: Focus) {
+        if first > 0 {
+            self.swap_tables(Home::Dynamic as u32);
+            self.dynamic.take_back(first, &mut self.other.0);
+            self.note_rows(first..first + self.awake);
+        }
+        self.awake += hidden;
+    }
+
+    fn swap_tables(&mut self, dynamic_tag: u32) {
+        std::mem::swap(&mut self.dynamic, &mut self.other.0);
+        std::mem::swap(&mut self.shuffler, &mut self.other.1);
+        self.dynamic_tag = dynamic_tag;
+    }
+
+    fn note_rows(&self, rows: Range<usize>) {
+        parallel::each(self.dynamic.id[rows.clone()].par_chunks(CHUNK).enumerate(), |(chunk, ids)| {
+            for (id, row) in ids.iter().zip(rows.start + chunk * CHUNK..) {
+                self.addresses[id.index()].set_tagged(row, self.dynamic_tag);
             }
         });
     }

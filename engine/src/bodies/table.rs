@@ -1,5 +1,7 @@
 //! Bodies as a structure of arrays.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use slab::Slab;
 
@@ -17,6 +19,29 @@ pub const NO_ROW: u32 = u32::MAX;
 pub struct Load {
     pub force: Vec2,
     pub torque: f32,
+}
+
+/// How far a particle of fluid is compressed, and how much of that does not push back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub struct Squeeze {
+    pub compression: f32,
+    pub slack: f32,
+}
+
+impl Default for Squeeze {
+    /// A new particle starts with no strain, however crowded.
+    fn default() -> Self {
+        Self { compression: 0.0, slack: f32::MAX }
+    }
+}
+
+impl Squeeze {
+    /// The part that pushes back.
+    #[inline]
+    pub fn strain(&self) -> f32 {
+        (self.compression - self.slack).max(0.0)
+    }
 }
 
 /// Declares the columns once, for the table, for one row of it, and for what is done to them all.
@@ -117,6 +142,22 @@ macro_rules! table {
                 self.shape_key.swap(a, b);
             }
 
+            /// Makes `copy` these rows, and lends it the shapes.
+            pub fn lend(&mut self, rows: Range<usize>, copy: &mut Self) {
+                $(self.$dense[rows.clone()].clone_into(&mut copy.$dense);)*
+                $(copy.$shared.copy_of(&self.$shared, rows.clone());)*
+                copy.shape_key.copy_of(&self.shape_key, rows);
+                std::mem::swap(&mut self.shapes, &mut copy.shapes);
+            }
+
+            /// Takes back what was [lent](Self::lend) from row `first` on, in any order.
+            pub fn take_back(&mut self, first: usize, copy: &mut Self) {
+                $(self.$dense[first..][..copy.len()].copy_from_slice(&copy.$dense);)*
+                $(self.$shared.overwrite(first, &copy.$shared);)*
+                self.shape_key.overwrite(first, &copy.shape_key);
+                std::mem::swap(&mut self.shapes, &mut copy.shapes);
+            }
+
             /// Rearranges the first rows, so that row `i` is the one that was `order[i]`.
             pub fn permute(&mut self, order: &[u32], shuffler: &mut Shuffler) {
                 shuffler.plan(order);
@@ -144,7 +185,7 @@ table! {
         inverse_mass: f32,
         /// Zero where rotation is locked.
         inverse_inertia: f32,
-        /// The row that the body had in the last step, under which its impulses are remembered.
+        /// The row that the body had in its zone in the last slice, under which its impulses are remembered.
         last_row: u32,
     }
     shared {
@@ -160,6 +201,9 @@ table! {
         joint_count: u32,
         /// What a particle of fluid is part of.
         fluid: Option<Fluid>,
+        squeeze: Squeeze,
+        /// The zone that an awake body is stepped in.
+        zone: u8,
     }
 }
 
@@ -230,6 +274,12 @@ impl Table {
     #[inline]
     pub fn velocity_at(&self, row: usize, point: Vec2) -> Vec2 {
         self.velocity(row) + self.spin[row] * (point - self.position(row)).perp()
+    }
+
+    /// How fast the body's outline turns. A plain ball's does not.
+    #[inline]
+    pub fn outline_spin(&self, row: usize) -> f32 {
+        if self.is_shaped(row) { self.spin[row] } else { 0.0 }
     }
 
     /// Whether any body is more than a plain ball or a point.

@@ -16,6 +16,7 @@ pub struct BroadCache {
     columns: [Vec<f32>; 3],
     loose: Vec<u32>,
     strayed: [u32; 2],
+    smallest: f32,
 }
 
 impl BroadPhase {
@@ -30,6 +31,7 @@ impl BroadPhase {
             columns: [&self.radius, &self.anchor_x, &self.anchor_y].map(Vec::clone),
             loose: self.loose.rows.clone(),
             strayed: [self.strayed, self.strayed_steps].map(|count| count as u32),
+            smallest: self.smallest,
         }
     }
 }
@@ -43,6 +45,7 @@ impl BroadCache {
         let [radius, anchor_x, anchor_y] = self.columns;
         let mut broad =
             BroadPhase { strips: self.strips, radius, anchor_x, anchor_y, ..BroadPhase::default() };
+        broad.smallest = self.smallest;
         broad.groups.resize_with(self.groups.len(), PairGroup::default);
         for (list, saved) in
             broad.groups.iter_mut().flat_map(PairGroup::lists).zip(self.groups.into_iter().flatten())

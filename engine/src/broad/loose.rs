@@ -1,26 +1,29 @@
 //! Finds the pairs of the loose bodies: those that the grid's own search leaves out.
 //!
-//! A body is loose if its size does not suit the cells, if it is a bullet, if it lies on the seam
-//! of a world that wraps, or if it has left its skin since the last sort. Loose bodies search the
-//! grid for the others, and a tree for each other.
+//! A body is loose if its size does not suit the cells, if it is too fast for them or a bullet, if
+//! it lies on the seam of a world that wraps, or if it has left its skin since the last sort. Loose
+//! bodies search the grid for the others, and a tree for each other.
 
 use glam::Vec2;
 use rayon::prelude::*;
 
+use super::crowd::bulk;
 use super::discs::{Discs, Probe};
 use super::grid::Grid;
 use super::pairs::Pair;
 use super::tree::Tree;
 use crate::bodies::Table;
-use crate::math::{Aabb, Aabbs, WIDTH, Wrap, load, set_bits};
+use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, load, set_bits};
 use crate::parallel;
-use crate::tuning::{CHUNK, MAX_NEIGHBOURS, SKIN};
+use crate::tuning::{CHUNK, MAX_NEIGHBOURS, MAX_SWEEP, SKIN};
 
 const BODIES_PER_TASK: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Loose {
     pub rows: Vec<u32>,
+    /// How far ahead the last search looked, if that was less than it was asked to.
+    pub horizon: Option<f32>,
     areas: Vec<Aabb>,
     tree: Tree,
     found: Vec<Found>,
@@ -39,6 +42,10 @@ pub struct Surroundings<'a> {
     /// The radii of the rows in the grid.
     pub radius: &'a [f32],
     pub grid: &'a Grid,
+    /// How far a body of the grid reaches from where it was sorted, seen from the drift.
+    pub reach: f32,
+    /// The velocity that the bodies of the grid roughly share.
+    pub drift: Vec2,
     pub wrap: Wrap,
     pub dt: f32,
 }
@@ -48,11 +55,21 @@ impl Surroundings<'_> {
         Probe::new(self.bodies.position(row) + shift, self.bodies.velocity(row), self.bodies.radius[row])
     }
 
-    /// What a body covers in the step. Only bullets look further ahead than their own size.
+    /// What a body covers in the slice, seen from the drift.
     fn area(&self, row: usize) -> Aabb {
-        let (radius, travel) = (self.bodies.radius[row], self.bodies.velocity(row) * self.dt);
-        let limit = Vec2::splat(if self.bodies.traits[row].bullet { f32::MAX } else { 2.0 * radius });
-        Aabb::around(self.bodies.position(row), radius * (1.0 + SKIN)).swept(travel.clamp(-limit, limit))
+        let travel = (self.bodies.velocity(row) - self.drift) * self.dt;
+        Aabb::around(self.bodies.position(row), self.bodies.radius[row] * (1.0 + SKIN)).swept(travel)
+    }
+
+    /// The time in which all but a few of these rows stay near. Many long sweeps would cost the
+    /// square of their number.
+    fn horizon(&self, rows: &[u32]) -> Option<f32> {
+        let until_far = |&row: &u32| {
+            let size = self.bodies.radius[row as usize].max(self.grid.layout.cell);
+            MAX_SWEEP.1 * size / self.bodies.velocity(row as usize).distance(self.drift)
+        };
+        let mut times: Vec<f32> = rows.iter().map(until_far).filter(|&time| time < self.dt).collect();
+        (times.len() > MAX_SWEEP.0).then(|| *times.select_nth_unstable_by(MAX_SWEEP.0, f32::total_cmp).1)
     }
 
     /// The shifts under which an area may touch the world's bodies.
@@ -68,6 +85,8 @@ impl Surroundings<'_> {
 impl Loose {
     /// Finds every pair with a loose body. Returns how many bodies were too crowded to find all.
     pub fn search(&mut self, around: Surroundings) -> usize {
+        self.horizon = around.horizon(&self.rows);
+        let around = Surroundings { dt: self.horizon.unwrap_or(around.dt), ..around };
         self.areas.clear();
         self.areas.extend(self.rows.iter().map(|&row| around.area(row as usize)));
         self.tree.rebuild(self.areas.iter().copied());
@@ -119,17 +138,29 @@ impl Loose {
         let row = self.rows[item];
         let probe = around.probe(row as usize, shift);
         let rank = |row: u32| (around.bodies.radius[row as usize], row);
-        let mut others = (self.tree.overlapping(self.areas[item].moved(shift)).map(|item| self.rows[item]))
+        let others = (self.tree.overlapping(self.areas[item].moved(shift)).map(|item| self.rows[item]))
             .filter(|&other| rank(other) > rank(row))
             .filter(|&other| probe.meets(&around.probe(other as usize, Vec2::ZERO), around.dt) != 0);
-        pairs.extend(others.by_ref().take(2 * MAX_NEIGHBOURS).map(|other| [row, other]));
-        others.next().is_some()
+        let (bodies, index) = (around.bodies, row as usize);
+        // There is room for more along the way.
+        let travel = bodies.velocity(index).distance(around.drift) * around.dt / bodies.radius[index];
+        let (position, mut room) = (bodies.position(index) + shift, 2.0 * MAX_NEIGHBOURS as f32);
+        for other in others {
+            let offset = bodies.position(other as usize) - position;
+            let is_ahead = offset.length() > bodies.radius[index] + bodies.radius[other as usize];
+            room -= bulk(bodies, index, other as usize, offset) / if is_ahead { 1.0 + travel } else { 1.0 };
+            if room < 0.0 {
+                return true;
+            }
+            pairs.push([row, other]);
+        }
+        false
     }
 
     fn meet_grid(&self, item: usize, shift: Vec2, around: Surroundings, pairs: &mut Vec<Pair>) {
         let (row, discs) = (self.rows[item], Discs::new(around.bodies, around.radius));
         let probe = around.probe(row as usize, shift);
-        for run in around.grid.runs_in(self.areas[item].moved(shift).grown(0.5 * around.grid.layout.cell)) {
+        for run in around.grid.runs_in(self.areas[item].moved(shift).grown(around.reach)) {
             for start in run.clone().step_by(WIDTH) {
                 let lanes = set_bits(discs.meeting(&probe, &(start..run.end), around.dt));
                 pairs.extend(lanes.map(|lane| [row, (start + lane) as u32]));
@@ -141,9 +172,9 @@ impl Loose {
         let (discs, end) = (Discs::new(around.bodies, around.radius), around.grid.len());
         for start in (chunk * CHUNK..end).take(CHUNK).step_by(WIDTH) {
             let reach = load(around.radius, start) * (1.0 + SKIN);
-            let travel = around.bodies.velocities(start) * around.dt;
+            let travel = (around.bodies.velocities(start) - Vec2s::splat(around.drift)) * around.dt;
             for shift in around.wrap.images() {
-                let centers = around.bodies.positions(start) - crate::math::Vec2s::splat(shift);
+                let centers = around.bodies.positions(start) - Vec2s::splat(shift);
                 for (item, _) in self.tree.overlapping_lanes(Aabbs::swept_discs(centers, reach, travel)) {
                     let row = self.rows[item];
                     let mask = discs.meeting(&around.probe(row as usize, shift), &(start..end), around.dt);

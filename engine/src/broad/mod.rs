@@ -1,15 +1,17 @@
-//! The broad phase: which bodies may touch in this step?
+//! The broad phase: which bodies may touch in this slice?
 //!
 //! Awake bodies are kept sorted by the cell of a [grid](grid), and a [search](search) pairs those
 //! whose skins meet. The pairs hold for as long as each body stays inside the skin that it had
 //! then, so a calm world does almost nothing here. The few that leave become [loose](loose), and
-//! search for themselves in each step. When there are too many, everything is sorted again.
+//! search for themselves in each slice. When there are too many, everything is sorted again.
 
 #[cfg(feature = "snapshots")]
 mod cache;
+mod crowd;
 mod discs;
 mod grid;
 mod loose;
+mod nearby;
 mod obstacles;
 mod pairs;
 mod sample;
@@ -17,6 +19,7 @@ mod search;
 mod shortlist;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod tree;
 
 use glam::Vec2;
@@ -26,14 +29,18 @@ use rayon::prelude::*;
 pub use cache::BroadCache;
 pub use discs::Probe;
 pub use grid::{Grid, Layout};
-pub use obstacles::{ObstaclePart, Obstacles, PartTree};
+pub use nearby::{Nearby, find_nearby};
+pub use obstacles::{Obstacles, PartTree};
 pub use pairs::{Pair, PairGroup, PairList};
+pub use sample::rows as sample_rows;
 pub use shortlist::parts_near;
+pub use traffic::Traffic;
 pub use tree::Tree;
 
 use crate::bodies::{Store, Table};
 use crate::colouring::Strips;
 use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd};
+use crate::pace::Need;
 use crate::parallel;
 use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, MAX_LOOSE_SHARE, SKIN};
 use loose::{Loose, Surroundings};
@@ -49,6 +56,10 @@ pub struct BroadPhase {
     /// How many bodies had more neighbours than are looked for.
     pub crowded: usize,
     pub grid: Grid,
+    /// The most that two bodies of the grid can approach in the slice, in radii of the smallest.
+    pub grid_travel: f32,
+    /// The radius of the smallest.
+    pub smallest: f32,
     /// The radius of each row in the grid, or NaN if it is loose.
     radius: Vec<f32>,
     /// Where each row was when it was sorted.
@@ -69,24 +80,36 @@ struct Sizes {
     smallest: f32,
     largest: f32,
     cell: f32,
+    /// The furthest that one travels, seen from the drift.
+    travel: f32,
 }
 
 impl BroadPhase {
     /// Brings the pairs up to date. It may rearrange the awake rows.
-    pub fn update(&mut self, store: &mut Store, wrap: Wrap, dt: f32) {
+    pub fn update(&mut self, store: &mut Store, traffic: &Traffic, wrap: Wrap, dt: f32) {
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.changed = false);
         self.sorted =
             store.rows_changed || self.groups.is_empty() || !self.release_leavers(&store.dynamic, dt);
+        self.grid_travel = 0.0;
+        let mut grid_motion = (0.5 * self.grid.layout.cell, Vec2::ZERO);
         if self.sorted {
-            let sizes = self.sort(store, dt);
-            self.anchor(&store.dynamic, sizes, wrap);
-            self.search_grid(store, sizes.smallest, dt);
+            let sizes = self.sort(store, traffic.drift, dt);
+            self.anchor(&store.dynamic, sizes, (traffic, wrap, dt));
+            self.search_grid(store, dt);
+            let travel = sizes.travel.min(2.0 * sizes.cell);
+            (self.grid_travel, self.smallest) = (2.0 * travel / sizes.smallest, sizes.smallest);
+            grid_motion = ((0.5 * sizes.cell).max(sizes.largest + travel), traffic.drift);
             store.rows_changed = false;
         }
-        self.search_loose(store, wrap, dt);
+        self.search_loose(store, grid_motion, wrap, dt);
     }
 
-    /// How many bodies search for themselves in each step.
+    /// The longest slice that the pairs are complete for, where that is less than they were sought for.
+    pub fn need(&self) -> Need {
+        self.loose.horizon.map_or(Need::NONE, Need::slices_of)
+    }
+
+    /// How many bodies search for themselves in each slice.
     pub fn loose_count(&self) -> usize {
         self.loose.rows.len()
     }
@@ -136,15 +159,10 @@ impl BroadPhase {
     }
 
     /// Fits a grid to the awake bodies, and sorts them by its cells.
-    fn sort(&mut self, store: &mut Store, dt: f32) -> Sizes {
-        let (bodies, count) = (&store.dynamic, store.awake);
-        let mut sampled: Vec<usize> = sample::rows(count).filter(|&row| bodies.is_solid(row)).collect();
-        if sampled.len() < count.min(8) {
-            let solid: Vec<usize> = (0..count).filter(|&row| bodies.is_solid(row)).collect();
-            sampled = sample::rows(solid.len()).map(|index| solid[index]).collect();
-        }
+    fn sort(&mut self, store: &mut Store, drift: Vec2, dt: f32) -> Sizes {
+        let (bodies, count, sampled) = (&store.dynamic, store.awake, sample::solid_rows(store));
         let limit = sample::largest_radius(sampled.iter().map(|&row| bodies.radius[row]));
-        let sizes = measure(bodies, count, limit, dt);
+        let sizes = measure(bodies, count, limit, drift, dt);
         let places = sampled.iter().map(|&row| bodies.position(row));
         let layout =
             Layout::keeping(sizes.cell, sample::crowd(places.clone()), count, sample::sorted_axis(places));
@@ -161,7 +179,7 @@ impl BroadPhase {
     }
 
     /// Notes where the sorted bodies are, and which of them are loose from the start.
-    fn anchor(&mut self, bodies: &Table, sizes: Sizes, wrap: Wrap) {
+    fn anchor(&mut self, bodies: &Table, sizes: Sizes, (traffic, wrap, dt): (&Traffic, Wrap, f32)) {
         let count = self.grid.len();
         [&mut self.radius, &mut self.anchor_x, &mut self.anchor_y]
             .into_iter()
@@ -172,11 +190,12 @@ impl BroadPhase {
         let no_bullets = bodies.traits.uniform().is_some_and(|traits| !traits.bullet);
         let anchors = self.anchor_x.par_chunks_mut(CHUNK).zip(self.anchor_y.par_chunks_mut(CHUNK));
         let chunks = self.radius.par_chunks_mut(CHUNK).zip(anchors).zip(&mut self.leavers).enumerate();
-        parallel::each(chunks, |(chunk, ((radii, (x, y)), loose))| {
+        let strayed = parallel::map(chunks, |(chunk, ((radii, (x, y)), loose))| {
             let rows = chunk * CHUNK..chunk * CHUNK + radii.len();
             x.copy_from_slice(&bodies.x[rows.clone()]);
             y.copy_from_slice(&bodies.y[rows.clone()]);
             loose.clear();
+            let mut strayed = 0;
             for start in rows.clone().step_by(WIDTH) {
                 let (radius, at) = (load(&bodies.radius, start), bodies.positions(start));
                 let fits = radius.simd_ge(sizes.smallest) & radius.simd_le(sizes.largest);
@@ -188,21 +207,26 @@ impl BroadPhase {
                         .map(|(row, lane)| u32::from(bodies.traits[row].bullet) << lane)
                         .sum::<u32>();
                 }
+                let fast = set_bits(traffic.outrunning(bodies, start, radius, dt) & !left_out);
+                for lane in fast.filter(|lane| start + lane < count && bodies.fluid[start + lane].is_none()) {
+                    (left_out, strayed) = (left_out | 1 << lane, strayed + 1);
+                }
                 store(radii, start - rows.start, radius);
                 for row in set_bits(left_out & 0xff).map(|lane| start + lane).filter(|&row| row < count) {
                     radii[row - rows.start] = f32::NAN;
                     loose.push(row as u32);
                 }
             }
+            strayed
         });
         self.loose.rows.clear();
         self.loose.rows.extend(self.leavers.iter().flatten());
-        (self.strayed, self.strayed_steps) = (0, 0);
+        (self.strayed, self.strayed_steps) = (strayed.into_iter().sum(), 0);
     }
 
-    fn search_grid(&mut self, store: &Store, smallest: f32, dt: f32) {
+    fn search_grid(&mut self, store: &Store, dt: f32) {
         let strips = self.strips;
-        let search = Search { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, smallest, dt };
+        let search = Search { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, dt };
         self.groups.resize_with(strips.count() + 1, PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
         self.groups[strips.far()].crowded = 0;
@@ -224,9 +248,9 @@ impl BroadPhase {
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.kept = list.pairs.len());
     }
 
-    fn search_loose(&mut self, store: &Store, wrap: Wrap, dt: f32) {
-        let around =
-            Surroundings { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, wrap, dt };
+    fn search_loose(&mut self, store: &Store, (reach, drift): (f32, Vec2), wrap: Wrap, dt: f32) {
+        let bodies = &store.dynamic;
+        let around = Surroundings { bodies, radius: &self.radius, grid: &self.grid, reach, drift, wrap, dt };
         self.crowded =
             self.loose.search(around) + self.groups.iter().map(|group| group.crowded).sum::<usize>();
         for pair in self.loose.pairs() {
@@ -239,7 +263,7 @@ impl BroadPhase {
 }
 
 /// The sizes of those among the first `count` bodies that suit a grid for radii up to `limit`.
-fn measure(bodies: &Table, count: usize, limit: f32, dt: f32) -> Sizes {
+fn measure(bodies: &Table, count: usize, limit: f32, drift: Vec2, dt: f32) -> Sizes {
     let measure_chunk = |chunk: usize| {
         let (mut smallest, mut largest, mut fastest) = (Lanes::splat(limit), Lanes::ZERO, Lanes::ZERO);
         for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
@@ -247,7 +271,8 @@ fn measure(bodies: &Table, count: usize, limit: f32, dt: f32) -> Sizes {
             let fits = radius.simd_le(limit) & radius.simd_gt(limit / (1.3 * GRID_SIZE_RATIO));
             smallest = fits.select(radius, smallest).lesser(smallest);
             largest = (fits & radius).greater(largest);
-            fastest = (fits & bodies.velocities(start).length_squared()).greater(fastest);
+            fastest =
+                (fits & (bodies.velocities(start) - Vec2s::splat(drift)).length_squared()).greater(fastest);
         }
         [(-smallest).largest(), largest.largest(), fastest.largest()]
     };
@@ -255,8 +280,7 @@ fn measure(bodies: &Table, count: usize, limit: f32, dt: f32) -> Sizes {
         .into_iter()
         .fold([-limit, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
     // In whole notches, since any change of the cell regroups the lines far from the origin.
-    let notch = MAX_CELL_TRAVEL / 8.0;
-    let reach = largest
-        * (1.0 + SKIN + ((fastest.sqrt() * dt / largest / notch).ceil() * notch).min(MAX_CELL_TRAVEL));
-    Sizes { smallest: -smallest, largest, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
+    let (notch, travel) = (MAX_CELL_TRAVEL / 8.0, fastest.sqrt() * dt);
+    let reach = largest * (1.0 + SKIN + ((travel / largest / notch).ceil() * notch).min(MAX_CELL_TRAVEL));
+    Sizes { smallest: -smallest, largest, travel, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
 }

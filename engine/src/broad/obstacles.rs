@@ -16,7 +16,7 @@ pub struct ObstaclePart {
     /// Turned as in the world, but still about its body's origin, where it is most precise.
     pub shape: Convex,
     pub origin: Vec2,
-    /// The most that any of it moves in the step.
+    /// The most that any of it moves in the slice.
     travel: f32,
     /// A turned box around it, which fits a slanted wall far better than the tree's box.
     axis: Vec2,
@@ -43,7 +43,7 @@ impl ObstaclePart {
         }
     }
 
-    fn area(&self) -> Aabb {
+    pub fn area(&self) -> Aabb {
         self.shape.bounds().moved(self.origin).grown(self.travel)
     }
 
@@ -83,7 +83,12 @@ impl PartTree {
         self.tree.rebuild(self.parts.iter().map(ObstaclePart::area));
     }
 
-    /// What each moving part covers in the step.
+    /// The furthest that any part moves.
+    pub fn travel(&self) -> f32 {
+        self.parts.iter().map(|part| part.travel).fold(0.0, f32::max)
+    }
+
+    /// What each moving part covers in the slice.
     pub fn moving_areas(&self) -> impl Iterator<Item = Aabb> {
         self.parts.iter().filter(|part| part.travel > 0.0).map(ObstaclePart::area)
     }
@@ -101,7 +106,7 @@ impl Obstacles {
         [&self.fixed, &self.kinematic]
     }
 
-    /// Fixed parts are placed again only if `changed`, and kinematic ones in every step.
+    /// Fixed parts are placed again only if `changed`, and kinematic ones every time.
     pub fn update(&mut self, obstacles: &Table, changed: bool, dt: f32) {
         if changed {
             let rows = |kind| (0..obstacles.len()).filter(move |&row| obstacles.kind[row] == kind);

@@ -2,15 +2,27 @@
 
 use glam::Vec2;
 
+use crate::bodies::Store;
 use crate::math::Aabb;
 use crate::tuning::GRID_SIZE_RATIO;
 
 const SIZE: usize = 61;
 
 /// Up to 61 of `count` rows, spread evenly and out of step with any pattern in them.
-pub fn rows(count: usize) -> impl Iterator<Item = usize> + Clone {
+pub fn rows(count: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
     let taken = count.min(SIZE);
     (0..taken).map(move |index| index * count / taken + index * 7919 % (count / taken))
+}
+
+/// The same among the awake rows that are solid.
+pub fn solid_rows(store: &Store) -> Vec<usize> {
+    let (bodies, count) = (&store.dynamic, store.awake);
+    let sampled: Vec<usize> = rows(count).filter(|&row| bodies.is_solid(row)).collect();
+    if sampled.len() >= count.min(8) {
+        return sampled;
+    }
+    let solid: Vec<usize> = (0..count).filter(|&row| bodies.is_solid(row)).collect();
+    rows(solid.len()).map(|index| solid[index]).collect()
 }
 
 /// The box that holds nearly all bodies, from a sample of their positions.
@@ -58,7 +70,7 @@ pub fn largest_radius(radii: impl Iterator<Item = f32>) -> f32 {
     1.3 * best.1
 }
 
-fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {
+pub fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut values: Vec<f32> = values.collect();
     values.sort_unstable_by(f32::total_cmp);
     values

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::crowd::bulk;
 use super::discs::Discs;
 use super::grid::Grid;
 use super::pairs::Pair;
@@ -67,8 +68,6 @@ pub struct Search<'a> {
     /// The radii of the rows in the grid.
     pub radius: &'a [f32],
     pub grid: &'a Grid,
-    /// The smallest of them.
-    pub smallest: f32,
     pub dt: f32,
 }
 
@@ -159,15 +158,19 @@ impl Search<'_> {
         let [next, next_wrapped] = self.grid.runs(key + self.grid.layout.width - 1, 3);
         let runs = [row + 1..own.end, own_wrapped, next, next_wrapped];
         let probe = discs.probe(row);
-        // A large body has room for more neighbours, so the cap counts against the smaller.
-        let mut room = (MAX_NEIGHBOURS as f32 * self.radius[row] / self.smallest) as usize;
+        let (mut room, position) = (MAX_NEIGHBOURS as f32, self.bodies.position(row));
         for run in runs.iter().filter(|_| !self.radius[row].is_nan()) {
             for start in run.clone().take(MAX_RUN).step_by(WIDTH) {
                 let mask = discs.meeting(&probe, &(start..run.end), self.dt);
-                let kept = set_bits(mask).take(room).map(|lane| 1 << lane).sum();
+                let fits = |&lane: &usize| {
+                    room -=
+                        bulk(self.bodies, row, start + lane, self.bodies.position(start + lane) - position);
+                    room >= 0.0
+                };
+                let kept = set_bits(mask).take_while(fits).map(|lane| 1 << lane).sum();
                 found.len = push(&mut found.pairs, found.len, [row, start], [0, 1], kept);
                 found.make_room();
-                room = room.checked_sub(mask.count_ones() as usize)?;
+                (kept == mask).then_some(())?;
             }
         }
         runs.iter().all(|run| run.len() <= MAX_RUN).then_some(())

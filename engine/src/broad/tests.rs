@@ -25,7 +25,8 @@ fn store_of(balls: impl Iterator<Item = (Vec2, f32)>) -> Store {
 
 /// Every pair that overlaps is listed, once and in its group, and none that is well apart.
 fn assert_matches_brute_force(broad: &mut BroadPhase, store: &mut Store, wrap: Wrap) {
-    broad.update(store, wrap, DT);
+    let traffic = Traffic::of(store, DT);
+    broad.update(store, &traffic, wrap, DT);
     let mut found = BTreeSet::new();
     for (index, group) in broad.groups.iter().enumerate() {
         for &[a, b] in &group.balls.pairs {
@@ -78,7 +79,8 @@ fn balls_that_will_touch_within_the_step_are_paired() {
         store.dynamic.set_velocity(row, (Vec2::new(unit(random), unit(random)) - 0.5) * 12.0);
     }
     let mut broad = BroadPhase::default();
-    broad.update(&mut store, Wrap::default(), DT);
+    let traffic = Traffic::of(&store, DT);
+    broad.update(&mut store, &traffic, Wrap::default(), DT);
     let found: BTreeSet<_> = broad
         .groups
         .iter()

@@ -1,11 +1,13 @@
 //! What happened in a step, as slices to read after it.
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use crate::bodies::{BodyId, Column, Place, Store, Traits};
 use crate::forces::Push;
 use crate::joints::JointId;
-use crate::solver::{Solved, Solver};
+use crate::pace::Slice;
+use crate::solver::{Name, Past, Solved, Solver};
 use crate::tuning::FLUSH;
 
 /// An impact that [one of its bodies](crate::Body::hit_events) asked to hear of.
@@ -57,9 +59,13 @@ pub struct Events {
     pub(crate) removed: Vec<BodyId>,
     /// The sorted pairs that have begun and not ended.
     pub(crate) touching: Vec<[BodyId; 2]>,
-    /// The sorted pairs that hit in the last slice. The rest of their impact is no new hit.
+    /// The sorted pairs that hit in the last step. The rest of their impact is no new hit.
     pub(crate) hitting: Vec<[BodyId; 2]>,
+    /// What those two will be after this step.
     seen: Vec<[BodyId; 2]>,
+    struck: Vec<[BodyId; 2]>,
+    /// Which of `hits` each contact of the current zone is.
+    hit_of: FxHashMap<Name, usize>,
 }
 
 impl Events {
@@ -74,7 +80,7 @@ impl Events {
         &self.ended
     }
 
-    /// Impacts above a body's threshold.
+    /// Impacts above a body's threshold. Of several at one contact, it is the fastest.
     pub fn hits(&self) -> &[Hit] {
         &self.hits
     }
@@ -123,9 +129,8 @@ impl Events {
     }
 
     /// Reads the solved contacts, while the columns still hold the velocities from before.
-    pub(crate) fn observe(&mut self, store: &Store, solver: &Solver, pushes: &Column<Push>, dt: f32) {
+    pub(crate) fn observe(&mut self, store: &Store, solver: &Solver, pushes: &Column<Push>, slice: &Slice) {
         let asks = |traits: &Traits| traits.contact_events || traits.hit_threshold.is_some();
-        let hitting = std::mem::take(&mut self.hitting);
         if ![&store.dynamic, &store.obstacles].iter().any(|table| table.traits.values().iter().any(asks)) {
             return;
         }
@@ -141,7 +146,7 @@ impl Events {
         };
         for contact in solver.solved_where(|contact| traits(contact).into_iter().any(asks)) {
             let (bodies, row, (others, other)) =
-                (solver.bodies(&contact), contact.rows[0] as usize, second(&contact));
+                (contact.bodies(&solver.ids), contact.rows[0] as usize, second(&contact));
             let pair = bodies[0].pair_with(bodies[1]);
             // A little hysteresis keeps a resting contact from flickering.
             let stays =
@@ -156,23 +161,47 @@ impl Events {
             let heard = traits(&contact)
                 .iter()
                 .any(|traits| traits.hit_threshold.is_some_and(|least| speed >= least));
-            if heard && speed > pushes[row].speed_per_step && contact.impulses.total_normal > 0.0 {
-                self.hitting.push(pair);
-                if contact.bounce_speed > 0.0 || hitting.binary_search(&pair).is_err() {
-                    let until_impact =
-                        if approach > 0.0 { (contact.start_gap / approach).clamp(0.0, dt) } else { 0.0 };
+            // In a later slice, the impulse may be from an earlier one.
+            let has_met =
+                !slice.resumes || contact.bounce_speed > 0.0 || contact.gap < 0.1 * contact.thickness;
+            if heard && speed > pushes[row].speed_per_step && contact.impulses.total_normal > 0.0 && has_met {
+                self.struck.push(pair);
+                if contact.bounce_speed > 0.0 || self.hitting.binary_search(&pair).is_err() {
+                    let until_impact = if approach > 0.0 {
+                        (contact.start_gap / approach).clamp(0.0, slice.length)
+                    } else {
+                        0.0
+                    };
                     let point = point + store.dynamic.velocity(row) * until_impact;
-                    self.hits.push(Hit {
-                        bodies,
-                        point,
-                        normal: contact.normal,
-                        speed,
-                        impulse: contact.impulses.total_normal,
-                    });
+                    let (normal, impulse) = (contact.normal, contact.impulses.total_normal);
+                    self.note_hit(
+                        Past { bodies, contact }.name(),
+                        Hit { bodies, point, normal, speed, impulse },
+                    );
                 }
             }
         }
-        self.hitting.sort_unstable();
+    }
+
+    fn note_hit(&mut self, name: Name, hit: Hit) {
+        let index = *self.hit_of.entry(name).or_insert(self.hits.len());
+        match self.hits.get_mut(index) {
+            Some(earlier) if earlier.speed < hit.speed => *earlier = hit,
+            Some(_) => {}
+            None => self.hits.push(hit),
+        }
+    }
+
+    /// Gives a zone's hits the impulses of all its slices.
+    pub(crate) fn end_zone(&mut self, solver: &Solver, slices: u32) {
+        if slices > 1 && !self.hit_of.is_empty() {
+            for past in solver.touched() {
+                if let Some(&index) = self.hit_of.get(&past.name()) {
+                    self.hits[index].impulse = past.contact.impulses.total_normal;
+                }
+            }
+        }
+        self.hit_of.clear();
     }
 
     /// Compares what touched in this step with what did before. Sleepers go on touching.
@@ -188,5 +217,9 @@ impl Events {
         self.ended.extend(self.touching.iter().filter(|pair| self.seen.binary_search(pair).is_err()));
         std::mem::swap(&mut self.touching, &mut self.seen);
         self.seen.clear();
+        self.struck.sort_unstable();
+        self.struck.dedup();
+        std::mem::swap(&mut self.hitting, &mut self.struck);
+        self.struck.clear();
     }
 }

@@ -5,13 +5,14 @@
 
 use glam::{DVec2, Vec2};
 
-use super::squeeze::Squeeze;
 use super::tuning::*;
 use crate::bodies::{Column, Table};
 use crate::forces::Push;
 use crate::math::Aabb;
+use crate::pace::Need;
 
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pace {
     /// Pressure over strain. All fluids share it, so a heavy one cannot overpower a light one's
     /// particles. Zero while there is no fluid.
@@ -19,13 +20,24 @@ pub(crate) struct Pace {
     /// How long sound takes to cross a spacing, at the least.
     pub beat: f32,
     pub sound_speed: f32,
-    /// Zero while there is no fluid.
+    /// The substeps that a step takes for it. Zero while there is no fluid.
+    pub substeps: u32,
+    /// Those that it would take with no cap. Fluid that gets fewer is softer instead.
+    pub wanted_substeps: u32,
+    /// The slices of the last step.
     pub slices: u32,
 }
 
 impl Pace {
-    /// The pace of the next step, of `dt` with `substeps` in each slice.
-    pub(super) fn next(self, demand: &Demand, dt: f32, substeps: u32) -> Self {
+    /// What a step of `dt` must be cut into.
+    pub fn need(&self, dt: f32) -> Need {
+        let slices = self.substeps.div_ceil(SUBSTEPS_PER_SEARCH);
+        let substep = dt / self.substeps as f32;
+        Need { slice: if slices > 1 { SUBSTEPS_PER_SEARCH as f32 * substep } else { f32::INFINITY }, substep }
+    }
+
+    /// The pace of the next step, of `dt` and at most so many substeps.
+    pub(super) fn next(self, demand: &Demand, dt: f32, max_substeps: u32) -> Self {
         let (dt, old) = (f64::from(dt), self.stiffness);
         let stiffness_for = |beat: f64| demand.least_mass / (beat * beat);
         let beats = dt * (old / demand.least_mass).sqrt();
@@ -37,16 +49,20 @@ impl Pace {
         } else {
             stiffness_for(dt)
         };
-        let stiffness = wanted.max(kept).min(stiffness_for(dt / (f64::from(MAX_SUBSTEPS) * COURANT)));
+        let stiffness = wanted.max(kept).min(stiffness_for(dt / (f64::from(max_substeps) * COURANT)));
 
         let beat = (demand.least_mass / stiffness).sqrt();
-        let rate = (1.0 / (COURANT * beat)).max(demand.viscous_rate / f64::from(VISCOUS_COURANT));
-        let needed = ((dt * rate).ceil() as u32).clamp(1, MAX_SUBSTEPS);
+        let substeps_for = |stiffness: f64| {
+            let sound = (stiffness / demand.least_mass).sqrt() / COURANT;
+            (dt * sound.max(demand.viscous_rate / f64::from(VISCOUS_COURANT)) - 1e-6).ceil() as u32
+        };
         Self {
             stiffness,
             beat: beat as f32,
             sound_speed: (stiffness / demand.least_density).sqrt() as f32,
-            slices: needed.div_ceil(substeps.min(SUBSTEPS_PER_SEARCH)),
+            substeps: substeps_for(stiffness).clamp(1, max_substeps),
+            wanted_substeps: substeps_for(wanted),
+            slices: 0,
         }
     }
 }
@@ -71,7 +87,6 @@ pub(super) struct Demand {
 pub(super) struct Survey<'a> {
     pub bodies: &'a Table,
     pub awake: usize,
-    pub squeeze: &'a Squeeze,
     /// What forces add to each velocity in half of `substep`.
     pub pushes: &'a Column<Push>,
     pub substep: f32,
@@ -89,7 +104,7 @@ impl Survey<'_> {
             let fluid = self.bodies.fluid[row].unwrap_or_default();
             let (spacing, density) = (self.spacing(row), self.density(row));
             count += 1;
-            strain += f64::from(self.squeeze.of(self.bodies.last_row[row]).strain);
+            strain += f64::from(self.bodies.squeeze[row].strain());
             viscous_rate = viscous_rate.max(f64::from(fluid.viscosity) / (spacing * spacing));
             tension = tension.max(f64::from(fluid.surface_tension) / spacing);
             least_mass = least_mass.min(density * spacing * spacing);

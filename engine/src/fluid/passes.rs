@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::kernel::{Link, OWN_WEIGHT, rest_weight};
 use super::neighbours::Block;
-use super::squeeze::{Squeeze, creep};
+use super::squeeze::{Squeezes, creep};
 use super::tension::Tension;
 use super::tuning::{
     CALMING, CORE, CORE_STIFFNESS, JITTER, PATCH, SHEAR, SUPPORT, VISCOUS_COURANT, WALL_DRAG,
@@ -89,7 +89,7 @@ impl Passes {
     }
 
     /// Changes the velocities in `motions` by what the fluid does in one substep.
-    pub fn run(&mut self, motions: &mut Motions, squeeze: &mut Squeeze, substep: Substep) {
+    pub fn run(&mut self, motions: &mut Motions, squeeze: &mut Squeezes, substep: Substep) {
         self.place(&motions.shifts, substep);
         self.weigh(&motions.velocities, squeeze, substep);
         if self.tension.is_on() {
@@ -120,7 +120,7 @@ impl Passes {
     }
 
     /// Finds each particle's density, and from that its pressure.
-    fn weigh(&mut self, velocities: &[Record], squeeze: &mut Squeeze, substep: Substep) {
+    fn weigh(&mut self, velocities: &[Record], squeeze: &mut Squeezes, substep: Substep) {
         let (places, per_rest) = (self.places.as_slice(), 1.0 / rest_weight());
         let [pressures, flows] = [&mut self.pressures, &mut self.flows].map(|it| it.par_chunks_mut(PATCH));
         let [compressions, slacks] =

@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::Fluid;
 use super::kernel::SENSITIVITY;
-use super::squeeze::Reading;
 use crate::bodies::Home;
 use crate::{BodyId, Error, World};
 
@@ -34,7 +33,7 @@ pub struct Particle {
 pub struct FluidStats {
     /// How many particles took part.
     pub particles: usize,
-    /// Into how many slices the fluid cut the step. Its cost is in proportion. Zero with no fluid.
+    /// Into how many slices the step was cut for the fluid and what it may touch. Its cost is in proportion. Zero with no fluid.
     pub slices: u32,
     /// The speed of sound in the lightest fluid, which the engine chooses. In length / time.
     pub sound_speed: f32,
@@ -75,15 +74,15 @@ impl World {
     fn particle_in(&self, row: usize) -> Option<Particle> {
         let bodies = &self.store.dynamic;
         let fluid = bodies.fluid[row]?;
-        let Reading { compression, strain } = self.fluid.squeeze.of(bodies.last_row[row]);
+        let squeeze = bodies.squeeze[row];
         Some(Particle {
             id: bodies.id[row],
             fluid,
             position: bodies.position(row),
             velocity: bodies.velocity(row),
             spacing: 2.0 * bodies.radius[row],
-            pressure: (self.fluid.pace.stiffness * SENSITIVITY * f64::from(strain)) as f32,
-            compression,
+            pressure: (self.fluid.pace.stiffness * SENSITIVITY * f64::from(squeeze.strain())) as f32,
+            compression: squeeze.compression,
         })
     }
 }

@@ -7,55 +7,40 @@
 use rayon::prelude::*;
 
 use super::tuning::{CREEP, CREEP_TIME, MAX_CREEP, MAX_STRAIN};
-use crate::buffer;
+use crate::bodies::{Column, Squeeze};
 use crate::math::{LaneOps, Lanes, WIDTH};
-use crate::parallel;
 use crate::tuning::CHUNK;
+use crate::{buffer, parallel};
 
-/// A value for each row of the last slice, and spare ones up to a whole number of lanes.
+/// The bodies' [squeezes](Squeeze) during a slice, and spare ones up to a whole number of lanes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Squeeze {
+pub(super) struct Squeezes {
     pub compression: Vec<f32>,
     pub slack: Vec<f32>,
-    spare: Vec<f32>,
 }
 
-/// One particle's part of [`Squeeze`].
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reading {
-    pub compression: f32,
-    pub strain: f32,
-}
-
-impl Squeeze {
-    /// Zero for a particle that was not in the last slice.
-    #[inline]
-    pub(super) fn of(&self, last_row: u32) -> Reading {
-        let values = self.compression.get(last_row as usize).zip(self.slack.get(last_row as usize));
-        values.map_or_else(Reading::default, |(&compression, slack)| Reading {
-            compression,
-            strain: compression - slack,
-        })
-    }
-
-    /// Follows the particles to their new rows. A new one starts with no strain, however crowded.
-    pub(super) fn follow(&mut self, last_rows: &[u32]) {
-        let (len, slack) = (last_rows.len().next_multiple_of(WIDTH), &self.slack);
-        buffer::fit(&mut self.spare, len);
-        parallel::each((self.spare.par_chunks_mut(CHUNK), last_rows.par_chunks(CHUNK)), |(new, rows)| {
-            for (new, &row) in new.iter_mut().zip(rows) {
-                *new = slack.get(row as usize).copied().unwrap_or(f32::MAX);
+impl Squeezes {
+    /// Reads the first `rows` rows. It leaves `share` of every strain, so that pressure does not jump
+    /// when the fluid stiffens.
+    pub fn load(&mut self, column: &Column<Squeeze>, rows: usize, share: f32) {
+        buffer::fit(&mut self.slack, rows.next_multiple_of(WIDTH));
+        buffer::fit(&mut self.compression, rows.next_multiple_of(WIDTH));
+        self.slack[rows..].fill(0.0);
+        parallel::each(self.slack[..rows].par_chunks_mut(CHUNK).enumerate(), |(chunk, slacks)| {
+            for (slack, row) in slacks.iter_mut().zip(chunk * CHUNK..) {
+                *slack = column[row].slack + column[row].strain() * (1.0 - share);
             }
         });
-        std::mem::swap(&mut self.slack, &mut self.spare);
-        buffer::fit(&mut self.compression, len);
     }
 
-    /// Leaves `share` of every strain, so that pressure does not jump when the fluid stiffens.
-    pub(super) fn ease(&mut self, share: f32) {
-        for (slack, &compression) in self.slack.iter_mut().zip(&self.compression) {
-            *slack = compression - (compression - *slack) * share;
-        }
+    /// Writes them back.
+    pub fn store(&self, column: &mut Column<Squeeze>, rows: usize) {
+        let values = self.compression.par_chunks(CHUNK).zip(self.slack.par_chunks(CHUNK));
+        parallel::each(column.spread()[..rows].par_chunks_mut(CHUNK).zip(values), |(squeezes, values)| {
+            for (squeeze, (&compression, &slack)) in squeezes.iter_mut().zip(values.0.iter().zip(values.1)) {
+                *squeeze = Squeeze { compression, slack };
+            }
+        });
     }
 }
 

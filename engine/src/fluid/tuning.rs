@@ -29,9 +29,6 @@ pub const VISCOUS_COURANT: f32 = 0.1;
 /// The most substeps at that length between two searches for neighbours.
 pub const SUBSTEPS_PER_SEARCH: u32 = 4;
 
-/// The most substeps at that length in a step. Fluid that would need more is softer instead.
-pub const MAX_SUBSTEPS: u32 = 256;
-
 /// The mean compression that the fluid's own weight should cause.
 pub const WEIGHT_COMPRESSION: f64 = 0.01;
 

@@ -101,7 +101,7 @@ impl Batch {
         let damped = self.records(&bodies.motion, |motion| damping(motion, timing.substep));
         let (half_kicks, keeps) =
             (half_kicks.to_array(), Records { linear: damped.linear * keep, ..damped }.to_array());
-        let speeds = (drive.length() * timing.dt).to_array();
+        let speeds = (drive.length() * timing.step).to_array();
         for (lane, push) in pushes.iter_mut().enumerate().take(WIDTH) {
             *push = Push { half_kick: half_kicks[lane], keep: keeps[lane], speed_per_step: speeds[lane] };
         }

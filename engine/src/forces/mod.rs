@@ -1,8 +1,8 @@
-//! Forces: everything but contacts and joints, summed once a step into a [`Push`] for each body.
+//! Forces: everything but contacts and joints, summed once a slice into a [`Push`] for each body.
 //!
 //! Forces that depend on position are evaluated once, at the mean of the points where the substeps
-//! would sample them. From one such point to the next the step is then exactly a symplectic Euler
-//! step, so orbits close. Held from the step's start, the same forces make them spiral outwards.
+//! would sample them. From one such point to the next the slice is then exactly a symplectic Euler
+//! step, so orbits close. Held from the slice's start, the same forces make them spiral outwards.
 
 mod batch;
 mod custom;
@@ -23,6 +23,7 @@ pub use mutual::MutualGravity;
 use crate::bodies::{Column, Load, Motion, Store, Table};
 use crate::handle::Arena;
 use crate::math::{Record, Vec2s, WIDTH};
+use crate::pace::Cut;
 use crate::parallel;
 use batch::Batch;
 use mutual::Attraction;
@@ -52,12 +53,14 @@ pub(crate) struct Forces {
     attraction: Attraction,
 }
 
-/// The times of one step.
+/// The times of one slice.
 #[derive(Clone, Copy)]
 struct Timing {
+    /// The length of the whole step, and of the slice.
+    step: f32,
     dt: f32,
     substep: f32,
-    /// From the start of the step to the mean of its substeps' starts.
+    /// From the start of the slice to the mean of its substeps' starts.
     lead: f32,
 }
 
@@ -67,17 +70,22 @@ impl Forces {
         self.mutual_gravity.is_none() && self.fields.iter().all(|(_, field)| field.is_steady())
     }
 
+    /// Whether no body's force depends on another body, so that zones can be stepped apart.
+    pub fn are_local(&self) -> bool {
+        self.mutual_gravity.is_none() && self.fields.iter().all(|(_, field)| field.source.is_none())
+    }
+
     /// Leaves a push for each awake row.
-    pub fn update(&mut self, store: &Store, gravity: Vec2, dt: f32, substeps: u32) {
+    pub fn update(&mut self, store: &Store, gravity: Vec2, step: f32, Cut { length: dt, substeps }: Cut) {
         let (bodies, substep) = (&store.dynamic, dt / substeps as f32);
-        let timing = Timing { dt, substep, lead: 0.5 * (dt - substep) };
+        let timing = Timing { step, dt, substep, lead: 0.5 * (dt - substep) };
         self.place_fields(store, timing.lead);
         if let Some(motion) = self.shared_motion(bodies) {
             let acceleration = gravity * motion.gravity_scale + motion.acceleration;
             let push = Push {
                 half_kick: Record::new(acceleration * (0.5 * substep), 0.0),
                 keep: damping(motion, substep),
-                speed_per_step: acceleration.length() * dt,
+                speed_per_step: acceleration.length() * step,
             };
             return self.pushes.reset(store.awake, push);
         }

@@ -33,9 +33,12 @@ impl Attached {
 
 /// What a joint did in the last substep that it was awake for.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Reaction {
     /// The solver's, to start from again.
     pub impulses: [f32; 5],
+    /// The length of that substep.
+    pub substep: f32,
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,

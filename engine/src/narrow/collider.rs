@@ -7,11 +7,11 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::candidates::Candidates;
-use super::contact::PartContact;
+use super::contact::{IMAGE_SHIFT, PartContact};
 use super::placed::{Placed, PlacedBodies, swing};
 use super::{Inputs, seams};
 use crate::bodies::{BodyKind, Store};
-use crate::broad::{self, ObstaclePart, Pair};
+use crate::broad::{self, Nearby, Pair};
 use crate::buffer::recycled;
 use crate::forces::Push;
 use crate::math::{Lanes, Vec2s, Wrap, lanes_of, load};
@@ -22,10 +22,11 @@ use crate::tuning::SKIN;
 pub struct Collider<'a> {
     placed: PlacedBodies<'a>,
     candidates: Candidates,
-    /// Rows, each with an obstacle's part that it may touch.
-    near: Vec<(usize, &'a ObstaclePart)>,
+    near: Vec<Nearby<'a>>,
     /// Contacts with obstacles, each with the place of the obstacle's part.
     touching: Vec<(PartContact, u32)>,
+    /// The fastest spin of any outline that was near something, since it was lent.
+    pub spin: f32,
 }
 
 thread_local!(static COLLIDER: Cell<Collider<'static>> = Cell::default());
@@ -35,8 +36,14 @@ impl<'a> Collider<'a> {
     pub fn lend(collide: impl FnOnce(&mut Self)) {
         let mut collider: Self = COLLIDER.take();
         collide(&mut collider);
-        let Self { placed, candidates, near, touching } = collider;
-        COLLIDER.set(Collider { placed: placed.recycled(), candidates, near: recycled(near), touching });
+        let Self { placed, candidates, near, touching, .. } = collider;
+        COLLIDER.set(Collider {
+            placed: placed.recycled(),
+            candidates,
+            near: recycled(near),
+            touching,
+            spin: 0.0,
+        });
     }
 
     /// Adds the contacts of pairs whose rows lie in `window`.
@@ -52,6 +59,8 @@ impl<'a> Collider<'a> {
         }
         self.placed.place(&inputs.store.dynamic, pairs, window, inputs.dt);
         let parts = self.placed.parts.as_slice();
+        let spins = self.placed.rows.iter().map(|&row| inputs.store.dynamic.outline_spin(row).abs());
+        self.spin = spins.fold(self.spin, f32::max);
         for &[a, b] in pairs {
             let (a, b) = (self.placed.of(a), self.placed.of(b));
             // Ordered by handle, a pair keeps its features when the rows are sorted.
@@ -77,13 +86,14 @@ impl<'a> Collider<'a> {
         self.find_near(inputs, rows);
         let parts = &mut self.placed.parts;
         parts.clear();
-        for near in self.near.chunk_by(|a, b| a.0 == b.0) {
-            let (row, first) = (near[0].0, parts.len() as u32);
+        for near in self.near.chunk_by(|a, b| a.row == b.row) {
+            let (row, first) = (near[0].row, parts.len() as u32);
             Placed::add_body(parts, bodies, row, dt);
             let own = first..parts.len() as u32;
-            for &(_, other) in near {
-                let turning = swing(obstacles.spin[other.row], bodies.radius[row], dt);
-                let margin = turning + pushes[row].speed_per_step * dt;
+            self.spin = self.spin.max(bodies.outline_spin(row).abs());
+            for &other in near {
+                self.spin = self.spin.max(obstacles.outline_spin(other.part.row).abs());
+                let margin = turning(inputs, other) + pushes[row].speed_per_step * dt;
                 parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
                 let may_touch =
                     |&part: &u32| own.len() == 1 || is_near(&parts[part as usize], other, margin, dt);
@@ -96,6 +106,9 @@ impl<'a> Collider<'a> {
         self.candidates
             .collide(parts, (Wrap::default(), dt), |contact, other| self.touching.push((contact, other)));
 
+        if inputs.wrap.is_on() {
+            keep_nearest_images(&mut self.touching);
+        }
         let own_part = |(contact, _): &(PartContact, u32)| (contact.rows[0], contact.parts[0]);
         let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
         self.touching.sort_unstable_by_key(|entry| (own_part(entry), entry.1));
@@ -105,7 +118,11 @@ impl<'a> Collider<'a> {
         }
     }
 
-    fn find_near(&mut self, Inputs { store, obstacles, pushes, dt, .. }: Inputs<'a>, rows: Range<usize>) {
+    fn find_near(
+        &mut self,
+        Inputs { store, obstacles, pushes, wrap, dt, .. }: Inputs<'a>,
+        rows: Range<usize>,
+    ) {
         let (bodies, fall) = (&store.dynamic, |push: &Push| push.speed_per_step * dt);
         let paths = |start: usize| {
             let falls = match pushes.uniform() {
@@ -115,18 +132,39 @@ impl<'a> Collider<'a> {
             let reach = load(&bodies.radius, start) * (1.0 + 2.0 * SKIN) + falls;
             (bodies.positions(start), reach, bodies.velocities(start) * dt)
         };
-        self.near.clear();
-        broad::parts_near(&obstacles.trees(), rows.clone(), paths, |row, part| self.near.push((row, part)));
-        self.near.retain(|&(row, part)| store.may_collide(row, &store.obstacles, part.row));
-        self.near.sort_by_key(|&(row, _)| row);
+        broad::find_nearby(&obstacles.trees(), rows.clone(), wrap, paths, &mut self.near);
+        self.near.retain(|near| store.may_collide(near.row, &store.obstacles, near.part.row));
     }
 }
 
+/// How much nearer an obstacle's turning can bring it to a body than their velocities show.
+#[inline]
+fn turning(Inputs { store, dt, .. }: Inputs, Nearby { row, part, shift, .. }: Nearby) -> f32 {
+    let (bodies, obstacles, spin) = (&store.dynamic, &store.obstacles, store.obstacles.spin[part.row]);
+    if spin == 0.0 {
+        return 0.0;
+    }
+    let center = bodies.position(row) + shift;
+    let travel = bodies.velocity(row).distance(obstacles.velocity_at(part.row, center)) * dt;
+    let arc = swing(spin, center.distance(part.origin), dt);
+    swing(spin, bodies.radius[row] + travel + 0.5 * arc, dt)
+}
+
+/// A part that is longer than the world is met on both sides of a seam. Once is enough.
+fn keep_nearest_images(touching: &mut Vec<(PartContact, u32)>) {
+    let name = |(it, _): &(PartContact, u32)| (it.rows, it.parts[0], it.parts[1] % (1 << IMAGE_SHIFT));
+    let distance = |(it, _): &(PartContact, u32)| {
+        it.touch.gap() + if it.parts[1] >> IMAGE_SHIFT == 0 { 0.0 } else { SKIN * it.touch.thickness }
+    };
+    touching.sort_by(|a, b| name(a).cmp(&name(b)).then(distance(a).total_cmp(&distance(b))));
+    touching.dedup_by_key(|entry| name(entry));
+}
+
 /// Whether one of a body's parts can come within `margin` of an obstacle's.
-fn is_near(part: &Placed, other: &ObstaclePart, margin: f32, dt: f32) -> bool {
+fn is_near(part: &Placed, other: Nearby, margin: f32, dt: f32) -> bool {
     let ((center, reach), stance) = (part.circle(), part.stance);
     let reach = reach * (1.0 + 2.0 * SKIN) + margin + stance.margin + stance.velocity.length() * dt;
-    other.near(Vec2s::splat(stance.position + center), Lanes::splat(reach)) != 0
+    other.part.near(Vec2s::splat(stance.position + other.shift + center), Lanes::splat(reach)) != 0
 }
 
 /// Pairs the parts of two bodies where their circles can meet.

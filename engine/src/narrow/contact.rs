@@ -4,20 +4,35 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::bodies::BodyId;
-use crate::math::{Lanes, Vec2s};
+use crate::math::{Lanes, Vec2s, Wrap};
 use crate::shape::Convex;
 
-/// Two parts that touch, or may within the step.
+/// Two parts that touch, or may within the slice.
 #[derive(Clone, Copy, Debug)]
 pub struct PartContact {
     /// The first is a dynamic row. The second is dynamic or an obstacle's, as the list says.
     pub rows: [u32; 2],
     pub ids: [BodyId; 2],
+    /// Which part of each body. Above [`IMAGE_SHIFT`], an obstacle's also says across which seam.
     pub parts: [u32; 2],
     pub touch: Touch,
 }
 
-/// The geometry of a contact, at the start of the step.
+/// No world has more parts than this many bits can count.
+pub const IMAGE_SHIFT: u32 = crate::World::MAX_PARTS.ilog2();
+
+impl PartContact {
+    /// What takes the first body to the obstacle's side of a seam.
+    #[inline]
+    pub fn image(&self, wrap: Wrap) -> Vec2 {
+        match self.parts[1] >> IMAGE_SHIFT {
+            0 => Vec2::ZERO,
+            image => wrap.images().nth(image as usize).unwrap_or_default(),
+        }
+    }
+}
+
+/// The geometry of a contact, at the start of the slice.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Touch {

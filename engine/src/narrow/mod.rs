@@ -10,6 +10,7 @@ mod contact;
 mod hulls;
 mod kernels;
 mod manifold;
+mod outlook;
 mod passage;
 mod placed;
 mod seams;
@@ -23,8 +24,11 @@ use crate::bodies::{Column, Store};
 use crate::broad::{BroadPhase, Obstacles};
 use crate::forces::Push;
 use crate::math::Wrap;
+use crate::pace::Need;
 use crate::parallel;
+use crate::tuning::FOLLOW_THROUGH;
 use collider::Collider;
+use outlook::Outlook;
 
 /// The contacts of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
@@ -48,21 +52,34 @@ pub struct Inputs<'a> {
     pub obstacles: &'a Obstacles,
     pub pushes: &'a Column<Push>,
     pub wrap: Wrap,
+    /// The length of the whole step, and of the slice.
+    pub step: f32,
     pub dt: f32,
 }
 
 impl NarrowPhase {
-    pub fn update(&mut self, broad: &BroadPhase, inputs: Inputs) {
+    /// Finds the contacts of a slice. Returns what they need, which may be a shorter one.
+    pub fn update(&mut self, broad: &BroadPhase, inputs: Inputs) -> Need {
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
         let groups = (&mut self.groups, &broad.groups).into_par_iter().enumerate();
-        parallel::each(groups, |(index, (ContactGroup { bodies, obstacles }, pairs))| {
+        let outlooks = parallel::map(groups, |(index, (ContactGroup { bodies, obstacles }, pairs))| {
             let (rows, window) = (broad.strips.rows(index), broad.strips.window(index));
             bodies.clear();
             obstacles.clear();
+            let mut spin = 0.0;
             Collider::lend(|collider| {
                 collider.collide_pairs(inputs, &pairs.shapes.pairs, window, bodies);
                 collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
+                spin = collider.spin;
             });
+            let balls = &pairs.balls;
+            let slow = if broad.grid_travel > FOLLOW_THROUGH { 0 } else { balls.kept };
+            (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
+                .and(Outlook::of_turning(spin))
+                .and(Outlook::of_balls(&balls.pairs[slow..], inputs))
+                .and(Outlook::of_parts(bodies, false, inputs))
+                .and(Outlook::of_parts(obstacles, true, inputs))
         });
+        outlooks.into_iter().fold(Outlook::default(), Outlook::and).need(inputs.step)
     }
 }

@@ -6,9 +6,9 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::contact::thickness_of;
+use super::contact::{IMAGE_SHIFT, thickness_of};
 use crate::bodies::{BodyId, Table};
-use crate::broad::{ObstaclePart, Pair};
+use crate::broad::{Nearby, Pair};
 use crate::buffer::recycled;
 use crate::math::{Lanes, Pose, Vec2s, rotation, set_bits};
 use crate::shape::Convex;
@@ -77,22 +77,22 @@ impl<'a> Placed<'a> {
         Self { stance, core, row: 0, id: BodyId::default(), index: 0 }
     }
 
-    /// An obstacle's part, as a body at `viewpoint` meets it.
+    /// An obstacle's part, as a body at `position` meets it.
     #[inline(always)]
-    pub fn of_obstacle(part: &'a ObstaclePart, obstacles: &Table, viewpoint: Vec2, margin: f32) -> Self {
+    pub fn of_obstacle(
+        Nearby { part, image, shift, .. }: Nearby<'a>,
+        obstacles: &Table,
+        position: Vec2,
+        margin: f32,
+    ) -> Self {
+        let viewpoint = position + shift;
         let pose = Pose { position: part.origin - viewpoint, rotation: Vec2::X };
         let (placed, velocity) = (Self::new(&part.shape, pose), obstacles.velocity_at(part.row, viewpoint));
         Self {
-            stance: Stance {
-                position: viewpoint,
-                velocity,
-                margin,
-                thickness: f32::INFINITY,
-                ..placed.stance
-            },
+            stance: Stance { position, velocity, margin, thickness: f32::INFINITY, ..placed.stance },
             row: part.row as u32,
             id: obstacles.id[part.row],
-            index: part.index as u32,
+            index: part.index as u32 | image << IMAGE_SHIFT,
             ..placed
         }
     }
@@ -150,7 +150,7 @@ pub struct PlacedBodies<'a> {
     start: u32,
     /// For each 32 rows from `start`: a bit for those that occur, and how many do before them.
     words: Vec<(u32, u32)>,
-    rows: Vec<usize>,
+    pub rows: Vec<usize>,
     /// The first part of each of `rows`, and then the end of the last.
     firsts: Vec<u32>,
     cores: Vec<&'a Convex>,

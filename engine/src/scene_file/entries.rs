@@ -35,8 +35,8 @@ keys! {
         field: Vec<FieldKeys>, emitter: Vec<EmitterKeys>, sink: Vec<SinkKeys>,
     }
     WorldKeys {
-        gravity: Pair, substeps: u32, sleeping: bool, bounds: Pair<Pair>, wrap: Pair<bool>,
-        walls: BodyKeys, mutual_gravity: MutualGravityKeys,
+        gravity: Pair, substeps: u32, tolerance: f32, max_substeps: u32, max_slices: u32, sleeping: bool,
+        bounds: Pair<Pair>, wrap: Pair<bool>, walls: BodyKeys, mutual_gravity: MutualGravityKeys,
     }
     MutualGravityKeys { constant: f32, softening: f32, opening_angle: f32 }
     /// Bodies that differ only in what the lists give.

@@ -10,6 +10,7 @@ use super::keys::{Keys, Pair, unless};
 use super::shape::{Parts, ShapeKeys};
 use super::{SceneError, SceneInfo, VERSION, load};
 use crate::error::check;
+use crate::settings::Accuracy;
 use crate::soft::{Spawned, Stay};
 use crate::{
     BodyId, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointKind, JointRef, Material, Sink,
@@ -65,9 +66,13 @@ fn corners(corners: [Vec2; 2]) -> Pair<Pair> {
 fn settings(world: &World) -> WorldKeys {
     let (bounds, walls) = (world.bounds(), world.walls().and_then(|id| world.body(id).ok()));
     let walls = walls.map(|walls| BodyKeys::of_material(walls.material(), Material::OBSTACLE));
+    let usual = Accuracy::default();
     WorldKeys {
         gravity: Some(world.gravity().into()),
         substeps: Some(world.substeps()),
+        tolerance: Some(world.tolerance()).filter(|&it| it != usual.tolerance),
+        max_substeps: Some(world.max_substeps()).filter(|&it| it != usual.max_substeps),
+        max_slices: Some(world.max_slices()).filter(|&it| it != usual.max_slices),
         sleeping: Some(world.sleeping()),
         bounds: bounds.map(|bounds| corners(bounds.corners())),
         wrap: bounds.map(|bounds| Pair(bounds.wraps())).filter(|wrap| wrap.0 != [false; 2]),

@@ -18,6 +18,15 @@ pub const RECIPES: &[Recipe] = &[
     },
     Recipe { name: "deep", about: "Balls at rest, 300 deep", bodies: 9_000, warm_up: 1080, make: deep },
     Recipe { name: "mixed", about: "A pile of balls and squares", bodies: 10_000, warm_up: 300, make: mixed },
+    Recipe { name: "sand", about: "Fine grains that fall hard", bodies: 5_000, warm_up: 300, make: sand },
+    Recipe { name: "hot", about: "The gas, 12 times as fast", bodies: 10_000, warm_up: 120, make: hot },
+    Recipe {
+        name: "planks",
+        about: "Thin boxes that fall in a heap",
+        bodies: 4_000,
+        warm_up: 600,
+        make: planks,
+    },
     Recipe {
         name: "pyramid",
         about: "A pyramid of unit squares",
@@ -64,6 +73,15 @@ pub(super) fn walled(size: Vec2, gravity: f32, material: Material) -> Scene {
 }
 
 fn gas(count: usize) -> Scene {
+    elastic_balls(count, 5.0)
+}
+
+fn hot(count: usize) -> Scene {
+    elastic_balls(count, 60.0)
+}
+
+/// `speed` is the most along each axis.
+fn elastic_balls(count: usize, speed: f32) -> Scene {
     const PITCH: f32 = 1.6;
     let (side, random) = ((count - 1).isqrt() + 1, &mut Rng::with_seed(1));
     let material = Material::DYNAMIC.friction(0.0).restitution(1.0);
@@ -71,7 +89,7 @@ fn gas(count: usize) -> Scene {
     let corner = scene.arena[0];
     scene.bodies.extend((0..count).map(|index| {
         let cell = Vec2::new((index % side) as f32, (index / side) as f32);
-        let velocity = [uniform(random, -5.0, 5.0), uniform(random, -5.0, 5.0)];
+        let velocity = [uniform(random, -speed, speed), uniform(random, -speed, speed)];
         Body::dynamic(Shape::ball(0.5))
             .position(corner + (cell + 0.5) * PITCH)
             .velocity(velocity)
@@ -115,6 +133,30 @@ fn pile(count: usize) -> Scene {
 
 fn deep(count: usize) -> Scene {
     heap(count, 300, ball)
+}
+
+/// Grains of 2 pixels under a gravity of 980, in units of 4 pixels.
+fn sand(count: usize) -> Scene {
+    const ROWS: usize = 100;
+    let per_row = count.div_ceil(ROWS);
+    let mut scene = walled(Vec2::new(per_row as f32 * 1.1 + 0.65, 200.0), 245.0, Material::DYNAMIC);
+    let lifted = |(site, radius): (Vec2, f32)| (Vec2::new(site.x, 75.0 + 1.2 * (site.y - 0.55)), radius);
+    scene.bodies.extend(lattice(&scene, per_row).take(count).map(lifted).map(ball));
+    scene
+}
+
+/// Boxes of 1 × 0.1 at random angles, in 71 rows.
+fn planks(count: usize) -> Scene {
+    const PITCH: f32 = 1.05;
+    let (per_row, random) = (count.div_ceil(71), &mut Rng::with_seed(6));
+    let mut scene = walled(Vec2::new(per_row as f32 * PITCH + 0.15, 80.0), 10.0, Material::DYNAMIC);
+    scene.view[1].y = 40.0;
+    let (corner, plank) = (scene.arena[0] + 0.6, Body::dynamic(Shape::rect(1.0, 0.1)));
+    scene.bodies.extend((0..count).map(|index| {
+        let cell = Vec2::new((index % per_row) as f32, (index / per_row) as f32);
+        plank.clone().position(corner + cell * PITCH).angle(uniform(random, 0.0, std::f32::consts::PI))
+    }));
+    scene
 }
 
 fn mixed(count: usize) -> Scene {

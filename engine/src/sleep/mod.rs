@@ -6,17 +6,20 @@
 mod islands;
 mod rest;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub use islands::Forest;
 pub use rest::{Bonds, Watch, islands_at_rest};
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::{Obstacles, Probe, Tree};
 use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, set_bits};
+use crate::pace::Stiffness;
 use crate::parallel;
 use crate::solver::Saved;
 use crate::tuning::{CHUNK, SKIN};
 use crate::world::Contact;
+use crate::zones::Stride;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
@@ -25,8 +28,17 @@ pub struct Island {
     /// Its contacts, as they were when it fell asleep.
     pub contacts: Vec<Contact>,
     pub impulses: Saved,
+    /// What its overlaps bear their loads at.
+    pub stiffness: Stiffness,
     #[cfg_attr(feature = "snapshots", serde(skip))]
     tree: Tree,
+}
+
+impl Island {
+    /// One with no members yet.
+    pub fn new(impulses: Saved, stiffness: Stiffness) -> Self {
+        Self { impulses, stiffness, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,7 +85,7 @@ impl Sleep {
         islands.filter(move |(_, island)| island.tree.overlapping(area).next().is_some()).map(|(key, _)| key)
     }
 
-    /// The islands that an awake body or a moving obstacle could touch in this step, in order.
+    /// The islands that an awake body or a moving obstacle could touch in a slice, in order.
     pub fn islands_approached(&self, store: &Store, obstacles: &Obstacles, wrap: Wrap, dt: f32) -> Vec<u32> {
         if self.islands.is_empty() {
             return Vec::new();
@@ -90,6 +102,25 @@ impl Sleep {
         keys.sort_unstable();
         keys.dedup();
         keys
+    }
+
+    /// The islands that an awake body could touch in a step, whichever way it is turned aside.
+    pub fn islands_within_reach(&self, store: &Store, stride: Stride) -> Vec<u32> {
+        if self.islands.is_empty() {
+            return Vec::new();
+        }
+        let in_chunk = |chunk: usize| {
+            let rows = (chunk * CHUNK..store.awake).take(CHUNK).filter(|&row| store.dynamic.is_solid(row));
+            let areas = rows.flat_map(|row| {
+                let reach = store.dynamic.radius[row] + stride.travel(store.dynamic.velocity(row).length());
+                stride
+                    .wrap
+                    .images()
+                    .map(move |shift| Aabb::around(store.dynamic.position(row) + shift, reach))
+            });
+            areas.flat_map(|area| self.islands_in(area)).collect::<BTreeSet<_>>()
+        };
+        parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).into_iter().flatten().collect()
     }
 
     fn approached_by(&self, start: usize, shift: glam::Vec2, store: &Store, dt: f32, keys: &mut Vec<u32>) {

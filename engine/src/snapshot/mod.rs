@@ -1,12 +1,14 @@
 //! Snapshots: a world as versioned bytes.
 //!
-//! The physical state is written through [types of its own](stored), which never change within a
-//! version of the format. What the solver remembers follows in a [section](caches) that only the
-//! same version of the engine reads, so tuning can change it freely.
+//! A snapshot is a list of [sections]. The physical state is written through
+//! [types of its own](stored), which never change. What the solver remembers follows in a
+//! [section](caches) that only the same version of the engine reads, so tuning can change it freely.
 
 mod bodies;
 mod caches;
 mod mirror;
+mod pace;
+mod sections;
 mod state;
 mod stored;
 
@@ -15,10 +17,16 @@ use std::path::Path;
 use crate::atomic_file::write_atomically;
 use crate::error::Error;
 use crate::world::World;
+use pace::Pace;
+use sections::{Sections, Tag};
 use state::State;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+const STATE: Tag = *b"WRLD";
+const PACE: Tag = *b"PACE";
+const CACHES: Tag = *b"memo";
 
 /// Why a snapshot could not be restored or saved.
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +38,9 @@ pub enum SnapshotError {
     /// A later version of the engine wrote it.
     #[error("the snapshot has format version {0}, and this engine reads up to {VERSION}")]
     Newer(u32),
+    /// A later version of the engine wrote it, with a part of the world that this one cannot simulate.
+    #[error("the snapshot has a section `{0}` that this engine does not know, so it needs a later one")]
+    UnknownSection(String),
     /// It is cut short, or its bytes have changed, or its parts contradict each other.
     #[error("the snapshot is damaged: {0}")]
     Damaged(&'static str),
@@ -71,7 +82,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn snapshot(&self) -> Vec<u8> {
-        seal(caches::append_to(self.physical_bytes(), self))
+        seal(sections::write(self.physical_bytes(), CACHES, &caches::of(self)))
     }
 
     /// A smaller [snapshot](Self::snapshot), of the physical state alone. The restored world
@@ -81,7 +92,8 @@ impl World {
     }
 
     fn physical_bytes(&self) -> Vec<u8> {
-        append([&MAGIC[..], &VERSION.to_le_bytes()].concat(), &State::of(self))
+        let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        sections::write(sections::write(header, STATE, &State::of(self)), PACE, &Pace::of(self))
     }
 
     /// The world that a [snapshot](Self::snapshot) was taken of, with the same handles.
@@ -91,13 +103,22 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the bytes are not a snapshot, are damaged, or have a later format version.
+    /// If the bytes are not a snapshot, are damaged, or hold what only a later version knows.
     pub fn restore(bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let (state, rest) = postcard::take_from_bytes::<State>(unseal(bytes)?)
-            .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?;
+        let (version, contents) = unseal(bytes)?;
+        if version == 1 {
+            // It has the state with no frame, and then the caches of an older engine.
+            let state: Result<State, _> = postcard::from_bytes(contents);
+            return state
+                .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?
+                .into_world(bytes.len());
+        }
+        let sections = Sections::split(contents, &[STATE, PACE])?;
+        let state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
         let mut world = state.into_world(bytes.len())?;
+        sections.read::<Pace>(PACE)?.map_or(Ok(()), |pace| pace.restore(&mut world))?;
         // A world runs without its caches, so those of another version are passed over.
-        caches::restore(rest, &mut world);
+        sections.bytes(CACHES).and_then(|bytes| caches::restore(bytes, &mut world));
         Ok(world)
     }
 
@@ -132,17 +153,18 @@ fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// What lies between the version and the checksum.
-fn unseal(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
+/// The version, and what lies between it and the checksum.
+fn unseal(bytes: &[u8]) -> Result<(u32, &[u8]), SnapshotError> {
     let short = || SnapshotError::Damaged("it is cut short");
     let rest = bytes.strip_prefix(MAGIC).ok_or(SnapshotError::NotASnapshot)?;
     let (&version, rest) = rest.split_first_chunk().ok_or_else(short)?;
-    match u32::from_le_bytes(version) {
+    let version = u32::from_le_bytes(version);
+    match version {
         0 => return Err(SnapshotError::NotASnapshot),
-        VERSION => {}
-        version => return Err(SnapshotError::Newer(version)),
+        1..=VERSION => {}
+        _ => return Err(SnapshotError::Newer(version)),
     }
     let (contents, &checksum) = rest.split_last_chunk().ok_or_else(short)?;
     let is_intact = crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() == checksum;
-    require(is_intact, "it is cut short, or its bytes have changed").map(|()| contents)
+    require(is_intact, "it is cut short, or its bytes have changed").map(|()| (version, contents))
 }

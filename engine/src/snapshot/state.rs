@@ -1,4 +1,4 @@
-//! The physical state of a world, in format version 1.
+//! The main section of a snapshot, which is all the physical state that format version 1 had.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,5 @@
-//! The values of format version 1. Their order and their types are the format: to change either,
-//! start a version 2, and keep these for reading.
+//! The values of the main section. Their order and their types are the format, and never change:
+//! what the engine gains goes into a section of its own.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,10 @@ use crate::{Anchor, Form, bodies};
 
 structs! {
     Slots = crate::handle::Slots { generations: Vec<u32>, free: Vec<u32> }
-    Settings = crate::Settings { gravity: Vec2, substeps: u32, sleeping: bool, bounds: Option<Bounds> }
+    Settings = crate::Settings {
+        gravity: Vec2, substeps: u32, sleeping: bool, bounds: Option<Bounds>;
+        accuracy = Default::default()
+    }
     Filter = crate::Filter { layers: u32, mask: u32 }
     Material = crate::Material {
         friction: f32, restitution: f32, rolling_resistance: f32, surface_speed: f32,

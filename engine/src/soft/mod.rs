@@ -81,11 +81,14 @@ pub(crate) struct SoftBodies {
 }
 
 impl SoftBodies {
-    /// Finds the rows of this step's skins. It must follow the broad phase, which moves them.
+    /// Finds the rows of this slice's skins. It must follow the broad phase, which moves them.
     pub fn locate(&mut self, store: &Store, joints: &Joints) {
         let Self { arena, pressure, guard: Guard { edges, .. } } = self;
         pressure.clear();
         edges.clear();
+        if arena.len == 0 || !store.has_awake_joints() {
+            return;
+        }
         for (handle, soft) in arena.iter() {
             let whole = (0..soft.skin).filter_map(|link| {
                 let [from, to] = soft.skin_link(link, joints)?;
@@ -105,6 +108,11 @@ impl SoftBodies {
             }
         }
         edges.retain(Edge::yields);
+    }
+
+    /// Whether any skin is awake.
+    pub fn is_pressing(&self) -> bool {
+        !self.guard.edges.is_empty()
     }
 
     /// Runs at the start of each substep.

@@ -60,7 +60,7 @@ impl Pressure {
             let normals = positions.windows(3).map(|around| 0.5 * (around[0] - around[2]).perp());
 
             if context.elapsed == 0.0 {
-                let decay = TAU * blob.frequency * blob.damping_ratio * context.dt;
+                let decay = TAU * blob.frequency * blob.damping_ratio * context.slice.length;
                 calm(nodes, &positions[1..], motions, decay / (1.0 + decay));
             }
 
@@ -75,8 +75,8 @@ impl Pressure {
             }
             let deficit = (blob.area - enclosed(positions[1..].iter().copied())).min(MAX_DEFICIT * blob.area);
             // A damped spring, stepped implicitly.
-            let phase = TAU * STIFFENING * blob.frequency * context.substep;
-            let (pull, drag) = (phase * phase / context.substep, phase * (2.0 * DAMPING + phase));
+            let phase = TAU * STIFFENING * blob.frequency * context.slice.substep;
+            let (pull, drag) = (phase * phase / context.slice.substep, phase * (2.0 * DAMPING + phase));
             let impulse = (pull * deficit - drag * swelling) / ((1.0 + drag) * mobility);
             if impulse.is_finite() {
                 nodes.iter().zip(normals).for_each(|(node, normal)| node.kick(motions, normal * impulse));

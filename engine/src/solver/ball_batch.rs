@@ -5,10 +5,11 @@
 
 use super::context::{Context, Softness};
 use super::sides::Both;
+use super::tally::Reading;
 use super::window::Window;
 use crate::bodies::Material;
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Simd, Vec2s, lanes_of, rotation};
-use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING, MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
+use crate::tuning::{MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
 
 /// Eight contacts. What the solve pass needs comes first, so it loads half of the batch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +25,7 @@ pub struct Batch {
     pub tangent_impulse: Lanes,
     pub radius_a: Lanes,
     pub radius_b: Lanes,
-    /// The normal impulse of the whole step.
+    /// The normal impulse of the step so far.
     pub total_impulse: Lanes,
 }
 
@@ -60,10 +61,9 @@ pub struct Spring<L> {
 
 impl<L: Simd> Spring<L> {
     #[inline(always)]
-    pub fn new(context: &Context) -> Self {
-        let Softness { rate, share } = Softness::new(BALL_FREQUENCY, CONTACT_DAMPING, context.substep);
+    pub fn new(Softness { rate, share }: Softness, context: &Context) -> Self {
         Self {
-            open_rate: L::splat(1.0 / context.substep),
+            open_rate: L::splat(1.0 / context.slice.substep),
             rate: L::splat(rate / OVER_RELAXATION),
             gain: L::splat(share * OVER_RELAXATION),
             leak: L::splat(share - 1.0),
@@ -92,15 +92,15 @@ impl Batch {
         }
     }
 
-    /// Finds the normals, and warm starts. Returns the overlaps.
+    /// Finds the normals, and warm starts.
     #[inline(always)]
-    pub fn prepare<L: Simd>(&mut self, window: &mut Window, context: &Context) -> L {
+    pub fn prepare<L: Simd>(&mut self, window: &mut Window, context: &Context) -> Reading<L> {
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
         let offset = Vec2s::pick(x, y, &self.b) - Vec2s::pick(x, y, &self.a);
         let (offset, ends) =
             (context.wrap.shortest_lanes(offset).to::<L>(), self.gather::<L>(window.velocities));
         let (radius_a, radius_b) = (L::from(self.radius_a), L::from(self.radius_b));
-        let impact = impact(offset, ends.relative() * L::splat(context.dt), radius_a + radius_b);
+        let impact = impact(offset, ends.relative() * L::splat(context.slice.length), radius_a + radius_b);
         let distance = impact.length();
         let mut normal = impact * (L::splat(1.0) / distance);
         if !distance.is_positive().all() {
@@ -109,7 +109,10 @@ impl Batch {
         let (gap, smaller) = (offset.dot(normal) - (radius_a + radius_b), radius_a.lesser(radius_b));
         self.normal = Vec2s { x: normal.x.into(), y: normal.y.into() };
         self.start_gap = gap.greater(smaller * L::splat(-MAX_PUSH_DEPTH)).into();
-        (self.gap, self.total_impulse) = (self.start_gap, Lanes::ZERO);
+        self.gap = self.start_gap;
+        if !context.slice.resumes {
+            self.total_impulse = Lanes::ZERO;
+        }
 
         let scale = L::splat(context.time_scale);
         let (load, grip) = (scale * self.normal_impulse.into(), scale * self.tangent_impulse.into());
@@ -124,7 +127,8 @@ impl Batch {
             gains.b.angular = gains.b.angular - turn_b * grip;
             self.scatter(gains, window.gains);
         }
-        -gap / smaller
+        let approach = -ends.relative().dot(normal);
+        Reading { gap, approach, load: load * ends.inverse_mass(), thickness: smaller }
     }
 
     /// Balls on one spot part in all directions.
@@ -209,7 +213,7 @@ impl Batch {
         friction: L,
         substep: L,
     ) -> bool {
-        let (mut ends, normal) = (self.gather::<L>(velocities), self.normal.to::<L>());
+        let (ends, normal) = (self.gather::<L>(velocities), self.normal.to::<L>());
         let (threshold, restitution) = (L::from(rebound.threshold), L::from(rebound.restitution));
         let approach = -ends.relative().dot(normal);
         let arrives = ((approach + threshold) * substep).simd_gt(self.gap.into());
@@ -217,13 +221,62 @@ impl Batch {
         if !hit.any() {
             return false;
         }
-        let impulse = hit & (approach * (restitution + L::splat(1.0)) / ends.inverse_mass());
+        self.strike(ends, hit & (approach * (restitution + L::splat(1.0))), (velocities, shifts), friction);
+        rebound.speed = (hit & approach).greater(rebound.speed.into()).into();
+        true
+    }
+
+    /// Slows the pairs within `reach` that would overlap a substep on. Returns whether any was too fast.
+    #[inline(always)]
+    pub fn absorb<L: Simd>(
+        &mut self,
+        velocities: &mut [Record],
+        shifts: &[Record],
+        (friction, reach): (L, L),
+        context: &Context,
+    ) -> bool {
+        let (ends, normal) = (self.gather::<L>(velocities), self.normal.to::<L>());
+        let gap = self.gather::<L>(shifts).relative().dot(normal) + self.start_gap.into();
+        let excess =
+            -ends.relative().dot(normal) - gap.greater(L::zero()) * L::splat(1.0 / context.slice.substep);
+        let hit = excess.simd_gt(L::splat(context.slice.negligible_speed))
+            & (reach * self.radius_a.into()).simd_gt(gap);
+        if hit.any() {
+            self.strike(ends, hit & excess, (velocities, shifts), friction);
+        }
+        hit.any()
+    }
+
+    /// Slows the approach by `speed`, with friction, by an impulse that is not remembered.
+    #[inline(always)]
+    fn strike<L: Simd>(
+        &mut self,
+        mut ends: Both<L>,
+        speed: L,
+        (velocities, shifts): (&mut [Record], &[Record]),
+        friction: L,
+    ) {
+        let (impulse, normal) = (speed / ends.inverse_mass(), self.normal.to::<L>());
         let grip = self.grip(&mut ends, self.turns(&self.gather(shifts)), L::zero(), friction * impulse);
         ends.push_linear(normal * impulse + normal.perp() * grip);
         self.scatter(ends, velocities);
         self.total_impulse = (impulse + self.total_impulse.into()).into();
-        rebound.speed = (hit & approach).greater(rebound.speed.into()).into();
-        true
+    }
+
+    /// Moves the balls, so that each overlap is `share` less than it was at the start.
+    #[inline(always)]
+    pub fn part<L: Simd>(&self, velocities: &[Record], shifts: &mut [Record], share: L) {
+        if (-L::from(self.gap)).is_positive().any() {
+            let (masses, mut moved) = (self.gather::<L>(velocities), self.gather::<L>(shifts));
+            let normal = self.normal.to::<L>();
+            let start = L::from(self.start_gap);
+            let short = -moved.relative().dot(normal) - start.greater(start * share);
+            let push = normal * (short.greater(L::zero()) / masses.inverse_mass());
+            moved.a.linear -= push * masses.a.inverse;
+            moved.b.linear += push * masses.b.inverse;
+            moved.a.scatter_linear(shifts, &self.a);
+            moved.b.scatter_linear(shifts, &self.b);
+        }
     }
 
     pub fn resist_rolling(&self, rolling: &mut Rolling, velocities: &mut [Record], shifts: &[Record]) {

@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
+use glam::Vec2;
 use wide::u32x8;
 
 use super::ball_batch::{Batch, Rebound, Rolling, Spring};
-use super::context::{Context, Pass};
+use super::context::{Context, Pass, Softness};
 use super::memory::{Key, Memory};
 use super::report::{Impulses, Solved};
+use super::tally::{Tallies, Tally};
 use super::window::{Window, speed_spread};
 use crate::bodies::{Material, Table};
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Level, Lookup, Record, Simd, pick, with_best_simd};
+use crate::math::{LaneOps, Lanes, Level, Lookup, Record, Records, Simd, pick, set_bits, with_best_simd};
+use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -34,8 +37,7 @@ pub struct BallContacts {
     /// The slowest approach that any contact bounces at.
     least_threshold: f32,
     pub colours: Colours,
-    /// At the start of the step, in radii of the smaller ball.
-    pub deepest_overlap: f32,
+    pub tally: Tally,
 }
 
 impl BallContacts {
@@ -45,7 +47,7 @@ impl BallContacts {
         pairs: &[Pair],
         window: Range<usize>,
         palette: &mut Palette,
-        sources: (&Table, &Memory<[f32; 2]>),
+        sources: (&Table, &Memory<Record>),
     ) {
         let contacts = self;
         with_best_simd!(_, [contacts, window, palette], contacts.deal(pairs, window, palette, sources));
@@ -57,7 +59,7 @@ impl BallContacts {
         pairs: &[Pair],
         window: Range<usize>,
         palette: &mut Palette,
-        (bodies, memory): (&Table, &Memory<[f32; 2]>),
+        (bodies, memory): (&Table, &Memory<Record>),
     ) {
         let start = window.start;
         let dealt =
@@ -77,8 +79,10 @@ impl BallContacts {
         // A loop of its own, as the processor overlaps more turns of a short one.
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let last_rows = |rows: &Lookup| u32x8::from_array(rows.read([last_row])[0]);
-            [batch.normal_impulse, batch.tangent_impulse] =
+            let Records { linear, angular, .. } =
                 memory.recall_lanes(last_rows(&batch.a), last_rows(&batch.b));
+            (batch.normal_impulse, batch.tangent_impulse, batch.total_impulse) =
+                (linear.x, linear.y, angular);
             (batch.radius_a, batch.radius_b) = (pick(radius, &batch.a), pick(radius, &batch.b));
             if let Some(friction) = self.frictions.get_mut(index) {
                 *friction = batch.mix(materials, Material::friction_with);
@@ -96,9 +100,9 @@ impl BallContacts {
         self.can_bounce = self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any());
     }
 
-    /// The normal and tangent impulses of the contacts, for each batch that carries any load.
+    /// The normal, tangent and total impulses of the contacts, for each batch that carries any load.
     #[inline]
-    pub fn impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, [f32; 2])>> + Clone {
+    pub fn impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, Record)>> + Clone {
         let start = u32x8::splat(self.start as u32);
         self.batches.iter().filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).map(
             #[inline(always)]
@@ -106,59 +110,87 @@ impl BallContacts {
                 let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
                 let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
                 let [normal, tangent] = [batch.normal_impulse.as_array(), batch.tangent_impulse.as_array()];
-                live_lanes(&a.to_array())
-                    .map(move |lane| ([low[lane], high[lane]], [normal[lane], tangent[lane]]))
+                // The total of a contact with no load is [set aside](Self::parted) instead.
+                let total = (batch.normal_impulse.simd_gt(ZERO) & batch.total_impulse).to_array();
+                live_lanes(&a.to_array()).map(move |lane| {
+                    (
+                        [low[lane], high[lane]],
+                        Record::new(Vec2::new(normal[lane], tangent[lane]), total[lane]),
+                    )
+                })
             },
         )
     }
 
     /// The impulses of the contacts that carry load.
-    pub fn loads(&self) -> impl Iterator<Item = (Key, [f32; 2])> {
-        self.impulses().flatten().filter(|(_, [normal, _])| *normal > 0.0)
+    pub fn loads(&self) -> impl Iterator<Item = (Key, Record)> {
+        self.impulses().flatten().filter(|(_, impulses)| impulses.linear.x > 0.0)
     }
 
-    /// The contacts of the last step.
+    /// The contacts of the last slice.
     pub fn solved(&self) -> impl Iterator<Item = Solved> {
         self.batches.iter().enumerate().flat_map(move |(index, batch)| {
-            let colour = self.colours.of(index);
-            live_lanes(&batch.a.rows().to_array()).map(move |lane| {
-                let (normal, at) = (batch.normal.lane(lane), |lanes: &Lanes| lanes.as_array()[lane]);
-                Solved {
-                    rows: [batch.a.row(lane), batch.b.row(lane)].map(|row| self.start as u32 + row),
-                    obstacle: None,
-                    normal,
-                    arm: normal * at(&batch.radius_a),
-                    start_gap: at(&batch.start_gap),
-                    gap: at(&batch.gap),
-                    thickness: at(&batch.radius_a).min(at(&batch.radius_b)),
-                    impulses: Impulses {
-                        total_normal: at(&batch.total_impulse),
-                        last_tangent: at(&batch.tangent_impulse),
-                    },
-                    bounce_speed: self.rebounds.get(index).map_or(0.0, |rebound| at(&rebound.speed)),
-                    colour,
-                }
-            })
+            live_lanes(&batch.a.rows().to_array()).map(move |lane| self.report(index, lane))
         })
     }
 
-    /// Returns whether anything bounced.
+    /// Those that have pushed in this step and carry no load now, so that nothing remembers them.
+    pub fn parted(&self) -> impl Iterator<Item = Solved> {
+        self.batches.iter().enumerate().flat_map(move |(index, batch)| {
+            let lanes = (batch.total_impulse.simd_gt(ZERO) & batch.normal_impulse.simd_le(ZERO)).to_bitmask();
+            let is_live = move |&lane: &usize| lane == 0 || batch.a.row(lane) != batch.a.row(0);
+            set_bits(lanes).filter(is_live).map(move |lane| self.report(index, lane))
+        })
+    }
+
+    #[inline(always)]
+    fn report(&self, index: usize, lane: usize) -> Solved {
+        let batch = &self.batches[index];
+        let (normal, at) = (batch.normal.lane(lane), |lanes: &Lanes| lanes.as_array()[lane]);
+        Solved {
+            rows: [batch.a.row(lane), batch.b.row(lane)].map(|row| self.start as u32 + row),
+            parts: [0; 2],
+            obstacle: None,
+            normal,
+            arm: normal * at(&batch.radius_a),
+            start_gap: at(&batch.start_gap),
+            gap: at(&batch.gap),
+            thickness: at(&batch.radius_a).min(at(&batch.radius_b)),
+            impulses: Impulses {
+                total_normal: at(&batch.total_impulse),
+                last_tangent: at(&batch.tangent_impulse),
+            },
+            bounce_speed: self.rebounds.get(index).map_or(0.0, |rebound| at(&rebound.speed)),
+            colour: self.colours.of(index),
+        }
+    }
+
+    /// Returns whether the pass may have more to do.
     #[inline(always)]
     pub fn run<L: Simd>(&mut self, _: Level<L>, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let Window { velocities, shifts, .. } = window;
         match pass {
             Pass::Prepare => self.prepare::<L>(window, context),
             Pass::Bounce => {
-                return self.can_bounce && self.bounce(velocities, shifts, L::splat(context.substep));
+                return self.can_bounce && self.bounce(velocities, shifts, L::splat(context.slice.substep));
+            }
+            Pass::Absorb | Pass::Arrest => {
+                let mut any = false;
+                for (batch, &friction) in self.batches.iter_mut().zip(self.frictions.iter().cycle()) {
+                    any |=
+                        batch.absorb(velocities, shifts, (friction.into(), L::splat(pass.reach())), context);
+                }
+                return any;
             }
             Pass::Solve => {
-                let spring = Spring::<L>::new(context);
+                let softness = if self.tally.is_unloaded() { Softness::RIGID } else { softness(context) };
+                let spring = Spring::<L>::new(softness, context);
                 for batch in &mut self.batches {
                     batch.solve(velocities, &spring);
                 }
             }
             Pass::Relax => {
-                let per_substep = L::splat(1.0 / context.substep);
+                let per_substep = L::splat(1.0 / context.slice.substep);
                 for (batch, &friction) in self.batches.iter_mut().zip(self.frictions.iter().cycle()) {
                     batch.relax(velocities, shifts, friction.into(), per_substep);
                 }
@@ -166,22 +198,30 @@ impl BallContacts {
                     batch.resist_rolling(rolling, velocities, shifts);
                 }
             }
+            Pass::Part if self.tally.is_unloaded() => {
+                for batch in &self.batches {
+                    batch.part(velocities, shifts, L::splat(context.slice.parting_share()));
+                }
+                return true;
+            }
+            Pass::Part => {}
         }
         false
     }
 
     #[inline(always)]
     fn prepare<L: Simd>(&mut self, window: &mut Window, context: &Context) {
-        let (mut deepest, mut least) = (L::zero(), Lanes::splat(f32::INFINITY));
+        let mut tallies = Tallies::<L>::new(softness(context).compliance(), context);
+        let mut least = Lanes::splat(f32::INFINITY);
         for batch in &mut self.batches {
-            deepest = batch.prepare::<L>(window, context).greater(deepest);
+            tallies.add(batch.prepare(window, context));
         }
         for (batch, rebound) in self.batches.iter().zip(&mut self.rebounds) {
             let threshold = |rows| context.bounce_threshold(window.start, rows);
             (rebound.threshold, rebound.speed) = (threshold(&batch.a).greater(threshold(&batch.b)), ZERO);
             least = rebound.threshold.lesser(least);
         }
-        (self.deepest_overlap, self.least_threshold) = (deepest.largest(), -(-least).largest());
+        (self.tally, self.least_threshold) = (tallies.total(), -(-least).largest());
         self.rollings.iter_mut().for_each(|rolling| rolling.impulse = ZERO);
     }
 
@@ -199,4 +239,8 @@ impl BallContacts {
         }
         any
     }
+}
+
+fn softness(context: &Context) -> Softness {
+    Softness::new(BALL_FREQUENCY, CONTACT_DAMPING, context)
 }

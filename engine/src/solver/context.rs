@@ -4,20 +4,40 @@ use std::f32::consts::TAU;
 
 use crate::bodies::{Column, Store, Table};
 use crate::forces::Push;
+use crate::joints::Reaction;
 use crate::math::{Lanes, Lookup, Wrap, lanes_of};
-use crate::settings::Settings;
+use crate::pace::Slice;
+use crate::tuning::{FLUSH, MAX_SUBSTEP_GROWTH};
 
 /// One visit to every constraint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
-    /// Once a step: measure, and add the last step's impulses to each body's gain.
+    /// Once a slice: measure, and add the last slice's impulses to each body's gain.
     Prepare,
     /// Gives pairs that are about to hit their whole rebound.
     Bounce,
+    /// Stops what is about to hit, by impulses that are not remembered, so nothing springs back.
+    Absorb,
+    /// The same after positions move, for what has just closed.
+    Arrest,
     /// Before positions move: holds, and pushes errors out softly.
     Solve,
     /// After positions move: takes back the speed that pushing out gave, and applies friction.
     Relax,
+    /// Once a slice: moves apart what overlaps under no load, and leaves its velocity alone.
+    Part,
+}
+
+impl Pass {
+    pub fn absorbs(self) -> bool {
+        matches!(self, Self::Absorb | Self::Arrest)
+    }
+
+    /// The widest gap that it absorbs at, in thicknesses. Braking an open contact after the move
+    /// would swallow the next substep's bounce.
+    pub fn reach(self) -> f32 {
+        if self == Self::Arrest { FLUSH } else { f32::INFINITY }
+    }
 }
 
 /// A constraint as a damped spring, stepped implicitly (Erin Catto's soft constraints).
@@ -30,28 +50,37 @@ pub struct Softness {
 }
 
 impl Softness {
-    /// `cycles` is the spring's frequency times the substep.
-    pub fn new(cycles: f32, damping_ratio: f32, substep: f32) -> Self {
-        let phase = TAU * cycles;
+    /// Only keeps an error from growing.
+    pub const RIGID: Self = Self { rate: 0.0, share: 1.0 };
+
+    /// `cycles` is the spring's frequency times the substep that it is tuned for. In a shorter
+    /// substep it yields just as far under a load, and is damped more.
+    pub fn new(cycles: f32, damping_ratio: f32, context: &Context) -> Self {
+        let (phase, Slice { substep, tuned, .. }) = (TAU * cycles, context.slice);
         let stiffness = phase * (2.0 * damping_ratio + phase);
-        Self { rate: phase / (2.0 * damping_ratio + phase) / substep, share: stiffness / (1.0 + stiffness) }
+        let rate = phase / (2.0 * damping_ratio + phase) / tuned * (substep / tuned);
+        Self { rate, share: stiffness / (1.0 + stiffness) }
+    }
+
+    /// The error at which the spring holds an impulse that would change the speed by one unit.
+    pub fn compliance(&self) -> f32 {
+        (1.0 - self.share) / (self.share * self.rate)
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    /// As they were at the start of the step.
+    /// As they were at the start of the slice.
     pub bodies: &'a Table,
     pub obstacles: &'a Table,
     pub pushes: &'a Column<Push>,
     pub wrap: Wrap,
-    pub dt: f32,
-    pub substeps: u32,
-    /// The length of a substep.
-    pub substep: f32,
-    /// How far into the step positions are.
+    pub slice: Slice,
+    /// How far into the slice positions are.
     pub elapsed: f32,
-    /// This substep over the last step's, which scales remembered impulses.
+    /// The substep of the last slice, or zero.
+    pub last_substep: f32,
+    /// This substep over that one, which scales remembered impulses.
     pub time_scale: f32,
 }
 
@@ -59,23 +88,27 @@ impl<'a> Context<'a> {
     pub fn new(
         store: &'a Store,
         pushes: &'a Column<Push>,
-        settings: &Settings,
-        dt: f32,
+        wrap: Wrap,
+        slice: Slice,
         last_substep: f32,
     ) -> Self {
-        let substep = dt / settings.substeps as f32;
         Self {
             bodies: &store.dynamic,
             obstacles: &store.obstacles,
             pushes,
-            wrap: settings.wrap(),
-            dt,
-            substeps: settings.substeps,
-            substep,
+            wrap,
+            slice,
             elapsed: 0.0,
-            // After a far shorter step, impulses say more of impacts than of steady loads.
-            time_scale: (substep / last_substep).min(4.0),
+            last_substep,
+            // The impulses of a far shorter substep say more of impacts than of steady loads.
+            time_scale: rescaling(last_substep, slice.substep).min(2.0 * MAX_SUBSTEP_GROWTH),
         }
+    }
+
+    /// A joint's impulses, as if they were from the last slice. It may have slept, or changed zone.
+    pub fn recall(&self, reaction: &Reaction) -> [f32; 5] {
+        let scale = if self.last_substep > 0.0 { self.last_substep } else { self.slice.substep };
+        reaction.impulses.map(|impulse| impulse * rescaling(reaction.substep, scale))
     }
 
     /// The speed below which these rows, counted from `start`, do not bounce.
@@ -86,4 +119,9 @@ impl<'a> Context<'a> {
             None => lanes_of(|lane| self.pushes[start + rows.row(lane) as usize].speed_per_step),
         }
     }
+}
+
+/// What turns the impulses of one substep into those of another. A substep of zero is none.
+pub fn rescaling(from: f32, to: f32) -> f32 {
+    if from > 0.0 { to / from } else { 1.0 }
 }

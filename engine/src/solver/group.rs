@@ -2,13 +2,15 @@
 
 use super::balls::BallContacts;
 use super::context::{Context, Pass};
+use super::ledger::Past;
 use super::links::Links;
 use super::manifolds::ManifoldContacts;
 use super::mechanisms::Mechanisms;
 use super::report::Solved;
+use super::tally::Tally;
 use super::window::Window;
-use crate::math::with_best_simd;
-use crate::tuning::LOCAL_BOUNCE_PASSES;
+use crate::math::{WIDTH, with_best_simd};
+use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, LOCAL_BOUNCE_PASSES, PARTING_PASSES};
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {
@@ -18,9 +20,11 @@ pub struct Group {
     pub balls: BallContacts,
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
-    /// Whether `shapes` and `obstacles` have the same contacts as in the last step.
+    /// Whether `shapes` and `obstacles` have the same contacts as in the last slice.
     pub keeps_manifolds: bool,
     pub joint_count: usize,
+    /// The contacts on their way to the ledger.
+    pub parted: Vec<Past>,
 }
 
 impl Group {
@@ -36,18 +40,40 @@ impl Group {
         self.balls.solved().chain(self.shapes.solved()).chain(self.obstacles.solved())
     }
 
-    /// Runs all but the contacts with obstacles.
+    pub fn tally(&self) -> Tally {
+        self.balls.tally + self.shapes.tally + self.obstacles.tally
+    }
+
+    /// Runs all but the last word of the contacts with obstacles.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) {
-        if self.joint_count > 0 {
-            self.mechanisms.run(pass, window, context);
-            self.links.run(pass, window, context);
-            self.tethers.run(pass, window, context);
-        }
         // One hit leads to the next. Follow them while the strip is in the cache.
-        for _ in 0..LOCAL_BOUNCE_PASSES {
+        let repeats = match pass {
+            Pass::Bounce => LOCAL_BOUNCE_PASSES,
+            Pass::Absorb | Pass::Arrest if self.tally().hits == 0.0 => 0,
+            Pass::Absorb | Pass::Arrest => {
+                let batches = (self.contact_count() / WIDTH + self.joint_count).max(1);
+                (ABSORB_BATCHES / batches).clamp(ABSORB_PASSES[0], ABSORB_PASSES[1])
+            }
+            // In a crowd, each overlap waits for those outside it.
+            Pass::Part => {
+                let crowding =
+                    (self.balls.tally + self.shapes.tally).overlapping / window.velocities.len() as f32;
+                1 + (PARTING_PASSES * crowding.min(1.0)) as usize
+            }
+            _ => 1,
+        };
+        for _ in 0..repeats {
+            let mut goes_on = self.joint_count > 0
+                && (self.mechanisms.run(pass, window, context)
+                    | self.links.run(pass, window, context)
+                    | self.tethers.run(pass, window, context));
             let (balls, lent) = (&mut self.balls, &mut *window);
-            let balls_bounced = with_best_simd!(level, [balls, lent], balls.run(level, pass, lent, context));
-            if !(balls_bounced | self.shapes.run(pass, window, context)) {
+            goes_on |= with_best_simd!(level, [balls, lent], balls.run(level, pass, lent, context));
+            goes_on |= self.shapes.run(pass, window, context);
+            if pass.absorbs() || pass == Pass::Bounce && goes_on {
+                goes_on |= self.obstacles.run(pass, window, context);
+            }
+            if !goes_on {
                 break;
             }
         }

@@ -37,6 +37,8 @@ struct Batch {
     /// The most that the spring may push.
     most_push: Lanes,
     spring_impulse: Lanes,
+    /// What the stops have absorbed in this substep.
+    absorbed: Lanes,
     /// The largest impulse of any substep.
     peak: Lanes,
     has_arms: bool,
@@ -89,12 +91,14 @@ impl Links {
         for ((batch, plan), members) in self.batches.iter_mut().zip(&mut self.plans).zip(dealt) {
             let ties = members.map(|member| ties[member as usize]);
             *plan = Plan::new(&ties, joints, context);
-            *batch = Batch::new(&ties, joints);
+            *batch = Batch::new(&ties, joints, context);
             [batch.sides.a, batch.sides.b] = [0, 1].map(|side| Lookup::new(ties.map(|tie| rows(&tie)[side])));
         }
     }
 
-    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) {
+    /// Returns whether anything was absorbed.
+    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        let mut any = false;
         let (soft, relaxed) = (Stop::soft(LINK_FREQUENCY, context), Stop::relaxed(context));
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let driven = self.driven.get(index).copied();
@@ -105,7 +109,8 @@ impl Links {
                         self.driven.get_mut(index).map(|driven| *driven = velocities).map(|()| velocities);
                     batch.warm_start(&self.plans[index], window, driven, context);
                 }
-                Pass::Bounce => return,
+                Pass::Bounce | Pass::Part => break,
+                Pass::Absorb | Pass::Arrest => any |= batch.absorb(window, driven, context),
                 Pass::Solve => batch.solve(window, driven, soft),
                 Pass::Relax => {
                     batch.measure(
@@ -118,6 +123,7 @@ impl Links {
                 }
             }
         }
+        any
     }
 
     /// Notes each link's reaction, and the slots of those that broke.
@@ -128,7 +134,7 @@ impl Links {
                 let reaction = &mut reactions[plan.slots[lane] as usize];
                 reaction.impulses[0] = batch.spring_impulse.as_array()[lane];
                 reaction.impulses[1] = batch.stop_impulse.as_array()[lane];
-                reaction.force = force.lane(lane);
+                (reaction.force, reaction.substep) = (force.lane(lane), substep);
             }
             let snapped = set_bits(batch.peak.simd_gt(plan.break_force * substep).to_bitmask());
             broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));
@@ -164,11 +170,11 @@ impl Plan {
 }
 
 impl Batch {
-    fn new(ties: &[Tie; WIDTH], joints: &Joints) -> Self {
+    fn new(ties: &[Tie; WIDTH], joints: &Joints, context: &Context) -> Self {
         let joint = ties.map(|tie| &joints.in_slot(tie.slot).joint);
         let length = |lane: usize| joint[lane].length.unwrap_or(0.0);
-        let impulses =
-            |index: usize| lanes_of(|lane| joints.reactions[ties[lane].slot as usize].impulses[index]);
+        let impulses = ties.map(|tie| context.recall(&joints.reactions[tie.slot as usize]));
+        let impulses = |index: usize| lanes_of(|lane| impulses[lane][index]);
         let longest = lanes_of(|lane| match joint[lane].kind {
             JointKind::Spring => {
                 joint[lane].max_stretch.map_or(f32::INFINITY, |factor| factor * length(lane))
@@ -249,7 +255,7 @@ impl Batch {
             let give_a = masses.a.inverse + self.sides.inverse_inertia_a * lever_a * lever_a;
             let give_b = masses.b.inverse + self.sides.inverse_inertia_b * lever_b * lever_b;
             let shared = give_a * plan.sharers[0] + give_b * plan.sharers[1];
-            self.spring = plan.stiffnesses.spring(give_a + give_b, shared, context.substep);
+            self.spring = plan.stiffnesses.spring(give_a + give_b, shared, &context.slice);
         }
         self.spring_impulse *= context.time_scale;
         self.stop_impulse *= context.time_scale;
@@ -258,6 +264,16 @@ impl Batch {
         sides.add_to_gains(window.gains, &masses, driven, |gains| {
             self.apply(gains, self.spring_impulse + self.stop_impulse)
         });
+    }
+
+    fn absorb(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) -> bool {
+        let mut both = self.sides.gather(window.velocities, driven);
+        let change = Stop::relaxed(context).correction(self.length, self.stops, both.along(self.axis));
+        let impulse = change / self.sides.give(both.inverse_mass(), self.axis, self.axis);
+        self.sides.push_along(&mut both, self.axis, impulse);
+        self.sides.scatter(both, window.velocities, driven.is_some());
+        self.absorbed += impulse;
+        change.abs().simd_gt(context.slice.negligible_speed).any()
     }
 
     #[inline(always)]
@@ -295,7 +311,8 @@ impl Batch {
             self.stop_impulse = impulse;
             self.sides.scatter(both, window.velocities, driven.is_some());
         }
-        self.peak = (self.spring_impulse + self.stop_impulse).abs().greater(self.peak);
+        let impulse = self.spring_impulse + self.stop_impulse + std::mem::take(&mut self.absorbed);
+        self.peak = impulse.abs().greater(self.peak);
     }
 }
 

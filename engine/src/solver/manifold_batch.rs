@@ -5,9 +5,10 @@
 
 use super::context::{Context, Softness};
 use super::sides::{Axis, Both, Sides, travelled};
+use super::tally::Reading;
 use super::window::Window;
 use crate::math::{LaneOps, Lanes, Records, Rows, Vec2s};
-use crate::tuning::OVER_RELAXATION;
+use crate::tuning::{FLUSH, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -38,12 +39,13 @@ pub struct Batch {
     /// The most torque against rolling for a unit of normal force.
     pub rolling_arm: Lanes,
     pub rolling_impulse: Lanes,
-    /// The normal impulse of the whole step.
+    /// The normal impulse of the step so far.
     pub total_impulse: Lanes,
     pub restitution: Lanes,
     pub bounce_threshold: Lanes,
-    /// A second point this close hits with the first.
-    pub flush: Lanes,
+    pub thickness: Lanes,
+    /// The lesser of the points' gaps at the start, however deep.
+    pub least_gap: Lanes,
     /// The fastest approach that bounced in this step.
     pub bounce_speed: Lanes,
     /// Which contact each lane is.
@@ -105,6 +107,11 @@ impl Batch {
     }
 
     #[inline(always)]
+    fn shifts(&self, window: &Window, driven: Option<Records>, context: &Context) -> Both {
+        self.sides.gather(window.shifts, driven.map(|velocity| travelled(velocity, context.elapsed)))
+    }
+
+    #[inline(always)]
     fn impulses(&self) -> [Lanes; 2] {
         [self.points[0].impulse, self.points[1].impulse]
     }
@@ -162,13 +169,21 @@ impl Batch {
 
     /// Adds the remembered impulses to the bodies' gains.
     #[inline(always)]
-    pub fn warm_start(&self, window: &mut Window, driven: Option<Records>) {
+    pub fn warm_start(&self, window: &mut Window, driven: Option<Records>) -> Reading<Lanes> {
         let masses = self.sides.gather(window.velocities, driven);
         self.sides.add_to_gains(window.gains, &masses, driven, |gains| {
             self.push(gains, self.impulses());
             self.sides.push_along(gains, self.tangent(), self.tangent_impulse);
             self.sides.push(gains, Vec2s::default(), [self.rolling_impulse; 2]);
         });
+        let ([first, second], axes) = (&self.points, self.axes());
+        let (is_first, loads) = (first.gap.simd_le(second.gap), self.block(&masses).times(self.impulses()));
+        Reading {
+            gap: self.least_gap,
+            approach: -is_first.select(masses.along(axes[0]), masses.along(axes[1])),
+            load: is_first.select(loads[0], loads[1]).greater(ZERO),
+            thickness: self.thickness,
+        }
     }
 
     #[inline(always)]
@@ -199,14 +214,14 @@ impl Batch {
     #[inline(always)]
     pub fn relax(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) {
         let mut both = self.sides.gather(window.velocities, driven);
-        let shifts =
-            self.sides.gather(window.shifts, driven.map(|velocity| travelled(velocity, context.elapsed)));
+        let shifts = self.shifts(window, driven, context);
         let (block, axes) = (self.block(&both), self.axes());
         let mut demands = block.times(self.impulses());
         for (index, point) in self.points.iter_mut().enumerate() {
             point.gap = point.start_gap + shifts.along(axes[index]);
-            let demand =
-                demands[index] - both.along(axes[index]) - point.gap.greater(ZERO) * (1.0 / context.substep);
+            let demand = demands[index]
+                - both.along(axes[index])
+                - point.gap.greater(ZERO) * (1.0 / context.slice.substep);
             // An idle, open point does not brake, or it would swallow the next substep's bounce.
             demands[index] = (point.gap.simd_gt(ZERO) & point.impulse.simd_le(ZERO)).select(ABSENT, demand);
         }
@@ -223,7 +238,7 @@ impl Batch {
     /// Returns whether anything bounced.
     #[inline(always)]
     pub fn bounce(&mut self, window: &mut Window, driven: Option<Records>, substep: f32) -> bool {
-        let mut both = self.sides.gather(window.velocities, driven);
+        let both = self.sides.gather(window.velocities, driven);
         let approaches = self.axes().map(|axis| -both.along(axis));
         let gaps = [0, 1]
             .map(|index| self.points[index].gap - (approaches[index] + self.bounce_threshold) * substep);
@@ -233,14 +248,61 @@ impl Batch {
         if hit.none() {
             return false;
         }
+        // A second point that is flush hits with the first.
+        let flush = self.thickness * FLUSH;
         let demands =
-            [0, 1].map(|index| (hit & gaps[index].simd_lt(self.flush)).select(approaches[index], ABSENT));
+            [0, 1].map(|index| (hit & gaps[index].simd_lt(flush)).select(approaches[index], ABSENT));
         let impulses = self.block(&both).solve(demands).map(|stop| stop * (self.restitution + 1.0));
+        self.strike(both, impulses, window, driven);
+        self.bounce_speed = demands[0].greater(demands[1]).greater(self.bounce_speed);
+        true
+    }
+
+    /// Slows the points within `reach` that would overlap a substep on. Returns whether any was too fast.
+    #[inline(always)]
+    pub fn absorb(
+        &mut self,
+        window: &mut Window,
+        driven: Option<Records>,
+        reach: f32,
+        context: &Context,
+    ) -> bool {
+        let (both, axes) = (self.sides.gather(window.velocities, driven), self.axes());
+        let shifts = self.shifts(window, driven, context);
+        let excess = [0, 1].map(|index| {
+            let gap = self.points[index].start_gap + shifts.along(axes[index]);
+            let excess = -both.along(axes[index]) - gap.greater(ZERO) * (1.0 / context.slice.substep);
+            gap.simd_lt(self.thickness * reach).select(excess, ABSENT)
+        });
+        let hit = excess[0].greater(excess[1]).simd_gt(context.slice.negligible_speed);
+        if hit.any() {
+            let impulses = self.block(&both).solve(excess).map(|impulse| hit & impulse);
+            self.strike(both, impulses, window, driven);
+        }
+        hit.any()
+    }
+
+    /// Applies impulses that are not remembered, with their friction.
+    #[inline(always)]
+    fn strike(&mut self, mut both: Both, impulses: [Lanes; 2], window: &mut Window, driven: Option<Records>) {
         self.push(&mut both, impulses);
         self.grip(&mut both, ZERO, impulses[0] + impulses[1]);
         self.sides.scatter(both, window.velocities, driven.is_some());
         self.total_impulse += impulses[0] + impulses[1];
-        self.bounce_speed = demands[0].greater(demands[1]).greater(self.bounce_speed);
-        true
+    }
+
+    /// Moves and turns two bodies, so that each overlap is `share` less than it was at the start.
+    pub fn part(&self, window: &mut Window, share: f32) {
+        let (masses, mut moved) =
+            (self.sides.gather(window.velocities, None), self.sides.gather(window.shifts, None));
+        let (axes, inertias) = (self.axes(), (moved.a.inverse, moved.b.inverse));
+        let overlaps = [0, 1].map(|index| {
+            let start = self.points[index].start_gap;
+            -moved.along(axes[index]) - start.greater(start * share)
+        });
+        (moved.a.inverse, moved.b.inverse) = (masses.a.inverse, masses.b.inverse);
+        self.push(&mut moved, self.block(&masses).solve(overlaps));
+        (moved.a.inverse, moved.b.inverse) = inertias;
+        self.sides.scatter(moved, window.shifts, false);
     }
 }

@@ -7,6 +7,7 @@ use super::manifold_batch::{Batch, Point};
 use super::memory::{Key, Memory, key};
 use super::report::{Impulses, Solved};
 use super::sides::Sides;
+use super::tally::{Tallies, Tally};
 use super::window::Window;
 use crate::bodies::{BodyId, Material, Table};
 use crate::buffer;
@@ -30,6 +31,9 @@ pub struct Remembered {
     pub normal: [f32; 2],
     pub tangent: f32,
     pub rolling: f32,
+    /// The normal impulse of the step so far. It lasts no longer than the step.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
+    pub total: f32,
 }
 
 /// The contacts of one group: those between bodies, or those with obstacles.
@@ -41,8 +45,7 @@ pub struct ManifoldContacts {
     driven: Vec<Records>,
     pub colours: Colours,
     pub can_bounce: bool,
-    /// At the start of the step, in thicknesses of the thinner body.
-    pub deepest_overlap: f32,
+    pub tally: Tally,
 }
 
 impl ManifoldContacts {
@@ -76,9 +79,10 @@ impl ManifoldContacts {
                     &mut second.impulse,
                     &mut batch.tangent_impulse,
                     &mut batch.rolling_impulse,
+                    &mut batch.total_impulse,
                 ];
                 for (lanes, impulse) in
-                    impulses.into_iter().zip([it.normal[0], it.normal[1], it.tangent, it.rolling])
+                    impulses.into_iter().zip([it.normal[0], it.normal[1], it.tangent, it.rolling, it.total])
                 {
                     lanes.as_mut_array()[lane] = impulse;
                 }
@@ -89,17 +93,16 @@ impl ManifoldContacts {
 
     /// Brings the batches' geometry and materials up to date with `contacts`.
     pub fn refresh(&mut self, start: usize, context: &Context) {
-        let (against_obstacles, mut deepest) = (!self.driven.is_empty(), Lanes::ZERO);
+        let against_obstacles = !self.driven.is_empty();
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let contacts = std::array::from_fn(|lane| &self.contacts[batch.members[lane] as usize]);
             let packer = Packer { contacts, against_obstacles, context };
-            deepest = packer.fill(batch, start).greater(deepest);
+            packer.fill(batch, start);
             if let Some(driven) = self.driven.get_mut(index) {
                 *driven = packer.obstacle_velocities();
             }
         }
         self.can_bounce = self.batches.iter().any(|batch| batch.restitution.simd_gt(Lanes::ZERO).any());
-        self.deepest_overlap = deepest.largest();
     }
 
     /// Each contact, with its batch, that batch's index and its lane.
@@ -122,62 +125,102 @@ impl ManifoldContacts {
                 normal: [0, 1].map(|point| batch.points[point].impulse.as_array()[lane]),
                 tangent: batch.tangent_impulse.as_array()[lane],
                 rolling: batch.rolling_impulse.as_array()[lane],
+                total: if self.is_carried(batch, lane) { batch.total_impulse.as_array()[lane] } else { 0.0 },
             };
             (key(contact.rows[0], partner), remembered)
         })
     }
 
-    /// The contacts of the last step.
-    pub fn solved(&self) -> impl Iterator<Item = Solved> {
-        self.lanes().map(|(contact, batch, index, lane)| {
-            let (touch, at) = (&contact.touch, |lanes: &Lanes| lanes.as_array()[lane]);
-            let loads = batch.points.each_ref().map(|point| at(&point.impulse));
-            let gaps = batch.points.each_ref().map(|point| at(&point.gap));
-            let unloaded =
-                if (gaps[0] - gaps[1]).abs() < at(&batch.flush) { 0.5 } else { f32::from(gaps[1] < gaps[0]) };
-            let towards_second =
-                if loads[0] + loads[1] > 0.0 { loads[1] / (loads[0] + loads[1]) } else { unloaded };
-            Solved {
-                rows: contact.rows,
-                obstacle: (!self.driven.is_empty()).then_some(contact.ids[1]),
-                normal: touch.normal,
-                arm: touch.arms[0].lerp(touch.arms[1], towards_second),
-                start_gap: touch.gap(),
-                gap: gaps[0].min(gaps[1]),
-                thickness: touch.thickness,
-                impulses: Impulses {
-                    total_normal: at(&batch.total_impulse),
-                    last_tangent: at(&batch.tangent_impulse),
-                },
-                bounce_speed: at(&batch.bounce_speed),
-                colour: self.colours.of(index),
-            }
-        })
+    /// Whether the next slice is sure to find a contact again. One with an obstacle may be hidden
+    /// at a seam, even if it is closed.
+    fn is_carried(&self, batch: &Batch, lane: usize) -> bool {
+        self.driven.is_empty() && batch.points.iter().any(|point| point.gap.as_array()[lane] <= 0.0)
     }
 
-    /// Returns whether anything bounced.
+    /// The contacts of the last slice.
+    pub fn solved(&self) -> impl Iterator<Item = Solved> {
+        self.lanes().map(|lane| self.report(lane))
+    }
+
+    /// Those that have pushed in this step, and whose totals are not remembered.
+    pub fn parted(&self) -> impl Iterator<Item = Solved> {
+        let has_parted = |&(_, batch, _, lane): &(_, &Batch, _, usize)| {
+            batch.total_impulse.as_array()[lane] > 0.0 && !self.is_carried(batch, lane)
+        };
+        self.lanes().filter(has_parted).map(|lane| self.report(lane))
+    }
+
+    #[inline(always)]
+    fn report(&self, (contact, batch, index, lane): (&PartContact, &Batch, usize, usize)) -> Solved {
+        let (touch, at) = (&contact.touch, |lanes: &Lanes| lanes.as_array()[lane]);
+        let loads = batch.points.each_ref().map(|point| at(&point.impulse));
+        let gaps = batch.points.each_ref().map(|point| at(&point.gap));
+        let unloaded = if (gaps[0] - gaps[1]).abs() < FLUSH * touch.thickness {
+            0.5
+        } else {
+            f32::from(gaps[1] < gaps[0])
+        };
+        let towards_second =
+            if loads[0] + loads[1] > 0.0 { loads[1] / (loads[0] + loads[1]) } else { unloaded };
+        Solved {
+            rows: contact.rows,
+            parts: contact.parts,
+            obstacle: (!self.driven.is_empty()).then_some(contact.ids[1]),
+            normal: touch.normal,
+            arm: touch.arms[0].lerp(touch.arms[1], towards_second),
+            start_gap: touch.gap(),
+            gap: gaps[0].min(gaps[1]),
+            thickness: touch.thickness,
+            impulses: Impulses {
+                total_normal: at(&batch.total_impulse),
+                last_tangent: at(&batch.tangent_impulse),
+            },
+            bounce_speed: at(&batch.bounce_speed),
+            colour: self.colours.of(index),
+        }
+    }
+
+    /// Returns whether the pass may have more to do.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
-        if self.batches.is_empty() || pass == Pass::Bounce && !self.can_bounce {
+        if self.batches.is_empty() {
+            self.tally = Tally::default();
             return false;
         }
-        let (frequency, damping) = if self.driven.is_empty() {
-            (SHAPE_FREQUENCY, SHAPE_DAMPING)
+        let between_bodies = self.driven.is_empty();
+        let softness = if between_bodies {
+            Softness::new(SHAPE_FREQUENCY, SHAPE_DAMPING, context)
         } else {
-            (OBSTACLE_FREQUENCY, CONTACT_DAMPING)
+            Softness::new(OBSTACLE_FREQUENCY, CONTACT_DAMPING, context)
         };
-        let (softness, per_substep) =
-            (Softness::new(frequency, damping, context.substep), 1.0 / context.substep);
-        let mut bounces = false;
-        for (index, batch) in self.batches.iter_mut().enumerate() {
-            let driven = self.driven.get(index).copied();
-            match pass {
-                Pass::Prepare => batch.warm_start(window, driven),
-                Pass::Bounce => bounces |= batch.bounce(window, driven, context.substep),
-                Pass::Solve => batch.solve(window, driven, softness, per_substep),
-                Pass::Relax => batch.relax(window, driven, context),
+        let (is_parting, substep) = (between_bodies && self.tally.is_unloaded(), context.slice.substep);
+        let batches = self.batches.iter_mut().enumerate();
+        let batches = batches.map(|(index, batch)| (batch, self.driven.get(index).copied()));
+        let mut any = false;
+        match pass {
+            Pass::Prepare => {
+                let mut tallies = Tallies::new(softness.compliance(), context);
+                batches.for_each(|(batch, driven)| tallies.add(batch.warm_start(window, driven)));
+                self.tally = tallies.total();
             }
+            Pass::Bounce if self.can_bounce => {
+                batches.for_each(|(batch, driven)| any |= batch.bounce(window, driven, substep));
+            }
+            Pass::Absorb | Pass::Arrest => {
+                batches
+                    .for_each(|(batch, driven)| any |= batch.absorb(window, driven, pass.reach(), context));
+            }
+            Pass::Solve => {
+                let softness = if is_parting { Softness::RIGID } else { softness };
+                batches.for_each(|(batch, driven)| batch.solve(window, driven, softness, 1.0 / substep));
+            }
+            Pass::Relax => batches.for_each(|(batch, driven)| batch.relax(window, driven, context)),
+            Pass::Part if is_parting => {
+                batches.for_each(|(batch, _)| batch.part(window, context.slice.parting_share()));
+                any = true;
+            }
+            Pass::Bounce | Pass::Part => {}
         }
-        bounces
+        any
     }
 }
 
@@ -208,9 +251,9 @@ struct Packer<'a> {
 }
 
 impl Packer<'_> {
-    /// Fills in all of a batch but its members and impulses. Returns the overlaps.
+    /// Fills in all of a batch but its members and impulses.
     #[inline(always)]
-    fn fill(&self, batch: &mut Batch, start: usize) -> Lanes {
+    fn fill(&self, batch: &mut Batch, start: usize) {
         let Context { bodies, time_scale, .. } = *self.context;
         let Touches { normal, arms, offset, gaps, thickness, .. } =
             into_lanes(std::array::from_fn(|lane| &self.contacts[lane].touch));
@@ -225,15 +268,15 @@ impl Packer<'_> {
             inverse_inertia_b: if self.against_obstacles { Lanes::ZERO } else { pick(inverse_inertia, &b) },
         };
 
-        let (mut middle, mut overlap) = (Vec2s::default(), Lanes::ZERO);
+        let mut middle = Vec2s::default();
         for (index, point) in batch.points.iter_mut().enumerate() {
             let (arm, gap) = (arms[index], gaps[index]);
-            (middle, overlap) = (middle + arm * 0.5, (-gap).greater(overlap));
+            middle += arm * 0.5;
             let gap = gap.greater(thickness * -MAX_PUSH_DEPTH);
             let (lever_a, lever_b) = (arm.cross(normal), (arm - offset).cross(normal));
             *point = Point { lever_a, lever_b, start_gap: gap, gap, impulse: point.impulse * time_scale };
         }
-        (batch.normal, batch.flush) = (normal, thickness * FLUSH);
+        (batch.normal, batch.thickness, batch.least_gap) = (normal, thickness, gaps[1].lesser(gaps[0]));
         batch.tangent_levers = [middle.dot(normal), (middle - offset).dot(normal)];
         batch.tangent_impulse *= time_scale;
 
@@ -245,8 +288,10 @@ impl Packer<'_> {
         batch.restitution = self.mix(Material::restitution_with);
         batch.bounce_threshold =
             self.context.bounce_threshold(start, &a).greater(self.context.bounce_threshold(start, &b));
-        (batch.total_impulse, batch.bounce_speed) = (Lanes::ZERO, Lanes::ZERO);
-        overlap / thickness
+        batch.bounce_speed = Lanes::ZERO;
+        if !self.context.slice.resumes {
+            batch.total_impulse = Lanes::ZERO;
+        }
     }
 
     #[inline(always)]
@@ -265,8 +310,9 @@ impl Packer<'_> {
     fn obstacle_velocities(&self) -> Records {
         let (Context { bodies, obstacles, .. }, rows) =
             (self.context, |lane: usize| self.contacts[lane].rows.map(|row| row as usize));
+        let center = |lane| bodies.position(rows(lane)[0]) + self.contacts[lane].image(self.context.wrap);
         Records {
-            linear: Vec2s::of(|lane| obstacles.velocity_at(rows(lane)[1], bodies.position(rows(lane)[0]))),
+            linear: Vec2s::of(|lane| obstacles.velocity_at(rows(lane)[1], center(lane))),
             angular: lanes_of(|lane| obstacles.spin[rows(lane)[1]]),
             inverse: Lanes::ZERO,
         }

@@ -72,6 +72,13 @@ impl Pair {
         self.push(freedom, new - std::mem::replace(impulse, new));
     }
 
+    /// Replaces an impulse with the one that keeps a freedom within its limits.
+    fn stop(&mut self, freedom: &Freedom, limits: [f32; 2], stop: Stop, impulse: &mut f32) {
+        let (value, limits) = (Lanes::splat(freedom.value), limits.map(Lanes::splat));
+        let correction = |speed| stop.correction(value, limits, Lanes::splat(speed)).as_array()[0];
+        self.solve(freedom, impulse, |speed, give| correction(speed) / give);
+    }
+
     /// As [`solve`](Self::solve) for two freedoms at once. `answer` is also given the inverse give.
     fn solve_both(
         &mut self,
@@ -116,6 +123,8 @@ struct Mechanism {
     sprung: f32,
     motor: f32,
     applied: Applied,
+    /// What it has absorbed in this substep, which is not remembered.
+    absorbed: Applied,
     /// The impulse of the last substep about the first anchor, and the largest impulses of any.
     turn: f32,
     peaks: [f32; 2],
@@ -125,10 +134,10 @@ struct Mechanism {
 pub struct Mechanisms(Vec<Mechanism>);
 
 impl Mechanisms {
-    pub fn pack(&mut self, ties: &[Tie], joints: &Joints) {
+    pub fn pack(&mut self, ties: &[Tie], joints: &Joints, context: &Context) {
         self.0.clear();
         self.0.extend(ties.iter().map(|&tie| {
-            let [x, y, limit, sprung, motor] = joints.reactions[tie.slot as usize].impulses;
+            let [x, y, limit, sprung, motor] = context.recall(&joints.reactions[tie.slot as usize]);
             let joint = joints.in_slot(tie.slot).joint;
             let (grips, spring, applied) = Default::default();
             let when = |active: bool, impulse: f32| if active { impulse } else { 0.0 };
@@ -144,18 +153,23 @@ impl Mechanisms {
                 grips,
                 spring,
                 applied,
+                absorbed: applied,
             }
         }));
     }
 
-    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) {
+    /// Returns whether anything was absorbed.
+    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        let mut any = false;
         for mechanism in &mut self.0 {
             match pass {
                 Pass::Prepare => mechanism.prepare(window, context),
-                Pass::Bounce => return,
+                Pass::Bounce | Pass::Part => break,
+                Pass::Absorb | Pass::Arrest => any |= mechanism.absorb(window, context),
                 Pass::Solve | Pass::Relax => mechanism.solve(pass, window, context),
             }
         }
+        any
     }
 
     /// Notes each joint's reaction, and the slots of those that broke.
@@ -163,7 +177,7 @@ impl Mechanisms {
         for it in &self.0 {
             let impulses = [it.held.x, it.held.y, it.limit, it.sprung, it.motor];
             reactions[it.tie.slot as usize] =
-                Reaction { impulses, force: it.applied.linear / substep, torque: it.turn / substep };
+                Reaction { impulses, substep, force: it.applied.linear / substep, torque: it.turn / substep };
             let passes = |peak: f32, limit: Option<f32>| limit.is_some_and(|limit| peak > limit * substep);
             if passes(it.peaks[0], it.joint.break_force) || passes(it.peaks[1], it.joint.break_torque) {
                 broken.push(it.tie.slot);
@@ -270,7 +284,7 @@ impl Mechanism {
             self.spring = Stiffnesses::of(|_| Some(stiffness)).spring(
                 Lanes::splat(gives[0] + gives[1]),
                 Lanes::splat(shared),
-                context.substep,
+                &context.slice,
             );
         }
         let gains = self.read(window.gains, window.start, 0.0);
@@ -282,6 +296,28 @@ impl Mechanism {
             window.gains,
             window.start,
         );
+    }
+
+    /// The limits of the third freedom, if it has any.
+    fn limits(&self) -> Option<[f32; 2]> {
+        self.joint.limits.or((self.joint.kind == JointKind::Weld).then_some([0.0; 2]))
+    }
+
+    /// Stops the rigid freedoms. Returns whether that changed a speed by much.
+    fn absorb(&mut self, window: &mut Window, context: &Context) -> bool {
+        let freedoms = self.freedoms(window, context);
+        let mut pair = Pair { applied: self.absorbed, ..self.pair(window) };
+        let before = pair.velocities;
+        if let Some(limits) = self.limits() {
+            pair.stop(&freedoms.free, limits, Stop::relaxed(context), &mut 0.0);
+        }
+        if self.joint.kind != JointKind::Grab {
+            pair.solve_both(&freedoms.held, &mut Vec2::default(), |speeds, mass| mass * -speeds);
+        }
+        self.absorbed = pair.applied;
+        self.write(pair.velocities, window.velocities, window.start);
+        let change = |side: usize| pair.velocities[side].linear.distance(before[side].linear);
+        change(0) + change(1) > context.slice.negligible_speed
     }
 
     fn solve(&mut self, pass: Pass, window: &mut Window, context: &Context) {
@@ -308,23 +344,20 @@ impl Mechanism {
                 pair.solve_both(&freedoms.held, &mut self.held, |speeds, mass| {
                     let wanted =
                         Vec2::new(pull(errors.x, speeds.x, give), pull(errors.y, speeds.y, give)) * give;
-                    (mass * wanted).clamp_length_max(max_force * context.substep)
+                    (mass * wanted).clamp_length_max(max_force * context.slice.substep)
                 });
             } else if joint.stiffness.is_some() {
                 pair.solve(&free, &mut self.sprung, |speed, give| pull(free.value, speed, give));
             }
         }
         if let Some(motor) = joint.motor {
-            let most = motor.strength * context.substep;
+            let most = motor.strength * context.slice.substep;
             pair.solve(&freedoms.driven, &mut self.motor, |speed, give| {
                 ((motor.speed - speed) / give).max(-most).min(most)
             });
         }
-        if let Some(limits) = joint.limits.or((joint.kind == JointKind::Weld).then_some([0.0; 2])) {
-            let correction = |speed| {
-                stop.correction(Lanes::splat(free.value), limits.map(Lanes::splat), Lanes::splat(speed))
-            };
-            pair.solve(&free, &mut self.limit, |speed, give| scalar(correction(speed)) / give);
+        if let Some(limits) = self.limits() {
+            pair.stop(&free, limits, stop, &mut self.limit);
         }
         if joint.kind != JointKind::Grab {
             let (softness, bias) = (stop.softness, errors * stop.softness.rate);
@@ -335,9 +368,11 @@ impl Mechanism {
         self.applied = pair.applied;
         self.write(pair.velocities, window.velocities, window.start);
         if pass == Pass::Relax {
-            self.turn = self.applied.turns[0] - freedoms.arm.perp_dot(self.applied.linear);
-            self.peaks =
-                [self.peaks[0].max(self.applied.linear.length()), self.peaks[1].max(self.turn.abs())];
+            let turn = |it: Applied| it.turns[0] - freedoms.arm.perp_dot(it.linear);
+            let absorbed = std::mem::take(&mut self.absorbed);
+            self.turn = turn(self.applied);
+            self.peaks[0] = self.peaks[0].max((self.applied.linear + absorbed.linear).length());
+            self.peaks[1] = self.peaks[1].max((self.turn + turn(absorbed)).abs());
         }
     }
 }

@@ -4,7 +4,7 @@ use wide::u32x8;
 
 use crate::buffer;
 use crate::colouring::Strips;
-use crate::math::{Lanes, Lookup, WIDTH, lanes_of, set_bits};
+use crate::math::{Lookup, Record, Records, WIDTH, set_bits};
 
 /// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
@@ -120,11 +120,11 @@ impl<V: Copy + Default> Memory<V> {
     }
 }
 
-impl Memory<[f32; 2]> {
+impl Memory<Record> {
     /// The values of eight pairs of rows, with zeros for those that have none.
     /// It does not branch on which do: that is a coin toss.
     #[inline(always)]
-    pub fn recall_lanes(&self, a: u32x8, b: u32x8) -> [Lanes; 2] {
+    pub fn recall_lanes(&self, a: u32x8, b: u32x8) -> Records {
         let (low, high) = (a.min(b), a.max(b));
         let [first, end] = Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
         let partners = high.to_array();
@@ -136,18 +136,15 @@ impl Memory<[f32; 2]> {
         let (count, width) = (end - first, u32x8::splat(WIDTH as u32));
         let found = skipped.simd_lt(count.min(width));
         let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
-        let [normal, tangent] = Lookup::new(entries.to_array()).read_halves(&self.values);
-        let mut values = [Lanes::from_array(normal), Lanes::from_array(tangent)];
+        let [mut values] = Lookup::new(entries.to_array()).read([&self.values]);
 
         let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
         let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
         for lane in set_bits((!found & (count.simd_gt(width) | is_stray)).to_bitmask()) {
             let key = [low.as_array()[lane], high.as_array()[lane]];
-            let value = self.recall(key, |_| true).copied().unwrap_or_default();
-            let is_lane = lanes_of(|lane| lane as f32).simd_eq(lane as f32);
-            values = [0, 1].map(|half| is_lane.select(Lanes::splat(value[half]), values[half]));
+            values[lane] = self.recall(key, |_| true).copied().unwrap_or_default();
         }
-        values
+        Records::from_array(values)
     }
 }
 

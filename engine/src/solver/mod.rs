@@ -1,13 +1,14 @@
 //! The solver: soft constraints in substeps, after Erin Catto's method in Box2D.
 //!
-//! Contacts are found once a step. Each substep then accelerates the bodies, bounces the pairs that
-//! are about to hit, solves the constraints as stiff springs, moves the bodies, and relaxes the
+//! Contacts are found once a slice. Each substep then accelerates the bodies, bounces or stops the
+//! pairs that are about to hit, solves the constraints as stiff springs, moves the bodies, and relaxes the
 //! constraints, so that correcting an overlap leaves no speed behind.
 
 mod ball_batch;
 mod balls;
 mod context;
 mod group;
+mod ledger;
 mod links;
 mod manifold_batch;
 mod manifolds;
@@ -18,21 +19,26 @@ mod report;
 mod saved;
 mod schedule;
 mod sides;
+mod tally;
 mod ties;
 mod window;
 
 pub use context::Context;
+pub use ledger::{Name, Past};
 pub use report::Solved;
 pub use saved::{Saved, resting_row};
+pub use tally::Tally;
 pub use window::Motions;
 
 use crate::bodies::BodyId;
 use crate::colouring::Strips;
 use crate::joints::Reaction;
+use crate::math::Record;
 use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
 use group::Group;
+use ledger::Ledger;
 use manifolds::Remembered;
 use memory::Memory;
 use schedule::{BodyPass, Sweep};
@@ -41,23 +47,24 @@ use ties::Ties;
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     pub motions: Motions,
-    /// The body in each row of the last step.
+    /// The body in each row of the last slice.
     pub ids: Vec<BodyId>,
-    /// The length of the last step's substeps.
+    /// The length of the last slice's substeps.
     pub substep: f32,
     strips: Strips,
     groups: Vec<Group>,
     ties: Vec<Ties>,
-    ball_memory: Memory<[f32; 2]>,
+    ball_memory: Memory<Record>,
     manifold_memory: Memory<Remembered>,
+    ledger: Ledger,
 }
 
-/// Counts of the last step's constraints.
+/// Counts of the last slice's constraints.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     pub contacts: usize,
     pub colours: usize,
-    pub deepest_overlap: f32,
+    pub tally: Tally,
 }
 
 impl Solver {
@@ -74,19 +81,20 @@ impl Solver {
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.
-    /// `press` adds the forces that change within a step, if there are any, before each substep.
+    /// `press` adds the forces that change within a slice, if there are any, before each substep.
     pub fn solve(&mut self, context: Context, mut press: Option<impl FnMut(&mut Motions, &Context)>) {
-        self.substep = context.substep;
+        self.substep = context.slice.substep;
         self.motions.resize(self.strips.rows);
         if self.strips.rows == 0 {
             return;
         }
         let nothing: BodyPass = |_, _| ();
         let bounce_rounds = if self.groups.iter().any(Group::can_bounce) { BOUNCE_ROUNDS } else { 0 };
-        let mut sweeps =
-            vec![Sweep { before: window::load, pass: Pass::Prepare, after: window::kick, context }];
-        for substep in 1..=context.substeps {
-            let context = Context { elapsed: (substep - 1) as f32 * context.substep, ..context };
+        let absorbs = context.slice.absorbs;
+        let mut sweeps = Vec::with_capacity(2 + context.slice.substeps as usize * (2 + bounce_rounds));
+        sweeps.push(Sweep { before: window::load, pass: Pass::Prepare, after: window::kick, context });
+        for substep in 1..=context.slice.substeps {
+            let context = Context { elapsed: (substep - 1) as f32 * context.slice.substep, ..context };
             if let Some(press) = &mut press {
                 schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
                 sweeps.clear();
@@ -94,25 +102,31 @@ impl Solver {
             }
             let bounce = Sweep { before: nothing, pass: Pass::Bounce, after: nothing, context };
             sweeps.extend(std::iter::repeat_n(bounce, bounce_rounds));
-            sweeps.push(Sweep {
-                before: window::warm_start,
-                pass: Pass::Solve,
-                after: window::drift,
-                context,
-            });
-            let context = Context { elapsed: substep as f32 * context.substep, ..context };
-            let after = if substep < context.substeps { window::next_substep } else { nothing };
-            sweeps.push(Sweep { before: nothing, pass: Pass::Relax, after, context });
+            let absorbing = |before: BodyPass, pass, context| {
+                let rounds = if self.strips.count() > 1 { 2 } else { 1 };
+                let befores = [before, nothing].into_iter().take(rounds * usize::from(absorbs));
+                befores.map(move |before| Sweep { before, pass, after: nothing, context })
+            };
+            sweeps.extend(absorbing(window::warm_start_to_absorb, Pass::Absorb, context));
+            let before = if absorbs { window::swap_gains } else { window::warm_start };
+            sweeps.push(Sweep { before, pass: Pass::Solve, after: window::drift, context });
+            let context = Context { elapsed: substep as f32 * context.slice.substep, ..context };
+            sweeps.extend(absorbing(window::swap_gains, Pass::Arrest, context));
+            let before = if absorbs { window::swap_gains } else { nothing };
+            let after = if substep < context.slice.substeps { window::next_substep } else { nothing };
+            sweeps.push(Sweep { before, pass: Pass::Relax, after, context });
         }
+        sweeps.push(Sweep { before: nothing, pass: Pass::Part, after: nothing, context });
         schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
     }
 
-    /// Every contact of the last step, open ones too.
-    pub fn solved(&self) -> impl Iterator<Item = Solved> {
-        self.groups.iter().flat_map(Group::solved)
+    /// Every contact that touched in any slice of the last step.
+    pub fn touched(&self) -> impl Iterator<Item = Past> {
+        let last = self.groups.iter().flat_map(Group::solved).filter(Solved::touched);
+        self.ledger.with(last.map(|contact| Past { bodies: contact.bodies(&self.ids), contact }))
     }
 
-    /// Those of them that pass a test, in the same order.
+    /// The contacts of the last slice, open ones too, that pass a test.
     pub fn solved_where(&self, test: impl Fn(&Solved) -> bool + Sync) -> Vec<Solved> {
         parallel::map(&self.groups, |group| group.solved().filter(&test).collect::<Vec<_>>()).concat()
     }
@@ -122,13 +136,6 @@ impl Solver {
         self.groups.iter().flat_map(|group| &group.obstacles.contacts).map(|contact| contact.rows)
     }
 
-    /// The two bodies of a contact.
-    #[inline]
-    pub fn bodies(&self, contact: &Solved) -> [BodyId; 2] {
-        let id = |side: usize| self.ids[contact.rows[side] as usize];
-        [id(0), contact.obstacle.unwrap_or_else(|| id(1))]
-    }
-
     pub fn census(&self) -> Census {
         self.groups.iter().fold(Census::default(), |all, group @ Group { balls, shapes, obstacles, .. }| {
             Census {
@@ -136,9 +143,7 @@ impl Solver {
                 colours: all
                     .colours
                     .max(balls.colours.count() + shapes.colours.count() + obstacles.colours.count()),
-                deepest_overlap: [balls.deepest_overlap, shapes.deepest_overlap, obstacles.deepest_overlap]
-                    .into_iter()
-                    .fold(all.deepest_overlap, f32::max),
+                tally: all.tally + group.tally(),
             }
         })
     }

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::group::Group;
-use super::{Context, Solver, ties};
+use super::ledger::Past;
+use super::{Context, Solved, Solver, ties};
 use crate::bodies::Store;
 use crate::broad::BroadPhase;
 use crate::colouring::Palette;
@@ -14,11 +15,16 @@ use crate::tuning::CHUNK;
 use crate::{buffer, parallel};
 
 impl Solver {
-    /// Deals this step's contacts into batches. A group's batches stay if its pairs did.
-    /// It takes the narrow phase's lists, and leaves the last step's there to be filled again.
+    /// Deals this slice's contacts into batches. A group's batches stay if its pairs did.
+    /// It takes the narrow phase's lists, and leaves the last slice's there to be filled again.
     pub fn pack(&mut self, broad: &BroadPhase, narrow: &mut NarrowPhase, context: &Context) {
         let afresh = broad.sorted || self.groups.is_empty();
         self.remember(afresh, broad, narrow);
+        if context.slice.resumes {
+            self.record_parted(afresh, broad);
+        } else {
+            self.ledger.clear();
+        }
         self.strips = broad.strips;
         self.groups.resize_with(broad.groups.len(), Group::default);
         if afresh {
@@ -68,10 +74,25 @@ impl Solver {
                     group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
                     group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
                 });
-                group.mechanisms.pack(&ties.mechanisms, joints);
+                group.mechanisms.pack(&ties.mechanisms, joints, context);
                 group.joint_count = ties.len();
             },
         );
+    }
+
+    /// Moves to the ledger what the batches that will be dealt again would forget of this step.
+    fn record_parted(&mut self, afresh: bool, broad: &BroadPhase) {
+        let Self { groups, ids, ledger, .. } = self;
+        parallel::each(groups.par_iter_mut().enumerate(), |(index, group)| {
+            let past = |contact: Solved| Past { bodies: contact.bodies(ids), contact };
+            if afresh || broad.groups[index].balls.changed {
+                group.parted.extend(group.balls.parted().map(past));
+            }
+            if !group.keeps_manifolds {
+                group.parted.extend(group.shapes.parted().chain(group.obstacles.parted()).map(past));
+            }
+        });
+        groups.iter_mut().for_each(|group| ledger.append(&mut group.parted, ids.len()));
     }
 
     /// Shelves the impulses of the batches that will be dealt again.

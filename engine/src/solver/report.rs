@@ -1,4 +1,4 @@
-//! What the solver says of a contact after the step.
+//! What the solver says of a contact after a slice.
 
 use glam::Vec2;
 
@@ -7,7 +7,7 @@ use crate::tuning::FLUSH;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Impulses {
-    /// Along the normal, over the whole step.
+    /// Along the normal, over the step so far.
     pub total_normal: f32,
     /// Along the tangent, in the last substep.
     pub last_tangent: f32,
@@ -15,15 +15,16 @@ pub struct Impulses {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Solved {
-    /// The rows that the bodies had in the step, each in its table.
+    /// The rows that the bodies had in the slice, each in its table.
     pub rows: [u32; 2],
+    pub parts: [u32; 2],
     /// The second body, if it is an obstacle.
     pub obstacle: Option<BodyId>,
     pub normal: Vec2,
     /// From the first body's centre of mass to the middle of the contact.
     pub arm: Vec2,
     pub start_gap: f32,
-    /// At the end of the step.
+    /// At the end of the slice.
     pub gap: f32,
     pub thickness: f32,
     pub impulses: Impulses,
@@ -33,6 +34,13 @@ pub struct Solved {
 }
 
 impl Solved {
+    /// The two bodies, given the one in each dynamic row.
+    #[inline]
+    pub fn bodies(&self, ids: &[BodyId]) -> [BodyId; 2] {
+        let id = |side: usize| ids[self.rows[side] as usize];
+        [id(0), self.obstacle.unwrap_or_else(|| id(1))]
+    }
+
     /// Whether the bodies pushed on each other, or ended flush.
     #[inline]
     pub fn touched(&self) -> bool {

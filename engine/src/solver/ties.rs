@@ -7,6 +7,7 @@ use crate::bodies::{Home, Store};
 use crate::colouring::Strips;
 use crate::joints::{Joints, Stiffness};
 use crate::math::{LaneOps, Lanes, Record, rotation};
+use crate::pace::Slice;
 use crate::tuning::{JOINT_DAMPING, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
 
 /// What one end of a joint holds.
@@ -96,6 +97,9 @@ pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Tie
             store.is_awake(place).then_some(End::Body(row))
         }
     };
+    if !store.has_awake_joints() {
+        return;
+    }
     for (handle, attached) in joints.arena.iter() {
         let (Some(first), Some(second)) =
             (end(attached.first), attached.second.map_or(Some(End::Ground), end))
@@ -148,10 +152,12 @@ impl Stiffnesses {
     /// A soft spring is stepped explicitly, which keeps its energy. As the bodies' springs together
     /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
     #[inline]
-    pub fn spring(&self, give: Lanes, shared_give: Lanes, substep: f32) -> Spring {
+    pub fn spring(&self, give: Lanes, shared_give: Lanes, slice: &Slice) -> Spring {
+        // Its limits follow the tuned substep, so that a shorter one does not stiffen it.
+        let (substep, per_tuned) = (slice.substep, slice.substep / slice.tuned / slice.tuned);
         let mass = self.per_mass.select(give.inverse_or_zero(), Lanes::ONE);
-        let per_phase = shared_give.inverse_or_zero() * (1.0 / substep);
-        let beside_others = give.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE / substep);
+        let per_phase = shared_give.inverse_or_zero() * per_tuned;
+        let beside_others = give.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);
         let most = shared_give
             .simd_gt(give)
             .select(beside_others, Lanes::splat(f32::MAX))
@@ -183,14 +189,14 @@ impl Stop {
     /// Pushes errors out softly.
     pub fn soft(frequency: f32, context: &Context) -> Self {
         Self {
-            softness: Softness::new(frequency, JOINT_DAMPING, context.substep),
-            per_substep: 1.0 / context.substep,
+            softness: Softness::new(frequency, JOINT_DAMPING, context),
+            per_substep: 1.0 / context.slice.substep,
         }
     }
 
     /// Only keeps errors from growing.
     pub fn relaxed(context: &Context) -> Self {
-        Self { softness: Softness { rate: 0.0, share: 1.0 }, per_substep: 1.0 / context.substep }
+        Self { softness: Softness::RIGID, per_substep: 1.0 / context.slice.substep }
     }
 
     /// The change of `speed` that keeps `value` between two limits, which may be equal.

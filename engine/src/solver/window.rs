@@ -13,7 +13,7 @@ use crate::math::{self, LaneOps, Lanes, Level, Record, Records, Simd, WIDTH, wit
 #[derive(Clone, Debug, Default)]
 pub struct Motions {
     pub velocities: Vec<Record>,
-    /// The displacement since the start of the step, which stays precise far from the origin.
+    /// The displacement since the start of the slice, which stays precise far from the origin.
     pub shifts: Vec<Record>,
     gains: Vec<Record>,
 }
@@ -182,6 +182,20 @@ pub fn warm_start(window: &mut Window, context: &Context) {
     });
 }
 
+/// [Warm starts](warm_start), and then [swaps the gains](swap_gains).
+pub fn warm_start_to_absorb(window: &mut Window, context: &Context) {
+    each_body!(window, context, |[velocity, gain], push| [
+        (velocity + push.half_kick) * push.keep + gain,
+        gain
+    ]);
+}
+
+/// Swaps the velocity before constraints for what they have added, or back. A pass between two
+/// swaps counts as no constraint's doing, so it is not repeated.
+pub fn swap_gains(window: &mut Window, context: &Context) {
+    each_body!(window, context, |[velocity, gain], _| [velocity, velocity - gain]);
+}
+
 /// Moves each body for a substep.
 pub fn drift(window: &mut Window, context: &Context) {
     #[inline(always)]
@@ -194,7 +208,7 @@ pub fn drift(window: &mut Window, context: &Context) {
     with_best_simd!(
         level,
         [window],
-        by(level, window, Record::new(Vec2::splat(context.substep), context.substep))
+        by(level, window, Record::new(Vec2::splat(context.slice.substep), context.slice.substep))
     );
 }
 

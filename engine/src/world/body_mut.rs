@@ -397,7 +397,7 @@ impl<'a> BodyMut<'a> {
         self.world.disturb(self.id);
         self.world.targets.remove(&self.id);
         let row = self.world.store.take(self.world.store.place(self.id));
-        self.world.store.put(Row { last_row: NO_ROW, ..change(row) }, enabled);
+        self.world.store.put(Row { last_row: NO_ROW, squeeze: Default::default(), ..change(row) }, enabled);
         self.world.disturb(self.id);
     }
 

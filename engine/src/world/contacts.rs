@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::bodies::BodyId;
-use crate::solver::Solved;
+use crate::solver::Past;
 
 /// Two bodies that touched in the last step. Bodies of several parts can have several.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,23 +37,26 @@ impl Contact {
 
 impl World {
     /// The contacts of the last step, between bodies that are still there, and those of sleepers.
+    /// A contact that lasted for any part of the step is there once.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> {
-        let awake = self.solver.solved().filter(Solved::touched).filter_map(|solved| self.contact(&solved));
+        let solvers = self.zones.all.iter().map(|zone| &zone.solver);
+        let awake = solvers
+            .flat_map(|solver| solver.touched().filter_map(|past| self.contact(&past, solver.substep)));
         let asleep = self.sleep.islands.values().flat_map(|island| island.contacts.iter().copied());
         awake.filter(|contact| !self.store.is_asleep(self.store.place(contact.bodies[0]))).chain(asleep)
     }
 
-    pub(crate) fn contact(&self, solved: &Solved) -> Option<Contact> {
-        let bodies = self.solver.bodies(solved);
+    /// `substep` is the length of the last one.
+    pub(crate) fn contact(&self, &Past { bodies, contact }: &Past, substep: f32) -> Option<Contact> {
         self.body(bodies[1]).ok()?;
         Some(Contact {
             bodies,
-            point: self.body(bodies[0]).ok()?.center_of_mass() + solved.arm,
-            normal: solved.normal,
-            normal_force: solved.impulses.total_normal / self.last_dt,
-            friction_force: solved.impulses.last_tangent / self.solver.substep,
-            overlap: (-solved.gap).max(0.0),
-            colour: solved.colour,
+            point: self.body(bodies[0]).ok()?.center_of_mass() + contact.arm,
+            normal: contact.normal,
+            normal_force: contact.impulses.total_normal / self.last_dt,
+            friction_force: contact.impulses.last_tangent / substep,
+            overlap: (-contact.gap).max(0.0),
+            colour: contact.colour,
         })
     }
 }

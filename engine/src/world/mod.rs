@@ -9,6 +9,7 @@ mod contacts;
 mod joints;
 mod population;
 mod sleeping;
+mod slice;
 mod step;
 mod targets;
 
@@ -23,20 +24,19 @@ pub use contacts::Contact;
 pub use joints::JointRef;
 
 use crate::bodies::{BodyId, Home, Store};
-use crate::broad::{BroadPhase, Obstacles};
+use crate::broad::Obstacles;
 use crate::error::Error;
 use crate::events::Events;
 use crate::fluid::FluidSolver;
 use crate::forces::Forces;
 use crate::joints::Joints;
-use crate::narrow::NarrowPhase;
 use crate::query::{QueryIndex, Sensors};
 use crate::settings::{Bounds, Settings};
 use crate::sleep::Sleep;
 use crate::soft::SoftBodies;
-use crate::solver::Solver;
 use crate::sources::Sources;
 use crate::stats::Stats;
+use crate::zones::Zones;
 
 /// Bodies, and all that acts on them.
 #[derive(Clone)]
@@ -53,15 +53,13 @@ pub struct World {
     pub(crate) events: Events,
     pub(crate) forces: Forces,
     pub(crate) obstacles: Obstacles,
-    pub(crate) broad: BroadPhase,
-    pub(crate) narrow: NarrowPhase,
-    pub(crate) solver: Solver,
+    pub(crate) zones: Zones,
     pub(crate) fluid: FluidSolver,
     pub(crate) soft_bodies: SoftBodies,
     pub(crate) sources: Sources,
     pub(crate) sensors: Sensors,
     pub(crate) index: QueryIndex,
-    /// The length of the last step's slices.
+    /// The length of the last step.
     pub(crate) last_dt: f32,
     pub(crate) stats: Stats,
 }
@@ -94,9 +92,7 @@ impl World {
             events: Events::default(),
             forces: Forces::default(),
             obstacles: Obstacles::default(),
-            broad: BroadPhase::default(),
-            narrow: NarrowPhase::default(),
-            solver: Solver::default(),
+            zones: Zones::default(),
             fluid: FluidSolver::default(),
             soft_bodies: SoftBodies::default(),
             sources: Sources::default(),
@@ -133,13 +129,64 @@ impl World {
         self.settings.substeps
     }
 
-    /// Changes the number of substeps, and wakes every body.
+    /// Changes the fewest substeps, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the number is not from 1 to 256, or is above [`max_substeps`](Self::max_substeps).
+    pub fn set_substeps(&mut self, substeps: u32) -> Result<(), Error> {
+        self.change_settings(self.settings.substeps(substeps))
+    }
+
+    /// See [`Settings::tolerance`].
+    pub fn tolerance(&self) -> f32 {
+        self.settings.accuracy.tolerance
+    }
+
+    /// Changes the tolerance, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If it is not from 0.0001 to 0.25.
+    pub fn set_tolerance(&mut self, tolerance: f32) -> Result<(), Error> {
+        self.change_settings(self.settings.tolerance(tolerance))
+    }
+
+    /// See [`Settings::max_substeps`].
+    pub fn max_substeps(&self) -> u32 {
+        self.settings.accuracy.max_substeps
+    }
+
+    /// Changes the most substeps, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the number is not from [`substeps`](Self::substeps) to 4,096.
+    pub fn set_max_substeps(&mut self, max_substeps: u32) -> Result<(), Error> {
+        self.change_settings(self.settings.max_substeps(max_substeps))
+    }
+
+    /// See [`Settings::max_slices`].
+    pub fn max_slices(&self) -> u32 {
+        self.settings.accuracy.max_slices
+    }
+
+    /// Changes the most slices, and wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the number is not from 1 to 4,096.
+    pub fn set_max_slices(&mut self, max_slices: u32) -> Result<(), Error> {
+        self.change_settings(self.settings.max_slices(max_slices))
+    }
+
+    /// Changes to a [fixed budget](Settings::fixed_budget), and wakes every body.
     ///
     /// # Errors
     ///
     /// If the number is not from 1 to 256.
-    pub fn set_substeps(&mut self, substeps: u32) -> Result<(), Error> {
-        self.change_settings(self.settings.substeps(substeps))
+    pub fn set_fixed_budget(&mut self, substeps: u32) -> Result<(), Error> {
+        self.change_settings(self.settings.fixed_budget(substeps))
     }
 
     /// See [`Settings::sleeping`].

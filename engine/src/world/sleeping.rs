@@ -7,6 +7,7 @@ use crate::bodies::{BodyId, Home};
 use crate::sleep::{Bonds, Island, islands_at_rest};
 use crate::solver::resting_row;
 use crate::tuning::SKIN;
+use crate::zones::{Stride, Zone};
 
 impl World {
     /// Wakes every sleeping body.
@@ -56,11 +57,16 @@ impl World {
 
     fn wake_island(&mut self, key: u32) {
         let Some(island) = self.sleep.islands.remove(&key) else { return };
+        let Zone { pace, solver, .. } = &mut self.zones.all[0];
+        // Stiffness is one for a whole zone, so it is that of most of its bodies.
+        if island.members.len() > self.store.awake {
+            pace.stiffness = island.stiffness;
+        }
+        solver.restore(island.impulses);
         for id in island.members {
             self.store.wake(self.store.place(id).row);
             self.sleep.watch.forget(id);
         }
-        self.solver.restore(island.impulses);
     }
 
     pub(super) fn wake_approached(&mut self, dt: f32) {
@@ -72,45 +78,56 @@ impl World {
         }
     }
 
-    /// Puts to sleep the islands that have come to rest. The rows must be as they were solved.
-    pub(super) fn settle(&mut self, dt: f32) {
-        let Some(steps) = self.sleep.watch.tick() else { return };
-        let is_as_solved = !self.store.rows_changed && !self.store.obstacles_changed;
+    pub(super) fn wake_within_reach(&mut self, stride: Stride) {
+        self.sleep
+            .islands_within_reach(&self.store, stride)
+            .into_iter()
+            .for_each(|key| self.wake_island(key));
+    }
+
+    /// The islands of the current zone that have been at rest for so many steps of `dt`.
+    pub(super) fn islands_at_rest(&mut self, steps: u32, dt: f32) -> Vec<Island> {
+        let is_as_solved = !self.store.rows_changed;
         if !(self.settings.sleeping && self.forces.are_steady() && is_as_solved) {
-            return;
+            return Vec::new();
         }
         let calm = self.sleep.watch.look(&self.store, &self.forces.pushes, steps, dt);
         if !calm.contains(&true) {
-            return;
+            return Vec::new();
         }
-        let bonds =
-            Bonds { store: &self.store, broad: &self.broad, solver: &self.solver, joints: &self.joints };
-        let island_of = islands_at_rest(&calm, bonds);
-        let Some(&last) = island_of.iter().flatten().max() else { return };
+        let Zone { broad, solver, pace, .. } = self.zones.current();
+        let island_of =
+            islands_at_rest(&calm, Bonds { store: &self.store, broad, solver, joints: &self.joints });
+        let count = island_of.iter().flatten().max().map_or(0, |last| last + 1);
+        if count == 0 {
+            return Vec::new();
+        }
 
-        let mut islands = vec![Island::default(); last + 1];
-        for (&id, &island) in self
-            .store
-            .dynamic
-            .id
-            .iter()
-            .zip(&island_of)
-            .filter_map(|(id, island)| Some((id, island.as_ref()?)))
-        {
-            islands[island].members.push(id);
+        let ids = &self.store.dynamic.id;
+        let place = |row: u32| Some(((*island_of.get(row as usize)?)?, resting_row(ids[row as usize])));
+        let island = |impulses| Island::new(impulses, pace.stiffness);
+        let mut islands: Vec<Island> = solver.save(count, place).into_iter().map(island).collect();
+        for (&id, island) in ids.iter().zip(&island_of) {
+            island.iter().for_each(|&island| islands[island].members.push(id));
         }
-        for solved in self.solver.solved().filter(|solved| solved.touched()) {
-            if let Some(island) = island_of[solved.rows[0] as usize] {
-                islands[island].contacts.extend(self.contact(&solved));
+        for past in solver.touched() {
+            let place = Some(self.store.place(past.bodies[0])).filter(|&place| self.store.is_awake(place));
+            if let Some(island) = place.and_then(|place| island_of[place.row]) {
+                islands[island].contacts.extend(self.contact(&past, solver.substep));
             }
         }
-        for (island, impulses) in islands.iter_mut().zip(self.solver.save(&island_of, last + 1)) {
-            island.impulses = impulses;
+        islands
+    }
+
+    pub(super) fn put_to_sleep(&mut self, islands: Vec<Island>) {
+        if islands.is_empty() {
+            return;
         }
         for &id in islands.iter().flat_map(|island| &island.members) {
             let row = self.store.put_to_sleep(self.store.place(id).row);
             let bodies = &mut self.store.dynamic;
             bodies.set_velocity(row, Vec2::ZERO);
+            bodies.zone.set(row, 0);
             (bodies.spin[row], bodies.last_row[row]) = (0.0, resting_row(id));
         }
         self.sleep.adopt(islands, &self.store);

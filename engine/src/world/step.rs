@@ -1,22 +1,24 @@
-//! One step, stage by stage.
+//! One step: each zone goes through it in [slices](super::slice), and then it is concluded.
 
 use std::time::Instant;
 
 use super::World;
-use crate::bodies::Load;
+use super::slice::Course;
+use crate::advance::Departures;
+use crate::bodies::{Focus, Load};
 use crate::error::{Error, check};
-use crate::events::BrokenJoint;
-use crate::handle::Handle;
-use crate::joints::JointId;
-use crate::narrow::Inputs;
-use crate::solver::{Context, Motions};
-use crate::stats::{Stage, Stats};
-use crate::{advance, parallel};
+use crate::fluid::FluidSolver;
+use crate::pace::{Budget, Cut};
+use crate::parallel;
+use crate::sleep::Island;
+use crate::stats::{Cap, Shortfall, Stage, Stats};
+use crate::zones::Stride;
 
 impl World {
     /// Advances the world by `dt`, in the caller's rayon pool. A step of zero does nothing.
     ///
-    /// Contacts are as stiff as the substeps allow, so keep `dt` fixed.
+    /// The engine cuts the step as finely as the scene needs, up to the caps of its
+    /// [`Settings`](crate::Settings). `dt` may change from one step to the next.
     ///
     /// # Errors
     ///
@@ -24,136 +26,138 @@ impl World {
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
         if dt > 0.0 {
-            self.stats.parallel = parallel::lead(self.store.awake, || self.run_stages(dt));
+            self.stats.parallel = parallel::lead(self.store.awake, || self.run_zones(dt));
         }
         Ok(())
     }
 
-    fn run_stages(&mut self, dt: f32) {
-        self.stats = Stats::default();
+    fn run_zones(&mut self, dt: f32) {
+        (self.stats, self.last_dt) = (Stats::default(), dt);
         self.events.begin_step();
         self.aim_at_targets(dt);
-        // Fast fluid needs its neighbours found more often than once a step.
-        let slices = self.timed(Stage::Fluid, Self::count_slices, dt);
-        let slice = dt / slices as f32;
-        for _ in 0..slices {
-            self.timed(Stage::Broad, Self::find_pairs, slice);
-            self.timed(Stage::Forces, Self::sum_forces, slice);
-            self.timed(Stage::Fluid, Self::prepare_pressure, slice);
-            self.timed(Stage::Narrow, Self::find_contacts, slice);
-            self.timed(Stage::Colouring, Self::colour, slice);
-            self.timed(Stage::Solver, Self::solve, slice);
-            self.timed(Stage::Events, Self::observe, slice);
-            self.timed(Stage::Advance, Self::advance, slice);
+        self.timed(Stage::Broad, |world| world.arrange_zones(dt));
+        let departures = Departures::of(&self.store.obstacles, &self.obstacles.kinematic_rows);
+        let (rest_steps, mut sleepers, mut costs) = (self.sleep.watch.tick(), Vec::new(), Vec::new());
+        self.fluid.pace.slices = 0;
+        for zone in 0..self.zones.all.len() {
+            self.zones.current = zone;
+            let focus = self.timed(Stage::Broad, Self::focus);
+            let (budget, focus) = self.run_slices(focus, &departures, dt);
+            costs.push((self.store.awake, budget.slices, budget.substeps));
+            self.timed(Stage::Events, |world| {
+                world.sum_up_zone(&budget);
+                sleepers.extend(rest_steps.into_iter().flat_map(|steps| world.islands_at_rest(steps, dt)));
+                world.unfocus(focus);
+            });
         }
-        self.timed(Stage::Events, Self::conclude, dt);
+        self.zones.current = 0;
+        self.zones.account.enter(&costs, self.settings.substeps);
+        self.timed(Stage::Events, |world| world.conclude(&departures, sleepers, dt));
     }
 
-    fn timed<Output>(&mut self, stage: Stage, run: fn(&mut Self, f32) -> Output, dt: f32) -> Output {
+    pub(super) fn timed<Output>(&mut self, stage: Stage, run: impl FnOnce(&mut Self) -> Output) -> Output {
         let start = Instant::now();
-        let output = run(self, dt);
+        let output = run(self);
         self.stats.charge(stage, start.elapsed());
         output
     }
 
-    fn count_slices(&mut self, dt: f32) -> u32 {
-        if !self.fluid.is_needed(&self.store) {
-            return 1;
-        }
-        // The pace follows the forces and the obstacles as they are now, not as in the last step.
-        self.sum_forces(dt);
-        self.obstacles.update(&self.store.obstacles, self.store.obstacles_changed, dt);
-        self.fluid.set_pace(&self.store, &self.obstacles, &self.forces.pushes, self.settings.substeps, dt)
-    }
-
-    fn find_pairs(&mut self, dt: f32) {
+    fn arrange_zones(&mut self, dt: f32) {
         let obstacles_changed = std::mem::take(&mut self.store.obstacles_changed);
         self.obstacles.update(&self.store.obstacles, obstacles_changed, dt);
-        self.wake_approached(dt);
-        self.broad.update(&mut self.store, self.settings.wrap(), dt);
-        self.joints.changed |= obstacles_changed || self.broad.sorted;
-    }
-
-    fn sum_forces(&mut self, dt: f32) {
-        self.forces.update(&self.store, self.settings.gravity, dt, self.settings.substeps);
-    }
-
-    fn prepare_pressure(&mut self, dt: f32) {
-        self.soft_bodies.locate(&self.store, &self.joints);
-        self.fluid.prepare(&self.store, &self.obstacles, &self.settings, dt);
-    }
-
-    fn find_contacts(&mut self, dt: f32) {
-        let Self { store, obstacles, forces, settings, .. } = self;
-        self.narrow.update(
-            &self.broad,
-            Inputs { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), dt },
-        );
-    }
-
-    fn colour(&mut self, dt: f32) {
-        let context = Context::new(&self.store, &self.forces.pushes, &self.settings, dt, self.solver.substep);
-        self.solver.pack(&self.broad, &mut self.narrow, &context);
-        if std::mem::take(&mut self.joints.changed) {
-            self.solver.pack_joints(&self.joints, &self.store, &context);
+        self.joints.changed |= obstacles_changed;
+        if self.zones.may_be_several() {
+            let driven = self.settings.gravity.length() * dt * dt + self.obstacles.kinematic.travel();
+            let stride = Stride { dt, driven, wrap: self.settings.wrap() };
+            // One of several zones cannot wake a body in mid-step.
+            self.wake_approached(dt);
+            self.wake_within_reach(stride);
+            self.zones.arrange(&mut self.store, &self.joints, stride, self.forces.are_local());
         }
+        self.zones.take_changes(&mut self.store, &mut self.joints);
     }
 
-    fn solve(&mut self, dt: f32) {
-        let context = Context::new(&self.store, &self.forces.pushes, &self.settings, dt, self.solver.substep);
-        let is_pressing = self.fluid.pace.slices > 0 || self.soft_bodies.arena.len > 0;
-        let press = |motions: &mut Motions, context: &Context| {
-            self.fluid.substep(motions, context);
-            self.soft_bodies.substep(motions, context);
-        };
-        self.solver.solve(context, is_pressing.then_some(press));
+    /// Shows the stages the current zone as if it were the whole world.
+    fn focus(&mut self) -> Focus {
+        let focus = self.store.focus(self.zones.rows(self.zones.current, &self.store));
+        let zone = self.zones.current_mut();
+        self.store.rows_changed = std::mem::take(&mut zone.rows_changed);
+        self.joints.changed = std::mem::take(&mut zone.joints_changed);
+        focus
     }
 
-    fn observe(&mut self, dt: f32) {
-        self.events.observe(&self.store, &self.solver, &self.forces.pushes, dt);
-        self.count();
+    fn unfocus(&mut self, focus: Focus) {
+        let zone = self.zones.current_mut();
+        zone.rows_changed = std::mem::take(&mut self.store.rows_changed);
+        zone.joints_changed = std::mem::take(&mut self.joints.changed);
+        self.store.unfocus(focus);
     }
 
-    fn conclude(&mut self, dt: f32) {
+    fn run_slices(&mut self, mut focus: Focus, departures: &Departures, dt: f32) -> (Budget, Focus) {
+        let mut budget = Budget::new(&self.settings, dt);
+        let has_fluid = self.timed(Stage::Fluid, |world| world.pace_fluid(departures, &mut budget));
+        while budget.left > 0.0 {
+            let broken = self.run_slice(Course { departures, has_fluid }, &mut budget);
+            if !broken.is_empty() {
+                self.unfocus(focus);
+                broken.into_iter().for_each(|id| self.put_aside(id));
+                self.zones.take_changes(&mut self.store, &mut self.joints);
+                focus = self.focus();
+            }
+        }
+        (budget, focus)
+    }
+
+    /// Sets the fluid's pace, if the zone has any.
+    fn pace_fluid(&mut self, departures: &Departures, budget: &mut Budget) -> bool {
+        if self.zones.current().is_dry || !FluidSolver::is_needed(&self.store) {
+            return false;
+        }
+        // The pace follows the forces and the obstacles as they are now, not as in the last step.
+        let dt = budget.step;
+        self.place_obstacles(departures, 0.0, dt);
+        self.sum_forces(dt, Cut { length: dt, substeps: self.settings.substeps });
+        self.fluid.set_pace(&self.store, &self.obstacles, &self.forces.pushes, &self.settings, dt);
+        let [slices, substeps] = self.fluid.wanted();
+        budget.fall_short(Cap::Slices, slices);
+        budget.fall_short(Cap::Substeps, substeps);
+        true
+    }
+
+    fn sum_up_zone(&mut self, budget: &Budget) {
+        let (stats, zone) = (&mut self.stats, self.zones.current());
+        self.events.end_zone(&zone.solver, budget.slices);
+        let census = zone.solver.census();
+        let overlap = stats.mean_overlap * stats.overlapping + census.tally.overlap;
+        stats.overlapping += census.tally.overlapping;
+        stats.mean_overlap = overlap / stats.overlapping.max(1.0);
+        (stats.slices, stats.substeps) =
+            (stats.slices.max(budget.slices), stats.substeps.max(budget.substeps));
+        stats.shortfall = Shortfall::worse(stats.shortfall, budget.shortfall);
+        stats.colours = stats.colours.max(census.colours);
+        stats.contacts += census.contacts;
+        stats.loose += zone.broad.loose_count();
+        stats.awake += self.store.awake;
+        stats.work += self.store.awake * budget.substeps as usize;
+        stats.zones += 1;
+        stats.cell_size = self.zones.all[0].broad.grid.layout.cell;
+    }
+
+    fn conclude(&mut self, departures: &Departures, sleepers: Vec<Island>, dt: f32) {
+        self.zones.return_changes(&mut self.store, &mut self.joints);
+        departures.place(&mut self.store.obstacles, dt);
+        self.index.invalidate();
+        if self.fluid.pace.slices == 0 && self.fluid.pace.stiffness > 0.0 {
+            self.fluid = FluidSolver::default();
+        }
         self.time += f64::from(dt);
         self.store.dynamic.load.reset(self.store.dynamic.len(), Load::default());
         self.events.end_step(&self.store);
-        self.settle(dt);
+        self.put_to_sleep(sleepers);
+        departures.broken(&self.store.obstacles).into_iter().for_each(|id| self.put_aside(id));
         self.stop_at_targets();
         self.tend_soft_bodies();
         self.run_sources(dt);
         self.update_sensors();
-    }
-
-    fn break_joints(&mut self) {
-        for slot in self.solver.report_joints(&mut self.joints.reactions) {
-            let joint =
-                JointId(Handle { slot, generation: self.joints.arena.slots.generations[slot as usize] });
-            let broken = self
-                .detach(joint)
-                .map(|attached| BrokenJoint { joint, bodies: (attached.first, attached.second) });
-            self.events.broken.extend(broken);
-        }
-    }
-
-    fn advance(&mut self, dt: f32) {
-        let Self { store, solver, obstacles, .. } = self;
-        self.soft_bodies.guard(store, self.broad.grid.len(), &mut solver.motions, dt);
-        advance::guard(store, self.broad.grid.len(), &obstacles.fixed, &mut solver.motions);
-        let mut broken =
-            advance::bodies(&mut store.dynamic, store.awake, &solver.motions, self.settings.wrap());
-        broken.extend(advance::obstacles(&mut store.obstacles, &obstacles.kinematic_rows, dt));
-        self.last_dt = dt;
-        self.index.invalidate();
-        self.break_joints();
-        broken.into_iter().for_each(|id| self.put_aside(id));
-    }
-
-    fn count(&mut self) {
-        let (stats, broad, census) = (&mut self.stats, &self.broad, self.solver.census());
-        (stats.contacts, stats.colours, stats.deepest_overlap) =
-            (census.contacts, census.colours, census.deepest_overlap);
-        (stats.sorted, stats.loose, stats.crowded) = (broad.sorted, broad.loose_count(), broad.crowded);
-        (stats.awake, stats.cell_size) = (self.store.awake, broad.grid.layout.cell);
     }
 }

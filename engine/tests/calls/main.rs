@@ -72,7 +72,7 @@ struct Tally {
     refusals: usize,
 }
 
-/// Ends early once `budget` bodies and contacts have been stepped, as wild fluid cuts every step
+/// Ends early once `budget` bodies and contacts have been stepped, as wild values cut every step
 /// into many slices.
 fn play(mut monkey: Monkey, mut world: World, calls: usize, budget: usize) -> Tally {
     let (mut twin, mut tally, mut work) = (None, Tally::default(), 0);
@@ -106,7 +106,8 @@ fn play(mut monkey: Monkey, mut world: World, calls: usize, budget: usize) -> Ta
             assert!(is_finite, "call {call} left {:?}", body.to_body());
         }
         if world.time() > time {
-            work += world.fluid_stats().slices.max(1) as usize * (world.len() + world.stats().contacts);
+            work += world.stats().substeps.div_ceil(4).max(world.stats().slices) as usize
+                * (world.len() + world.stats().contacts);
         }
     }
     tally

@@ -103,7 +103,7 @@ fn extreme_fluids_stay_in_their_tank_within_the_most_slices() {
         world.set_gravity([0.0, -gravity]).unwrap();
         world.spawn_all(fluid.block([0.0, 0.2], [8, 5], 0.03)).unwrap();
         run(&mut world, 0.3);
-        assert!(world.fluid_stats().slices <= 64);
+        assert!(world.fluid_stats().slices <= world.max_slices());
         assert!(
             world.particles().count() == 90 && all_within(&world, [Vec2::ZERO, Vec2::new(0.3, 0.6)]),
             "{fluid:?}"

@@ -174,14 +174,13 @@ fn chosen_rules_win_over_the_default() {
 }
 
 #[test]
-fn balls_on_one_spot_part_gently_in_both_axes() {
-    // Every layer of a crowd pushes the next, so it swells at up to its final radius a second.
-    for (count, fastest) in [(2, 0.1), (1000, 16.0)] {
+fn balls_on_one_spot_part_in_both_axes_and_are_left_at_rest() {
+    for count in [2, 1000] {
         let mut world = World::new(Settings::default().bounds(Bounds::new([-200.0; 2], [200.0; 2]))).unwrap();
         world.spawn_all(std::iter::repeat_n(ball(), count)).unwrap();
         for _ in 0..600 {
             world.step(DT).unwrap();
-            assert_below(world.rms_speed(), fastest);
+            assert_below(world.rms_speed(), 0.1);
         }
         assert_below(world.stats().deepest_overlap, 0.05);
         let spread = |values: &[f32]| values.iter().fold(0.0, |most: f32, value| most.max(value.abs()));

@@ -4,15 +4,21 @@
 
 mod api;
 mod balls;
+mod budget;
+mod containers;
 mod events;
 mod extremes;
 mod joints;
+mod landings;
 mod pairs;
+mod random_scenes;
 mod shapes;
+mod size_and_speed;
 mod sleep;
 mod walls;
+mod zones;
 
-use shingle::{Body, BodyId, BodyRef, Settings, Shape, Vec2, World, scenes};
+use shingle::{Body, BodyId, BodyRef, Bounds, Settings, Shape, Vec2, World, scenes};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -43,6 +49,20 @@ fn floor() -> Body {
 
 fn scene(name: &str, bodies: usize) -> scenes::Scene {
     scenes::find(name).unwrap().scene(bodies).unwrap()
+}
+
+/// Four walls, with the origin in the low corner.
+fn bin(size: [f32; 2], gravity: f32) -> World {
+    let mut world = world_with([0.0, -gravity]);
+    world.set_bounds(Some(Bounds::new([0.0, 0.0], size))).unwrap();
+    world
+}
+
+/// The benchmark's pile, at rest.
+fn settled_pile(bodies: usize) -> World {
+    let mut world = scene("pile", bodies).build().unwrap();
+    world.run(8.0);
+    world
 }
 
 fn on_threads<Output: Send>(threads: usize, work: impl FnOnce() -> Output + Send) -> Output {

@@ -31,13 +31,16 @@ fn nothing_crosses_a_thin_wall_at_any_speed() {
 
 #[test]
 fn a_ball_struck_in_mid_step_stays_on_its_side() {
-    let mut world = space();
-    world.add(Body::fixed(Shape::segment([0.0, -9.0], [0.0, 9.0])));
-    let small = Body::dynamic(Shape::ball(0.05)).restitution(1.0);
-    let struck = world.add(small.clone().position([-0.5, 0.0]));
-    world.add(small.position([-2.0, 0.0]).velocity([500.0, 0.0]).bullet(true));
-    world.step(DT).unwrap();
-    assert!((-0.2..0.0).contains(&world.get(struck).position().x));
+    for settings in [Settings::default(), Settings::default().fixed_budget(4)] {
+        let mut world = World::new(settings).unwrap();
+        world.add(Body::fixed(Shape::segment([0.0, -9.0], [0.0, 9.0])));
+        let small = Body::dynamic(Shape::ball(0.05)).restitution(1.0);
+        let struck = world.add(small.clone().position([-0.5, 0.0]));
+        world.add(small.position([-2.0, 0.0]).velocity([500.0, 0.0]).bullet(true));
+        world.step(DT).unwrap();
+        let nearest = if world.stats().shortfall.is_some() { -0.2 } else { -0.6 };
+        assert!((nearest..0.0).contains(&world.get(struck).position().x));
+    }
 }
 
 #[test]
@@ -97,6 +100,9 @@ fn the_wall_wins_a_pinch() {
         .map(|index| Vec2::new((index % 100) as f32 - 49.5, (index / 100) as f32 - 49.5) * 1.01);
     let sites = sites.filter(|site| site.length() < DRUM - 1.0 && site.y.abs() > 1.0);
     assert_eq!(world.spawn_all(sites.take(5000).map(|site| ball().position(site))).unwrap().len(), 5000);
-    world.run(60.0);
+    world.run(1.0);
+    // With no more than the fewest substeps, it is all up to the guard.
+    world.set_fixed_budget(4).unwrap();
+    world.run(59.0);
     assert_eq!(world.moving().filter(|body| body.position().length() < DRUM).count(), 5000);
 }

@@ -76,6 +76,7 @@ impl Setup {
         let (gravity, height) = (world.gravity().length(), view.size().min_element());
         let mut knobs = Knobs::new(if gravity > 0.0 { gravity } else { height / 4.0 }, height / 56.0);
         knobs[Knob::Gravity] = gravity;
+        (knobs[Knob::Tolerance], knobs[Knob::WorkCap]) = (world.tolerance(), world.max_substeps() as f32);
         let ids = world.columns().id;
         let solids =
             ids.iter().cycle().skip(ids.len() / 2).take(ids.len()).filter_map(|&id| world.body(id).ok());
@@ -119,6 +120,12 @@ impl Setup {
         let moved = |knob| (knobs[knob] != before[knob]).then_some(knobs[knob]);
         if let Some(gravity) = moved(Knob::Gravity) {
             self.world.set_gravity(self.down * gravity)?;
+        }
+        moved(Knob::Tolerance).map_or(Ok(()), |tolerance| self.world.set_tolerance(tolerance))?;
+        if let Some(cap) = moved(Knob::WorkCap).map(|cap| (cap as u32).max(self.world.substeps())) {
+            self.world.set_max_substeps(cap)?;
+            // As the defaults are.
+            self.world.set_max_slices(cap.div_ceil(2))?;
         }
         let [bounce, air, friction] = SURFACE_KNOBS.map(moved);
         if bounce.or(air).or(friction).is_none() {

@@ -43,6 +43,15 @@ impl Pen<'_> {
             _ => ("Keeping up with real time".to_owned(), QUIET),
         };
         self.text(panel.min + self.scaled(8.0, 60.0), [0.0; 2], &pace, colour);
+        let effort = panel.min + self.scaled(332.0, 60.0);
+        self.text(effort, [0.0; 2], "Substeps", QUIET);
+        let colour = if report.stats.shortfall.is_some() { Colour::WARNING } else { TEXT };
+        self.text(effort + self.scaled(140.0, 0.0), [1.0, 0.0], &report.stats.substeps.to_string(), colour);
+        if let Some(warning) = crate::accuracy_warning(&report.stats) {
+            let corner = panel.min + self.scaled(16.0, -32.0);
+            self.card(Rect::new(corner, self.layout.font.measure(&warning)).grown(6.0 * self.layout.scale));
+            self.text(corner, [0.0; 2], &warning, Colour::WARNING);
+        }
 
         let mut graph =
             Rect { min: panel.min + self.scaled(FIGURES_WIDTH, 8.0), max: panel.max - self.scaled(8.0, 8.0) };

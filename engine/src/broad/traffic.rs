@@ -1,0 +1,82 @@
+//! Which bodies are too fast for the grid, and how short a slice leaves few of them.
+
+use glam::Vec2;
+
+use super::sample;
+use crate::bodies::{Store, Table};
+use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
+use crate::pace::Need;
+use crate::tuning::{BALL_OVERRUN, FEW_FAST, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES};
+
+/// How the bodies of the grid move, from a sample.
+#[derive(Clone, Copy, Debug)]
+pub struct Traffic {
+    /// The velocity that speeds are measured against. Bodies that fall together are slow.
+    pub drift: Vec2,
+    /// The time in which few bodies outrun their cells.
+    horizon: f32,
+    /// The shortest slice that is worth cutting for that.
+    shortest: f32,
+    /// The radius that cells are made for.
+    largest: f32,
+    overrun: f32,
+}
+
+impl Traffic {
+    pub fn of(store: &Store, step: f32) -> Self {
+        let (bodies, rows) = (&store.dynamic, sample::solid_rows(store));
+        let limit = sample::largest_radius(rows.iter().map(|&row| bodies.radius[row]));
+        // Fluid is cut as finely as its own pressure needs.
+        let rows =
+            rows.iter().copied().filter(|&row| bodies.radius[row] <= limit && bodies.fluid[row].is_none());
+        let mut traffic = Self {
+            drift: sample::crowd(rows.clone().map(|row| bodies.velocity(row))).center(),
+            horizon: f32::INFINITY,
+            shortest: step / MAX_TRAFFIC_SLICES,
+            largest: rows.clone().map(|row| bodies.radius[row]).fold(0.0, f32::max),
+            // A thin shape has no depth to spare.
+            overrun: if bodies.has_shapes() { 0.0 } else { BALL_OVERRUN },
+        };
+        let until_outrun = |row: usize| {
+            traffic.room(Lanes::splat(bodies.radius[row])).as_array()[0]
+                / bodies.velocity(row).distance(traffic.drift)
+        };
+        let few = FEW_FAST.0 as f32 / store.awake as f32 + FEW_FAST.1;
+        if few < 1.0 {
+            let times = sample::sorted(rows.map(until_outrun));
+            let allowed = (few * sample::rows(store.awake).len() as f32) as usize;
+            traffic.horizon = times.get(allowed).copied().unwrap_or(f32::INFINITY);
+        }
+        traffic
+    }
+
+    /// Slices in which few bodies outrun their cells, and none goes half way round a world that wraps.
+    pub fn need(&self, store: &Store, wrap: Wrap) -> Need {
+        let (bodies, few) = (&store.dynamic, Need::slices_of(self.horizon.max(self.shortest)));
+        if !wrap.is_on() {
+            return few;
+        }
+        let speeds =
+            (0..store.awake).filter(|&row| bodies.is_solid(row)).map(|row| bodies.velocity(row).abs());
+        let laps = speeds.fold(Vec2::ZERO, Vec2::max) / wrap.period;
+        let laps = Vec2::select(wrap.period.cmpgt(Vec2::ZERO), laps, Vec2::ZERO).max_element();
+        // Two bodies may both be that fast.
+        few.and(Need::slices_of(0.25 / laps))
+    }
+
+    /// How far bodies of these radii may travel in the grid.
+    #[inline(always)]
+    fn room(&self, radius: Lanes) -> Lanes {
+        radius.greater(Lanes::splat(self.largest)) * (1.0 + MAX_CELL_TRAVEL) - radius * (1.0 - self.overrun)
+    }
+
+    /// The bitmask of the eight rows from `start` that are too fast for a slice of `dt`. If a cap has
+    /// made that too long, it is still only the fastest few.
+    #[inline(always)]
+    pub fn outrunning(&self, bodies: &Table, start: usize, radius: Lanes, dt: f32) -> u32 {
+        let relative = bodies.velocities(start) - Vec2s::splat(self.drift);
+        let dt = if dt < 1.02 * self.shortest { dt } else { dt.min(self.horizon) };
+        let (travel, room) = (relative * dt, self.room(radius));
+        travel.length_squared().simd_gt(room * room).to_bitmask()
+    }
+}

@@ -1,0 +1,111 @@
+//! How stiff contacts and joints are: as stiff as some substep could carry.
+//!
+//! That substep is a state of its own, so cutting a step more finely does not jolt a pile. Overlap
+//! goes by its square. It changes in two ways, neither of which throws anything:
+//!
+//! - At once, to *hold* the overlap where it is while the load changes.
+//! - Slowly, towards the tolerance, at a speed that is lost in what the bodies do anyway.
+
+use std::f32::consts::TAU;
+
+use super::{Slice, Weather};
+use crate::settings::Settings;
+use crate::solver::Tally;
+use crate::tuning::{
+    BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, PEAK_OVERLAP, RETUNING_SPEED, TOLERANCE_SHARES,
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub struct Stiffness {
+    /// The substep. Zero until the first slice.
+    tuned: f32,
+    /// The mean overlap that the lasting load causes at that stiffness.
+    lasting: f32,
+}
+
+impl Stiffness {
+    /// As stiff as this substep can carry.
+    #[cfg(feature = "snapshots")]
+    pub fn new(tuned: f32) -> Self {
+        Self { tuned, lasting: 0.0 }
+    }
+
+    pub fn tuned(&self) -> Option<f32> {
+        (self.tuned > 0.0).then_some(self.tuned)
+    }
+
+    /// The tuned substep for a slice. It starts at `softest`, and gives way if a cap leaves a
+    /// `substep` that is too long for it.
+    pub fn tune_for(&mut self, substep: f32, softest: f32) -> f32 {
+        match self.tuned() {
+            None => self.tuned = softest.max(substep),
+            // The budget rounds in its own favour.
+            Some(tuned) if substep > 1.01 * tuned => self.retune(substep),
+            Some(_) => {}
+        }
+        self.tuned
+    }
+
+    fn retune(&mut self, tuned: f32) {
+        self.lasting = (self.lasting * squared(tuned / self.tuned)).min(f32::MAX);
+        self.tuned = tuned;
+    }
+
+    /// Answers the loads of a slice. Returns the substeps in a step that they call for.
+    pub fn follow(&mut self, slice: &Slice, tally: &Tally, weather: &Weather, settings: &Settings) -> f32 {
+        let (overlap, sag, tolerance) = (tally.mean_overlap(), tally.mean_sag(), settings.accuracy.tolerance);
+        if !(overlap + sag).is_finite() {
+            return 0.0;
+        }
+        // A blow has a large load and no overlap yet, and bodies on one spot have the reverse.
+        self.lasting += (sag.min(overlap) - self.lasting) * (slice.length / slice.step / LOAD_STEPS);
+        let substeps = self.substeps_for(tolerance, slice.step).max(settings.substeps as f32);
+        let goal = squared(slice.step / substeps / self.tuned);
+
+        // Each of these multiplies the square of the tuned substep.
+        let least_rate = if self.lasting > tolerance { LEAST_STIFFENING / slice.step } else { 0.0 };
+        let drift = (self.retuning_rate(slice, tally, weather) + least_rate) * slice.length;
+        let holding = if sag > 0.0 { overlap / sag } else { f32::INFINITY };
+        let mut change = goal.max(1.0 - drift).min((1.0 + drift).max(holding));
+        if overlap > tolerance {
+            change = change.min((overlap.max(PEAK_OVERLAP * tolerance) / sag).max(0.5));
+        }
+        if tally.most_crushed > CRUSHED {
+            change = change.min(0.8);
+        }
+        let stiffest = slice.step / settings.accuracy.max_substeps as f32;
+        let wanted = self.tuned * change.sqrt();
+        if wanted.is_finite() {
+            self.retune(wanted.max(stiffest.min(self.tuned)));
+        }
+        substeps.max(slice.step / wanted)
+    }
+
+    /// The fewest substeps in a step at which the lasting load is within the tolerance.
+    fn substeps_for(&self, tolerance: f32, step: f32) -> f32 {
+        let now = step / self.tuned;
+        let [enough, ample] = TOLERANCE_SHARES.map(|share| now * (self.lasting / (share * tolerance)).sqrt());
+        let paid_for = (now - 1e-3).ceil();
+        if enough <= paid_for { ample.ceil().min(paid_for) } else { ample.ceil() }
+    }
+
+    /// The share by which overlaps may change in a unit of time, without lifting a pile too fast.
+    fn retuning_rate(&self, slice: &Slice, tally: &Tally, weather: &Weather) -> f32 {
+        let sag = tally.mean_sag() * weather.radius;
+        if sag <= 0.0 {
+            return f32::INFINITY;
+        }
+        // The mean contact carries half a column, and the mean body stands on half of one.
+        let sag_of_one = 2.0 * weather.acceleration * squared(self.tuned / (TAU * BALL_FREQUENCY));
+        let rows = (2.0 * sag / sag_of_one).min(4.0 * tally.overlapping.sqrt()).max(1.0);
+        let [of_motion, of_weight] = RETUNING_SPEED;
+        let speed =
+            of_motion * weather.speed + of_weight * slice.speed_per_step + 1e-4 * weather.radius / slice.step;
+        speed / (rows * sag)
+    }
+}
+
+fn squared(value: f32) -> f32 {
+    value * value
+}

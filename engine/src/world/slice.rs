@@ -1,0 +1,159 @@
+//! One slice of one zone, stage by stage.
+
+use super::World;
+use crate::advance::{self, Departures, Guard};
+use crate::bodies::BodyId;
+use crate::broad::Traffic;
+use crate::events::BrokenJoint;
+use crate::handle::Handle;
+use crate::joints::JointId;
+use crate::narrow::Inputs;
+use crate::pace::{Budget, Cut, Need, Slice, Weather};
+use crate::solver::{Context, Motions};
+use crate::stats::{Cap, Stage};
+use crate::zones::Zone;
+
+/// What holds for all slices of a zone's step.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    pub departures: &'a Departures,
+    pub has_fluid: bool,
+}
+
+impl World {
+    /// Simulates as much of what is left of the step as one search for contacts is good for.
+    /// Returns the bodies that are no longer finite.
+    pub(super) fn run_slice(&mut self, course: Course, budget: &mut Budget) -> Vec<BodyId> {
+        let step = budget.step;
+        let (known, mut cut) = self.timed(Stage::Broad, |world| world.find_pairs(course, budget));
+        self.timed(Stage::Forces, |world| world.sum_forces(step, cut));
+        let found = loop {
+            let found = self.timed(Stage::Narrow, |world| world.find_contacts(step, cut.length));
+            let pace = &self.zones.current().pace;
+            let revised = budget.cut(known.and(found).and(pace.expected()), pace.firm_substep());
+            if revised == cut || revised.length > cut.length {
+                break found;
+            }
+            // The contacts of a slice serve a shorter one, unless they were foreseen from much too far.
+            let was_far_off = revised.length < 0.4 * std::mem::replace(&mut cut, revised).length;
+            self.timed(Stage::Forces, |world| world.sum_forces(step, cut));
+            if !was_far_off {
+                break found;
+            }
+        };
+        let weather = Weather::of(&self.store, &self.forces.pushes, step);
+        let slice = self.zones.current_mut().pace.slice(cut, budget, &weather, &self.settings);
+        budget.spend(cut, known.and(found));
+
+        self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
+        self.timed(Stage::Colouring, |world| world.colour(slice));
+        self.timed(Stage::Solver, |world| world.solve(course, slice));
+        self.timed(Stage::Events, |world| world.observe(&slice, found, &weather, budget));
+        self.timed(Stage::Advance, |world| world.advance(slice.length))
+    }
+
+    /// Guesses at the slice, and finds its pairs. Returns what it is known to need, and the guess.
+    fn find_pairs(&mut self, course: Course, budget: &Budget) -> (Need, Cut) {
+        let (traffic, wrap) = (Traffic::of(&self.store, budget.step), self.settings.wrap());
+        let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
+        let (need, pace) = (fluid.and(traffic.need(&self.store, wrap)), &self.zones.current().pace);
+        let cut = budget.cut(need.and(pace.expected()), pace.firm_substep());
+
+        let is_placed = self.zones.current == 0 && cut.length == budget.step;
+        if !is_placed {
+            self.place_obstacles(course.departures, budget.step - budget.left, cut.length);
+        }
+        if !self.zones.are_several() {
+            self.wake_approached(cut.length);
+        }
+        let broad = &mut self.zones.current_mut().broad;
+        broad.update(&mut self.store, &traffic, wrap, cut.length);
+        self.joints.changed |= broad.sorted;
+        (need.and(broad.need()), cut)
+    }
+
+    /// Puts the kinematic bodies where they are so far into the step, for a slice of `dt`.
+    pub(super) fn place_obstacles(&mut self, departures: &Departures, elapsed: f32, dt: f32) {
+        departures.place(&mut self.store.obstacles, elapsed);
+        self.obstacles.update(&self.store.obstacles, false, dt);
+    }
+
+    pub(super) fn sum_forces(&mut self, step: f32, cut: Cut) {
+        self.forces.update(&self.store, self.settings.gravity, step, cut);
+    }
+
+    fn find_contacts(&mut self, step: f32, dt: f32) -> Need {
+        let Self { store, obstacles, forces, settings, zones, .. } = self;
+        let Zone { broad, narrow, .. } = zones.current_mut();
+        narrow.update(
+            broad,
+            Inputs { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), step, dt },
+        )
+    }
+
+    fn prepare_pressure(&mut self, course: Course, slice: &Slice) {
+        self.soft_bodies.locate(&self.store, &self.joints);
+        if course.has_fluid {
+            self.fluid.prepare(&self.store, &self.obstacles, self.settings.wrap(), slice);
+        }
+    }
+
+    fn colour(&mut self, slice: Slice) {
+        let Zone { broad, narrow, solver, .. } = self.zones.current_mut();
+        let context =
+            Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
+        solver.pack(broad, narrow, &context);
+        if std::mem::take(&mut self.joints.changed) {
+            solver.pack_joints(&self.joints, &self.store, &context);
+        }
+    }
+
+    fn solve(&mut self, Course { has_fluid, .. }: Course, slice: Slice) {
+        let solver = &mut self.zones.current_mut().solver;
+        let context =
+            Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
+        let is_pressing = has_fluid || self.soft_bodies.is_pressing();
+        let press = |motions: &mut Motions, context: &Context| {
+            if has_fluid {
+                self.fluid.substep(motions, context);
+            }
+            self.soft_bodies.substep(motions, context);
+        };
+        solver.solve(context, is_pressing.then_some(press));
+        if has_fluid {
+            self.fluid.finish(&mut self.store);
+        }
+    }
+
+    fn observe(&mut self, slice: &Slice, found: Need, weather: &Weather, budget: &mut Budget) {
+        let (Zone { broad, solver, pace, .. }, stats) = (self.zones.current_mut(), &mut self.stats);
+        self.events.observe(&self.store, solver, &self.forces.pushes, slice);
+        let tally = solver.census().tally;
+        let substeps = pace.follow(slice, found, &tally, weather, &self.settings);
+        budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
+        stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);
+        stats.crowded = stats.crowded.max(broad.crowded);
+        stats.sorts += usize::from(broad.sorted);
+    }
+
+    fn advance(&mut self, dt: f32) -> Vec<BodyId> {
+        let Self { store, obstacles, zones, .. } = self;
+        let (Zone { broad, solver, .. }, wrap) = (zones.current_mut(), self.settings.wrap());
+        self.soft_bodies.guard(store, broad.grid.len(), &mut solver.motions, dt);
+        Guard { store, obstacles, broad, wrap, dt }.confine(&mut solver.motions.shifts);
+        let broken = advance::bodies(&mut store.dynamic, store.awake, &solver.motions, wrap);
+        self.break_joints();
+        broken
+    }
+
+    fn break_joints(&mut self) {
+        for slot in self.zones.current().solver.report_joints(&mut self.joints.reactions) {
+            let joint =
+                JointId(Handle { slot, generation: self.joints.arena.slots.generations[slot as usize] });
+            let broken = self
+                .detach(joint)
+                .map(|attached| BrokenJoint { joint, bodies: (attached.first, attached.second) });
+            self.events.broken.extend(broken);
+        }
+    }
+}

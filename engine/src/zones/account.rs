@@ -1,0 +1,79 @@
+//! When zones are worth looking for, and worth keeping.
+//!
+//! Both are settled as ski rental is: pay as you go, until that has cost as much as changing would.
+//! The unit is one substep of one body.
+
+/// What a slice costs a body, beside its substeps.
+const SLICE: f32 = 2.0;
+
+/// What regrouping costs for each body, and for each clump.
+const REGROUPING: [f32; 2] = [2.0, 24.0];
+
+/// What keeping zones apart costs a body in each step.
+const RENT: f32 = 0.25;
+
+/// The credit that new zones get for each body, and the most that any can save up.
+const CREDIT: [f32; 2] = [16.0, 64.0];
+
+/// The most times that the cost of regrouping is waited out, before another try.
+const MAX_PATIENCE: f32 = 512.0;
+
+/// The share of the wait that a step at the least work leaves.
+const FORGETTING: f32 = 0.9;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub struct Account {
+    /// The work beyond the least that is still to be paid, before zones are looked for.
+    wait: f32,
+    /// It doubles with each try that comes to nothing.
+    patience: f32,
+    /// What the zones have saved, less what they have cost.
+    credit: f32,
+}
+
+impl Account {
+    pub fn is_split_due(&self) -> bool {
+        self.wait < 0.0
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.credit < 0.0
+    }
+
+    /// Enters a step: the bodies, slices and substeps of each zone.
+    pub fn enter(&mut self, zones: &[(usize, u32, u32)], least_substeps: u32) {
+        let work = |slices: u32, substeps: u32| SLICE * slices as f32 + substeps as f32;
+        let most = zones.iter().map(|&(_, slices, substeps)| work(slices, substeps)).fold(0.0, f32::max);
+        let bodies = zones.iter().map(|zone| zone.0).sum::<usize>() as f32;
+        let spent: f32 =
+            zones.iter().map(|&(rows, slices, substeps)| rows as f32 * work(slices, substeps)).sum();
+        let excess = spent - bodies * work(1, least_substeps);
+        self.wait -= excess;
+        if excess <= 0.0 {
+            // The next need will be another one.
+            (self.wait, self.patience) = (FORGETTING * self.wait, FORGETTING * self.patience);
+        }
+        if zones.len() > 1 {
+            self.credit += bodies * (most - RENT) - spent;
+            if self.credit > CREDIT[1] * bodies {
+                (self.credit, self.patience) = (CREDIT[1] * bodies, self.patience.min(16.0));
+            }
+        }
+    }
+
+    /// Enters a regrouping, with the number of zones before it and after.
+    pub fn charge_regrouping(&mut self, bodies: usize, clumps: usize, [before, after]: [usize; 2]) {
+        let cost = REGROUPING[0] * bodies as f32 + REGROUPING[1] * clumps as f32;
+        if self.is_split_due() {
+            self.patience = (2.0 * self.patience).clamp(2.0, MAX_PATIENCE);
+            self.wait = cost * self.patience;
+        }
+        self.credit = if before == 1 && after > 1 { CREDIT[0] * bodies as f32 } else { self.credit - cost };
+    }
+
+    /// Enters that the world is one zone, and should stay so for now.
+    pub fn close(&mut self, bodies: usize) {
+        self.wait = REGROUPING[0] * bodies as f32 * self.patience;
+    }
+}

@@ -1,0 +1,87 @@
+//! Moves bodies between zones. Those that stay notice nothing, and the others take their impulses.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::{Zone, Zones};
+use crate::bodies::{NO_ROW, Store};
+use crate::solver::{Saved, resting_row};
+
+impl Zones {
+    /// Makes a zone of each group, given the group of each awake row.
+    pub(super) fn regroup(&mut self, store: &mut Store, groups: &[u8]) {
+        let (bodies, old_count) = (&mut store.dynamic, self.all.len());
+        // For each group: its rows, and how many of them each old zone has stepped.
+        let mut census = vec![(0, vec![0; old_count]); usize::from(*groups.iter().max().unwrap_or(&0)) + 1];
+        for (row, &group) in groups.iter().enumerate() {
+            let (rows, votes) = &mut census[usize::from(group)];
+            *rows += 1;
+            votes[usize::from(bodies.zone[row])] += usize::from(bodies.last_row[row] != NO_ROW);
+        }
+        let mut by_size: Vec<usize> = (0..census.len()).filter(|&group| census[group].0 > 0).collect();
+        by_size.sort_by_key(|&group| Reverse(census[group].0));
+        by_size.resize(by_size.len().max(1), 0);
+
+        // A group takes after the old zone that most of it was in. The largest to do so is its heir.
+        let (mut zone_of, mut heirs, mut parents) =
+            (vec![0; census.len()], vec![None; old_count], Vec::new());
+        for (zone, &group) in by_size.iter().enumerate() {
+            let votes = &census[group].1;
+            let parent = (0..old_count).rev().max_by_key(|&old| votes[old]).filter(|&old| votes[old] > 0);
+            parent.into_iter().for_each(|old| _ = heirs[old].get_or_insert(zone));
+            zone_of[group] = zone;
+            parents.push(parent);
+        }
+
+        let mut movers = vec![FxHashMap::default(); old_count];
+        let (mut changed, mut is_wet) = (vec![false; parents.len()], vec![false; parents.len()]);
+        for (row, &group) in groups.iter().enumerate() {
+            let (old, new) = (usize::from(bodies.zone[row]), zone_of[usize::from(group)]);
+            if heirs[old] != Some(new) {
+                heirs[old].into_iter().chain([new]).for_each(|zone| changed[zone] = true);
+                if bodies.last_row[row] != NO_ROW {
+                    let resting = resting_row(bodies.id[row]);
+                    movers[old].insert(std::mem::replace(&mut bodies.last_row[row], resting), (new, resting));
+                }
+            }
+            bodies.zone.set(row, new as u8);
+            is_wet[new] |= bodies.fluid[row].is_some();
+        }
+        let luggage: Vec<Vec<Saved>> =
+            (self.all.iter().zip(&movers).filter(|(_, movers)| !movers.is_empty()))
+                .map(|(zone, movers)| zone.solver.save(parents.len(), |row| movers.get(&row).copied()))
+                .collect();
+
+        let mut old = std::mem::take(&mut self.all);
+        let paces: Vec<_> = old.iter().map(|zone| zone.pace).collect();
+        for (index, parent) in parents.into_iter().enumerate() {
+            let mut zone = match parent {
+                Some(parent) if heirs[parent] == Some(index) => std::mem::take(&mut old[parent]),
+                _ => Zone { pace: parent.map(|parent| paces[parent]).unwrap_or_default(), ..Zone::default() },
+            };
+            zone.is_dry = by_size.len() > 1 && !is_wet[index];
+            (zone.rows_changed, zone.joints_changed) = (changed[index], changed[index]);
+            self.all.push(zone);
+        }
+        for (index, saved) in luggage.into_iter().flat_map(|saved| saved.into_iter().enumerate()) {
+            self.all[index].solver.restore(saved);
+        }
+        self.order_rows(store);
+    }
+
+    /// Puts the awake rows in the order of their zones, and keeps their order within each.
+    pub(super) fn order_rows(&mut self, store: &mut Store) {
+        let column = &store.dynamic.zone;
+        self.all.iter_mut().for_each(|zone| zone.rows = 0);
+        (0..store.awake).for_each(|row| self.all[usize::from(column[row])].rows += 1);
+        if !column.values_in(0..store.awake).is_sorted() {
+            let mut order: Vec<u32> = (0..store.awake as u32).collect();
+            order.sort_by_key(|&row| column[row as usize]);
+            store.sort(&order);
+        }
+        if !self.are_several() {
+            store.dynamic.zone.reset(store.dynamic.len(), 0);
+        }
+    }
+}
