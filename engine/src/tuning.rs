@@ -23,7 +23,11 @@ pub const BALL_OVERRUN: f32 = 0.2;
 /// to cut the step.
 pub const FEW_FAST: (usize, f32) = (256, 1.0 / 48.0);
 
-/// The most slices that are cut for that. Beyond, it is cheaper to sweep them all.
+/// How far the typical body of a crowd travels in a slice, in radii for each unit of tolerance. A
+/// hit that follows from another is found a slice late, and overlaps by some third of this.
+pub const TYPICAL_TRAVEL: f32 = 11.5;
+
+/// The most slices that are cut for either. Beyond, it is cheaper to sweep them all.
 pub const MAX_TRAFFIC_SLICES: f32 = 16.0;
 
 /// All but so many loose bodies are swept at most so many cells in a slice.
@@ -34,7 +38,7 @@ pub const MAX_SWEEP: (usize, f32) = (1024, 32.0);
 pub const FOLLOW_THROUGH: f32 = 1.0;
 
 /// How far a pair that hits approaches in a substep, in its thickness.
-pub const SUBSTEP_TRAVEL: f32 = 0.35;
+pub const SUBSTEP_TRAVEL: f32 = 0.5;
 
 /// How far turning may bend a contact's path from a straight line in a slice, in its thickness.
 pub const MAX_BEND: f32 = 0.1;
@@ -58,6 +62,9 @@ pub const CRUSHED: f32 = 0.28;
 
 /// The steps over which a load is averaged, to tell whether it lasts.
 pub const LOAD_STEPS: f32 = 8.0;
+
+/// Overlaps up to this many times deeper than their loads explain are put down to those loads.
+pub const LOADED_OVERLAP: f32 = 1.25;
 
 /// The share of the tolerance at which contacts stiffen, and that which they then aim for.
 pub const TOLERANCE_SHARES: [f32; 2] = [0.98, 0.88];
@@ -97,8 +104,8 @@ pub const GRID_SIZE_RATIO: f32 = 12.0;
 /// The share of bodies that may leave their skins before all are sorted again.
 pub const MAX_LOOSE_SHARE: f32 = 1.0 / 48.0;
 
-/// The most pairs that a body starts with others of its size. Six can touch it; a crowd on one
-/// spot would otherwise cost the square of its number. Eight rows that search together share their room.
+/// The most pairs that a body in a crowd starts with others of its size. Six can touch it; a crowd
+/// on one spot would otherwise cost the square of its number.
 pub const MAX_NEIGHBOURS: usize = 10;
 
 /// The most bodies of one run of cells that a body is tested against.

@@ -111,8 +111,11 @@ impl Guard<'_> {
             });
             (own != shifts[row]).then_some((row, own))
         };
-        let bent = parallel::map(&self.broad.groups, |group| {
-            group.shapes.pairs.iter().filter_map(confine).collect::<Vec<_>>()
+        let bent = parallel::map(self.broad.groups.par_iter().enumerate(), |(index, group)| {
+            let pairs = &group.shapes.pairs;
+            let is_varied =
+                !pairs.is_empty() && spread(&bodies.radius[self.broad.strips.window(index)]) >= WALL_SIZE;
+            if is_varied { pairs.iter().filter_map(confine).collect() } else { Vec::new() }
         });
         bent.into_iter().flatten().for_each(|(row, shift)| shifts[row] = shift);
     }
@@ -145,6 +148,12 @@ impl Guard<'_> {
         }
         (shift.linear, shift.angular) = (carried.linear, carried.angular);
     }
+}
+
+/// The largest radius over the smallest. Bits are in the order of these numbers, and quicker to compare.
+fn spread(radii: &[f32]) -> f32 {
+    let bits = radii.iter().map(|radius| radius.to_bits());
+    f32::from_bits(bits.clone().max().unwrap_or(0)) / f32::from_bits(bits.min().unwrap_or(0))
 }
 
 impl Wall {

@@ -109,6 +109,11 @@ impl BroadPhase {
         self.loose.horizon.map_or(Need::NONE, Need::slices_of)
     }
 
+    /// Whether any body may be faster than this. Those that stay in their skins count as still.
+    pub fn may_exceed(&self, speed: f32, bodies: &Table) -> bool {
+        self.sorted || self.loose.rows.iter().any(|&row| bodies.velocity(row as usize).length() > speed)
+    }
+
     /// How many bodies search for themselves in each slice.
     pub fn loose_count(&self) -> usize {
         self.loose.rows.len()

@@ -20,8 +20,9 @@ const BUFFER: usize = 256;
 /// The plans that are made in one go.
 const PLANS: usize = 64;
 
-/// The most pairs that eight rows find together. Past that, each is held to its own cap.
-const MAX_SHARED_PAIRS: usize = WIDTH * MAX_NEIGHBOURS;
+/// The most pairs that eight rows find together. Thin shapes need that many. Past it, each is held
+/// to its own cap.
+const MAX_SHARED_PAIRS: usize = 3 * WIDTH * MAX_NEIGHBOURS;
 
 /// Collects pairs with no branch on how many a test found.
 struct Found<Flush> {

@@ -25,7 +25,7 @@ fn store_of(balls: impl Iterator<Item = (Vec2, f32)>) -> Store {
 
 /// Every pair that overlaps is listed, once and in its group, and none that is well apart.
 fn assert_matches_brute_force(broad: &mut BroadPhase, store: &mut Store, wrap: Wrap) {
-    let traffic = Traffic::of(store, DT);
+    let traffic = Traffic::of(store, DT, 0.015);
     broad.update(store, &traffic, wrap, DT);
     let mut found = BTreeSet::new();
     for (index, group) in broad.groups.iter().enumerate() {
@@ -79,7 +79,7 @@ fn balls_that_will_touch_within_the_step_are_paired() {
         store.dynamic.set_velocity(row, (Vec2::new(unit(random), unit(random)) - 0.5) * 12.0);
     }
     let mut broad = BroadPhase::default();
-    let traffic = Traffic::of(&store, DT);
+    let traffic = Traffic::of(&store, DT, 0.015);
     broad.update(&mut store, &traffic, Wrap::default(), DT);
     let found: BTreeSet<_> = broad
         .groups

@@ -6,7 +6,7 @@ use super::sample;
 use crate::bodies::{Store, Table};
 use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
 use crate::pace::Need;
-use crate::tuning::{BALL_OVERRUN, FEW_FAST, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES};
+use crate::tuning::{BALL_OVERRUN, FEW_FAST, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES, TYPICAL_TRAVEL};
 
 /// How the bodies of the grid move, from a sample.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,9 @@ pub struct Traffic {
     pub drift: Vec2,
     /// The time in which few bodies outrun their cells.
     horizon: f32,
-    /// The shortest slice that is worth cutting for that.
+    /// The time in which the typical body travels as far as the tolerance allows.
+    stride: f32,
+    /// The shortest slice that is worth cutting for either.
     shortest: f32,
     /// The radius that cells are made for.
     largest: f32,
@@ -23,7 +25,7 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub fn of(store: &Store, step: f32) -> Self {
+    pub fn of(store: &Store, step: f32, tolerance: f32) -> Self {
         let (bodies, rows) = (&store.dynamic, sample::solid_rows(store));
         let limit = sample::largest_radius(rows.iter().map(|&row| bodies.radius[row]));
         // Fluid is cut as finely as its own pressure needs.
@@ -32,6 +34,7 @@ impl Traffic {
         let mut traffic = Self {
             drift: sample::crowd(rows.clone().map(|row| bodies.velocity(row))).center(),
             horizon: f32::INFINITY,
+            stride: f32::INFINITY,
             shortest: step / MAX_TRAFFIC_SLICES,
             largest: rows.clone().map(|row| bodies.radius[row]).fold(0.0, f32::max),
             // A thin shape has no depth to spare.
@@ -43,16 +46,21 @@ impl Traffic {
         };
         let few = FEW_FAST.0 as f32 / store.awake as f32 + FEW_FAST.1;
         if few < 1.0 {
-            let times = sample::sorted(rows.map(until_outrun));
+            let times = sample::sorted(rows.clone().map(until_outrun));
             let allowed = (few * sample::rows(store.awake).len() as f32) as usize;
             traffic.horizon = times.get(allowed).copied().unwrap_or(f32::INFINITY);
+            let speeds = sample::sorted(rows.map(|row| bodies.velocity(row).distance(traffic.drift)));
+            let usual = &speeds[..speeds.len().saturating_sub(allowed)];
+            let mean_speed = usual.iter().sum::<f32>() / usual.len() as f32;
+            traffic.stride = TYPICAL_TRAVEL * tolerance * traffic.largest / mean_speed;
         }
         traffic
     }
 
     /// Slices in which few bodies outrun their cells, and none goes half way round a world that wraps.
     pub fn need(&self, store: &Store, wrap: Wrap) -> Need {
-        let (bodies, few) = (&store.dynamic, Need::slices_of(self.horizon.max(self.shortest)));
+        let bodies = &store.dynamic;
+        let few = Need::slices_of(self.horizon.min(self.stride).max(self.shortest));
         if !wrap.is_on() {
             return few;
         }

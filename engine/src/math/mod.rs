@@ -17,7 +17,7 @@ pub use random::Random;
 pub use record::{Record, Records, from_lanes, into_lanes};
 pub(crate) use simd::with_best_simd;
 pub use simd::{Level, Simd};
-pub use unchecked::Lookup;
 #[cfg(target_arch = "x86_64")]
 pub use unchecked::with_avx_or;
+pub use unchecked::{Board, Lookup, pause};
 pub use vectors::Vec2s;

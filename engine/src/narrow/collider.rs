@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use super::candidates::Candidates;
 use super::contact::{IMAGE_SHIFT, PartContact};
+use super::outlook::Extremes;
 use super::placed::{Placed, PlacedBodies, swing};
 use super::{Inputs, seams};
 use crate::bodies::{BodyKind, Store};
@@ -25,8 +26,8 @@ pub struct Collider<'a> {
     near: Vec<Nearby<'a>>,
     /// Contacts with obstacles, each with the place of the obstacle's part.
     touching: Vec<(PartContact, u32)>,
-    /// The fastest spin of any outline that was near something, since it was lent.
-    pub spin: f32,
+    /// Of the bodies that were near something, since it was lent.
+    pub extremes: Extremes,
 }
 
 thread_local!(static COLLIDER: Cell<Collider<'static>> = Cell::default());
@@ -42,7 +43,7 @@ impl<'a> Collider<'a> {
             candidates,
             near: recycled(near),
             touching,
-            spin: 0.0,
+            extremes: Extremes::default(),
         });
     }
 
@@ -59,8 +60,7 @@ impl<'a> Collider<'a> {
         }
         self.placed.place(&inputs.store.dynamic, pairs, window, inputs.dt);
         let parts = self.placed.parts.as_slice();
-        let spins = self.placed.rows.iter().map(|&row| inputs.store.dynamic.outline_spin(row).abs());
-        self.spin = spins.fold(self.spin, f32::max);
+        self.extremes = Extremes::of(parts, &inputs.store.dynamic);
         for &[a, b] in pairs {
             let (a, b) = (self.placed.of(a), self.placed.of(b));
             // Ordered by handle, a pair keeps its features when the rows are sorted.
@@ -90,9 +90,9 @@ impl<'a> Collider<'a> {
             let (row, first) = (near[0].row, parts.len() as u32);
             Placed::add_body(parts, bodies, row, dt);
             let own = first..parts.len() as u32;
-            self.spin = self.spin.max(bodies.outline_spin(row).abs());
+            self.extremes.note_spin(bodies.outline_spin(row));
             for &other in near {
-                self.spin = self.spin.max(obstacles.outline_spin(other.part.row).abs());
+                self.extremes.note_spin(obstacles.outline_spin(other.part.row));
                 let margin = turning(inputs, other) + pushes[row].speed_per_step * dt;
                 parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
                 let may_touch =

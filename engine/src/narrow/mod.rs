@@ -28,7 +28,7 @@ use crate::pace::Need;
 use crate::parallel;
 use crate::tuning::FOLLOW_THROUGH;
 use collider::Collider;
-use outlook::Outlook;
+use outlook::{Extremes, Outlook};
 
 /// The contacts of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
@@ -66,18 +66,17 @@ impl NarrowPhase {
             let (rows, window) = (broad.strips.rows(index), broad.strips.window(index));
             bodies.clear();
             obstacles.clear();
-            let mut spin = 0.0;
+            let mut extremes = Extremes::default();
             Collider::lend(|collider| {
                 collider.collide_pairs(inputs, &pairs.shapes.pairs, window, bodies);
                 collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
-                spin = collider.spin;
+                extremes = collider.extremes;
             });
             let balls = &pairs.balls;
             let slow = if broad.grid_travel > FOLLOW_THROUGH { 0 } else { balls.kept };
             (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
-                .and(Outlook::of_turning(spin))
+                .and(extremes.outlook(bodies, inputs))
                 .and(Outlook::of_balls(&balls.pairs[slow..], inputs))
-                .and(Outlook::of_parts(bodies, false, inputs))
                 .and(Outlook::of_parts(obstacles, true, inputs))
         });
         outlooks.into_iter().fold(Outlook::default(), Outlook::and).need(inputs.step)

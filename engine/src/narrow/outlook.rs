@@ -5,6 +5,7 @@
 
 use super::Inputs;
 use super::contact::PartContact;
+use super::placed::Placed;
 use crate::bodies::Table;
 use crate::broad::Pair;
 use crate::math::{LaneOps, Lanes, Lookup, Vec2s, WIDTH, pick};
@@ -41,11 +42,6 @@ impl Outlook {
     /// Of contacts too slow to matter, between bodies this thick.
     pub fn of_still(thickness: f32) -> Self {
         Self { thinness: 1.0 / thickness, ..Self::default() }
-    }
-
-    /// Of outlines that turn this fast, near something.
-    pub fn of_turning(spin: f32) -> Self {
-        Self { slice_rate: spin / MAX_TURN, ..Self::default() }
     }
 
     /// Of pairs of plain balls.
@@ -89,6 +85,44 @@ impl Outlook {
             hits.add(gaps.into(), approaches.into(), thicknesses.into());
         }
         outlook.and(hits.outlook())
+    }
+}
+
+/// Bounds on how some parts move. Where they are low, no contact between those needs a look.
+#[derive(Clone, Copy, Default)]
+pub struct Extremes {
+    /// Of any outline.
+    spin: f32,
+    /// Of any point.
+    speed: f32,
+    thinness: f32,
+}
+
+impl Extremes {
+    pub fn of(parts: &[Placed], bodies: &Table) -> Self {
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        let (mut most, mut thickness) = (Self::default(), f32::INFINITY);
+        for Placed { stance, row, .. } in parts {
+            let spin = bodies.outline_spin(*row as usize).abs();
+            let speed = stance.velocity.abs().element_sum() + spin * bodies.radius[*row as usize];
+            (most.spin, most.speed) = (greater(spin, most.spin), greater(speed, most.speed));
+            thickness = -greater(-stance.thickness, -thickness);
+        }
+        Self { thinness: 1.0 / thickness, ..most }
+    }
+
+    pub fn note_spin(&mut self, spin: f32) {
+        self.spin = self.spin.max(spin.abs());
+    }
+
+    /// Of the contacts between those parts.
+    pub fn outlook(&self, contacts: &[PartContact], inputs: Inputs) -> Outlook {
+        let turning = Outlook { slice_rate: self.spin / MAX_TURN, ..Outlook::default() };
+        if 2.0 * self.speed * inputs.step * self.thinness < SUBSTEP_TRAVEL {
+            Outlook { thinness: self.thinness, ..turning }
+        } else {
+            turning.and(Outlook::of_parts(contacts, false, inputs))
+        }
     }
 }
 

@@ -63,6 +63,13 @@ impl Budget {
         Cut { length, substeps: in_this }
     }
 
+    /// A cut for what is now known of the need. It is no longer than the `guess` that the pairs were
+    /// found for.
+    pub fn revise(&self, guess: Cut, need: Need, firm: f32) -> Cut {
+        let cuts = [need, need.and(Need::slices_of(guess.length))].map(|need| self.cut(need, firm));
+        cuts.into_iter().find(|cut| cut.length <= 1.002 * guess.length).unwrap_or(guess)
+    }
+
     /// The slices and the substeps that the rest of the step would take.
     fn wanted(&self, need: Need, firm: f32) -> [u32; 2] {
         let slices = pieces(self.left, need.slice);

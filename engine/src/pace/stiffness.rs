@@ -12,7 +12,8 @@ use super::{Slice, Weather};
 use crate::settings::Settings;
 use crate::solver::Tally;
 use crate::tuning::{
-    BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, PEAK_OVERLAP, RETUNING_SPEED, TOLERANCE_SHARES,
+    BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, LOADED_OVERLAP, PEAK_OVERLAP, RETUNING_SPEED,
+    TOLERANCE_SHARES,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,8 +60,9 @@ impl Stiffness {
             return 0.0;
         }
         // A blow has a large load and no overlap yet, and bodies on one spot have the reverse.
-        self.lasting += (sag.min(overlap) - self.lasting) * (slice.length / slice.step / LOAD_STEPS);
-        let substeps = self.substeps_for(tolerance, slice.step).max(settings.substeps as f32);
+        let loaded = overlap.min(LOADED_OVERLAP * sag);
+        self.lasting += (loaded - self.lasting) * (slice.length / slice.step / LOAD_STEPS);
+        let substeps = self.substeps_for(tolerance, tally, slice.step).max(settings.substeps as f32);
         let goal = squared(slice.step / substeps / self.tuned);
 
         // Each of these multiplies the square of the tuned substep.
@@ -83,11 +85,13 @@ impl Stiffness {
     }
 
     /// The fewest substeps in a step at which the lasting load is within the tolerance.
-    fn substeps_for(&self, tolerance: f32, step: f32) -> f32 {
+    fn substeps_for(&self, tolerance: f32, tally: &Tally, step: f32) -> f32 {
         let now = step / self.tuned;
         let [enough, ample] = TOLERANCE_SHARES.map(|share| now * (self.lasting / (share * tolerance)).sqrt());
         let paid_for = (now - 1e-3).ceil();
-        if enough <= paid_for { ample.ceil().min(paid_for) } else { ample.ceil() }
+        // The mean of few contacts jumps as they open and close, so those soften with more to spare.
+        let doubt = 1.0 + 2.0 / tally.overlapping.max(16.0).sqrt();
+        if enough <= paid_for { (ample * doubt).ceil().min(paid_for) } else { ample.ceil() }
     }
 
     /// The share by which overlaps may change in a unit of time, without lifting a pile too fast.

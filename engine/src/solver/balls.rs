@@ -176,9 +176,10 @@ impl BallContacts {
             }
             Pass::Absorb | Pass::Arrest => {
                 let mut any = false;
-                for (batch, &friction) in self.batches.iter_mut().zip(self.frictions.iter().cycle()) {
-                    any |=
-                        batch.absorb(velocities, shifts, (friction.into(), L::splat(pass.reach())), context);
+                let batches = self.batches.iter_mut().zip(self.frictions.iter().cycle());
+                for (index, (batch, &friction)) in batches.enumerate() {
+                    let reach = pass.reach(self.rebounds.get(index).map_or(ZERO, |it| it.restitution));
+                    any |= batch.absorb::<L>(velocities, shifts, (friction.into(), reach.into()), context);
                 }
                 return any;
             }

@@ -24,7 +24,7 @@ pub enum Pass {
     Solve,
     /// After positions move: takes back the speed that pushing out gave, and applies friction.
     Relax,
-    /// Once a slice: moves apart what overlaps under no load, and leaves its velocity alone.
+    /// With the last relax pass: moves apart what overlaps under no load, and leaves its velocity alone.
     Part,
 }
 
@@ -33,10 +33,15 @@ impl Pass {
         matches!(self, Self::Absorb | Self::Arrest)
     }
 
-    /// The widest gap that it absorbs at, in thicknesses. Braking an open contact after the move
-    /// would swallow the next substep's bounce.
-    pub fn reach(self) -> f32 {
-        if self == Self::Arrest { FLUSH } else { f32::INFINITY }
+    /// The widest gap that it absorbs at, in thicknesses. After the move, what can bounce is left
+    /// to the next substep.
+    #[inline(always)]
+    pub fn reach(self, restitution: Lanes) -> Lanes {
+        if self == Self::Arrest {
+            restitution.simd_gt(Lanes::ZERO).select(Lanes::splat(f32::NEG_INFINITY), Lanes::splat(FLUSH))
+        } else {
+            Lanes::splat(f32::INFINITY)
+        }
     }
 }
 
@@ -78,6 +83,8 @@ pub struct Context<'a> {
     pub slice: Slice,
     /// How far into the slice positions are.
     pub elapsed: f32,
+    /// Whether they have moved for the last time.
+    pub is_last: bool,
     /// The substep of the last slice, or zero.
     pub last_substep: f32,
     /// This substep over that one, which scales remembered impulses.
@@ -99,6 +106,7 @@ impl<'a> Context<'a> {
             wrap,
             slice,
             elapsed: 0.0,
+            is_last: false,
             last_substep,
             // The impulses of a far shorter substep say more of impacts than of steady loads.
             time_scale: rescaling(last_substep, slice.substep).min(2.0 * MAX_SUBSTEP_GROWTH),

@@ -77,5 +77,8 @@ impl Group {
                 break;
             }
         }
+        if pass == Pass::Relax && context.is_last {
+            self.run(Pass::Part, window, context);
+        }
     }
 }

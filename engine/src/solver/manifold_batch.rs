@@ -3,7 +3,7 @@
 //! The two points are solved together, as a 2×2 block. A face that lands flat then takes equal
 //! impulses at both ends, and gains no spin.
 
-use super::context::{Context, Softness};
+use super::context::{Context, Pass, Softness};
 use super::sides::{Axis, Both, Sides, travelled};
 use super::tally::Reading;
 use super::window::Window;
@@ -46,6 +46,8 @@ pub struct Batch {
     pub thickness: Lanes,
     /// The lesser of the points' gaps at the start, however deep.
     pub least_gap: Lanes,
+    /// How far the surfaces have slid by the end of the slice.
+    pub slide: Lanes,
     /// The fastest approach that bounced in this step.
     pub bounce_speed: Lanes,
     /// Which contact each lane is.
@@ -228,6 +230,9 @@ impl Batch {
         self.replace_impulses(&mut both, block.solve(demands));
         let load = self.points[0].impulse + self.points[1].impulse;
         self.total_impulse += load;
+        if context.is_last {
+            self.slide = shifts.along(self.tangent()).abs();
+        }
         if self.rolling_arm.simd_gt(ZERO).any() {
             self.resist_rolling(&mut both, load);
         }
@@ -258,17 +263,17 @@ impl Batch {
         true
     }
 
-    /// Slows the points within `reach` that would overlap a substep on. Returns whether any was too fast.
+    /// Slows the points within the pass's reach that would overlap a substep on. Returns whether any was too fast.
     #[inline(always)]
     pub fn absorb(
         &mut self,
         window: &mut Window,
         driven: Option<Records>,
-        reach: f32,
+        pass: Pass,
         context: &Context,
     ) -> bool {
         let (both, axes) = (self.sides.gather(window.velocities, driven), self.axes());
-        let shifts = self.shifts(window, driven, context);
+        let (shifts, reach) = (self.shifts(window, driven, context), pass.reach(self.restitution));
         let excess = [0, 1].map(|index| {
             let gap = self.points[index].start_gap + shifts.along(axes[index]);
             let excess = -both.along(axes[index]) - gap.greater(ZERO) * (1.0 / context.slice.substep);

@@ -15,7 +15,7 @@ use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, into_lanes, lanes_of, pick};
 use crate::narrow::{PartContact, Touches};
 use crate::tuning::{
-    CONTACT_DAMPING, FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY,
+    CONTACT_DAMPING, FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY, SKIN,
 };
 
 /// Marks an obstacle's slot, where it stands in for a row in a [`Key`].
@@ -132,9 +132,12 @@ impl ManifoldContacts {
     }
 
     /// Whether the next slice is sure to find a contact again. One with an obstacle may be hidden
-    /// at a seam, even if it is closed.
+    /// at a seam, and one that slides may have left its face.
     fn is_carried(&self, batch: &Batch, lane: usize) -> bool {
-        self.driven.is_empty() && batch.points.iter().any(|point| point.gap.as_array()[lane] <= 0.0)
+        let at = |lanes: Lanes| lanes.as_array()[lane];
+        self.driven.is_empty()
+            && batch.points.iter().any(|point| at(point.gap) <= 0.0)
+            && at(batch.slide) < SKIN * at(batch.thickness)
     }
 
     /// The contacts of the last slice.
@@ -206,8 +209,7 @@ impl ManifoldContacts {
                 batches.for_each(|(batch, driven)| any |= batch.bounce(window, driven, substep));
             }
             Pass::Absorb | Pass::Arrest => {
-                batches
-                    .for_each(|(batch, driven)| any |= batch.absorb(window, driven, pass.reach(), context));
+                batches.for_each(|(batch, driven)| any |= batch.absorb(window, driven, pass, context));
             }
             Pass::Solve => {
                 let softness = if is_parting { Softness::RIGID } else { softness };

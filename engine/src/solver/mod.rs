@@ -110,13 +110,14 @@ impl Solver {
             sweeps.extend(absorbing(window::warm_start_to_absorb, Pass::Absorb, context));
             let before = if absorbs { window::swap_gains } else { window::warm_start };
             sweeps.push(Sweep { before, pass: Pass::Solve, after: window::drift, context });
-            let context = Context { elapsed: substep as f32 * context.slice.substep, ..context };
+            let (elapsed, is_last) =
+                (substep as f32 * context.slice.substep, substep == context.slice.substeps);
+            let context = Context { elapsed, is_last, ..context };
             sweeps.extend(absorbing(window::swap_gains, Pass::Arrest, context));
             let before = if absorbs { window::swap_gains } else { nothing };
-            let after = if substep < context.slice.substeps { window::next_substep } else { nothing };
+            let after = if is_last { nothing } else { window::next_substep };
             sweeps.push(Sweep { before, pass: Pass::Relax, after, context });
         }
-        sweeps.push(Sweep { before: nothing, pass: Pass::Part, after: nothing, context });
         schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
     }
 

@@ -144,7 +144,7 @@ impl<'a> Stretch<'a> {
         }
         if phase % 2 == 1 {
             let mut strips = self.window.reborrow();
-            for group in self.groups.iter_mut().filter(|_| !pass.absorbs() && *pass != Pass::Part) {
+            for group in self.groups.iter_mut().filter(|_| !pass.absorbs()) {
                 group.obstacles.run(*pass, &mut strips.split_off(self.length), context);
             }
             after(&mut self.window, context);

@@ -30,8 +30,8 @@ impl World {
         let found = loop {
             let found = self.timed(Stage::Narrow, |world| world.find_contacts(step, cut.length));
             let pace = &self.zones.current().pace;
-            let revised = budget.cut(known.and(found).and(pace.expected()), pace.firm_substep());
-            if revised == cut || revised.length > cut.length {
+            let revised = budget.revise(cut, known.and(found).and(pace.expected()), pace.firm_substep());
+            if revised == cut {
                 break found;
             }
             // The contacts of a slice serve a shorter one, unless they were foreseen from much too far.
@@ -42,7 +42,9 @@ impl World {
             }
         };
         let weather = Weather::of(&self.store, &self.forces.pushes, step);
-        let slice = self.zones.current_mut().pace.slice(cut, budget, &weather, &self.settings);
+        let Zone { pace, broad, .. } = self.zones.current_mut();
+        let mut slice = pace.slice(cut, budget, &weather, &self.settings);
+        slice.absorbs &= broad.may_exceed(slice.speed_per_step, &self.store.dynamic);
         budget.spend(cut, known.and(found));
 
         self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
@@ -54,7 +56,8 @@ impl World {
 
     /// Guesses at the slice, and finds its pairs. Returns what it is known to need, and the guess.
     fn find_pairs(&mut self, course: Course, budget: &Budget) -> (Need, Cut) {
-        let (traffic, wrap) = (Traffic::of(&self.store, budget.step), self.settings.wrap());
+        let traffic = Traffic::of(&self.store, budget.step, self.settings.accuracy.tolerance);
+        let wrap = self.settings.wrap();
         let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
         let (need, pace) = (fluid.and(traffic.need(&self.store, wrap)), &self.zones.current().pace);
         let cut = budget.cut(need.and(pace.expected()), pace.firm_substep());

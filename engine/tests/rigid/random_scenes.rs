@@ -40,7 +40,10 @@ proptest! {
             is_capped |= world.stats().shortfall.is_some();
             // Contacts that stiffen lift a pile, by no more than its overlap.
             prop_assert!(is_capped || world.energy() <= 1.03 * lowest + 1e-3 * start, "{} after {lowest}", world.energy());
-            prop_assert!(is_capped || world.stats().deepest_overlap < 1.0, "{:?}", world.stats());
+            // Two of the thinnest bodies would cross at an overlap of 2.
+            let stats = world.stats();
+            prop_assert!(is_capped || stats.deepest_overlap < 2.0, "{stats:?}");
+            prop_assert!(is_capped || stats.contacts < 168 || stats.mean_overlap < 0.1, "{stats:?}");
             lowest = lowest.min(world.energy());
         }
         prop_assert_eq!(world.escaped(world.bounds().unwrap().corners()), 0);

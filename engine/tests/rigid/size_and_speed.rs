@@ -150,7 +150,7 @@ fn fast_soft_bodies_never_interlock() {
     }
 }
 
-/// The area that leaves a flat silo in a second, by an opening of so many diameters.
+/// The area of bed that leaves a flat silo in a second, by an opening of so many diameters.
 fn discharge(opening: f32) -> f32 {
     const DIAMETER: f32 = 0.1;
     let (gap, width) = (opening * DIAMETER, (opening + 30.0) * DIAMETER);
@@ -165,21 +165,22 @@ fn discharge(opening: f32) -> f32 {
     world.fill(Fill::new(hopper, disc(0.05).friction(0.5)).radii(0.045, 0.055)).unwrap();
     world.add_sink(Sink::new(Region::rect([-20.0, -5.0], [20.0, -0.3]))).unwrap();
     world.run(1.5);
+    let area = |world: &World| world.moving().map(|grain| grain.shape().area()).sum::<f32>();
+    let packing = area(&world) / (2.0 * world.mean_height() * width);
     world.remove(plug).unwrap();
     world.run(0.7);
-    let area = |world: &World| world.moving().map(|grain| grain.shape().area()).sum::<f32>();
     let (before, seconds) = (area(&world), 24.0 / opening);
     world.run(seconds);
-    (before - area(&world)) / seconds
+    (before - area(&world)) / packing / seconds
 }
 
 /// C and k are those of Staron, Lagrée and Popinet, arXiv:1306.6279.
 #[test]
 fn a_silo_of_small_grains_follows_beverloos_law() {
-    for opening in [8.0_f32, 16.0, 24.0] {
+    // The narrowest opening nearly clogs, and flows unevenly.
+    for (opening, percent) in [(8.0_f32, 20.0), (16.0, 10.0), (24.0, 10.0)] {
         let width = (opening - 2.17) * 0.1;
         let (found, expected) = (discharge(opening), 1.22 * (10.0 * width).sqrt() * width);
-        println!("{opening}: {found} for {expected}");
+        assert_within_percent(found, expected, percent);
     }
-    panic!();
 }

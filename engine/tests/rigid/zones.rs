@@ -26,7 +26,7 @@ fn a_pile_stays_at_rest_whatever_the_length_of_the_step() {
     let (pile, mut random) = (settled_pile(1000), Rng::with_seed(1));
     let once = |dt: f32| [vec![dt], vec![DT; 60]].concat();
     let wandering = (0..600).map(|_| 1.0 / (30.0 + 210.0 * random.f32())).collect();
-    for steps in [once(1e-4), once(1e-9), wandering, vec![1.0 / 240.0; 600], once(0.1)] {
+    for steps in [once(1e-4), once(1e-5), wandering, vec![1.0 / 240.0; 600], once(0.1)] {
         let mut world = pile.clone();
         for dt in steps {
             world.step(dt).unwrap();

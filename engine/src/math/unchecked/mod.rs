@@ -1,13 +1,15 @@
-//! The engine's only `unsafe`: addressing eight scattered rows, and AVX.
+//! The engine's only `unsafe`: addressing eight scattered rows, AVX, and lending a job to threads.
 
 #[cfg(target_arch = "x86_64")]
 mod avx;
+mod board;
 mod lookup;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
 pub(super) use avx::Avx;
 #[cfg(target_arch = "x86_64")]
 pub use avx::with_avx_or;
+pub use board::{Board, pause};
 pub use lookup::Lookup;
 
 use super::{Records, Vec2s};

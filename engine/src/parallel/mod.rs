@@ -1,6 +1,8 @@
 //! How a step shares its work with the caller's rayon pool, and how much of it is shared.
 
-use std::cell::Cell;
+mod crew;
+
+use std::cell::RefCell;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -8,34 +10,50 @@ use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
 use crate::tuning::SINGLE_STRIP;
+use crew::Crew;
+
+/// What a thread has while it leads a job.
+#[derive(Default)]
+struct Leader {
+    crew: Crew,
+    /// The time that its loops have taken.
+    in_loops: Duration,
+}
 
 thread_local! {
-    /// While this thread leads a job and is outside its loops: the time that those have taken.
-    static IN_LOOPS: Cell<Option<Duration>> = const { Cell::new(None) };
+    /// Empty within a loop, so that a loop in a task stays on that task's thread.
+    static LEADER: RefCell<Option<Leader>> = const { RefCell::new(None) };
 }
 
 /// Runs a job on so many bodies, and returns the time that it spent in loops that threads can share.
 ///
-/// A small job stays on this thread. A large one enters the pool once, which spares each of its
-/// loops from waiting on a latch.
+/// A small job stays on this thread. A large one enters the pool once, and keeps a [crew].
 pub fn lead(bodies: usize, job: impl FnOnce() + Send) -> Duration {
+    /// Puts the outer leader back, even after a panic.
+    struct Outer(Option<Leader>);
+    impl Drop for Outer {
+        fn drop(&mut self) {
+            LEADER.set(self.0.take());
+        }
+    }
     if bodies <= SINGLE_STRIP {
         job();
         return Duration::ZERO;
     }
     rayon::scope(|_| {
         // A thread that waits for a task may start the step of another world.
-        let outer = IN_LOOPS.replace(Some(Duration::ZERO));
+        let _outer = Outer(LEADER.replace(Some(Leader::default())));
         job();
-        IN_LOOPS.replace(outer).unwrap_or_default()
+        LEADER.take().map(|leader| leader.in_loops).unwrap_or_default()
     })
 }
 
 /// Runs work that forks by itself, and counts its time as shared.
 pub fn forking<Output>(work: impl FnOnce() -> Output) -> Output {
-    let Some(so_far) = IN_LOOPS.take() else { return work() };
+    let Some(Leader { crew, in_loops }) = LEADER.take() else { return work() };
+    drop(crew);
     let (start, output) = (Instant::now(), work());
-    IN_LOOPS.set(Some(so_far + start.elapsed()));
+    LEADER.set(Some(Leader { crew: Crew::default(), in_loops: in_loops + start.elapsed() }));
     output
 }
 
@@ -73,13 +91,14 @@ impl<Task, Work: Fn(Task) + Sync> ProducerCallback<Task> for Loop<Work> {
 
     fn callback<Tasks: Producer<Item = Task>>(self, tasks: Tasks) {
         let (count, run) = (self.count, |tasks: Tasks| tasks.into_iter().for_each(&self.work));
-        if count < 2 || IN_LOOPS.get().is_none() {
+        let Some(mut leader) = LEADER.with_borrow_mut(|leader| leader.take_if(|_| count > 1)) else {
             return run(tasks);
-        }
+        };
+        let start = Instant::now();
         let (threads, mut rest) = (rayon::current_num_threads(), Share { tasks: Some(tasks), count });
         let lengths = (0..threads).map(|thread| (thread + 1) * count / threads - thread * count / threads);
         let shares: Vec<_> = lengths.map(|length| Padded(Mutex::new(rest.split_front(length)))).collect();
-        let help = |_| {
+        let help = || {
             let own = rayon::current_thread_index().unwrap_or(0);
             for thread in (own..threads).chain(0..own) {
                 let take = || {
@@ -89,13 +108,10 @@ impl<Task, Work: Fn(Task) + Sync> ProducerCallback<Task> for Loop<Work> {
                 std::iter::from_fn(take).for_each(run);
             }
         };
-        forking(|| on_threads(threads.min(count), &help));
+        leader.crew.run(threads.min(count) - 1, &help);
+        leader.in_loops += start.elapsed();
+        LEADER.set(Some(leader));
     }
-}
-
-/// Not generic, so rayon's splitting is compiled once for all loops.
-fn on_threads(count: usize, job: &(dyn Fn(usize) + Sync)) {
-    (0..count).into_par_iter().with_max_len(1).for_each(job);
 }
 
 /// Alone in its cache line.
@@ -142,5 +158,19 @@ mod tests {
                 assert_eq!((runs, results), (vec![1; count], (0..count).collect()));
             }
         }
+    }
+
+    #[test]
+    fn a_panic_in_any_task_reaches_the_caller_and_leaves_the_pool_usable() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        let run = |faulty: usize| {
+            let task = |index: usize| {
+                std::thread::sleep(Duration::from_micros(200));
+                assert_ne!(index, faulty);
+            };
+            let job = || pool.install(|| lead(usize::MAX, || each(0..12, task)));
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).is_ok()
+        };
+        assert!(!(0..12).any(run) && run(12));
     }
 }
