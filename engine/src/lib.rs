@@ -69,12 +69,15 @@
 //! | Push them around | [`Field`], [`Explosion`], [`MutualGravity`], [`formulas`] |
 //! | Make jelly and water | [`SoftBody`], [`Fluid`] |
 //! | Add and remove them over time | [`Fill`], [`Emitter`], [`Sink`] |
+//! | Trade accuracy for time | [`Settings::tolerance`], [`Settings::fixed_budget`], [`Stats::shortfall`] |
 //! | Learn what happened | [`World::events`], [`World::contacts`], [`World::query`], [`Stats`] |
 //! | Run and draw in an app | [`FixedStep`], [`World::instances`] |
 //!
 //! # Speed and determinism
 //!
-//! A step runs in the caller's rayon pool. Build with optimisations. Balls use AVX2 wherever the
+//! A step is cut as finely as the scene needs, so small and fast bodies need no setting.
+//!
+//! It runs in the caller's rayon pool. Build with optimisations. Balls use AVX2 wherever the
 //! processor has it, and `-C target-cpu=native` gives it to all else. The same calls give the same
 //! bits on any number of threads and any SIMD level.
 //!
@@ -165,6 +168,8 @@ pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, Contact, JointRef, World}
 mod manual {
     #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
     struct Readme;
+    #[doc = include_str!("../../docs/accuracy.md")]
+    struct Accuracy;
     #[doc = include_str!("../../docs/forces.md")]
     struct Forces;
     #[doc = include_str!("../../docs/joints.md")]

@@ -125,7 +125,8 @@ impl Bounds {
     }
 
     /// Along x, and along y: whether a body that leaves one side enters the other. Dynamic bodies
-    /// collide, and joints hold, across the seam. Obstacles, fields and queries do not reach across it.
+    /// collide with each other and with obstacles across the seam, and joints hold. Fields and
+    /// queries do not reach across it.
     pub fn wrapping(self, x: bool, y: bool) -> Self {
         Self { wraps: [x, y], ..self }
     }

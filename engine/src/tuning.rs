@@ -38,7 +38,7 @@ pub const MAX_SWEEP: (usize, f32) = (1024, 32.0);
 pub const FOLLOW_THROUGH: f32 = 1.0;
 
 /// How far a pair that hits approaches in a substep, in its thickness.
-pub const SUBSTEP_TRAVEL: f32 = 0.5;
+pub const SUBSTEP_TRAVEL: f32 = 0.35;
 
 /// How far turning may bend a contact's path from a straight line in a slice, in its thickness.
 pub const MAX_BEND: f32 = 0.1;

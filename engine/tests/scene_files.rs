@@ -286,3 +286,16 @@ fn an_inertia_is_saved_where_the_shape_implies_one_out_of_range() {
     world.spawn_all([heavy.clone(), heavy.position([500.0, 0.0]).lock_rotation(true)]).unwrap();
     assert_survives_saving(&world, &SceneInfo::default());
 }
+
+#[test]
+fn the_tolerance_and_the_caps_are_read_written_and_checked() {
+    let text = "version = 1\n[world]\ntolerance = 0.004\nmax_substeps = 500\nmax_slices = 7\n";
+    let (world, info) = World::from_scene_toml(text).unwrap();
+    assert_eq!((world.tolerance(), world.max_substeps(), world.max_slices()), (0.004, 500, 7));
+    let (again, _) = World::from_scene_toml(&world.to_scene_toml(&info).unwrap()).unwrap();
+    assert_eq!(again.settings(), world.settings());
+    for (key, value) in [("tolerance", "0"), ("max_substeps", "3"), ("max_slices", "5000")] {
+        let message = refusal(&format!("[world]\n{key} = {value}")).to_string();
+        assert!(message.contains(key), "{message}");
+    }
+}

@@ -236,7 +236,7 @@ impl Body {
         acceleration(acceleration: impl Into<Vec2>) => motion.acceleration = acceleration.into();
         /// The body's own constant angular acceleration, in radians / time².
         angular_acceleration(acceleration: f32) => motion.angular_acceleration = acceleration;
-        /// Whether it hits dynamic bodies at any speed. Every body hits obstacles at any speed.
+        /// Whether it is swept against dynamic bodies even when a cap on the work leaves others unswept.
         bullet(bullet: bool) => traits.bullet = bullet;
         /// Whether it only notices what is inside it, and collides with nothing.
         sensor(sensor: bool) => traits.sensor = sensor;

@@ -79,3 +79,15 @@ fn mistakes_are_named() {
         assert!(!succeeded && message.contains(expected), "{arguments}: {message}");
     }
 }
+
+#[test]
+fn a_cap_that_costs_accuracy_is_warned_of_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = shingle::scenes::find("sand").unwrap().scene(400).unwrap().build().unwrap();
+    for (most, warnings) in [(256, 0), (4, 1)] {
+        world.set_max_substeps(most).unwrap();
+        world.save_snapshot(folder.path().join("sand")).unwrap();
+        let (succeeded, message) = run(folder.path(), "--headless sand --steps 90");
+        assert!(succeeded && message.matches("max_substeps is").count() == warnings, "{message}");
+    }
+}

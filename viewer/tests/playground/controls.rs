@@ -38,6 +38,16 @@ fn sliders_change_the_bodies_that_are_there_and_those_to_come() {
 }
 
 #[test]
+fn sliders_set_the_tolerance_and_the_cap() {
+    let mut player = with_a_ball();
+    player.slide(Knob::Tolerance, 0.0);
+    player.slide(Knob::WorkCap, 0.0);
+    player.wait(1);
+    assert!((player.world().tolerance() - 0.0011).abs() < 1e-4);
+    assert_eq!((player.world().max_substeps(), player.world().max_slices()), (4, 2));
+}
+
+#[test]
 fn the_time_scale_changes_the_number_of_steps_and_not_their_length() {
     let (mut slow, mut fast) = (with_a_ball(), with_a_ball());
     slow.slide(Knob::TimeScale, 0.0);
