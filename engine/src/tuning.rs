@@ -27,7 +27,11 @@ pub const FEW_FAST: (usize, f32) = (256, 1.0 / 48.0);
 /// hit that follows from another is found a slice late, and overlaps by some third of this.
 pub const TYPICAL_TRAVEL: f32 = 11.5;
 
-/// The most slices that are cut for either. Beyond, it is cheaper to sweep them all.
+/// How far a crowd that flows falls from rest in a slice, in the same measure. In longer ones, grains
+/// that glance off each other lose too much speed, and a silo runs an eighth too slowly.
+pub const FLOWING_FALL: f32 = 0.4;
+
+/// The most slices that are cut for these. Beyond, it is cheaper to sweep them all.
 pub const MAX_TRAFFIC_SLICES: f32 = 16.0;
 
 /// All but so many loose bodies are swept at most so many cells in a slice.
@@ -39,6 +43,10 @@ pub const FOLLOW_THROUGH: f32 = 1.0;
 
 /// How far a pair that hits approaches in a substep, in its thickness.
 pub const SUBSTEP_TRAVEL: f32 = 0.35;
+
+/// A pair that still approaches past this overlap gets so many more substeps for each thickness of
+/// travel and of further depth. A light body between two heavy ones takes many passes to stop them.
+pub const SINKING: [f32; 2] = [0.2, 40.0];
 
 /// How far turning may bend a contact's path from a straight line in a slice, in its thickness.
 pub const MAX_BEND: f32 = 0.1;
@@ -57,8 +65,9 @@ pub const MAX_SUBSTEP_GROWTH: f32 = 3.0;
 /// The mean overlap that a passing load may cause before contacts stiffen at once, in tolerances.
 pub const PEAK_OVERLAP: f32 = 3.0;
 
-/// The same for any one contact, in its thickness. Beyond [`MAX_PUSH_DEPTH`] it would give way.
-pub const CRUSHED: f32 = 0.28;
+/// The overlap of any one contact under load, in its thickness, at which contacts no longer soften,
+/// and that at which they stiffen at once. Beyond [`MAX_PUSH_DEPTH`] it gives way.
+pub const CRUSHED: [f32; 2] = [0.26, 0.32];
 
 /// The steps over which a load is averaged, to tell whether it lasts.
 pub const LOAD_STEPS: f32 = 8.0;

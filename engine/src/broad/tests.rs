@@ -79,7 +79,7 @@ fn balls_that_will_touch_within_the_step_are_paired() {
         store.dynamic.set_velocity(row, (Vec2::new(unit(random), unit(random)) - 0.5) * 12.0);
     }
     let mut broad = BroadPhase::default();
-    let traffic = Traffic::of(&store, DT, 0.015);
+    let traffic = Traffic::of(&store, DT, &crate::Settings::default());
     broad.update(&mut store, &traffic, Wrap::default(), DT);
     let found: BTreeSet<_> = broad
         .groups

@@ -6,7 +6,8 @@ use super::sample;
 use crate::bodies::{Store, Table};
 use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
 use crate::pace::Need;
-use crate::tuning::{BALL_OVERRUN, FEW_FAST, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES, TYPICAL_TRAVEL};
+use crate::settings::Settings;
+use crate::tuning::{BALL_OVERRUN, FEW_FAST, FLOWING_FALL, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES, TYPICAL_TRAVEL};
 
 /// How the bodies of the grid move, from a sample.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +16,7 @@ pub struct Traffic {
     pub drift: Vec2,
     /// The time in which few bodies outrun their cells.
     horizon: f32,
-    /// The time in which the typical body travels as far as the tolerance allows.
+    /// The time in which the typical body travels, or falls, as far as the tolerance allows.
     stride: f32,
     /// The shortest slice that is worth cutting for either.
     shortest: f32,
@@ -25,7 +26,8 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub fn of(store: &Store, step: f32, tolerance: f32) -> Self {
+    pub fn of(store: &Store, step: f32, settings: &Settings) -> Self {
+        let (tolerance, gravity) = (settings.accuracy.tolerance, settings.gravity.length());
         let (bodies, rows) = (&store.dynamic, sample::solid_rows(store));
         let limit = sample::largest_radius(rows.iter().map(|&row| bodies.radius[row]));
         // Fluid is cut as finely as its own pressure needs.
@@ -53,6 +55,10 @@ impl Traffic {
             let usual = &speeds[..speeds.len().saturating_sub(allowed)];
             let mean_speed = usual.iter().sum::<f32>() / usual.len() as f32;
             traffic.stride = TYPICAL_TRAVEL * tolerance * traffic.largest / mean_speed;
+            if usual.last().is_some_and(|&speed| speed > gravity * step) {
+                let falling = (2.0 * FLOWING_FALL * tolerance * traffic.largest / gravity).sqrt();
+                traffic.stride = traffic.stride.min(falling);
+            }
         }
         traffic
     }

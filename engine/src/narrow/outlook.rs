@@ -10,7 +10,7 @@ use crate::bodies::Table;
 use crate::broad::Pair;
 use crate::math::{LaneOps, Lanes, Lookup, Vec2s, WIDTH, pick};
 use crate::pace::Need;
-use crate::tuning::{FOLLOW_THROUGH, MAX_BEND, MAX_FALL, MAX_TURN, SUBSTEP_TRAVEL};
+use crate::tuning::{FOLLOW_THROUGH, MAX_BEND, MAX_FALL, MAX_TURN, SINKING, SUBSTEP_TRAVEL};
 
 /// The haste of the hastiest contacts. Each is in 1 / time, so that contacts at rest need no care.
 #[derive(Clone, Copy, Debug, Default)]
@@ -148,7 +148,9 @@ impl Hits {
         let past = gap.within(Lanes::ZERO, thickness) + thickness * FOLLOW_THROUGH;
         let (short, thinness) = (gap - thickness * 0.5, Lanes::ONE / thickness);
         self.slice_rate = (approach / short.greater(past)).greater(self.slice_rate);
-        let substep_rate = gap.simd_lt(past) & (approach * thinness * (1.0 / SUBSTEP_TRAVEL));
+        let [depth, haste] = SINKING;
+        let sunk = (-gap * thinness - depth).within(Lanes::ZERO, Lanes::ONE);
+        let substep_rate = gap.simd_lt(past) & (approach * thinness * (sunk * haste + 1.0 / SUBSTEP_TRAVEL));
         self.substep_rate = substep_rate.greater(self.substep_rate);
         self.thinness = thinness.greater(self.thinness);
     }

@@ -15,7 +15,7 @@ pub use weather::Weather;
 
 use crate::settings::Settings;
 use crate::solver::Tally;
-use crate::tuning::{MAX_SUBSTEP_GROWTH, PARTING, RARE_HITS};
+use crate::tuning::{HARD_HIT, MAX_SUBSTEP_GROWTH, PARTING, RARE_HITS};
 
 /// The longest slice and the longest substep that something can be simulated with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +66,11 @@ pub struct Slice {
 }
 
 impl Slice {
+    /// The approach of a hard hit between bodies this thick.
+    pub fn hard_speed(&self, thickness: f32) -> f32 {
+        2.0 * self.speed_per_step + HARD_HIT * thickness / self.step
+    }
+
     /// The share of an unloaded overlap that this slice takes off.
     pub fn parting_share(&self) -> f32 {
         PARTING * self.length / self.step

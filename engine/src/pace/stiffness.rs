@@ -73,8 +73,8 @@ impl Stiffness {
         if overlap > tolerance {
             change = change.min((overlap.max(PEAK_OVERLAP * tolerance) / sag).max(0.5));
         }
-        if tally.most_crushed > CRUSHED {
-            change = change.min(0.8);
+        if tally.most_crushed > CRUSHED[0] {
+            change = change.min(if tally.most_crushed > CRUSHED[1] { 0.8 } else { 1.0 });
         }
         let stiffest = slice.step / settings.accuracy.max_substeps as f32;
         let wanted = self.tuned * change.sqrt();

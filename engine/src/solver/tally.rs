@@ -15,7 +15,7 @@ pub struct Tally {
     /// The overlap at which their springs would carry their loads.
     pub sag: f32,
     pub deepest: f32,
-    /// The most that one of them both overlaps and sags.
+    /// The deepest overlap that is at least a quarter due to its load.
     pub most_crushed: f32,
     /// How many are about to be struck hard.
     pub hits: f32,
@@ -99,7 +99,7 @@ impl<L: Simd> Tallies<L> {
         self.overlapping = self.overlapping + (overlaps & one);
         (self.overlap, self.sag) = (self.overlap + overlap, self.sag + sag);
         self.deepest = overlap.greater(self.deepest);
-        self.most_crushed = overlap.lesser(sag).greater(self.most_crushed);
+        self.most_crushed = overlap.lesser(sag * L::splat(4.0)).greater(self.most_crushed);
         let is_hard = approach.simd_gt(self.hard[0] + self.hard[1] * thickness);
         self.hits = self.hits + (is_hard & ((approach + self.hard[0]) * self.length).simd_gt(gap) & one);
     }

@@ -44,7 +44,7 @@ impl World {
         let weather = Weather::of(&self.store, &self.forces.pushes, step);
         let Zone { pace, broad, .. } = self.zones.current_mut();
         let mut slice = pace.slice(cut, budget, &weather, &self.settings);
-        slice.absorbs &= broad.may_exceed(slice.speed_per_step, &self.store.dynamic);
+        slice.absorbs &= broad.may_exceed(|radius| slice.hard_speed(radius), &self.store.dynamic);
         budget.spend(cut, known.and(found));
 
         self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
@@ -56,7 +56,7 @@ impl World {
 
     /// Guesses at the slice, and finds its pairs. Returns what it is known to need, and the guess.
     fn find_pairs(&mut self, course: Course, budget: &Budget) -> (Need, Cut) {
-        let traffic = Traffic::of(&self.store, budget.step, self.settings.accuracy.tolerance);
+        let traffic = Traffic::of(&self.store, budget.step, &self.settings);
         let wrap = self.settings.wrap();
         let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
         let (need, pace) = (fluid.and(traffic.need(&self.store, wrap)), &self.zones.current().pace);

@@ -12,6 +12,11 @@ fn chambers(radius: f32, gravity: f32) -> World {
     world
 }
 
+/// Whether its centre is inside another body, as it would be on its way through.
+fn is_buried(world: &World, body: BodyRef) -> bool {
+    !world.query().excluding(body.id()).at_point(body.position()).unwrap().is_empty()
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 
@@ -40,15 +45,15 @@ proptest! {
             is_capped |= world.stats().shortfall.is_some();
             // Contacts that stiffen lift a pile, by no more than its overlap.
             prop_assert!(is_capped || world.energy() <= 1.03 * lowest + 1e-3 * start, "{} after {lowest}", world.energy());
-            // Two of the thinnest bodies would cross at an overlap of 2.
             let stats = world.stats();
-            prop_assert!(is_capped || stats.deepest_overlap < 2.0, "{stats:?}");
+            prop_assert!(is_capped || !world.moving().any(|body| is_buried(&world, body)), "{stats:?}");
             prop_assert!(is_capped || stats.contacts < 168 || stats.mean_overlap < 0.1, "{stats:?}");
             lowest = lowest.min(world.energy());
         }
         prop_assert_eq!(world.escaped(world.bounds().unwrap().corners()), 0);
         let is_left = |id: &BodyId| world.get(*id).position().x < 16.0 * radius;
         prop_assert!(ids[..84].iter().all(is_left) && !ids[84..].iter().any(is_left));
+        prop_assert!(is_capped || world.stats().deepest_overlap < 0.5, "{:?}", world.stats());
         prop_assert!(world.stats().shortfall.is_some() || world.stats().mean_overlap < world.tolerance(), "{:?}", world.stats());
     }
 }

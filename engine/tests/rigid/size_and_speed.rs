@@ -177,10 +177,9 @@ fn discharge(opening: f32) -> f32 {
 /// C and k are those of Staron, Lagrée and Popinet, arXiv:1306.6279.
 #[test]
 fn a_silo_of_small_grains_follows_beverloos_law() {
-    // The narrowest opening nearly clogs, and flows unevenly.
-    for (opening, percent) in [(8.0_f32, 20.0), (16.0, 10.0), (24.0, 10.0)] {
+    for opening in [8.0_f32, 16.0, 24.0] {
         let width = (opening - 2.17) * 0.1;
         let (found, expected) = (discharge(opening), 1.22 * (10.0 * width).sqrt() * width);
-        assert_within_percent(found, expected, percent);
+        assert_within_percent(found, expected, 10.0);
     }
 }
