@@ -69,6 +69,10 @@ pub const PEAK_OVERLAP: f32 = 3.0;
 /// and that at which they stiffen at once. Beyond [`MAX_PUSH_DEPTH`] it gives way.
 pub const CRUSHED: [f32; 2] = [0.26, 0.32];
 
+/// While any overlap is this many thicknesses deep, a slice lasts at most so many tuned substeps.
+/// Normals turn only between slices, and in longer ones a thin body that is pinched flutters and sinks.
+pub const FLUTTER: (f32, f32) = (0.4, 4.0);
+
 /// The steps over which a load is averaged, to tell whether it lasts.
 pub const LOAD_STEPS: f32 = 8.0;
 

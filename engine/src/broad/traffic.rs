@@ -7,7 +7,9 @@ use crate::bodies::{Store, Table};
 use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
 use crate::pace::Need;
 use crate::settings::Settings;
-use crate::tuning::{BALL_OVERRUN, FEW_FAST, FLOWING_FALL, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES, TYPICAL_TRAVEL};
+use crate::tuning::{
+    BALL_OVERRUN, FEW_FAST, FLOWING_FALL, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES, TYPICAL_TRAVEL,
+};
 
 /// How the bodies of the grid move, from a sample.
 #[derive(Clone, Copy, Debug)]

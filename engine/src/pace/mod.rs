@@ -15,7 +15,7 @@ pub use weather::Weather;
 
 use crate::settings::Settings;
 use crate::solver::Tally;
-use crate::tuning::{HARD_HIT, MAX_SUBSTEP_GROWTH, PARTING, RARE_HITS};
+use crate::tuning::{FLUTTER, HARD_HIT, MAX_SUBSTEP_GROWTH, PARTING, RARE_HITS};
 
 /// The longest slice and the longest substep that something can be simulated with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,7 +138,8 @@ impl Pace {
         let seen = if 4.0 * slice.length < slice.step { 4.0 * slice.length } else { f32::INFINITY };
         let growth = if tally.sag > 0.0 { MAX_SUBSTEP_GROWTH * slice.substep } else { f32::INFINITY };
         let eased = if growth < slice.tuned { 2.0 * growth } else { f32::INFINITY };
-        self.forecast = Need { slice: (HOPE * need.slice).min(seen).min(eased), substep: growth };
+        let steady = if tally.deepest > FLUTTER.0 { FLUTTER.1 * slice.tuned } else { f32::INFINITY };
+        self.forecast = Need { slice: (HOPE * need.slice).min(seen).min(eased).min(steady), substep: growth };
         self.stiffness.follow(slice, tally, weather, settings)
     }
 }

@@ -39,7 +39,7 @@ proptest! {
         });
         let ids = world.spawn_all(bodies).unwrap();
         let (start, mut lowest) = (world.energy(), world.energy());
-        let mut is_capped = false;
+        let (mut is_capped, mut overlaps) = (false, Vec::new());
         for _ in 0..300 {
             world.step(DT).unwrap();
             is_capped |= world.stats().shortfall.is_some();
@@ -48,12 +48,15 @@ proptest! {
             let stats = world.stats();
             prop_assert!(is_capped || !world.moving().any(|body| is_buried(&world, body)), "{stats:?}");
             prop_assert!(is_capped || stats.contacts < 168 || stats.mean_overlap < 0.1, "{stats:?}");
+            overlaps.push(stats.mean_overlap);
             lowest = lowest.min(world.energy());
         }
         prop_assert_eq!(world.escaped(world.bounds().unwrap().corners()), 0);
         let is_left = |id: &BodyId| world.get(*id).position().x < 16.0 * radius;
         prop_assert!(ids[..84].iter().all(is_left) && !ids[84..].iter().any(is_left));
         prop_assert!(is_capped || world.stats().deepest_overlap < 0.5, "{:?}", world.stats());
-        prop_assert!(world.stats().shortfall.is_some() || world.stats().mean_overlap < world.tolerance(), "{:?}", world.stats());
+        // The mean of so few contacts jumps as they open and close.
+        let lasting = overlaps[240..].iter().sum::<f32>() / 60.0;
+        prop_assert!(world.stats().shortfall.is_some() || lasting < world.tolerance(), "{lasting}");
     }
 }
