@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::parallel::Sharing;
+
 /// A stage of [`World::step`](crate::World::step), for profiling.
 ///
 /// A later version may add stages, reorder them, or move work from one to another.
@@ -129,7 +131,7 @@ pub struct Stats {
     pub(crate) overlapping: f32,
     /// The bodies that searched for neighbours one by one, for their size or their speed.
     pub(crate) loose: usize,
-    pub(crate) parallel: Duration,
+    pub(crate) sharing: Sharing,
     times: [Duration; Stage::ALL.len()],
 }
 
@@ -155,6 +157,8 @@ impl Stats {
     /// | `zones` | The parts of the world that were stepped apart, each at its own pace |
     /// | `work` | The substeps of all awake bodies, added up |
     /// | `loose` | The bodies that searched for neighbours one by one, for their size or speed |
+    /// | `forks` | How often threads were forked and joined |
+    /// | `span` | In a pool of one thread: the nanoseconds that the step would take on any number |
     pub fn counter(&self, name: &str) -> Option<usize> {
         match name {
             "colours" => Some(self.colours),
@@ -162,13 +166,15 @@ impl Stats {
             "zones" => Some(self.zones),
             "work" => Some(self.work),
             "loose" => Some(self.loose),
+            "forks" => Some(self.sharing.forks),
+            "span" => Some((self.serial_time() + self.sharing.span).as_nanos() as usize),
             _ => None,
         }
     }
 
     /// The part of that time in which one thread worked alone, which more threads cannot shorten.
     pub fn serial_time(&self) -> Duration {
-        self.total_time().saturating_sub(self.parallel)
+        self.total_time().saturating_sub(self.sharing.shared)
     }
 
     pub(crate) fn charge(&mut self, stage: Stage, time: Duration) {

@@ -3,7 +3,11 @@
 //! Few bodies overtake each other in a step, so the new order is mostly short runs of the old one.
 //! The runs are found once, and each is then one wide copy in every column.
 
-use bytemuck::Pod;
+use std::collections::VecDeque;
+use std::mem::take;
+use std::slice::from_mut;
+
+use bytemuck::{Pod, cast_vec};
 use rayon::prelude::*;
 
 use super::{BodyId, Column};
@@ -14,47 +18,89 @@ use crate::tuning::CHUNK;
 /// Up to eight rows that stay consecutive: the old row of the first, and its new place in its chunk.
 type Run = [u32; 2];
 
+/// The most rows for which every column has a spare. Beyond, memory matters more than a few loops.
+const MOST_AT_ONCE: usize = 1 << 17;
+
 /// The plan for one order, and the buffers that columns pass through.
 #[derive(Clone, Debug, Default)]
 pub struct Shuffler {
-    plan: Plan,
-    /// A buffer can only be swapped for one of its size and alignment. Most targets need two of these.
-    words: Vec<u32>,
-    handles: Vec<BodyId>,
-    word_pairs: Vec<[u32; 2]>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Plan {
     rows: usize,
     /// The runs of each chunk of new rows.
     chunks: Vec<Vec<Run>>,
+    /// A buffer can only be swapped for one of its size and alignment.
+    words: Vec<Vec<u32>>,
+    handles: Vec<Vec<BodyId>>,
+    word_pairs: Vec<Vec<[u32; 2]>>,
+}
+
+/// Dense columns on their way through a [`Shuffler`], by their layout.
+#[derive(Default)]
+pub struct Bits {
+    words: VecDeque<Vec<u32>>,
+    handles: VecDeque<Vec<BodyId>>,
+    word_pairs: VecDeque<Vec<[u32; 2]>>,
+}
+
+impl Bits {
+    /// Takes a column of 4-byte or 8-byte values.
+    pub fn take<T: Pod>(&mut self, column: &mut Vec<T>) {
+        match (size_of::<T>(), align_of::<T>()) {
+            (4, _) => self.words.push_back(cast_vec(take(column))),
+            (_, 8) => self.handles.push_back(cast_vec(take(column))),
+            _ => self.word_pairs.push_back(cast_vec(take(column))),
+        }
+    }
+
+    /// Gives the columns back, in the order in which they were taken.
+    pub fn give<T: Pod>(&mut self) -> Vec<T> {
+        let column = match (size_of::<T>(), align_of::<T>()) {
+            (4, _) => self.words.pop_front().map(cast_vec),
+            (_, 8) => self.handles.pop_front().map(cast_vec),
+            _ => self.word_pairs.pop_front().map(cast_vec),
+        };
+        column.unwrap_or_default()
+    }
 }
 
 impl Shuffler {
     /// Prepares to make row `i` the one that was `order[i]`.
     pub fn plan(&mut self, order: &[u32]) {
-        self.plan.rows = order.len();
-        self.plan.chunks.resize_with(order.len().div_ceil(CHUNK), Vec::new);
-        parallel::each((&mut self.plan.chunks, order.par_chunks(CHUNK)), |(runs, order)| {
+        self.rows = order.len();
+        self.chunks.resize_with(order.len().div_ceil(CHUNK), Vec::new);
+        parallel::each((&mut self.chunks, order.par_chunks(CHUNK)), |(runs, order)| {
             with_best_simd!(_, [runs], find_runs(order, runs))
         });
     }
 
-    /// Rearranges a column of 4-byte or 8-byte values.
-    pub fn dense<T: Pod + Send + Sync>(&mut self, column: &mut Vec<T>) {
-        match (size_of::<T>(), align_of::<T>()) {
-            (4, _) => self.plan.apply_as_bits(column, &mut self.words),
-            (_, 8) => self.plan.apply_as_bits(column, &mut self.handles),
-            _ => self.plan.apply_as_bits(column, &mut self.word_pairs),
+    pub fn dense(&mut self, bits: &mut Bits) {
+        fn apply_all<T: Copy + Send + Sync>(
+            columns: &mut VecDeque<Vec<T>>,
+            spares: &mut Vec<Vec<T>>,
+            plan: Plan,
+        ) {
+            spares.resize_with(if plan.rows <= MOST_AT_ONCE { columns.len().max(1) } else { 1 }, Vec::new);
+            columns
+                .make_contiguous()
+                .chunks_mut(spares.len())
+                .for_each(|columns| plan.apply(columns, spares));
         }
+        let plan = Plan { rows: self.rows, chunks: &self.chunks };
+        apply_all(&mut bits.words, &mut self.words, plan);
+        apply_all(&mut bits.handles, &mut self.handles, plan);
+        apply_all(&mut bits.word_pairs, &mut self.word_pairs, plan);
     }
 
     pub fn shared<T: Copy + PartialEq + Send + Sync>(&self, column: &mut Column<T>) {
         if let Some((each, spare)) = column.with_spare() {
-            self.plan.apply(each, spare);
+            Plan { rows: self.rows, chunks: &self.chunks }.apply(from_mut(each), from_mut(spare));
         }
     }
+}
+
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    rows: usize,
+    chunks: &'a [Vec<Run>],
 }
 
 #[inline(always)]
@@ -74,23 +120,27 @@ fn find_runs(order: &[u32], runs: &mut Vec<Run>) {
     runs.extend(places[..count].iter().copied().chain(rest).map(|place| [order[place as usize], place]));
 }
 
-impl Plan {
-    fn apply_as_bits<T: Pod, Bits: Pod + Send + Sync>(&self, column: &mut Vec<T>, spare: &mut Vec<Bits>) {
-        let mut bits = bytemuck::cast_vec(std::mem::take(column));
-        self.apply(&mut bits, spare);
-        *column = bytemuck::cast_vec(bits);
-    }
-
-    fn apply<T: Copy + Send + Sync>(&self, column: &mut Vec<T>, spare: &mut Vec<T>) {
-        let Some(&filler) = column.first() else { return };
-        spare.resize(self.rows, filler);
-        parallel::each((spare.par_chunks_mut(CHUNK), &self.chunks), |(new, runs)| {
-            with_best_simd!(_, [new], copy_runs(column, new, runs))
+impl Plan<'_> {
+    /// Rearranges each column through the spare beside it, all in one loop.
+    fn apply<T: Copy + Send + Sync>(self, columns: &mut [Vec<T>], spares: &mut [Vec<T>]) {
+        let Some(&filler) = columns[0].first() else { return };
+        spares.iter_mut().for_each(|spare| spare.resize(self.rows, filler));
+        let mut news: Vec<_> = spares.iter_mut().map(|spare| spare.chunks_mut(CHUNK)).collect();
+        let mut pieces = Vec::with_capacity(self.chunks.len() * news.len());
+        self.chunks.iter().for_each(|_| pieces.extend(news.iter_mut().filter_map(Iterator::next)));
+        parallel::each((pieces.par_chunks_mut(columns.len()), self.chunks), |(news, runs)| {
+            for (old, new) in columns.iter().zip(news) {
+                with_best_simd!(_, [new], copy_runs(old, new, runs));
+            }
         });
-        if self.rows == column.len() {
-            std::mem::swap(column, spare);
-        } else {
-            column[..self.rows].copy_from_slice(spare);
+        // The sleepers' rows follow. Whichever part is smaller is copied.
+        for (column, spare) in columns.iter_mut().zip(spares) {
+            if 2 * self.rows > column.len() {
+                spare.extend_from_slice(&column[self.rows..]);
+                std::mem::swap(column, spare);
+            } else {
+                column[..self.rows].copy_from_slice(spare);
+            }
         }
     }
 }

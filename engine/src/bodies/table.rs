@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use slab::Slab;
 
-use super::shuffle::Shuffler;
+use super::shuffle::{Bits, Shuffler};
 use super::{BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
 use crate::fluid::Fluid;
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
@@ -161,7 +161,10 @@ macro_rules! table {
             /// Rearranges the first rows, so that row `i` is the one that was `order[i]`.
             pub fn permute(&mut self, order: &[u32], shuffler: &mut Shuffler) {
                 shuffler.plan(order);
-                $(shuffler.dense(&mut self.$dense);)*
+                let mut bits = Bits::default();
+                $(bits.take(&mut self.$dense);)*
+                shuffler.dense(&mut bits);
+                $(self.$dense = bits.give();)*
                 $(shuffler.shared(&mut self.$shared);)*
                 shuffler.shared(&mut self.shape_key);
             }

@@ -68,7 +68,7 @@ impl BroadCache {
         strips.rows == awake
             && (SHORT_STRIP.ilog2()..=awake.max(SINGLE_STRIP).next_power_of_two().ilog2())
                 .contains(&strips.shift)
-            && self.groups.len() == strips.count() + 1
+            && self.groups.len() == strips.groups()
             && solid <= awake
             && self.columns.iter().all(|column| column.len() == solid)
             && layout.cell > 0.0

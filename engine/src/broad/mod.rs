@@ -155,13 +155,11 @@ impl BroadPhase {
         for &row in self.leavers.iter().flatten() {
             self.radius[row as usize] = f32::NAN;
             self.loose.rows.push(row);
-            let strip = self.strips.of(row);
-            [strip.saturating_sub(1), strip, self.strips.far()]
-                .into_iter()
-                .for_each(|group| touched[group] = true);
+            self.strips.groups_of(row).for_each(|group| touched[group] = true);
         }
         let groups = self.groups.iter_mut().zip(touched).filter(|(_, touched)| *touched);
-        let lists: Vec<_> = groups.flat_map(|(group, _)| group.lists()).collect();
+        let lists: Vec<_> =
+            groups.flat_map(|(group, _)| group.lists()).filter(|list| list.kept > 0).collect();
         parallel::each(lists, |list| list.evict(&self.radius));
         true
     }
@@ -235,9 +233,9 @@ impl BroadPhase {
     fn search_grid(&mut self, store: &Store, dt: f32) {
         let strips = self.strips;
         let search = Search { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, dt };
-        self.groups.resize_with(strips.count() + 1, PairGroup::default);
+        self.groups.resize_with(strips.groups(), PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
-        self.groups[strips.far()].crowded = 0;
+        self.groups[strips.count()..].iter_mut().for_each(|far| far.crowded = 0);
         parallel::each(self.groups[..strips.count()].par_iter_mut().enumerate(), |(strip, group)| {
             let rows = strips.rows(strip);
             let rows = rows.start..rows.end.min(search.grid.len());

@@ -25,7 +25,7 @@ fn store_of(balls: impl Iterator<Item = (Vec2, f32)>) -> Store {
 
 /// Every pair that overlaps is listed, once and in its group, and none that is well apart.
 fn assert_matches_brute_force(broad: &mut BroadPhase, store: &mut Store, wrap: Wrap) {
-    let traffic = Traffic::of(store, DT, 0.015);
+    let traffic = Traffic::of(store, DT, &crate::Settings::default());
     broad.update(store, &traffic, wrap, DT);
     let mut found = BTreeSet::new();
     for (index, group) in broad.groups.iter().enumerate() {

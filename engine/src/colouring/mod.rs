@@ -149,6 +149,10 @@ mod tests {
             let (strips, pair) = (Strips::new(rows as usize, span), picks.map(|pick| pick % rows));
             let window = strips.window(strips.group_of(pair));
             prop_assert!(pair.iter().all(|&row| window.contains(&(row as usize))));
+            prop_assert!(pair.iter().all(|&row| strips.groups_of(row).any(|it| it == strips.group_of(pair))));
+            let mut far: Vec<_> = strips.far().collect();
+            far.sort_unstable();
+            prop_assert!(far.into_iter().eq(strips.count()..strips.groups()));
         }
     }
 }

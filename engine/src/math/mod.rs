@@ -19,5 +19,5 @@ pub(crate) use simd::with_best_simd;
 pub use simd::{Level, Simd};
 #[cfg(target_arch = "x86_64")]
 pub use unchecked::with_avx_or;
-pub use unchecked::{Board, Lookup, pause};
+pub use unchecked::{Board, Lender, Lookup, pause};
 pub use vectors::Vec2s;

@@ -62,23 +62,27 @@ impl NarrowPhase {
     pub fn update(&mut self, broad: &BroadPhase, inputs: Inputs) -> Need {
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
         let groups = (&mut self.groups, &broad.groups).into_par_iter().enumerate();
-        let outlooks = parallel::map(groups, |(index, (ContactGroup { bodies, obstacles }, pairs))| {
-            let (rows, window) = (broad.strips.rows(index), broad.strips.window(index));
-            bodies.clear();
-            obstacles.clear();
-            let mut extremes = Extremes::default();
-            Collider::lend(|collider| {
-                collider.collide_pairs(inputs, &pairs.shapes.pairs, window, bodies);
-                collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
-                extremes = collider.extremes;
-            });
-            let balls = &pairs.balls;
-            let slow = if broad.grid_travel > FOLLOW_THROUGH { 0 } else { balls.kept };
-            (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
-                .and(extremes.outlook(bodies, inputs))
-                .and(Outlook::of_balls(&balls.pairs[slow..], inputs))
-                .and(Outlook::of_parts(obstacles, true, inputs))
-        });
+        let outlooks = parallel::map_groups(
+            broad.strips.count(),
+            groups,
+            |(index, (ContactGroup { bodies, obstacles }, pairs))| {
+                let (rows, window) = (broad.strips.rows(index), broad.strips.window(index));
+                bodies.clear();
+                obstacles.clear();
+                let mut extremes = Extremes::default();
+                Collider::lend(|collider| {
+                    collider.collide_pairs(inputs, &pairs.shapes.pairs, window, bodies);
+                    collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
+                    extremes = collider.extremes;
+                });
+                let balls = &pairs.balls;
+                let slow = if broad.grid_travel > FOLLOW_THROUGH { 0 } else { balls.kept };
+                (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
+                    .and(extremes.outlook(bodies, inputs))
+                    .and(Outlook::of_balls(&balls.pairs[slow..], inputs))
+                    .and(Outlook::of_parts(obstacles, true, inputs))
+            },
+        );
         outlooks.into_iter().fold(Outlook::default(), Outlook::and).need(inputs.step)
     }
 }

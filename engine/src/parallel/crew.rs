@@ -7,8 +7,9 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use super::lock;
 use crate::math::{Board, pause};
 
 /// The turns that an idle helper waits before it goes back to the pool: some 100 µs.
@@ -33,8 +34,8 @@ impl Crew {
     /// Runs `job` on this thread, and on up to `helpers` others that come while it lasts.
     pub fn run(&self, helpers: usize, job: &(dyn Fn() + Sync)) {
         let shared = &*self.0;
-        let lock = || shared.panic.lock().unwrap_or_else(PoisonError::into_inner);
-        let guarded = || _ = catch_unwind(AssertUnwindSafe(job)).map_err(|panic| *lock() = Some(panic));
+        let guarded =
+            || _ = catch_unwind(AssertUnwindSafe(job)).map_err(|panic| *lock(&shared.panic) = Some(panic));
         shared.board.post(&guarded, || {
             shared.round.fetch_add(1, Relaxed);
             for _ in shared.helpers.load(Relaxed)..helpers {
@@ -44,8 +45,10 @@ impl Crew {
             }
             job();
         });
-        let panic = lock().take();
-        panic.into_iter().for_each(|panic| resume_unwind(panic));
+        let panic = lock(&shared.panic).take();
+        if let Some(panic) = panic {
+            resume_unwind(panic);
+        }
     }
 }
 

@@ -229,7 +229,8 @@ impl BallContacts {
     #[inline(always)]
     fn bounce<L: Simd>(&mut self, velocities: &mut [Record], shifts: &[Record], substep: L) -> bool {
         // In a pile at rest, no two balls differ by enough.
-        if self.least_threshold > 0.0 && speed_spread(velocities) < 0.99 * self.least_threshold {
+        let is_dense = 8 * self.len > velocities.len();
+        if is_dense && self.least_threshold > 0.0 && speed_spread(velocities) < 0.99 * self.least_threshold {
             return false;
         }
         let mut any = false;

@@ -1,4 +1,4 @@
-//! The constraints of one strip, or the far ones.
+//! The constraints of one strip, or those between two distant blocks of strips.
 
 use super::balls::BallContacts;
 use super::context::{Context, Pass};
@@ -9,6 +9,7 @@ use super::mechanisms::Mechanisms;
 use super::report::Solved;
 use super::tally::Tally;
 use super::window::Window;
+use crate::colouring::Strips;
 use crate::math::{WIDTH, with_best_simd};
 use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, LOCAL_BOUNCE_PASSES, PARTING_PASSES};
 
@@ -23,6 +24,8 @@ pub struct Group {
     /// Whether `shapes` and `obstacles` have the same contacts as in the last slice.
     pub keeps_manifolds: bool,
     pub joint_count: usize,
+    /// Of a far group: the rows of its bodies, in order.
+    pub far_rows: Vec<u32>,
     /// The contacts on their way to the ledger.
     pub parted: Vec<Past>,
 }
@@ -30,6 +33,13 @@ pub struct Group {
 impl Group {
     pub fn contact_count(&self) -> usize {
         self.balls.len + self.shapes.contacts.len() + self.obstacles.contacts.len()
+    }
+
+    /// The far rows in each strip that has any.
+    pub fn far_rows_by(&self, strips: Strips) -> impl Iterator<Item = (usize, &[u32])> {
+        self.far_rows
+            .chunk_by(move |&a, &b| strips.of(a) == strips.of(b))
+            .map(move |rows| (strips.of(rows[0]), rows))
     }
 
     pub fn can_bounce(&self) -> bool {

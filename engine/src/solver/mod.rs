@@ -41,7 +41,7 @@ use group::Group;
 use ledger::Ledger;
 use manifolds::Remembered;
 use memory::Memory;
-use schedule::{BodyPass, Sweep};
+use schedule::{BodyPass, Schedule, Sweep};
 use ties::Ties;
 
 #[derive(Clone, Debug, Default)]
@@ -88,7 +88,7 @@ impl Solver {
         if self.strips.rows == 0 {
             return;
         }
-        let nothing: BodyPass = |_, _| ();
+        let (schedule, nothing): (_, BodyPass) = (Schedule::new(self.strips, &self.groups), |_, _| ());
         let bounce_rounds = if self.groups.iter().any(Group::can_bounce) { BOUNCE_ROUNDS } else { 0 };
         let absorbs = context.slice.absorbs;
         let mut sweeps = Vec::with_capacity(2 + context.slice.substeps as usize * (2 + bounce_rounds));
@@ -96,7 +96,7 @@ impl Solver {
         for substep in 1..=context.slice.substeps {
             let context = Context { elapsed: (substep - 1) as f32 * context.slice.substep, ..context };
             if let Some(press) = &mut press {
-                schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
+                schedule.run(&sweeps, &mut self.groups, &mut self.motions);
                 sweeps.clear();
                 press(&mut self.motions, &context);
             }
@@ -118,7 +118,7 @@ impl Solver {
             let after = if is_last { nothing } else { window::next_substep };
             sweeps.push(Sweep { before, pass: Pass::Relax, after, context });
         }
-        schedule::run(&sweeps, self.strips, &mut self.groups, &mut self.motions);
+        schedule.run(&sweeps, &mut self.groups, &mut self.motions);
     }
 
     /// Every contact that touched in any slice of the last step.

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::group::Group;
 use super::ledger::Past;
+use super::ties::Ties;
 use super::{Context, Solved, Solver, ties};
 use crate::bodies::Store;
 use crate::broad::BroadPhase;
@@ -11,7 +12,6 @@ use crate::colouring::Palette;
 use crate::joints::Joints;
 use crate::math::with_best_simd;
 use crate::narrow::NarrowPhase;
-use crate::tuning::CHUNK;
 use crate::{buffer, parallel};
 
 impl Solver {
@@ -27,14 +27,18 @@ impl Solver {
         }
         self.strips = broad.strips;
         self.groups.resize_with(broad.groups.len(), Group::default);
-        if afresh {
-            buffer::fit(&mut self.ids, self.strips.rows);
-            let chunks = self.ids.par_chunks_mut(CHUNK).zip(context.bodies.id.par_chunks(CHUNK));
-            parallel::each(chunks, |(copy, ids)| copy.copy_from_slice(&ids[..copy.len()]));
-        }
-        let groups = (&mut self.groups, &broad.groups, &mut narrow.groups).into_par_iter().enumerate();
-        parallel::each(groups, |(index, (group, pairs, contacts))| {
+        buffer::fit(&mut self.ids, self.strips.rows);
+        let far = self.strips.groups() - self.strips.count();
+        let ids = self
+            .ids
+            .par_chunks_mut(self.strips.length())
+            .chain((0..far).into_par_iter().map(|_| &mut [][..]));
+        let groups = (&mut self.groups, &broad.groups, &mut narrow.groups, ids).into_par_iter().enumerate();
+        parallel::each_group(self.strips.count(), groups, |(index, (group, pairs, contacts, ids))| {
             let window = self.strips.window(index);
+            if afresh {
+                ids.copy_from_slice(&context.bodies.id[window.start..][..ids.len()]);
+            }
             std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
             Palette::lend(|palette| {
@@ -67,7 +71,8 @@ impl Solver {
         {
             return;
         }
-        parallel::each(
+        parallel::each_group(
+            strips.count(),
             (&mut self.groups, &self.ties).into_par_iter().enumerate(),
             |(index, (group, ties))| {
                 Palette::lend(|palette| {
@@ -80,10 +85,27 @@ impl Solver {
         );
     }
 
+    /// Lists the bodies of each far group, after [`pack_joints`](Self::pack_joints).
+    pub fn list_far_rows(&mut self, broad: &BroadPhase) {
+        let mut busy = Vec::new();
+        for (index, (group, pairs)) in self.groups.iter_mut().zip(&broad.groups).enumerate() {
+            group.far_rows.clear();
+            if index >= self.strips.count() && group.contact_count() + group.joint_count > 0 {
+                busy.push((&mut group.far_rows, pairs, self.ties.get(index)));
+            }
+        }
+        parallel::each(busy, |(rows, pairs, ties)| {
+            rows.extend(pairs.balls.pairs.iter().chain(&pairs.shapes.pairs).flatten());
+            rows.extend(ties.into_iter().flat_map(Ties::rows));
+            rows.sort_unstable();
+            rows.dedup();
+        });
+    }
+
     /// Moves to the ledger what the batches that will be dealt again would forget of this step.
     fn record_parted(&mut self, afresh: bool, broad: &BroadPhase) {
         let Self { groups, ids, ledger, .. } = self;
-        parallel::each(groups.par_iter_mut().enumerate(), |(index, group)| {
+        parallel::each_group(broad.strips.count(), groups.par_iter_mut().enumerate(), |(index, group)| {
             let past = |contact: Solved| Past { bodies: contact.bodies(ids), contact };
             if afresh || broad.groups[index].balls.changed {
                 group.parted.extend(group.balls.parted().map(past));
@@ -119,7 +141,7 @@ impl Solver {
                 manifolds.fill(outdated.into_iter().flatten().map(|entry| [entry]));
             },
         );
-        if let Some(far) = self.groups.last_mut() {
+        for far in &mut self.groups[strips.count()..] {
             far.keeps_manifolds = false;
             self.ball_memory.strays.extend(far.balls.loads());
             self.manifold_memory.strays.extend(far.shapes.impulses());

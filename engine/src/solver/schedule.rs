@@ -5,26 +5,18 @@
 //! with obstacles, so that a wall has the final say. Either phase covers each body once, so the work
 //! on bodies before and after a pass rides along.
 //!
-//! A visit waits only for the two that overlap it in the phase before. So a thread can take a
-//! segment of strips through *all* phases as a slanted wave, and load each strip into its cache
-//! once a step. The wave leaves a wedge at each end of the segment, which is filled in afterwards,
-//! phase by phase. Every order that respects the waits gives the same bits.
-//!
-//! ```text
-//! phase 3   w w w . . . . . . w w w      w  in a wave
-//! phase 2    w w w . . . . . w w w       .  in a wedge
-//! phase 1   w w w w . . . . w w w w
-//! phase 0    w w w w w . w w w w w
-//!           ---segment-|-segment---
-//! ```
+//! Far groups run between the phases. Every visit waits only for those that it shares a strip with,
+//! so all passes are one [graph](Graph). Every order that respects the waits gives the same bits.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::context::{Context, Pass};
 use super::group::Group;
 use super::window::{Motions, Window};
 use crate::colouring::Strips;
-use crate::parallel;
+use crate::math::{Lender, Record};
+use crate::parallel::Graph;
 
 /// Something done to each body.
 pub type BodyPass = fn(&mut Window, &Context);
@@ -38,116 +30,101 @@ pub struct Sweep<'a> {
     pub context: Context<'a>,
 }
 
-/// Runs the sweeps in turn. `groups` has one for each strip, and then the far one.
-pub fn run(sweeps: &[Sweep], strips: Strips, groups: &mut [Group], motions: &mut Motions) {
-    let Some((far, groups)) = groups.split_last_mut() else { return };
-    let mut world = Stretch { first: 0, length: strips.length(), groups, window: motions.window() };
-    // The far group needs every strip to be between the same two phases, which rules out waves.
-    let has_far = far.contact_count() + far.joint_count > 0;
-    let segments = if has_far { Vec::new() } else { Segment::cut(strips.count(), 2 * sweeps.len()) };
-
-    let mut rest = world.reborrow();
-    let waves: Vec<_> =
-        segments.iter().map(|segment| (segment, rest.split_off(segment.strips.len()))).collect();
-    parallel::each(waves, |(segment, mut stretch)| {
-        for (phase, seam) in segment.wave(2 * sweeps.len()) {
-            stretch.reborrow().split_around(seam).visit(phase, sweeps);
-        }
-    });
-
-    for phase in 0..2 * sweeps.len() {
-        let (mut rest, is_done) =
-            (world.reborrow(), |seam| segments.iter().any(|segment| segment.reaches(phase, seam)));
-        let seams = ((phase + 1) % 2..=strips.count()).step_by(2).filter(|&seam| !is_done(seam));
-        let visits: Vec<_> = seams.map(|seam| rest.split_around(seam)).collect();
-        parallel::each(visits, |stretch| stretch.visit(phase, sweeps));
-        if has_far && phase % 2 == 0 {
-            let Sweep { pass, context, .. } = &sweeps[phase / 2];
-            far.run(*pass, &mut world.window, context);
-        }
-    }
+/// One task of a pass.
+enum Visit {
+    Even(Range<usize>),
+    Far(usize),
+    Odd(Range<usize>),
 }
 
-/// The strips that one wave runs over. A visit is named by its *seam*, the second of its strips.
-struct Segment {
-    strips: Range<usize>,
-    ends_the_world: bool,
+/// The visits of a pass, and what each waits for.
+pub struct Schedule {
+    strips: Strips,
+    visits: Vec<Visit>,
+    graph: Graph,
 }
 
-impl Segment {
-    /// A segment for each thread, or none if the wedges would be most of the work.
-    fn cut(strips: usize, phases: usize) -> Vec<Self> {
-        let threads = if strips <= 2 { 1 } else { rayon::current_num_threads() };
-        // Spare segments let a thread that is ahead take more, where their wedges cost little.
-        let count = match strips / (phases * threads) {
-            _ if threads == 1 => 1,
-            0 => 0,
-            room => threads * (room / 8).clamp(1, 4),
-        };
-        let edge = |index: usize| index * strips / count;
-        (0..count)
-            .map(|index| Self { strips: edge(index)..edge(index + 1), ends_the_world: index + 1 == count })
-            .collect()
-    }
-
-    /// Whether a visit, and all that it waits for, lies within the segment.
-    fn reaches(&self, phase: usize, seam: usize) -> bool {
-        let Range { start, end } = self.strips;
-        (start == 0 || seam > start + phase)
-            && if self.ends_the_world { seam <= end } else { seam + phase < end }
-    }
-
-    /// The phases and seams of the visits that it reaches, in the order of the wave.
-    fn wave(&self, phases: usize) -> impl Iterator<Item = (usize, usize)> {
-        let fronts = (self.strips.start | 1..=self.strips.end + phases).step_by(2);
-        let visits =
-            fronts.flat_map(move |front| (0..phases.min(front + 1)).map(move |phase| (phase, front - phase)));
-        visits.filter(|&(phase, seam)| self.reaches(phase, seam))
-    }
+thread_local! {
+    /// Copies of the bodies of a far group, at their rows. Pages that none lies in are never touched.
+    static FAR_BODIES: RefCell<[Vec<Record>; 3]> = RefCell::default();
 }
 
-/// Some consecutive strips: their groups and their bodies.
-struct Stretch<'a> {
-    first: usize,
-    /// The rows in a strip.
-    length: usize,
-    groups: &'a mut [Group],
-    window: Window<'a>,
-}
-
-impl<'a> Stretch<'a> {
-    fn reborrow(&mut self) -> Stretch<'_> {
-        Stretch { groups: self.groups, window: self.window.reborrow(), ..*self }
-    }
-
-    /// Takes up to `count` strips off the front.
-    fn split_off(&mut self, count: usize) -> Stretch<'a> {
-        let (first, count) = (self.first, count.min(self.groups.len()));
-        self.first += count;
-        let groups = self.groups.split_off_mut(..count).unwrap_or_default();
-        Stretch { first, length: self.length, groups, window: self.window.split_off(count * self.length) }
-    }
-
-    /// Takes the strips on both sides of a seam, and drops those before them.
-    fn split_around(&mut self, seam: usize) -> Stretch<'a> {
-        self.split_off(seam.saturating_sub(1) - self.first);
-        self.split_off(seam.min(1) + 1)
-    }
-
-    fn visit(mut self, phase: usize, sweeps: &[Sweep]) {
-        let Sweep { before, pass, after, context } = &sweeps[phase / 2];
-        if phase.is_multiple_of(2) {
-            before(&mut self.window, context);
-        }
-        if self.first % 2 == phase % 2 {
-            self.groups[0].run(*pass, &mut self.window, context);
-        }
-        if phase % 2 == 1 {
-            let mut strips = self.window.reborrow();
-            for group in self.groups.iter_mut().filter(|_| !pass.absorbs()) {
-                group.obstacles.run(*pass, &mut strips.split_off(self.length), context);
+impl Schedule {
+    pub fn new(strips: Strips, groups: &[Group]) -> Self {
+        let (count, mut graph) = (strips.count(), Graph::new(strips.count()));
+        let pairs =
+            |first: usize| (first..=count).step_by(2).map(|seam| seam.saturating_sub(1)..count.min(seam + 1));
+        let far = strips.far().filter(|&group| !groups[group].far_rows.is_empty()).map(Visit::Far);
+        let visits: Vec<_> = pairs(1).map(Visit::Even).chain(far).chain(pairs(0).map(Visit::Odd)).collect();
+        for visit in &visits {
+            match visit {
+                Visit::Even(pair) | Visit::Odd(pair) => graph.add(pair.clone()),
+                &Visit::Far(group) => graph.add(groups[group].far_rows_by(strips).map(|(strip, _)| strip)),
             }
-            after(&mut self.window, context);
         }
+        Self { strips, visits, graph }
+    }
+
+    /// Runs the sweeps in turn.
+    pub fn run(&self, sweeps: &[Sweep], groups: &mut [Group], motions: &mut Motions) {
+        let (groups, records) =
+            (Lender::new([groups], 1), Lender::new(motions.columns(), self.strips.length()));
+        self.graph.run(sweeps.len(), |sweep, visit| match &self.visits[visit] {
+            visit @ (Visit::Even(pair) | Visit::Odd(pair)) => groups.lend(pair.clone(), |[groups]| {
+                records.lend(pair.clone(), |records| {
+                    let window = Window::new(self.strips.start(pair.start), records);
+                    self.visit(&sweeps[sweep], matches!(visit, Visit::Odd(_)), groups, window);
+                });
+            }),
+            &Visit::Far(index) => groups.lend(index..index + 1, |[group]| {
+                self.visit_far(&sweeps[sweep], &mut group[0], self.strips.window(index), &records);
+            }),
+        });
+    }
+
+    fn visit(&self, sweep: &Sweep, is_odd: bool, groups: &mut [Group], mut window: Window) {
+        let Sweep { before, pass, after, context } = sweep;
+        if !is_odd {
+            before(&mut window, context);
+        }
+        if self.strips.of(window.start as u32) % 2 == usize::from(is_odd) {
+            groups[0].run(*pass, &mut window, context);
+        }
+        if is_odd {
+            let mut rest = window.reborrow();
+            for group in groups.iter_mut().filter(|_| !pass.absorbs()) {
+                group.obstacles.run(*pass, &mut rest.split_off(self.strips.length()), context);
+            }
+            after(&mut window, context);
+        }
+    }
+
+    /// A far group has only the strips that it touches, and no one slice holds just those. So it
+    /// works on copies of its bodies.
+    fn visit_far(&self, sweep: &Sweep, group: &mut Group, rows: Range<usize>, records: &Lender<Record, 3>) {
+        let exchange = |group: &Group, copies: &mut [Vec<Record>; 3]| {
+            for (strip, members) in group.far_rows_by(self.strips) {
+                records.lend(strip..strip + 1, |columns| {
+                    for (column, copies) in columns.into_iter().zip(&mut *copies) {
+                        for row in members.iter().map(|&row| row as usize) {
+                            std::mem::swap(
+                                &mut column[row - self.strips.start(strip)],
+                                &mut copies[row - rows.start],
+                            );
+                        }
+                    }
+                });
+            }
+        };
+        FAR_BODIES.with_borrow_mut(|copies| {
+            for column in copies.iter_mut().filter(|column| column.len() < rows.len()) {
+                *column = bytemuck::zeroed_vec(rows.len());
+            }
+            exchange(group, copies);
+            let mut window =
+                Window::new(rows.start, copies.each_mut().map(|column| &mut column[..rows.len()]));
+            group.run(sweep.pass, &mut window, &sweep.context);
+            exchange(group, copies);
+        });
     }
 }

@@ -76,6 +76,11 @@ pub struct Ties {
 }
 
 impl Ties {
+    pub fn rows(&self) -> impl Iterator<Item = u32> {
+        let ties = self.links.iter().chain(&self.tethers).chain(&self.mechanisms);
+        ties.flat_map(|tie| tie.ends).filter_map(End::row)
+    }
+
     pub fn len(&self) -> usize {
         self.links.len() + self.tethers.len() + self.mechanisms.len()
     }
@@ -83,7 +88,7 @@ impl Ties {
 
 /// Sorts the awake joints into the groups of their rows.
 pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Ties>) {
-    groups.resize_with(strips.count() + 1, Ties::default);
+    groups.resize_with(strips.groups(), Ties::default);
     groups
         .iter_mut()
         .flat_map(|ties| [&mut ties.links, &mut ties.tethers, &mut ties.mechanisms])

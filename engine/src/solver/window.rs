@@ -26,12 +26,11 @@ impl Motions {
     }
 
     pub fn window(&mut self) -> Window<'_> {
-        Window {
-            start: 0,
-            velocities: &mut self.velocities,
-            shifts: &mut self.shifts,
-            gains: &mut self.gains,
-        }
+        Window::new(0, self.columns())
+    }
+
+    pub fn columns(&mut self) -> [&mut [Record]; 3] {
+        [&mut self.velocities, &mut self.shifts, &mut self.gains]
     }
 }
 
@@ -48,6 +47,10 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
+    pub fn new(start: usize, [velocities, shifts, gains]: [&'a mut [Record]; 3]) -> Self {
+        Self { start, velocities, shifts, gains }
+    }
+
     /// Takes up to `rows` rows off the front.
     pub fn split_off(&mut self, rows: usize) -> Window<'a> {
         let rows = rows.min(self.velocities.len());

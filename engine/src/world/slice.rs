@@ -109,6 +109,7 @@ impl World {
         if std::mem::take(&mut self.joints.changed) {
             solver.pack_joints(&self.joints, &self.store, &context);
         }
+        solver.list_far_rows(broad);
     }
 
     fn solve(&mut self, Course { has_fluid, .. }: Course, slice: Slice) {

@@ -26,7 +26,7 @@ impl World {
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
         if dt > 0.0 {
-            self.stats.parallel = parallel::lead(self.store.awake, || self.run_zones(dt));
+            self.stats.sharing = parallel::lead(self.store.awake, || self.run_zones(dt));
         }
         Ok(())
     }

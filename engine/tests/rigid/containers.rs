@@ -12,7 +12,7 @@ const SIDES: usize = 24;
 
 /// A ring with this much room inside. One of no thickness is a closed chain.
 fn drum(wall: f32) -> Shape {
-    let corner = |index: usize, radius: f32| Vec2::from_angle(TAU * index as f32 / SIDES as f32) * radius;
+    let corner = |index: usize, radius: f32| direction(TAU * index as f32 / SIDES as f32) * radius;
     if wall == 0.0 {
         return Shape::closed_chain((0..SIDES).map(|index| corner(index, RADIUS)));
     }
@@ -76,7 +76,7 @@ fn nothing_leaves_a_full_drum_that_is_spun_and_shaken() {
                 world.set_fixed_budget(4).unwrap();
             }
             for step in 0..120 {
-                let velocity = Vec2::from_angle(0.5 * step as f32) * Vec2::new(8.0, 5.0);
+                let velocity = direction(0.5 * step as f32) * Vec2::new(8.0, 5.0);
                 world.body_mut(drum).unwrap().set_velocity(velocity).unwrap();
                 world.step(DT).unwrap();
                 assert_all_inside(&world, drum, &format!("filling {index} in a wall of {wall}"));
@@ -94,7 +94,7 @@ fn a_flipper_hits_at_any_speed_and_place() {
             let mut world = space();
             let arm = world.add(Body::kinematic(Shape::rect(1.0, 0.04).placed([0.5, 0.0], 0.0)));
             let ball =
-                world.add(Body::dynamic(Shape::ball(0.05)).position(Vec2::from_angle(angle) * distance));
+                world.add(Body::dynamic(Shape::ball(0.05)).position(direction(angle) * distance));
             world.body_mut(arm).unwrap().set_angular_velocity(spin).unwrap();
             // The speed of the hit itself: the arm then slings the ball on.
             world.body_mut(ball).unwrap().set_hit_events(Some(0.1)).unwrap();

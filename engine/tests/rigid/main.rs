@@ -47,6 +47,11 @@ fn floor() -> Body {
     Body::fixed(Shape::rect(400.0, 1.0)).position([0.0, -0.5])
 }
 
+/// The same on every target, as the standard library's is not.
+fn direction(angle: f32) -> Vec2 {
+    Vec2::new(libm::cosf(angle), libm::sinf(angle))
+}
+
 fn scene(name: &str, bodies: usize) -> scenes::Scene {
     scenes::find(name).unwrap().scene(bodies).unwrap()
 }

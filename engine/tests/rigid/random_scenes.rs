@@ -33,7 +33,7 @@ proptest! {
             let site = Vec2::new((index % 7) as f32 * 2.2 + 16.0 * (index / 84) as f32, (index / 7 % 12) as f32 * 2.2);
             let size = radius * (0.5 + 0.5 * random.f32());
             let shape = if random.f32() < thin_share { Shape::rect(1.9 * size, 0.3 * size) } else { Shape::ball(size) };
-            let velocity = Vec2::from_angle(6.3 * random.f32()) * travel * radius / DT;
+            let velocity = direction(6.3 * random.f32()) * travel * radius / DT;
             let body = Body::dynamic(shape).position((site + 1.4) * radius).angle(6.3 * random.f32());
             body.velocity(velocity).restitution(restitution)
         });

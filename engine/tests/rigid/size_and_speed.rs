@@ -90,7 +90,7 @@ fn a_dense_gas_keeps_its_energy() {
     let (mut world, mut random) = (bin([39.0, 39.0], 0.0), Rng::with_seed(1));
     let balls = (0..900).map(|index| {
         let site = (Vec2::new((index % 30) as f32, (index / 30) as f32) + 0.5) * 1.3;
-        let velocity = Vec2::from_angle(2.0 * PI * random.f32()) * 30.0;
+        let velocity = direction(2.0 * PI * random.f32()) * 30.0;
         ball().position(site).velocity(velocity).restitution(1.0).friction(0.0)
     });
     world.spawn_all(balls).unwrap();

@@ -1,8 +1,9 @@
-//! The engine's only `unsafe`: addressing eight scattered rows, AVX, and lending a job to threads.
+//! The engine's only `unsafe`: addressing eight scattered rows, AVX, and lending to threads.
 
 #[cfg(target_arch = "x86_64")]
 mod avx;
 mod board;
+mod lender;
 mod lookup;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
@@ -10,6 +11,7 @@ pub(super) use avx::Avx;
 #[cfg(target_arch = "x86_64")]
 pub use avx::with_avx_or;
 pub use board::{Board, pause};
+pub use lender::Lender;
 pub use lookup::Lookup;
 
 use super::{Records, Vec2s};
