@@ -158,7 +158,7 @@ impl Stats {
     /// | `work` | The substeps of all awake bodies, added up |
     /// | `loose` | The bodies that searched for neighbours one by one, for their size or speed |
     /// | `forks` | How often threads were forked and joined |
-    /// | `span` | In a pool of one thread: the nanoseconds that the step would take on any number |
+    /// | `span` | After [`profile_step`](crate::World::profile_step): the nanoseconds of its longest chain of tasks |
     pub fn counter(&self, name: &str) -> Option<usize> {
         match name {
             "colours" => Some(self.colours),

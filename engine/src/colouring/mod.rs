@@ -6,6 +6,7 @@
 mod strips;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 pub use strips::Strips;
 
@@ -23,6 +24,12 @@ pub struct Colours {
 impl Colours {
     pub fn count(&self) -> usize {
         self.ends.len()
+    }
+
+    /// The batches of each colour.
+    #[inline]
+    pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
     }
 
     pub fn of(&self, batch: usize) -> usize {
@@ -110,7 +117,7 @@ impl Palette {
 
 /// The lanes of a batch that are not spare, from the first rows or the numbers in it.
 #[inline]
-pub fn live_lanes(rows: &Rows) -> std::ops::Range<usize> {
+pub fn live_lanes(rows: &Rows) -> Range<usize> {
     0..WIDTH + 1 - rows.iter().filter(|&&row| row == rows[0]).count()
 }
 

@@ -12,7 +12,7 @@ pub type Lanes = wide::f32x8;
 pub type Rows = [u32; WIDTH];
 
 /// Operations that `wide` has only in forms that differ between targets.
-pub trait LaneOps: Copy + Into<Lanes> {
+pub trait LaneOps: Copy {
     /// The smaller of the two, or `other` where either is NaN.
     fn lesser(self, other: Self) -> Self;
     /// The larger of the two, or `other` where either is NaN.
@@ -24,7 +24,10 @@ pub trait LaneOps: Copy + Into<Lanes> {
     }
     /// The largest lane.
     #[inline(always)]
-    fn largest(self) -> f32 {
+    fn largest(self) -> f32
+    where
+        Self: Into<Lanes>,
+    {
         let [low, high]: [wide::f32x4; 2] = bytemuck::cast(self.into());
         let [a, b, c, d, ..] = self.into().greater(bytemuck::cast([high, low])).to_array();
         let greater = |a: f32, b: f32| if a > b { a } else { b };
@@ -32,7 +35,10 @@ pub trait LaneOps: Copy + Into<Lanes> {
     }
     /// One over each lane, and zero for lanes that are not positive.
     #[inline(always)]
-    fn inverse_or_zero(self) -> Lanes {
+    fn inverse_or_zero(self) -> Lanes
+    where
+        Self: Into<Lanes>,
+    {
         self.into().simd_gt(Lanes::ZERO) & (Lanes::ONE / self.into())
     }
 }

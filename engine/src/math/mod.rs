@@ -15,9 +15,9 @@ pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
 pub use random::Random;
 pub use record::{Record, Records, from_lanes, into_lanes};
-pub(crate) use simd::with_best_simd;
-pub use simd::{Level, Simd};
+pub use simd::{Level, Simd, Vector};
+pub(crate) use simd::{with_best_simd, with_widest_simd};
+pub use unchecked::{Board, Lender, Lookup, pause, prefetch};
 #[cfg(target_arch = "x86_64")]
-pub use unchecked::with_avx_or;
-pub use unchecked::{Board, Lender, Lookup, pause};
+pub use unchecked::{with_avx_or, with_avx512_or};
 pub use vectors::Vec2s;

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable, cast, must_cast_slice, must_cast_slice_mut};
 use glam::Vec2;
 use wide::f32x4;
 
-use super::{Lanes, Lookup, Simd, Vec2s, WIDTH};
+use super::{Lanes, Lookup, Simd, Vec2s, Vector, WIDTH};
 
 /// A body's velocity or displacement, with one of its inverse masses in the spare lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -50,44 +50,78 @@ pub struct Records<L = Lanes> {
     pub inverse: L,
 }
 
-impl<L: Simd> Records<L> {
-    /// The records at `rows`.
+impl<L: Vector> Records<L> {
+    /// The records at the `rows` of each set of lanes.
     #[inline(always)]
-    pub fn gather(records: &[Record], rows: &Lookup) -> Self {
-        Self::from_array(rows.read([records])[0])
+    pub fn gather_all<'a>(records: &[Record], rows: impl Fn(usize) -> &'a Lookup) -> Self {
+        let first = Self::twos(rows(0).read([records])[0]);
+        let sets = [first, if L::EIGHTS > 1 { Self::twos(rows(1).read([records])[0]) } else { first }];
+        let [x, y, angular, inverse] = L::transpose_fours([
+            L::of_eights(|set| sets[set][0]),
+            L::of_eights(|set| sets[set][1]),
+            L::of_eights(|set| sets[set][2]),
+            L::of_eights(|set| sets[set][3]),
+        ]);
+        Self { linear: Vec2s { x, y }, angular, inverse }
     }
 
     /// Writes each lane to its row.
     #[inline(always)]
-    pub fn scatter(self, records: &mut [Record], rows: &Lookup) {
-        let lanes = self.to_array();
-        rows.write(records, |lane, record| *record = lanes[lane]);
+    pub fn scatter_all<'a>(self, records: &mut [Record], rows: impl Fn(usize) -> &'a Lookup) {
+        let [a, b, c, d] = L::transpose_fours([self.linear.x, self.linear.y, self.angular, self.inverse]);
+        for set in 0..L::EIGHTS {
+            let lanes = Self::ones([a.eight(set), b.eight(set), c.eight(set), d.eight(set)]);
+            rows(set).write(records, |lane, record| *record = lanes[lane]);
+        }
     }
 
-    /// As [`scatter`](Self::scatter), for the linear part alone, which saves a solve pass an eighth.
+    /// The same for the linear part alone, which saves a solve pass an eighth.
     #[inline(always)]
-    pub fn scatter_linear(self, records: &mut [Record], rows: &Lookup) {
-        let [low, high] = self.linear.x.interleave_halves(self.linear.y);
-        let vectors: [[f64; 4]; 2] = cast([low.into(), high.into()]);
-        rows.write(records, |lane, record| {
-            bytemuck::cast_mut::<_, [f64; 2]>(record)[0] = vectors[lane / 2 % 2][lane % 2 + lane / 4 * 2];
-        });
+    pub fn scatter_linear<'a>(self, records: &mut [Record], rows: impl Fn(usize) -> &'a Lookup) {
+        let [low, high] = self.linear.x.interleave_fours(self.linear.y);
+        for set in 0..L::EIGHTS {
+            let vectors: [[f64; 4]; 2] =
+                cast::<[Lanes; 2], _>([low.eight(set).into(), high.eight(set).into()]);
+            rows(set).write(records, |lane, record| {
+                bytemuck::cast_mut::<_, [f64; 2]>(record)[0] = vectors[lane / 2 % 2][lane % 2 + lane / 4 * 2];
+            });
+        }
+    }
+
+    /// Records side by side, in the order that transposing takes.
+    #[inline(always)]
+    fn twos([a, b, c, d, e, f, g, h]: [Record; WIDTH]) -> [L::Eight; 4] {
+        [Simd::join(a, e), Simd::join(b, f), Simd::join(c, g), Simd::join(d, h)]
+    }
+
+    #[inline(always)]
+    fn ones(twos: [L::Eight; 4]) -> [Record; WIDTH] {
+        let [[a, e], [b, f], [c, g], [d, h]] =
+            [twos[0].split(), twos[1].split(), twos[2].split(), twos[3].split()];
+        [a, b, c, d, e, f, g, h]
+    }
+}
+
+impl<L: Simd> Records<L> {
+    #[inline(always)]
+    pub fn gather(records: &[Record], rows: &Lookup) -> Self {
+        Self::gather_all(records, |_| rows)
+    }
+
+    #[inline(always)]
+    pub fn scatter(self, records: &mut [Record], rows: &Lookup) {
+        self.scatter_all(records, |_| rows);
     }
 
     #[inline(always)]
     pub fn from_array(records: [Record; WIDTH]) -> Self {
-        let [a, b, c, d, e, f, g, h] = records;
-        let [x, y, angular, inverse] =
-            L::transpose_halves([L::join(a, e), L::join(b, f), L::join(c, g), L::join(d, h)]);
+        let [x, y, angular, inverse] = L::transpose_fours(Self::twos(records));
         Self { linear: Vec2s { x, y }, angular, inverse }
     }
 
     #[inline(always)]
     pub fn to_array(self) -> [Record; WIDTH] {
-        let twos = L::transpose_halves([self.linear.x, self.linear.y, self.angular, self.inverse]);
-        let [[a, e], [b, f], [c, g], [d, h]] =
-            [twos[0].split(), twos[1].split(), twos[2].split(), twos[3].split()];
-        [a, b, c, d, e, f, g, h]
+        Self::ones(L::transpose_fours([self.linear.x, self.linear.y, self.angular, self.inverse]))
     }
 }
 
@@ -130,7 +164,8 @@ mod tests {
         let (records, rows) = (numbered(12), [11, 0, 7, 3, 4, 9, 1, 6]);
         let lanes: Records = Records::gather(&records, &Lookup::new(rows));
         let [mut copy, mut linear] = [[Record::default(); 12]; 2];
-        lanes.scatter_linear(&mut linear, &Lookup::new(rows));
+        let lookup = Lookup::new(rows);
+        lanes.scatter_linear(&mut linear, |_| &lookup);
         lanes.scatter(&mut copy, &Lookup::new(rows));
         for (lane, row) in rows.map(|row| row as usize).into_iter().enumerate() {
             assert_eq!(lanes.linear.lane(lane), records[row].linear);

@@ -3,12 +3,11 @@
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, Div, Mul, Neg, Not, Sub};
 
-use super::{LaneOps, Lanes, Record};
+use super::{LaneOps, Lanes, Record, WIDTH};
 
-/// Eight scalars in some kind of register. Every kind gives the same bits as [`Lanes`].
-pub trait Simd:
+/// One or two sets of [`Lanes`] in some kind of register. Every kind gives the same bits.
+pub trait Vector:
     LaneOps
-    + From<Lanes>
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -17,18 +16,30 @@ pub trait Simd:
     + BitAnd<Output = Self>
     + Not<Output = Self>
 {
+    /// The register for one set.
+    type Eight: Simd;
+    /// How many sets it holds.
+    const EIGHTS: usize;
+
+    fn of_eights(eight: impl Fn(usize) -> Self::Eight) -> Self;
+    fn eight(self, index: usize) -> Self::Eight;
     fn splat(value: f32) -> Self;
     fn sqrt(self) -> Self;
     fn simd_gt(self, other: Self) -> Self;
     fn select(self, yes: Self, no: Self) -> Self;
     fn to_bitmask(self) -> u32;
-    /// Two records, side by side.
-    fn join(low: Record, high: Record) -> Self;
-    fn split(self) -> [Record; 2];
-    /// Within each half of the lanes: the first two of both in turn, and then the last two.
-    fn interleave_halves(self, other: Self) -> [Self; 2];
-    /// Transposes the low halves as a 4×4 matrix, and likewise the high ones.
-    fn transpose_halves(rows: [Self; 4]) -> [Self; 4];
+    /// Within each four lanes: the first two of both in turn, and then the last two.
+    fn interleave_fours(self, other: Self) -> [Self; 2];
+    /// Transposes the first four lanes as a 4×4 matrix, and likewise each further four.
+    fn transpose_fours(rows: [Self; 4]) -> [Self; 4];
+
+    #[inline(always)]
+    fn of_lanes(lanes: impl Fn(usize) -> Lanes) -> Self {
+        Self::of_eights(
+            #[inline(always)]
+            |index| lanes(index).into(),
+        )
+    }
 
     #[inline(always)]
     fn zero() -> Self {
@@ -48,11 +59,18 @@ pub trait Simd:
 
     #[inline(always)]
     fn all(self) -> bool {
-        self.to_bitmask() == 0xff
+        self.to_bitmask() == (1 << (WIDTH * Self::EIGHTS)) - 1
     }
 }
 
-/// Tells a kernel which kind of [`Simd`] to run on.
+/// A [`Vector`] of eight.
+pub trait Simd: Vector<Eight = Self> + From<Lanes> + Into<Lanes> {
+    /// Two records, side by side.
+    fn join(low: Record, high: Record) -> Self;
+    fn split(self) -> [Record; 2];
+}
+
+/// Tells a kernel which kind of [`Vector`] to run on.
 pub type Level<L> = PhantomData<L>;
 
 /// Runs a kernel with `level` bound to the best [`Level`], with the processor's newer instructions even where
@@ -78,7 +96,39 @@ macro_rules! with_best_simd {
 }
 pub(crate) use with_best_simd;
 
-impl Simd for Lanes {
+/// As [`with_best_simd`], for a kernel that can also take two sets of lanes at once.
+macro_rules! with_widest_simd {
+    ($level:pat_param, [$($moved:ident),*], $kernel:expr) => {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                $crate::math::with_avx512_or(
+                    ($($moved,)*),
+                    #[inline(always)]
+                    |$level, ($($moved,)*)| $kernel,
+                    #[inline(always)]
+                    |($($moved,)*)| $crate::math::with_best_simd!($level, [$($moved),*], $kernel),
+                )
+            }
+            _ => { $crate::math::with_best_simd!($level, [$($moved),*], $kernel) }
+        }
+    };
+}
+pub(crate) use with_widest_simd;
+
+impl Vector for Lanes {
+    type Eight = Self;
+    const EIGHTS: usize = 1;
+
+    #[inline(always)]
+    fn of_eights(eight: impl Fn(usize) -> Self) -> Self {
+        eight(0)
+    }
+
+    #[inline(always)]
+    fn eight(self, _: usize) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self::splat(value)
@@ -107,6 +157,38 @@ impl Simd for Lanes {
     cfg_select! {
         all(target_arch = "x86_64", target_feature = "avx") => {
             #[inline(always)]
+            fn interleave_fours(self, other: Self) -> [Self; 2] {
+                super::unchecked::Avx::from(self).interleave_fours(other.into()).map(Self::from)
+            }
+
+            #[inline(always)]
+            fn transpose_fours(rows: [Self; 4]) -> [Self; 4] {
+                super::unchecked::Avx::transpose_fours(rows.map(Into::into)).map(Self::from)
+            }
+        }
+        _ => {
+            #[inline(always)]
+            fn interleave_fours(self, other: Self) -> [Self; 2] {
+                let [[a_low, a_high], [b_low, b_high]]: [[wide::f32x4; 2]; 2] = bytemuck::cast([self, other]);
+                let first = [a_low.interleave_low(b_low), a_high.interleave_low(b_high)];
+                bytemuck::cast([first, [a_low.interleave_high(b_low), a_high.interleave_high(b_high)]])
+            }
+
+            #[inline(always)]
+            fn transpose_fours(rows: [Self; 4]) -> [Self; 4] {
+                let halves: [[wide::f32x4; 2]; 4] = bytemuck::cast(rows);
+                let low = wide::f32x4::transpose(halves.map(|row| row[0]));
+                let high = wide::f32x4::transpose(halves.map(|row| row[1]));
+                std::array::from_fn(|index| bytemuck::cast([low[index], high[index]]))
+            }
+        }
+    }
+}
+
+impl Simd for Lanes {
+    cfg_select! {
+        all(target_arch = "x86_64", target_feature = "avx") => {
+            #[inline(always)]
             fn join(low: Record, high: Record) -> Self {
                 super::unchecked::Avx::join(low, high).into()
             }
@@ -114,16 +196,6 @@ impl Simd for Lanes {
             #[inline(always)]
             fn split(self) -> [Record; 2] {
                 super::unchecked::Avx::from(self).split()
-            }
-
-            #[inline(always)]
-            fn interleave_halves(self, other: Self) -> [Self; 2] {
-                super::unchecked::Avx::from(self).interleave_halves(other.into()).map(Self::from)
-            }
-
-            #[inline(always)]
-            fn transpose_halves(rows: [Self; 4]) -> [Self; 4] {
-                super::unchecked::Avx::transpose_halves(rows.map(Into::into)).map(Self::from)
             }
         }
         _ => {
@@ -136,21 +208,41 @@ impl Simd for Lanes {
             fn split(self) -> [Record; 2] {
                 bytemuck::cast(self)
             }
+        }
+    }
+}
 
-            #[inline(always)]
-            fn interleave_halves(self, other: Self) -> [Self; 2] {
-                let [[a_low, a_high], [b_low, b_high]]: [[wide::f32x4; 2]; 2] = bytemuck::cast([self, other]);
-                let first = [a_low.interleave_low(b_low), a_high.interleave_low(b_high)];
-                bytemuck::cast([first, [a_low.interleave_high(b_low), a_high.interleave_high(b_high)]])
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::lanes_of;
 
-            #[inline(always)]
-            fn transpose_halves(rows: [Self; 4]) -> [Self; 4] {
-                let halves: [[wide::f32x4; 2]; 4] = bytemuck::cast(rows);
-                let low = wide::f32x4::transpose(halves.map(|row| row[0]));
-                let high = wide::f32x4::transpose(halves.map(|row| row[1]));
-                std::array::from_fn(|index| bytemuck::cast([low[index], high[index]]))
-            }
+    /// The bits of each operation, on the last set of lanes. The others hold `b` and `a`.
+    #[inline(always)]
+    fn every_operation<L: Vector>(_: Level<L>, a: Lanes, b: Lanes) -> Vec<[u32; 8]> {
+        let last = |own, other| L::of_lanes(|index| if index + 1 == L::EIGHTS { own } else { other });
+        let (a, b) = (last(a, b), last(b, a));
+        let (mask, bits) = (a.simd_gt(b), a.simd_gt(b).to_bitmask() >> (WIDTH * (L::EIGHTS - 1)));
+        let sums =
+            [a + b, a - b, a * b, a / b, a.sqrt(), a.lesser(b), a.greater(b), mask.select(a, b), !mask & a];
+        let moves =
+            L::transpose_fours([a, b, -a, L::splat(bits as f32)]).into_iter().chain(a.interleave_fours(b));
+        let bits = |lanes: L| {
+            let [low, high] = lanes.eight(L::EIGHTS - 1).split();
+            let lanes: Lanes = L::Eight::join(low, high).into();
+            lanes.to_array().map(|it| if it.is_nan() { u32::MAX } else { it.to_bits() })
+        };
+        sums.into_iter().chain(moves).map(bits).collect()
+    }
+
+    #[test]
+    fn every_register_gives_the_bits_of_plain_lanes() {
+        let values = [0.0, -0.0, 1.5, -2.25, 1e-40, f32::INFINITY, f32::NAN, 3e38];
+        for turn in 0..8 {
+            let (a, b) = (Lanes::from_array(values), lanes_of(|lane| values[(lane + turn) % 8]));
+            let plain = every_operation(Level::<Lanes>::default(), a, b);
+            assert_eq!(with_best_simd!(level, [], every_operation(level, a, b)), plain);
+            assert_eq!(with_widest_simd!(level, [], every_operation(level, a, b)), plain);
         }
     }
 }

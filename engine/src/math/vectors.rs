@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use bytemuck::Zeroable;
 use glam::Vec2;
 
-use super::{Lanes, Lookup, Simd, WIDTH, lanes_of, load};
+use super::{Lanes, Lookup, Simd, Vector, WIDTH, lanes_of, load};
 
 /// Eight vectors.
 #[derive(Clone, Copy, Debug, Default, Zeroable)]
@@ -51,7 +51,14 @@ impl Vec2s {
     }
 }
 
-impl<L: Simd> Vec2s<L> {
+impl<L: Vector> Vec2s<L> {
+    #[inline(always)]
+    pub fn of_eights(eight: impl Fn(usize) -> Vec2s) -> Self {
+        let first = eight(0);
+        let both = [first, if L::EIGHTS > 1 { eight(1) } else { first }];
+        Self { x: L::of_lanes(|index| both[index].x), y: L::of_lanes(|index| both[index].y) }
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
         self.x * other.x + self.y * other.y
@@ -90,7 +97,7 @@ impl<L: Simd> Vec2s<L> {
     }
 }
 
-impl<L: Simd> Add for Vec2s<L> {
+impl<L: Vector> Add for Vec2s<L> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
@@ -98,7 +105,7 @@ impl<L: Simd> Add for Vec2s<L> {
     }
 }
 
-impl<L: Simd> Sub for Vec2s<L> {
+impl<L: Vector> Sub for Vec2s<L> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
@@ -106,7 +113,7 @@ impl<L: Simd> Sub for Vec2s<L> {
     }
 }
 
-impl<L: Simd> Neg for Vec2s<L> {
+impl<L: Vector> Neg for Vec2s<L> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
@@ -122,14 +129,14 @@ impl<Scale: Copy, L: Mul<Scale, Output = L>> Mul<Scale> for Vec2s<L> {
     }
 }
 
-impl<L: Simd> AddAssign for Vec2s<L> {
+impl<L: Vector> AddAssign for Vec2s<L> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl<L: Simd> SubAssign for Vec2s<L> {
+impl<L: Vector> SubAssign for Vec2s<L> {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;

@@ -28,7 +28,7 @@ use crate::pace::Need;
 use crate::parallel;
 use crate::tuning::FOLLOW_THROUGH;
 use collider::Collider;
-use outlook::{Extremes, Outlook};
+use outlook::{Extremes, Outlook, speed_spread};
 
 /// The contacts of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
@@ -71,12 +71,16 @@ impl NarrowPhase {
                 obstacles.clear();
                 let mut extremes = Extremes::default();
                 Collider::lend(|collider| {
-                    collider.collide_pairs(inputs, &pairs.shapes.pairs, window, bodies);
+                    collider.collide_pairs(inputs, &pairs.shapes.pairs, window.clone(), bodies);
                     collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
                     extremes = collider.extremes;
                 });
                 let balls = &pairs.balls;
-                let slow = if broad.grid_travel > FOLLOW_THROUGH { 0 } else { balls.kept };
+                let travel =
+                    || speed_spread(&inputs.store.dynamic, window.clone()) * inputs.dt / broad.smallest;
+                let is_fast =
+                    balls.kept > 0 && broad.grid_travel > FOLLOW_THROUGH && travel() > FOLLOW_THROUGH;
+                let slow = if is_fast { 0 } else { balls.kept };
                 (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
                     .and(extremes.outlook(bodies, inputs))
                     .and(Outlook::of_balls(&balls.pairs[slow..], inputs))

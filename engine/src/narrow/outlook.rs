@@ -3,6 +3,10 @@
 //! They foresee straight paths. A hit changes a path, and turning bends one. So a slice ends soon
 //! after its first hit, and before any bend matters.
 
+use std::ops::Range;
+
+use glam::Vec2;
+
 use super::Inputs;
 use super::contact::PartContact;
 use super::placed::Placed;
@@ -124,6 +128,16 @@ impl Extremes {
             turning.and(Outlook::of_parts(contacts, false, inputs))
         }
     }
+}
+
+/// A bound on the speed of any of these rows against any other. It may count a few rows past them.
+pub fn speed_spread(bodies: &Table, rows: Range<usize>) -> f32 {
+    let [mut left, mut down, mut right, mut up] = [Lanes::splat(f32::NEG_INFINITY); 4];
+    for velocity in rows.step_by(WIDTH).map(|start| bodies.velocities(start)) {
+        (left, right) = ((-velocity.x).greater(left), velocity.x.greater(right));
+        (down, up) = ((-velocity.y).greater(down), velocity.y.greater(up));
+    }
+    Vec2::new(left.largest() + right.largest(), down.largest() + up.largest()).length()
 }
 
 /// Whether either is fluid, whose own pace covers its hits.

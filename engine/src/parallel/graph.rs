@@ -75,7 +75,7 @@ impl Graph {
         }
         share_out(|team| {
             let run = Run::new(self, rounds, team.threads);
-            if !team.is_timed() {
+            if !team.is_timed {
                 return team
                     .run(self.ends.len() / 2, |thread| run.help(thread, |(round, task)| work(round, task)));
             }

@@ -61,7 +61,7 @@ impl<Task, Work: Fn(Task) + Sync> ProducerCallback<Task> for Loop<Work> {
             return run(tasks);
         }
         share_out(|team| {
-            if team.is_timed() {
+            if team.is_timed {
                 let mut last = Instant::now();
                 let times = tasks.into_iter().map(&work).map(|()| {
                     let start = std::mem::replace(&mut last, Instant::now());

@@ -21,7 +21,7 @@ pub struct Sharing {
     pub forks: usize,
     /// The time between those.
     pub shared: Duration,
-    /// The part of that time that no number of threads would save. It is measured in a pool of one.
+    /// The part of that time that no number of threads would save. Zero unless it was [timed](time).
     pub span: Duration,
 }
 
@@ -29,6 +29,8 @@ pub struct Sharing {
 #[derive(Default)]
 struct Team {
     threads: usize,
+    /// Whether tasks are timed one by one, which only a lone thread can do truly.
+    is_timed: bool,
     crew: Crew,
     sharing: Sharing,
 }
@@ -38,11 +40,6 @@ impl Team {
     fn run(&self, most: usize, help: impl Fn(usize) + Sync) {
         let index = || rayon::current_thread_index().unwrap_or(0).min(self.threads - 1);
         if self.threads == 1 { help(0) } else { self.crew.run(self.threads.min(most) - 1, &|| help(index())) }
-    }
-
-    /// Whether tasks are timed one by one, which only a lone thread can do truly.
-    fn is_timed(&self) -> bool {
-        self.threads == 1
     }
 
     fn note_span(&mut self, span: Duration) {
@@ -90,6 +87,11 @@ pub fn lead(bodies: usize, job: impl FnOnce() + Send) -> Sharing {
         job();
         TEAM.take().map(|team| team.sharing).unwrap_or_default()
     })
+}
+
+/// Keeps the rest of this job on this thread, and measures its span.
+pub fn time() {
+    TEAM.with_borrow_mut(|team| team.iter_mut().for_each(|team| (team.threads, team.is_timed) = (1, true)));
 }
 
 /// Runs work that forks by itself, and counts its time as shared.

@@ -1,13 +1,15 @@
 //! Packs the pairs of plain balls into batches, and runs their kernel.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 use glam::Vec2;
 use wide::u32x8;
 
-use super::ball_batch::{Batch, Rebound, Rolling, Spring};
+use super::ball_batch::{Batch, Batches, Rebound, Rolling};
+use super::ball_kernel::Spring;
 use super::context::{Context, Pass, Softness};
-use super::memory::{Key, Memory};
+use super::memory::{Key, Memory, RECALLED_AT_ONCE};
 use super::report::{Impulses, Solved};
 use super::tally::{Tallies, Tally};
 use super::window::{Window, speed_spread};
@@ -15,10 +17,36 @@ use crate::bodies::{Material, Table};
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Level, Lookup, Record, Records, Simd, pick, set_bits, with_best_simd};
+use crate::math::{
+    LaneOps, Lanes, Level, Lookup, Record, Records, Simd, Vector, pick, prefetch, set_bits, with_best_simd,
+};
 use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING};
 
 const ZERO: Lanes = Lanes::ZERO;
+
+/// How many batches ahead a pass asks for. The processor does not foresee that it skips part of each.
+const PREFETCH: usize = 4;
+
+/// Runs a kernel on each colour, in the registers `L` while they can be filled, and gives it the
+/// first batch's index. It reads so many bytes of a batch. A macro, as a closure cannot be generic.
+macro_rules! for_batches {
+    ($contacts:ident, $bytes:expr, |$first:pat_param, $batches:pat_param| $kernel:block) => {
+        let all = $contacts.batches.as_mut_slice();
+        for colour in $contacts.colours.ranges() {
+            let mut index = colour.start;
+            while index + L::EIGHTS <= colour.end {
+                (0..L::EIGHTS).for_each(|set| prefetch(all, index + set + PREFETCH, $bytes));
+                let ($first, $batches) = (index, Batches::<L>::at(all, index));
+                $kernel
+                index += L::EIGHTS;
+            }
+            if L::EIGHTS > 1 && index < colour.end {
+                let ($first, $batches) = (index, Batches::<L::Eight>::at(all, index));
+                $kernel
+            }
+        }
+    };
+}
 
 /// The ball contacts of one group.
 #[derive(Clone, Debug, Default)]
@@ -71,19 +99,32 @@ impl BallContacts {
         buffer::fit(&mut self.rebounds, room_if(|it| it.restitution > 0.0));
         buffer::fit(&mut self.rollings, room_if(|it| it.rolling_resistance > 0.0));
         let (radius, last_row) = (&bodies.radius[window.clone()], &bodies.last_row[window]);
-        for (batch, &members) in self.batches.iter_mut().zip(dealt) {
+        for (index, &members) in dealt.iter().enumerate() {
+            prefetch(&self.batches, index + PREFETCH, size_of::<Batch>());
+            let batch = &mut self.batches[index];
             let [a, b] = Lookup::new(members).read_halves(pairs);
             let local = |rows| Lookup::new((u32x8::from_array(rows) - u32x8::splat(start as u32)).to_array());
             (batch.a, batch.b) = (local(a), local(b));
         }
-        // A loop of its own, as the processor overlaps more turns of a short one.
-        for (index, batch) in self.batches.iter_mut().enumerate() {
-            let last_rows = |rows: &Lookup| u32x8::from_array(rows.read([last_row])[0]);
-            let Records { linear, angular, .. } =
-                memory.recall_lanes(last_rows(&batch.a), last_rows(&batch.b));
-            (batch.normal_impulse, batch.tangent_impulse, batch.total_impulse) =
-                (linear.x, linear.y, angular);
-            (batch.radius_a, batch.radius_b) = (pick(radius, &batch.a), pick(radius, &batch.b));
+        // Each loop is short, so that the processor overlaps many turns of it.
+        for batches in self.batches.chunks_mut(RECALLED_AT_ONCE) {
+            let mut keys = [[u32x8::ZERO; 2]; RECALLED_AT_ONCE];
+            for (batch, key) in batches.iter_mut().zip(&mut keys) {
+                let last_rows = |rows: &Lookup| u32x8::from_array(rows.read([last_row])[0]);
+                *key = [last_rows(&batch.a), last_rows(&batch.b)];
+                (batch.radius_a, batch.radius_b) = (pick(radius, &batch.a), pick(radius, &batch.b));
+            }
+            memory.recall_all(
+                &keys[..batches.len()],
+                #[inline(always)]
+                |index, Records { linear, angular, .. }| {
+                    let batch = &mut batches[index];
+                    (batch.normal_impulse, batch.tangent_impulse, batch.total_impulse) =
+                        (linear.x, linear.y, angular);
+                },
+            );
+        }
+        for (index, batch) in self.batches.iter().enumerate() {
             if let Some(friction) = self.frictions.get_mut(index) {
                 *friction = batch.mix(materials, Material::friction_with);
             }
@@ -95,7 +136,7 @@ impl BallContacts {
                 rolling.arm = resistance * batch.radius_a.lesser(batch.radius_b);
             }
         }
-        (self.start, self.len) = (start, pairs.len());
+        (self.start, self.len, self.tally) = (start, pairs.len(), Tally::default());
         palette.note_colours(&mut self.colours);
         self.can_bounce = self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any());
     }
@@ -104,7 +145,8 @@ impl BallContacts {
     #[inline]
     pub fn impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, Record)>> + Clone {
         let start = u32x8::splat(self.start as u32);
-        self.batches.iter().filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).map(
+        let fetch = |batch: &&Batch| prefetch(std::slice::from_ref(*batch), PREFETCH, size_of::<Batch>());
+        self.batches.iter().inspect(fetch).filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).map(
             #[inline(always)]
             move |batch| {
                 let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
@@ -167,41 +209,23 @@ impl BallContacts {
 
     /// Returns whether the pass may have more to do.
     #[inline(always)]
-    pub fn run<L: Simd>(&mut self, _: Level<L>, pass: Pass, window: &mut Window, context: &Context) -> bool {
-        let Window { velocities, shifts, .. } = window;
+    pub fn run<L: Vector>(
+        &mut self,
+        _: Level<L>,
+        pass: Pass,
+        window: &mut Window,
+        context: &Context,
+    ) -> bool {
         match pass {
             Pass::Prepare => self.prepare::<L>(window, context),
-            Pass::Bounce => {
-                return self.can_bounce && self.bounce(velocities, shifts, L::splat(context.slice.substep));
-            }
-            Pass::Absorb | Pass::Arrest => {
-                let mut any = false;
-                let batches = self.batches.iter_mut().zip(self.frictions.iter().cycle());
-                for (index, (batch, &friction)) in batches.enumerate() {
-                    let reach = pass.reach(self.rebounds.get(index).map_or(ZERO, |it| it.restitution));
-                    any |= batch.absorb::<L>(velocities, shifts, (friction.into(), reach.into()), context);
-                }
-                return any;
-            }
-            Pass::Solve => {
-                let softness = if self.tally.is_unloaded() { Softness::RIGID } else { softness(context) };
-                let spring = Spring::<L>::new(softness, context);
-                for batch in &mut self.batches {
-                    batch.solve(velocities, &spring);
-                }
-            }
-            Pass::Relax => {
-                let per_substep = L::splat(1.0 / context.slice.substep);
-                for (batch, &friction) in self.batches.iter_mut().zip(self.frictions.iter().cycle()) {
-                    batch.relax(velocities, shifts, friction.into(), per_substep);
-                }
-                for (batch, rolling) in self.batches.iter().zip(&mut self.rollings) {
-                    batch.resist_rolling(rolling, velocities, shifts);
-                }
-            }
+            Pass::Bounce => return self.can_bounce && self.bounce::<L::Eight>(window, context),
+            Pass::Absorb | Pass::Arrest => return self.absorb::<L::Eight>(pass, window, context),
+            Pass::Solve => self.solve::<L>(window.velocities, context),
+            Pass::Relax => self.relax::<L>(window, context),
             Pass::Part if self.tally.is_unloaded() => {
-                for batch in &self.batches {
-                    batch.part(velocities, shifts, L::splat(context.slice.parting_share()));
+                let share = L::Eight::splat(context.slice.parting_share());
+                for index in 0..self.batches.len() {
+                    Batches::at(&mut self.batches, index).part(window, share);
                 }
                 return true;
             }
@@ -211,12 +235,15 @@ impl BallContacts {
     }
 
     #[inline(always)]
-    fn prepare<L: Simd>(&mut self, window: &mut Window, context: &Context) {
-        let mut tallies = Tallies::<L>::new(softness(context).compliance(), context);
+    fn prepare<L: Vector>(&mut self, window: &mut Window, context: &Context) {
+        let mut tallies = Tallies::<L::Eight>::new(softness(context).compliance(), context);
+        for_batches!(self, size_of::<Batch>(), |_, mut batches| {
+            let (sets, reading) = (batches.0.len(), batches.prepare(window, context));
+            for set in 0..sets {
+                tallies.add(reading.eight(set));
+            }
+        });
         let mut least = Lanes::splat(f32::INFINITY);
-        for batch in &mut self.batches {
-            tallies.add(batch.prepare(window, context));
-        }
         for (batch, rebound) in self.batches.iter().zip(&mut self.rebounds) {
             let threshold = |rows| context.bounce_threshold(window.start, rows);
             (rebound.threshold, rebound.speed) = (threshold(&batch.a).greater(threshold(&batch.b)), ZERO);
@@ -227,20 +254,60 @@ impl BallContacts {
     }
 
     #[inline(always)]
-    fn bounce<L: Simd>(&mut self, velocities: &mut [Record], shifts: &[Record], substep: L) -> bool {
+    fn solve<L: Vector>(&mut self, velocities: &mut [Record], context: &Context) {
+        let softness = if self.tally.is_unloaded() { Softness::RIGID } else { softness(context) };
+        let substep = context.slice.substep;
+        for_batches!(self, offset_of!(Batch, start_gap), |_, mut batches| {
+            batches.solve(velocities, &Spring::new(softness, substep));
+        });
+    }
+
+    #[inline(always)]
+    fn relax<L: Vector>(&mut self, window: &mut Window, context: &Context) {
+        let (velocities, shifts) = (&mut *window.velocities, &*window.shifts);
+        let (frictions, per_substep) = (self.frictions.as_slice(), 1.0 / context.slice.substep);
+        for_batches!(self, size_of::<Batch>(), |first, mut batches| {
+            let friction = Vector::of_lanes(|set| friction_of(frictions, first + set));
+            batches.relax(velocities, shifts, friction, Vector::splat(per_substep));
+        });
+        for (index, rolling) in self.rollings.iter_mut().enumerate() {
+            Batches::at(&mut self.batches, index).resist_rolling(rolling, window);
+        }
+    }
+
+    #[inline(always)]
+    fn bounce<L: Simd>(&mut self, window: &mut Window, context: &Context) -> bool {
         // In a pile at rest, no two balls differ by enough.
-        let is_dense = 8 * self.len > velocities.len();
-        if is_dense && self.least_threshold > 0.0 && speed_spread(velocities) < 0.99 * self.least_threshold {
+        let is_dense = 8 * self.len > window.velocities.len();
+        if is_dense
+            && self.least_threshold > 0.0
+            && speed_spread(window.velocities) < 0.99 * self.least_threshold
+        {
             return false;
         }
-        let mut any = false;
-        for ((batch, rebound), &friction) in
-            self.batches.iter_mut().zip(&mut self.rebounds).zip(self.frictions.iter().cycle())
-        {
-            any |= batch.bounce(rebound, velocities, shifts, friction.into(), substep);
+        let (mut any, substep) = (false, L::splat(context.slice.substep));
+        for (index, rebound) in self.rebounds.iter_mut().enumerate() {
+            let friction = friction_of(&self.frictions, index).into();
+            any |= Batches::at(&mut self.batches, index).bounce(rebound, window, friction, substep);
         }
         any
     }
+
+    #[inline(always)]
+    fn absorb<L: Simd>(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        let mut any = false;
+        for index in 0..self.batches.len() {
+            let reach = pass.reach(self.rebounds.get(index).map_or(ZERO, |it| it.restitution));
+            let friction = L::from(friction_of(&self.frictions, index));
+            any |= Batches::at(&mut self.batches, index).absorb(window, friction, reach.into(), context);
+        }
+        any
+    }
+}
+
+#[inline(always)]
+fn friction_of(frictions: &[Lanes], batch: usize) -> Lanes {
+    frictions[batch.min(frictions.len() - 1)]
 }
 
 fn softness(context: &Context) -> Softness {

@@ -10,7 +10,7 @@ use super::report::Solved;
 use super::tally::Tally;
 use super::window::Window;
 use crate::colouring::Strips;
-use crate::math::{WIDTH, with_best_simd};
+use crate::math::{WIDTH, with_widest_simd};
 use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, LOCAL_BOUNCE_PASSES, PARTING_PASSES};
 
 #[derive(Clone, Debug, Default)]
@@ -78,7 +78,8 @@ impl Group {
                     | self.links.run(pass, window, context)
                     | self.tethers.run(pass, window, context));
             let (balls, lent) = (&mut self.balls, &mut *window);
-            goes_on |= with_best_simd!(level, [balls, lent], balls.run(level, pass, lent, context));
+            goes_on |= balls.len > 0
+                && with_widest_simd!(level, [balls, lent], balls.run(level, pass, lent, context));
             goes_on |= self.shapes.run(pass, window, context);
             if pass.absorbs() || pass == Pass::Bounce && goes_on {
                 goes_on |= self.obstacles.run(pass, window, context);

@@ -4,7 +4,7 @@ use wide::u32x8;
 
 use crate::buffer;
 use crate::colouring::Strips;
-use crate::math::{Lookup, Record, Records, WIDTH, set_bits};
+use crate::math::{Lookup, Record, Records, Rows, WIDTH, set_bits};
 
 /// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
@@ -120,13 +120,41 @@ impl<V: Copy + Default> Memory<V> {
     }
 }
 
+/// The most batches that [`Memory::recall_all`] takes.
+pub const RECALLED_AT_ONCE: usize = 16;
+
 impl Memory<Record> {
-    /// The values of eight pairs of rows, with zeros for those that have none.
-    /// It does not branch on which do: that is a coin toss.
+    /// Hands `found` the index of each eight pairs of rows, and their values, with zeros for those
+    /// that have none. It does not branch on which do: that is a coin toss.
     #[inline(always)]
-    pub fn recall_lanes(&self, a: u32x8, b: u32x8) -> Records {
-        let (low, high) = (a.min(b), a.max(b));
-        let [first, end] = Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
+    pub fn recall_all(&self, pairs: &[[u32x8; 2]], mut found: impl FnMut(usize, Records)) {
+        let mut ranges = [[[0; WIDTH]; 2]; RECALLED_AT_ONCE];
+        for (&[a, b], range) in pairs.iter().zip(&mut ranges) {
+            *range = Lookup::new(self.places(a.min(b)).to_array()).read([&self.firsts, &self.firsts[1..]]);
+        }
+        let mut entries = [(Lookup::default(), 0); RECALLED_AT_ONCE];
+        for ((&[a, b], range), entry) in pairs.iter().zip(&ranges).zip(&mut entries) {
+            *entry = self.entries(a.min(b), a.max(b), range);
+        }
+        for (index, (&[a, b], (entries, elsewhere))) in pairs.iter().zip(&entries).enumerate() {
+            if *elsewhere == 0 {
+                found(index, Records::gather(&self.values, entries));
+                continue;
+            }
+            let [mut values] = entries.read([&self.values]);
+            for lane in set_bits(*elsewhere) {
+                values[lane] = self
+                    .recall(key(a.as_array()[lane], b.as_array()[lane]), |_| true)
+                    .copied()
+                    .unwrap_or_default();
+            }
+            found(index, Records::from_array(values));
+        }
+    }
+
+    /// The entries among the first eight of each range, and the bitmask of those that may be elsewhere.
+    #[inline(always)]
+    fn entries(&self, low: u32x8, high: u32x8, &[first, end]: &[Rows; 2]) -> (Lookup, u32) {
         let partners = high.to_array();
         let skipped = std::array::from_fn(|lane| {
             (self.matches(first[lane] as usize, partners[lane]) | 1 << WIDTH).trailing_zeros()
@@ -136,15 +164,9 @@ impl Memory<Record> {
         let (count, width) = (end - first, u32x8::splat(WIDTH as u32));
         let found = skipped.simd_lt(count.min(width));
         let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
-        let [mut values] = Lookup::new(entries.to_array()).read([&self.values]);
-
         let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
         let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
-        for lane in set_bits((!found & (count.simd_gt(width) | is_stray)).to_bitmask()) {
-            let key = [low.as_array()[lane], high.as_array()[lane]];
-            values[lane] = self.recall(key, |_| true).copied().unwrap_or_default();
-        }
-        Records::from_array(values)
+        (Lookup::new(entries.to_array()), (!found & (count.simd_gt(width) | is_stray)).to_bitmask())
     }
 }
 

@@ -5,6 +5,7 @@
 //! constraints, so that correcting an overlap leaves no speed behind.
 
 mod ball_batch;
+mod ball_kernel;
 mod balls;
 mod context;
 mod group;

@@ -1,6 +1,6 @@
 //! The two sides of a constraint: a body, and another body or an obstacle.
 
-use crate::math::{Lanes, Lookup, Record, Records, Simd, Vec2s};
+use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector};
 
 /// Where a batch finds its bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,7 +84,7 @@ impl Sides {
     }
 }
 
-impl<L: Simd> Both<L> {
+impl<L: Vector> Both<L> {
     /// The second as the first sees it.
     #[inline(always)]
     pub fn relative(&self) -> Vec2s<L> {

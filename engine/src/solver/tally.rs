@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use super::context::Context;
-use crate::math::{Lanes, Simd};
+use crate::math::{Lanes, Simd, Vector};
 use crate::tuning::{HARD_HIT, UNLOADED_OVERLAP};
 
 /// Sums over some contacts at the start of a slice. Lengths are in each contact's thickness.
@@ -51,13 +51,22 @@ impl Add for Tally {
     }
 }
 
-/// Eight contacts, as a [`Tally`] sees them.
+/// Some contacts in lanes, as a [`Tally`] sees them.
 pub struct Reading<L> {
     pub gap: L,
     pub approach: L,
     /// The speed that the contact's impulse stands for.
     pub load: L,
     pub thickness: L,
+}
+
+impl<L: Vector> Reading<L> {
+    #[inline(always)]
+    pub fn eight(&self, set: usize) -> Reading<L::Eight> {
+        let Self { gap, approach, load, thickness } = *self;
+        let (gap, approach) = (gap.eight(set), approach.eight(set));
+        Reading { gap, approach, load: load.eight(set), thickness: thickness.eight(set) }
+    }
 }
 
 /// A [`Tally`] in the making, with a sum in each lane. Spare lanes count again for the first.

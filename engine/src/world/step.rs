@@ -24,9 +24,25 @@ impl World {
     ///
     /// If `dt` is neither zero nor between 1e-12 and 1e12.
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
+        self.step_after(dt, || ())
+    }
+
+    /// A step on one thread that times each of its tasks, for the [counter](Stats::counter) `span`.
+    ///
+    /// # Errors
+    ///
+    /// As [`step`](Self::step).
+    pub fn profile_step(&mut self, dt: f32) -> Result<(), Error> {
+        self.step_after(dt, parallel::time)
+    }
+
+    fn step_after(&mut self, dt: f32, start: fn()) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
         if dt > 0.0 {
-            self.stats.sharing = parallel::lead(self.store.awake, || self.run_zones(dt));
+            self.stats.sharing = parallel::lead(self.store.awake, || {
+                start();
+                self.run_zones(dt);
+            });
         }
         Ok(())
     }

@@ -93,8 +93,7 @@ fn a_flipper_hits_at_any_speed_and_place() {
         {
             let mut world = space();
             let arm = world.add(Body::kinematic(Shape::rect(1.0, 0.04).placed([0.5, 0.0], 0.0)));
-            let ball =
-                world.add(Body::dynamic(Shape::ball(0.05)).position(direction(angle) * distance));
+            let ball = world.add(Body::dynamic(Shape::ball(0.05)).position(direction(angle) * distance));
             world.body_mut(arm).unwrap().set_angular_velocity(spin).unwrap();
             // The speed of the hit itself: the arm then slings the ball on.
             world.body_mut(ball).unwrap().set_hit_events(Some(0.1)).unwrap();

@@ -9,12 +9,12 @@ use std::ops::{Add, BitAnd, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::cast;
 
-use crate::math::{LaneOps, Lanes, Level, Record, Simd};
+use crate::math::{LaneOps, Lanes, Level, Record, Simd, Vector};
 
 /// Its methods need a processor with AVX. So, unless the whole build assumes that, it is not named
-/// outside this file, and a kernel that [`with_avx_or`] hands it to must not pass the type on.
+/// outside `unchecked`, and a kernel that [`with_avx_or`] hands it to must not pass the type on.
 #[derive(Clone, Copy)]
-pub struct Avx(__m256);
+pub struct Avx(pub(super) __m256);
 
 /// Runs `wide` if the processor has AVX2 and the build does not assume it, and `plain` otherwise.
 #[inline(always)]
@@ -105,6 +105,31 @@ impl LaneOps for Avx {
 
 impl Simd for Avx {
     #[inline(always)]
+    fn join(low: Record, high: Record) -> Self {
+        Self(avx!(_mm256_set_m128(cast(high), cast(low))))
+    }
+
+    #[inline(always)]
+    fn split(self) -> [Record; 2] {
+        cast(avx!(halves(self.0)))
+    }
+}
+
+impl Vector for Avx {
+    type Eight = Self;
+    const EIGHTS: usize = 1;
+
+    #[inline(always)]
+    fn of_eights(eight: impl Fn(usize) -> Self) -> Self {
+        eight(0)
+    }
+
+    #[inline(always)]
+    fn eight(self, _: usize) -> Self {
+        self
+    }
+
+    #[inline(always)]
     fn splat(value: f32) -> Self {
         Self(avx!(_mm256_set1_ps(value)))
     }
@@ -130,24 +155,14 @@ impl Simd for Avx {
     }
 
     #[inline(always)]
-    fn join(low: Record, high: Record) -> Self {
-        Self(avx!(_mm256_set_m128(cast(high), cast(low))))
-    }
-
-    #[inline(always)]
-    fn split(self) -> [Record; 2] {
-        cast(avx!(halves(self.0)))
-    }
-
-    #[inline(always)]
-    fn interleave_halves(self, other: Self) -> [Self; 2] {
+    fn interleave_fours(self, other: Self) -> [Self; 2] {
         avx!([Self(_mm256_unpacklo_ps(self.0, other.0)), Self(_mm256_unpackhi_ps(self.0, other.0))])
     }
 
     /// Both halves at once, in half the shuffles that SSE takes.
     #[inline(always)]
-    fn transpose_halves([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let ([ab_low, ab_high], [cd_low, cd_high]) = (a.interleave_halves(b), c.interleave_halves(d));
+    fn transpose_fours([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let ([ab_low, ab_high], [cd_low, cd_high]) = (a.interleave_fours(b), c.interleave_fours(d));
         avx!([
             Self(_mm256_shuffle_ps::<0x44>(ab_low.0, cd_low.0)),
             Self(_mm256_shuffle_ps::<0xEE>(ab_low.0, cd_low.0)),
@@ -166,36 +181,4 @@ fn halves(mut both: __m256) -> [__m128; 2] {
         std::arch::asm!("/* {0} */", inout(ymm_reg) both, options(pure, nomem, nostack, preserves_flags))
     };
     [_mm256_castps256_ps128(both), _mm256_extractf128_ps::<1>(both)]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::math::{Records, Vec2s, lanes_of, with_best_simd};
-
-    fn every_operation<L: Simd>(_: Level<L>, a: Lanes, b: Lanes) -> Vec<[u32; 8]> {
-        let (a, b) = (L::from(a), L::from(b));
-        let (mask, records) =
-            (a.simd_gt(b), Records { linear: Vec2s { x: a, y: b }, angular: -a, inverse: -b });
-        let Records { linear, angular, inverse } = Records::<L>::from_array(records.to_array());
-        let sums =
-            [a + b, a - b, a * b, a / b, a.sqrt(), a.lesser(b), a.greater(b), mask.select(a, b), !mask & a];
-        let moves = [linear.x, linear.y, angular, inverse, L::splat(mask.to_bitmask() as f32)];
-        let bits =
-            |lanes: L| lanes.into().to_array().map(|it| if it.is_nan() { u32::MAX } else { it.to_bits() });
-        sums.into_iter().chain(moves).chain(a.interleave_halves(b)).map(bits).collect()
-    }
-
-    #[test]
-    fn avx_gives_the_bits_of_plain_lanes() {
-        let values = [0.0, -0.0, 1.5, -2.25, 1e-40, f32::INFINITY, f32::NAN, 3e38];
-        for turn in 0..8 {
-            let (a, b) = (Lanes::from_array(values), lanes_of(|lane| values[(lane + turn) % 8]));
-            let plain = every_operation(Level::<Lanes>::default(), a, b);
-            assert_eq!(with_best_simd!(level, [], every_operation(level, a, b)), plain);
-            if has!("avx") {
-                assert_eq!(every_operation(Level::<Avx>::default(), a, b), plain);
-            }
-        }
-    }
 }

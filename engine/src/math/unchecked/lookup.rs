@@ -81,3 +81,19 @@ impl Lookup {
         doubled as usize * (size_of::<T>() / 2)
     }
 }
+
+/// Asks for the first `bytes` of an item to be brought into the cache. It need not be in the slice.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize, bytes: usize) {
+    for line in
+        (0..bytes).step_by(64).map(|offset| items.as_ptr().wrapping_add(index).wrapping_byte_add(offset))
+    {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                // SAFETY: every such processor has the instruction, and it reads nothing.
+                unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.cast()) }
+            }
+            _ => { _ = line }
+        }
+    }
+}

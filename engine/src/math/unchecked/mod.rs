@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod board;
 mod lender;
 mod lookup;
@@ -10,9 +12,11 @@ mod lookup;
 pub(super) use avx::Avx;
 #[cfg(target_arch = "x86_64")]
 pub use avx::with_avx_or;
+#[cfg(target_arch = "x86_64")]
+pub use avx512::with_avx512_or;
 pub use board::{Board, pause};
 pub use lender::Lender;
-pub use lookup::Lookup;
+pub use lookup::{Lookup, prefetch};
 
 use super::{Records, Vec2s};
 

@@ -1,0 +1,250 @@
+//! The kernel for contacts between two plain balls: the engine's hot loop.
+//!
+//! The normal passes through both centres, so it turns neither ball, and one point is enough.
+
+use super::ball_batch::{Batch, Batches, Rebound, Rolling};
+use super::context::{Context, Softness};
+use super::sides::Both;
+use super::tally::Reading;
+use super::window::Window;
+use crate::math::{LaneOps, Lanes, Record, Simd, Vec2s, Vector, rotation};
+use crate::tuning::{MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
+
+/// How the solve pass answers a contact. The factors are multiplied out beforehand, because the
+/// passes wait on their longest chain of operations.
+pub struct Spring<L> {
+    /// The speed that a unit of open gap allows.
+    open_rate: L,
+    /// The speed asked for by a unit of overlap, before the gain.
+    rate: L,
+    /// The impulse for a closed contact's speed, over the rigid one.
+    gain: L,
+    /// The change of a closed contact's impulse, over that impulse, when it has that speed.
+    leak: L,
+}
+
+impl<L: Vector> Spring<L> {
+    #[inline(always)]
+    pub fn new(Softness { rate, share }: Softness, substep: f32) -> Self {
+        Self {
+            open_rate: L::splat(1.0 / substep),
+            rate: L::splat(rate / OVER_RELAXATION),
+            gain: L::splat(share * OVER_RELAXATION),
+            leak: L::splat(share - 1.0),
+        }
+    }
+}
+
+impl<L: Vector> Batches<'_, L> {
+    /// Finds the normals, and warm starts.
+    #[inline(always)]
+    pub fn prepare(&mut self, window: &mut Window, context: &Context) -> Reading<L> {
+        let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
+        let offset = Vec2s::<L>::of_eights(
+            #[inline(always)]
+            |set| {
+                context
+                    .wrap
+                    .shortest_lanes(Vec2s::pick(x, y, &self.0[set].b) - Vec2s::pick(x, y, &self.0[set].a))
+            },
+        );
+        let (ends, [radius_a, radius_b]) = (self.gather(window.velocities), self.radii());
+        let impact = impact(offset, ends.relative() * L::splat(context.slice.length), radius_a + radius_b);
+        let distance = impact.length();
+        let mut normal = impact * (L::splat(1.0) / distance);
+        if !distance.is_positive().all() {
+            let scattered = Vec2s::of_eights(|set| scattered_normals(&self.0[set]));
+            normal = Vec2s::select(distance.is_positive(), normal, scattered);
+        }
+        let (gap, smaller) = (offset.dot(normal) - (radius_a + radius_b), radius_a.lesser(radius_b));
+        let start_gap = gap.greater(smaller * L::splat(-MAX_PUSH_DEPTH));
+        self.set(|it| &mut it.normal.x, normal.x);
+        self.set(|it| &mut it.normal.y, normal.y);
+        self.set(|it| &mut it.start_gap, start_gap);
+        self.set(|it| &mut it.gap, start_gap);
+        if !context.slice.resumes {
+            self.set(|it| &mut it.total_impulse, L::zero());
+        }
+
+        let scale = L::splat(context.time_scale);
+        let (load, tangent) =
+            (scale * self.get(|it| it.normal_impulse), scale * self.get(|it| it.tangent_impulse));
+        self.set_impulses(load, tangent);
+        if load.is_positive().any() {
+            let ([turn_a, turn_b], mut gains) =
+                (self.turns(&self.gather(window.shifts)), self.gather(window.gains));
+            let impulse = normal * load + normal.perp() * tangent;
+            gains.a.linear -= impulse * ends.a.inverse;
+            gains.b.linear += impulse * ends.b.inverse;
+            gains.a.angular = gains.a.angular - turn_a * tangent;
+            gains.b.angular = gains.b.angular - turn_b * tangent;
+            self.scatter(gains, window.gains);
+        }
+        let approach = -ends.relative().dot(normal);
+        Reading { gap, approach, load: load * ends.inverse_mass(), thickness: smaller }
+    }
+
+    #[inline(always)]
+    fn set_impulses(&mut self, normal: L, tangent: L) {
+        self.set(|it| &mut it.normal_impulse, normal);
+        self.set(|it| &mut it.tangent_impulse, tangent);
+    }
+
+    #[inline(always)]
+    fn add_to_total(&mut self, impulse: L) {
+        let total = impulse + self.get(|it| it.total_impulse);
+        self.set(|it| &mut it.total_impulse, total);
+    }
+
+    /// The spin that a unit of tangent impulse takes from each ball.
+    #[inline(always)]
+    fn turns(&self, shifts: &Both<L>) -> [L; 2] {
+        let [radius_a, radius_b] = self.radii();
+        [shifts.a.inverse * radius_a, shifts.b.inverse * radius_b]
+    }
+
+    #[inline(always)]
+    pub fn solve(&mut self, velocities: &mut [Record], spring: &Spring<L>) {
+        let (mut ends, normal) = (self.gather(velocities), self.normal());
+        let (gap, load) = (self.get(|it| it.gap), self.get(|it| it.normal_impulse));
+        // An open gap may close within the substep, and no more. An overlap is a soft spring.
+        let open = gap.is_positive();
+        let mass = open.select(L::splat(1.0), spring.gain) / ends.inverse_mass();
+        let speed = ends.relative().dot(normal) + gap * open.select(spring.open_rate, spring.rate);
+        let change = ((!open & spring.leak) * load - speed * mass).greater(-load);
+        self.set(|it| &mut it.normal_impulse, load + change);
+        ends.a.linear -= normal * ends.a.inverse * change;
+        ends.b.linear += normal * ends.b.inverse * change;
+        self.scatter_linear(ends, velocities);
+    }
+
+    #[inline(always)]
+    pub fn relax(&mut self, velocities: &mut [Record], shifts: &[Record], friction: L, per_substep: L) {
+        let (shifts, normal) = (self.gather(shifts), self.normal());
+        let (old_load, old_tangent) = (self.get(|it| it.normal_impulse), self.get(|it| it.tangent_impulse));
+        let gap = shifts.relative().dot(normal) + self.get(|it| it.start_gap);
+        self.set(|it| &mut it.gap, gap);
+        // As in a gas: contacts with no load have nothing to do while they are open.
+        if !old_load.greater(old_tangent).greater(-old_tangent).is_positive().any() && gap.is_positive().all()
+        {
+            return;
+        }
+        let (turns, mut ends) = (self.turns(&shifts), self.gather(velocities));
+        let mass = L::splat(1.0) / ends.inverse_mass();
+        let speed = ends.relative().dot(normal) + gap.greater(L::zero()) * per_substep;
+        // An open contact may let go but not brake, or it would swallow the next substep's bounce.
+        let most = gap.is_positive().select(old_load, L::splat(f32::MAX));
+        let load = (old_load - speed * mass).within(L::zero(), most);
+        let tangent = self.solve_friction(&mut ends, turns, old_tangent, friction * load);
+        ends.push_linear(normal * (load - old_load) + normal.perp() * (tangent - old_tangent));
+        self.set_impulses(load, tangent);
+        self.add_to_total(load);
+        self.scatter(ends, velocities);
+    }
+
+    /// The tangent impulse, `applied` included, that stops sliding as far as `limit` allows.
+    /// It changes the spins, and leaves the linear part to the caller.
+    #[inline(always)]
+    fn solve_friction(&self, ends: &mut Both<L>, [turn_a, turn_b]: [L; 2], applied: L, limit: L) -> L {
+        let (normal, [radius_a, radius_b]) = (self.normal(), self.radii());
+        let slip = normal.cross(ends.relative()) - ends.a.angular * radius_a - ends.b.angular * radius_b;
+        let inverse_mass = ends.inverse_mass() + turn_a * radius_a + turn_b * radius_b;
+        let impulse = (applied - slip / inverse_mass).within(-limit, limit);
+        ends.a.angular = ends.a.angular - turn_a * (impulse - applied);
+        ends.b.angular = ends.b.angular - turn_b * (impulse - applied);
+        impulse
+    }
+}
+
+/// The passes that seldom have anything to do, and so take one batch at a time.
+impl<L: Simd> Batches<'_, L> {
+    /// Returns whether anything bounced.
+    #[inline(always)]
+    pub fn bounce(&mut self, rebound: &mut Rebound, window: &mut Window, friction: L, substep: L) -> bool {
+        let ends = self.gather(window.velocities);
+        let (threshold, restitution) = (L::from(rebound.threshold), L::from(rebound.restitution));
+        let approach = -ends.relative().dot(self.normal());
+        let arrives = ((approach + threshold) * substep).simd_gt(self.get(|it| it.gap));
+        let hit = arrives & approach.simd_gt(threshold) & restitution.is_positive();
+        if !hit.any() {
+            return false;
+        }
+        self.strike(ends, hit & (approach * (restitution + L::splat(1.0))), window, friction);
+        rebound.speed = (hit & approach).greater(rebound.speed.into()).into();
+        true
+    }
+
+    /// Slows the pairs within `reach` that would overlap a substep on. Returns whether any was too fast.
+    #[inline(always)]
+    pub fn absorb(&mut self, window: &mut Window, friction: L, reach: L, context: &Context) -> bool {
+        let (ends, normal) = (self.gather(window.velocities), self.normal());
+        let gap = self.gather(window.shifts).relative().dot(normal) + self.get(|it| it.start_gap);
+        let excess =
+            -ends.relative().dot(normal) - gap.greater(L::zero()) * L::splat(1.0 / context.slice.substep);
+        let hit =
+            excess.simd_gt(L::splat(context.slice.negligible_speed)) & (reach * self.radii()[0]).simd_gt(gap);
+        if hit.any() {
+            self.strike(ends, hit & excess, window, friction);
+        }
+        hit.any()
+    }
+
+    /// Slows the approach by `speed`, with friction, by an impulse that is not remembered.
+    #[inline(always)]
+    fn strike(&mut self, mut ends: Both<L>, speed: L, window: &mut Window, friction: L) {
+        let (impulse, normal) = (speed / ends.inverse_mass(), self.normal());
+        let turns = self.turns(&self.gather(window.shifts));
+        let tangent = self.solve_friction(&mut ends, turns, L::zero(), friction * impulse);
+        ends.push_linear(normal * impulse + normal.perp() * tangent);
+        self.scatter(ends, window.velocities);
+        self.add_to_total(impulse);
+    }
+
+    /// Moves the balls, so that each overlap is `share` less than it was at the start.
+    #[inline(always)]
+    pub fn part(&self, window: &mut Window, share: L) {
+        if (-self.get(|it| it.gap)).is_positive().any() {
+            let (masses, mut moved) = (self.gather(window.velocities), self.gather(window.shifts));
+            let (normal, start) = (self.normal(), self.get(|it| it.start_gap));
+            let short = -moved.relative().dot(normal) - start.greater(start * share);
+            let push = normal * (short.greater(L::zero()) / masses.inverse_mass());
+            moved.a.linear -= push * masses.a.inverse;
+            moved.b.linear += push * masses.b.inverse;
+            self.scatter_linear(moved, window.shifts);
+        }
+    }
+}
+
+impl Batches<'_, Lanes> {
+    pub fn resist_rolling(&self, rolling: &mut Rolling, window: &mut Window) {
+        let (mut ends, inertias) = (self.gather(window.velocities), self.gather(window.shifts));
+        let (limit, roll) = (rolling.arm * self.0[0].normal_impulse, ends.b.angular - ends.a.angular);
+        let impulse = (rolling.impulse - roll * (inertias.a.inverse + inertias.b.inverse).inverse_or_zero())
+            .within(-limit, limit);
+        ends.a.angular -= inertias.a.inverse * (impulse - rolling.impulse);
+        ends.b.angular += inertias.b.inverse * (impulse - rolling.impulse);
+        rolling.impulse = impulse;
+        self.scatter(ends, window.velocities);
+    }
+}
+
+/// Balls on one spot part in all directions.
+#[cold]
+fn scattered_normals(batch: &Batch) -> Vec2s {
+    Vec2s::of(|lane| {
+        rotation((batch.a.row(lane).wrapping_mul(31).wrapping_add(batch.b.row(lane)) % 4096) as f32 * 2.4)
+    })
+}
+
+/// The offset between two balls at impact or, for a miss, at the closest approach.
+#[inline(always)]
+fn impact<L: Vector>(offset: Vec2s<L>, travel: Vec2s<L>, reach: L) -> Vec2s<L> {
+    let (closing, pace) = (-offset.dot(travel), travel.length_squared());
+    let moves = pace.simd_gt(reach * reach * L::splat(STILL * STILL));
+    if !moves.any() {
+        return offset;
+    }
+    let root =
+        (closing * closing - pace * (offset.length_squared() - reach * reach)).greater(L::zero()).sqrt();
+    Vec2s::select(moves, offset + travel * ((closing - root) / pace).within(L::zero(), L::splat(1.0)), offset)
+}
