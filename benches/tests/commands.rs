@@ -55,7 +55,7 @@ fn the_hash_follows_the_steps_and_not_the_threads() {
 fn the_other_commands_report() {
     for (arguments, phrase, times) in [
         ("costs --bodies 200", "the time of", 8),
-        ("accuracy --bodies 300 --engines shingle", "  met", 3),
+        ("accuracy --bodies 300 --engines shingle", "Shingle   1 ", 3),
         ("scaling --scene gas,galaxy --bodies 100 --steps 2", "1000 bodies cost", 2),
         ("speedup --scene gas --bodies 100 --steps 2 --threads 2", "on 2 threads", 1),
         ("substeps --scene pile --bodies 100 --steps 2", " substeps: ", 4),
