@@ -1,6 +1,7 @@
 //! Generational handles: a slot, and how often that slot has been used.
 
 use bytemuck::{Pod, Zeroable};
+use fixedbitset::FixedBitSet;
 
 /// Odd generations are live, so a zeroed handle is never valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -87,6 +88,12 @@ impl Slots {
         }
     }
 
+    /// The latest handle of a slot.
+    #[inline]
+    pub fn handle(&self, slot: usize) -> Handle {
+        Handle { slot: slot as u32, generation: self.generations[slot] }
+    }
+
     #[inline]
     pub fn is_live(&self, handle: Handle) -> bool {
         handle.generation % 2 == 1 && self.generations.get(handle.slot as usize) == Some(&handle.generation)
@@ -99,11 +106,13 @@ pub struct Arena<T> {
     pub slots: Slots,
     pub values: Vec<Option<T>>,
     pub len: usize,
+    /// The slots that have a value, so that the empty ones cost nothing to pass over.
+    pub filled: FixedBitSet,
 }
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self { slots: Slots::default(), values: Vec::new(), len: 0 }
+        Self { slots: Slots::default(), values: Vec::new(), len: 0, filled: FixedBitSet::new() }
     }
 }
 
@@ -112,6 +121,7 @@ impl<T> Arena<T> {
         let handle = self.slots.claim();
         self.values.resize_with(self.slots.generations.len(), || None);
         self.values[handle.slot as usize] = Some(value);
+        self.filled.grow_and_insert(handle.slot as usize);
         self.len += 1;
         handle
     }
@@ -119,6 +129,7 @@ impl<T> Arena<T> {
     pub fn remove(&mut self, handle: Handle) -> Option<T> {
         self.get(handle)?;
         self.slots.release(handle);
+        self.filled.remove(handle.slot as usize);
         self.len -= 1;
         self.values[handle.slot as usize].take()
     }
@@ -132,12 +143,14 @@ impl<T> Arena<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
-        let slots = (0..).zip(&self.slots.generations).zip(&self.values);
-        slots.filter_map(|((slot, &generation), value)| Some((Handle { slot, generation }, value.as_ref()?)))
+        self.filled.ones().filter_map(|slot| Some((self.slots.handle(slot), self.values[slot].as_ref()?)))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle, &mut T)> {
-        let slots = (0..).zip(&self.slots.generations).zip(&mut self.values);
-        slots.filter_map(|((slot, &generation), value)| Some((Handle { slot, generation }, value.as_mut()?)))
+        let (slots, mut values, mut next) = (&self.slots, self.values.iter_mut(), 0);
+        self.filled.ones().filter_map(move |slot| {
+            let skipped = slot - std::mem::replace(&mut next, slot + 1);
+            Some((slots.handle(slot), values.nth(skipped)?.as_mut()?))
+        })
     }
 }

@@ -147,7 +147,7 @@ pub use glam::Vec2;
 pub use app::{FixedStep, Instance, Totals};
 pub use bodies::{Body, BodyId, BodyKind, Combine, Filter, Material};
 pub use error::{Error, ShapeFault};
-pub use events::{BrokenJoint, Events, Hit, SensorEvent};
+pub use events::{BrokenJoint, Contact, Events, Hit, SensorEvent};
 pub use fluid::{Fluid, FluidStats, Particle};
 pub use forces::{Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
@@ -161,7 +161,7 @@ pub use snapshot::SnapshotError;
 pub use soft::{SoftBody, SoftBodyId, SoftBodyRef, SoftKind, SoftOutline};
 pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
 pub use stats::{Cap, Shortfall, Stage, Stats};
-pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, Contact, JointRef, World};
+pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, JointRef, World};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

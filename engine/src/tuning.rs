@@ -8,6 +8,11 @@ pub const MIN_SIZE: f32 = 1e-7;
 /// See [`MIN_SIZE`].
 pub const MAX_SIZE: f32 = 1e9;
 
+/// The most bodies in a world, and the most convex parts.
+pub const MAX_BODIES: usize = 1 << 26;
+/// See [`MAX_BODIES`].
+pub const MAX_PARTS: usize = 1 << 24;
+
 /// How far outside a body contacts are looked for, in its radii. A thicker skin keeps pairs for
 /// more steps and catches more mid-step hits, and gives the solver more open contacts to carry.
 pub const SKIN: f32 = 0.06;
@@ -168,6 +173,27 @@ pub const REST_STEPS: [u32; 2] = [19, 23];
 
 /// How far a body at rest may move between looks, over its radius or its free fall in that time.
 pub const REST_DISTANCE: f32 = 0.02;
+
+/// How far a body that nothing holds up may drift between looks and still sleep, in its radii: while
+/// it slows down, and in any case.
+pub const STOPPED_DISTANCE: [f32; 2] = [1e-3, 1e-6];
+
+/// Piles of more bodies sleep in patches, and this is a patch's side in typical radii.
+pub const PATCH: (usize, f32) = (512, 32.0);
+
+/// Bodies more elastic than this stay in one patch, as a hit runs through them all at once.
+pub const PATCH_RESTITUTION: f32 = 0.8;
+
+/// How far the edge of a sleeping patch is kept from a body that moves, in radii. Nearer than the first
+/// it wakes, and beyond the second it may sleep. A push fades well within that, or is seen coming.
+pub const WAKE_MARGIN: [f32; 2] = [14.0, 22.0];
+
+/// The travel in a step, in radii, from which a body wakes patches within the margin.
+pub const WAKE_TRAVEL: f32 = 0.01;
+
+/// How far the load on a body beside sleepers may change before they wake: this share of its weight,
+/// and that share of what they press it with.
+pub const HOLD_LIMIT: [f32; 2] = [0.5, 0.25];
 
 /// The deepest overlap that pushes back, in thicknesses of the thinner body. Bodies that start
 /// inside each other then part gently.

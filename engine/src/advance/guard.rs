@@ -44,21 +44,20 @@ impl Guard<'_> {
     /// Corrects the displacements of the solid bodies.
     pub fn confine(&self, shifts: &mut [Record]) {
         self.confine_by_bodies(shifts);
-        let solid = self.broad.grid.len();
+        let solid = self.broad.solid_rows();
         if self.obstacles.trees().iter().all(|tree| tree.parts.is_empty()) {
             return;
         }
         let chunks = shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate();
         parallel::each(chunks, |(chunk, shifts)| {
-            for tree in [&self.obstacles.kinematic, &self.obstacles.fixed] {
-                self.confine_by_obstacles(tree, chunk * CHUNK, shifts);
-            }
+            self.confine_by_obstacles(&[&self.obstacles.kinematic], chunk * CHUNK, shifts);
+            self.confine_by_obstacles(&self.obstacles.fixed.each_ref(), chunk * CHUNK, shifts);
         });
     }
 
     /// Corrects the rows from `first`.
-    fn confine_by_obstacles(&self, tree: &PartTree, first: usize, shifts: &mut [Record]) {
-        let (Store { dynamic: bodies, obstacles, .. }, solid) = (self.store, self.broad.grid.len());
+    fn confine_by_obstacles(&self, trees: &[&PartTree], first: usize, shifts: &mut [Record]) {
+        let (Store { dynamic: bodies, obstacles, .. }, solid) = (self.store, self.broad.solid_rows());
         let paths = |start: usize| {
             // A shape's parts may lie anywhere within its radius.
             let share = |row: usize| if row < solid && bodies.is_shaped(row) { 1.0 } else { CORE };
@@ -68,12 +67,14 @@ impl Guard<'_> {
             (bodies.positions(start), load(&bodies.radius, start) * shares, travel)
         };
         let mut nearby = Vec::new();
-        find_nearby(&[tree], first..solid.min(first + CHUNK), self.wrap, paths, &mut nearby);
+        find_nearby(trees, first..solid.min(first + CHUNK), self.wrap, paths, &mut nearby);
         nearby.dedup_by_key(|near| (near.row, near.image));
-        for Nearby { row, shift, .. } in nearby {
+        for Nearby { row, shift, .. } in nearby.into_iter().filter(|near| bodies.is_solid(near.row)) {
             let center = bodies.position(row) + shift;
             self.bend(row, &mut shifts[row - first], |area| {
-                let parts = tree.tree.overlapping(area.moved(center)).map(|item| &tree.parts[item]);
+                let parts = trees.iter().flat_map(move |tree| {
+                    tree.tree.overlapping(area.moved(center)).map(|item| &tree.parts[item])
+                });
                 parts.filter(|part| self.store.may_collide(row, obstacles, part.row)).map(move |part| Wall {
                     part: part.seen_from(center),
                     pivot: part.origin - center,
@@ -141,7 +142,9 @@ impl Guard<'_> {
                 let (start, end) = (part.center, shift.linear + turn.rotate(part.center));
                 let path = Path { start, end, thickness: thickness_of(&part) };
                 let area = Aabb::around(start, CORE * path.thickness).swept(end - start);
-                walls(area).filter_map(|wall| wall.hit(path)).min_by(|a, b| a.0.total_cmp(&b.0))
+                // Ties are broken, so that the order of the walls does not show.
+                let hits = walls(area).filter_map(|wall| wall.hit(path));
+                hits.min_by_key(|&(share, by, _)| [share + 0.0, by.x, by.y].map(|it| it.to_bits() as i32))
             });
             let Some((_, correction, with_wall)) = hit else { return };
             (shift.linear, carried) = (shift.linear + correction, with_wall);

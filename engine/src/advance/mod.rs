@@ -3,6 +3,7 @@
 mod guard;
 mod path;
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
 use glam::Vec2;
@@ -58,8 +59,13 @@ pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -
 pub struct Departures(Vec<(usize, Vec2, f32)>);
 
 impl Departures {
-    pub fn of(obstacles: &Table, rows: &[usize]) -> Self {
-        Self(rows.iter().map(|&row| (row, obstacles.position(row), obstacles.angle[row])).collect())
+    pub fn of(obstacles: &Table, rows: &BTreeSet<u32>) -> Self {
+        Self(
+            rows.iter()
+                .map(|&row| row as usize)
+                .map(|row| (row, obstacles.position(row), obstacles.angle[row]))
+                .collect(),
+        )
     }
 
     /// Puts them where they are so far into the step.

@@ -59,10 +59,13 @@ impl<T: Copy + PartialEq> Column<T> {
         &mut self.each
     }
 
-    /// Stores the value once again, after the rows that made it [`spread`](Self::spread) are gone.
-    pub fn unspread(&mut self) {
-        debug_assert!(self.each.iter().all(|value| *value == self.common));
-        self.each.clear();
+    /// Stores the value once again, if all rows agree.
+    pub fn compact(&mut self) {
+        if let Some(&first) = self.each.first()
+            && self.each.iter().all(|value| *value == first)
+        {
+            (self.common, self.each, self.spare) = (first, Vec::new(), Vec::new());
+        }
     }
 
     /// The values and a buffer to rearrange them through, unless they are stored once.

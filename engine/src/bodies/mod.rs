@@ -14,5 +14,8 @@ pub(crate) use column::Column;
 pub use filter::Filter;
 pub use material::{Combine, Material};
 pub use store::BodyId;
+#[cfg(feature = "snapshots")]
+#[cfg(feature = "snapshots")]
+pub(crate) use store::ObstacleChanges;
 pub(crate) use store::{Focus, Home, Place, Store};
-pub(crate) use table::{Load, NO_ROW, Row, Squeeze, Table};
+pub(crate) use table::{Load, NO_ROW, Row, Squeeze, Stale, Table};

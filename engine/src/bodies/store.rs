@@ -1,5 +1,6 @@
 //! Every body of a world, and the way from a handle to its row.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -7,11 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::shuffle::Shuffler;
-use super::{BodyKind, Row, Table};
+use super::{BodyKind, NO_ROW, Row, Stale, Table};
 use crate::error::{Error, check};
-use crate::handle::{Slots, handle};
+use crate::handle::{Handle, Slots, handle};
 use crate::parallel;
-use crate::tuning::CHUNK;
+use crate::tuning::{CHUNK, MAX_PARTS};
 
 handle! {
     /// Names a body of a [`World`](crate::World), wherever sorting moves it.
@@ -86,6 +87,16 @@ impl Clone for Address {
     }
 }
 
+/// How the obstacles have changed since the last step.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub struct ObstacleChanges {
+    /// The rows that have been filled, emptied or edited.
+    pub rows: BTreeSet<u32>,
+    /// Whether one that has joints has changed row or nature.
+    pub moves_joints: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Store {
     /// The awake bodies, and then the sleeping ones.
@@ -95,10 +106,10 @@ pub struct Store {
     /// How many rows of `dynamic` are awake.
     pub awake: usize,
     pub slots: Slots,
-    /// Set when awake rows move, or change in a way that outdates their pairs.
+    /// Set when awake rows come, go, move or turn [`Stale`]. A row that has moved differs from its
+    /// `last_row`, so nothing lists them.
     pub rows_changed: bool,
-    /// Set when obstacles come, go or are edited.
-    pub obstacles_changed: bool,
+    pub obstacle_changes: ObstacleChanges,
     /// For pairs that must not collide, lower handle first: how many joints say so.
     pub apart: FxHashMap<[BodyId; 2], u32>,
     addresses: Vec<Address>,
@@ -123,7 +134,7 @@ impl Store {
     pub fn check_room(&self, row: &Row, freed: usize) -> Result<(), Error> {
         let Some(shape) = &row.shape else { return Ok(()) };
         let parts = self.total_parts() - freed + shape.part_count();
-        check::count("convex parts in a world", parts, crate::World::MAX_PARTS)
+        check::count("convex parts in a world", parts, MAX_PARTS)
     }
 
     #[inline]
@@ -147,6 +158,12 @@ impl Store {
     #[inline]
     pub fn find(&self, id: BodyId) -> Result<Place, Error> {
         if self.slots.is_live(id.0) { Ok(self.place(id)) } else { Err(Error::StaleHandle("body")) }
+    }
+
+    /// The body that is in a slot now.
+    pub fn in_slot(&self, slot: u32) -> Option<BodyId> {
+        let handle = Handle { slot, generation: *self.slots.generations.get(slot as usize)? };
+        self.slots.is_live(handle).then_some(BodyId(handle))
     }
 
     /// Where a body is, that is known to be alive.
@@ -233,26 +250,46 @@ impl Store {
         };
         let place = Place { home, row: self.table(home).len() };
         self.note_place(row.id, place);
-        self.table_mut(home).push(Row { zone: 0, ..row });
-        self.note_change(home);
+        self.table_mut(home).push(Row { zone: 0, stale: Stale::Nothing, ..row });
+        if home == Home::Obstacles {
+            self.outdate(place, Stale::All);
+        }
         if home == Home::Dynamic { Place { home, row: self.wake(place.row) } } else { place }
     }
 
     /// Takes a body out of its table. Its handle stays live, for [`put`](Self::put).
     pub fn take(&mut self, place: Place) -> Row {
         let row = if self.is_awake(place) { self.put_to_sleep(place.row) } else { place.row };
-        self.swap(place.home, row, self.table(place.home).len() - 1);
-        self.note_change(place.home);
+        let last = self.table(place.home).len() - 1;
+        if place.home == Home::Obstacles {
+            [row, last].into_iter().for_each(|row| self.outdate(Place { row, ..place }, Stale::All));
+        }
+        self.swap(place.home, row, last);
         self.table_mut(place.home).pop()
     }
 
     /// Moves a sleeping row among the awake, and says where.
     #[inline]
-    pub fn wake(&mut self, row: usize) -> usize {
+    fn wake(&mut self, row: usize) -> usize {
         self.swap(Home::Dynamic, row, self.awake);
         self.rows_changed = true;
         self.awake += 1;
         self.awake - 1
+    }
+
+    /// Moves sleepers among the awake, and says which rows they have.
+    pub fn wake_all(&mut self, sleepers: impl Iterator<Item = BodyId>) -> Range<usize> {
+        let rows: Vec<usize> = sleepers.map(|id| self.place(id).row).collect();
+        let woken = self.awake..self.awake + rows.len();
+        // Only those that lie further back must move, each in place of one that sleeps on.
+        let mut wakes = vec![false; rows.len()];
+        rows.iter().filter(|row| woken.contains(row)).for_each(|row| wakes[row - woken.start] = true);
+        let places = woken.clone().filter(|row| !wakes[row - woken.start]);
+        for (row, place) in rows.into_iter().filter(|row| !woken.contains(row)).zip(places) {
+            self.swap(Home::Dynamic, row, place);
+        }
+        (self.awake, self.rows_changed) = (woken.end, true);
+        woken
     }
 
     /// Moves an awake row among the sleeping, and says where.
@@ -263,10 +300,27 @@ impl Store {
         self.awake
     }
 
+    /// Swaps a dynamic body with the one in `row`.
+    pub fn move_to_row(&mut self, id: BodyId, row: usize) {
+        self.swap(Home::Dynamic, self.place(id).row, row);
+    }
+
+    /// Notes that an edit has outdated what the stages remember of a body.
     #[inline]
-    pub fn note_change(&mut self, home: Home) {
-        self.rows_changed |= home == Home::Dynamic;
-        self.obstacles_changed |= home == Home::Obstacles;
+    pub fn outdate(&mut self, Place { home, row }: Place, stale: Stale) {
+        match home {
+            // A body that has not been stepped yet is renewed anyway.
+            Home::Dynamic if self.dynamic.last_row[row] == NO_ROW => {}
+            Home::Dynamic => {
+                self.dynamic.stale.update(row, |known| *known = stale.max(*known));
+                self.rows_changed = true;
+            }
+            Home::Obstacles => {
+                self.obstacle_changes.rows.insert(row as u32);
+                self.obstacle_changes.moves_joints |= self.obstacles.joint_count[row] > 0;
+            }
+            Home::Aside => {}
+        }
     }
 
     /// Rearranges the awake rows, so that row `i` is the one that was `order[i]`.

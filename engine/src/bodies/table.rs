@@ -21,6 +21,17 @@ pub struct Load {
     pub torque: f32,
 }
 
+/// What an edit has outdated, of all that the stages remember of a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub enum Stale {
+    #[default]
+    Nothing,
+    Joints,
+    /// Its pairs too.
+    All,
+}
+
 /// How far a particle of fluid is compressed, and how much of that does not push back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
@@ -88,11 +99,17 @@ macro_rules! table {
             /// Goes back to an earlier storage, once the rows pushed since are gone.
             pub fn revert_storage(&mut self, storage: Storage) {
                 $(if storage.$shared {
-                    self.$shared.unspread();
+                    self.$shared.compact();
                 })*
                 if storage.shape_key {
-                    self.shape_key.unspread();
+                    self.shape_key.compact();
                 }
+            }
+
+            /// Stores once again each column whose rows have come to agree.
+            pub fn compact(&mut self) {
+                $(self.$shared.compact();)*
+                self.shape_key.compact();
             }
 
             pub fn push(&mut self, row: Row) {
@@ -207,6 +224,7 @@ table! {
         squeeze: Squeeze,
         /// The zone that an awake body is stepped in.
         zone: u8,
+        stale: Stale,
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BroadPhase, Layout, Pair, PairGroup};
 use crate::colouring::Strips;
-use crate::tuning::{CHUNK, SHORT_STRIP, SINGLE_STRIP};
+use crate::tuning::{CHUNK, MAX_BODIES, SHORT_STRIP, SINGLE_STRIP};
 
 #[derive(Serialize, Deserialize)]
 pub struct BroadCache {
@@ -37,9 +37,9 @@ impl BroadPhase {
 }
 
 impl BroadCache {
-    /// The broad phase, if this fits a world with `awake` awake bodies.
-    pub fn restore(self, awake: usize) -> Option<BroadPhase> {
-        if !self.fits(awake) {
+    /// The broad phase, if this is a sound one.
+    pub fn restore(self) -> Option<BroadPhase> {
+        if !self.is_sound() {
             return None;
         }
         let [radius, anchor_x, anchor_y] = self.columns;
@@ -58,25 +58,24 @@ impl BroadCache {
         Some(broad)
     }
 
-    fn fits(&self, awake: usize) -> bool {
+    fn is_sound(&self) -> bool {
         let (Self { strips, layout, starts, .. }, solid) = (self, self.columns[0].len());
         let is_solid = |&row: &u32| (row as usize) < solid;
         let holds = |group: usize, (pairs, kept): &(Vec<Pair>, usize)| {
             *kept <= pairs.len()
                 && pairs.iter().all(|pair| pair.iter().all(is_solid) && strips.group_of(*pair) == group)
         };
-        strips.rows == awake
-            && (SHORT_STRIP.ilog2()..=awake.max(SINGLE_STRIP).next_power_of_two().ilog2())
+        strips.rows <= MAX_BODIES
+            && (SHORT_STRIP.ilog2()..=(2 * strips.rows).max(SINGLE_STRIP).next_power_of_two().ilog2())
                 .contains(&strips.shift)
             && self.groups.len() == strips.groups()
-            && solid <= awake
+            && solid <= strips.rows
             && self.columns.iter().all(|column| column.len() == solid)
             && layout.cell > 0.0
             && layout.cells.is_power_of_two()
             && (4..layout.cells).contains(&layout.width)
             && starts.len() == layout.cells as usize + 1
             && starts.is_sorted()
-            && starts.last() == Some(&(solid as u32))
             && self.loose.len() <= solid
             && self.loose.iter().all(is_solid)
             && self

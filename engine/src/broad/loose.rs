@@ -93,14 +93,14 @@ impl Loose {
 
         // Many large bodies over a fine grid would scan it many times. Its bodies ask the tree then.
         let scans: usize = self.areas.iter().map(|&area| around.grid.cost_of(area)).sum();
-        let scan_grid = scans <= 32 * self.rows.len() + 8 * around.grid.len();
+        let scan_grid = scans <= 32 * self.rows.len() + 8 * around.radius.len();
         let margin = self
             .areas
             .iter()
             .map(|area| (area.max - area.min).max_element())
             .fold(around.grid.layout.cell, f32::max);
         let loose_tasks = self.rows.len().div_ceil(BODIES_PER_TASK);
-        let grid_tasks = if scan_grid { 0 } else { around.grid.len().div_ceil(CHUNK) };
+        let grid_tasks = if scan_grid { 0 } else { around.radius.len().div_ceil(CHUNK) };
 
         let mut found = std::mem::take(&mut self.found);
         found.resize_with(loose_tasks + grid_tasks, Found::default);
@@ -161,6 +161,8 @@ impl Loose {
         let (row, discs) = (self.rows[item], Discs::new(around.bodies, around.radius));
         let probe = around.probe(row as usize, shift);
         for run in around.grid.runs_in(self.areas[item].moved(shift).grown(around.reach)) {
+            // Rows may have gone since the sort.
+            let run = run.start..run.end.min(around.radius.len());
             for start in run.clone().step_by(WIDTH) {
                 let lanes = set_bits(discs.meeting(&probe, &(start..run.end), around.dt));
                 pairs.extend(lanes.map(|lane| [row, (start + lane) as u32]));
@@ -169,7 +171,7 @@ impl Loose {
     }
 
     fn meet_chunk(&self, chunk: usize, around: Surroundings, pairs: &mut Vec<Pair>) {
-        let (discs, end) = (Discs::new(around.bodies, around.radius), around.grid.len());
+        let (discs, end) = (Discs::new(around.bodies, around.radius), around.radius.len());
         for start in (chunk * CHUNK..end).take(CHUNK).step_by(WIDTH) {
             let reach = load(around.radius, start) * (1.0 + SKIN);
             let travel = (around.bodies.velocities(start) - Vec2s::splat(around.drift)) * around.dt;

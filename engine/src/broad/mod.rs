@@ -14,6 +14,7 @@ mod loose;
 mod nearby;
 mod obstacles;
 mod pairs;
+mod renewal;
 mod sample;
 mod search;
 mod shortlist;
@@ -30,19 +31,20 @@ pub use cache::BroadCache;
 pub use discs::Probe;
 pub use grid::{Grid, Layout};
 pub use nearby::{Nearby, find_nearby};
+#[cfg(feature = "snapshots")]
+pub use obstacles::Recent;
 pub use obstacles::{Obstacles, PartTree};
 pub use pairs::{Pair, PairGroup, PairList};
 pub use sample::rows as sample_rows;
-pub use shortlist::parts_near;
 pub use traffic::Traffic;
 pub use tree::Tree;
 
-use crate::bodies::{Store, Table};
+use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
 use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd};
 use crate::pace::Need;
 use crate::parallel;
-use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, MAX_LOOSE_SHARE, SKIN};
+use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, SKIN};
 use loose::{Loose, Surroundings};
 use search::Search;
 
@@ -53,6 +55,8 @@ pub struct BroadPhase {
     pub groups: Vec<PairGroup>,
     /// Whether the last update sorted the bodies.
     pub sorted: bool,
+    /// If not, the rows that it found filled, emptied or edited, in order.
+    pub renewed: Vec<u32>,
     /// How many bodies had more neighbours than are looked for.
     pub crowded: usize,
     pub grid: Grid,
@@ -88,8 +92,14 @@ impl BroadPhase {
     /// Brings the pairs up to date. It may rearrange the awake rows.
     pub fn update(&mut self, store: &mut Store, traffic: &Traffic, wrap: Wrap, dt: f32) {
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.changed = false);
-        self.sorted =
-            store.rows_changed || self.groups.is_empty() || !self.release_leavers(&store.dynamic, dt);
+        self.renewed.clear();
+        let rows_changed = std::mem::take(&mut store.rows_changed);
+        self.sorted = self.groups.is_empty()
+            || rows_changed && !self.renew_rows(store)
+            || !self.release_leavers(&store.dynamic, dt);
+        if rows_changed && store.dynamic.stale.uniform() != Some(&Stale::Nothing) {
+            store.dynamic.stale.spread()[..store.awake].fill(Stale::Nothing);
+        }
         self.grid_travel = 0.0;
         let mut grid_motion = (0.5 * self.grid.layout.cell, Vec2::ZERO);
         if self.sorted {
@@ -99,9 +109,18 @@ impl BroadPhase {
             let travel = sizes.travel.min(2.0 * sizes.cell);
             (self.grid_travel, self.smallest) = (2.0 * travel / sizes.smallest, sizes.smallest);
             grid_motion = ((0.5 * sizes.cell).max(sizes.largest + travel), traffic.drift);
-            store.rows_changed = false;
         }
         self.search_loose(store, grid_motion, wrap, dt);
+    }
+
+    /// Makes the next update sort and pair everything.
+    pub fn forget(&mut self) {
+        self.groups.clear();
+    }
+
+    /// The rows from here on are not solid.
+    pub fn solid_rows(&self) -> usize {
+        self.radius.len()
     }
 
     /// The longest slice that the pairs are complete for, where that is less than they were sought for.
@@ -120,48 +139,6 @@ impl BroadPhase {
     /// How many bodies search for themselves in each slice.
     pub fn loose_count(&self) -> usize {
         self.loose.rows.len()
-    }
-
-    /// The bitmask of the eight rows from `start` that would leave their skins in this step.
-    #[inline(always)]
-    fn leaving(&self, bodies: &Table, start: usize, dt: f32) -> u32 {
-        let moved = bodies.positions(start) - Vec2s::load(&self.anchor_x, &self.anchor_y, start);
-        let (radius, will_move) = (load(&self.radius, start), moved + bodies.velocities(start) * dt);
-        let furthest = moved.length_squared().greater(will_move.length_squared());
-        (furthest.simd_gt(radius * radius * (SKIN * SKIN)) & radius.simd_gt(Lanes::ZERO)).to_bitmask()
-    }
-
-    /// Sets loose the bodies that leave their skins. Returns false if sorting would be cheaper.
-    fn release_leavers(&mut self, bodies: &Table, dt: f32) -> bool {
-        let count = self.radius.len();
-        let sampled = sample::rows(count).filter(|&row| self.leaving(bodies, row, dt) & 1 == 1).count();
-        if sampled > 8 || self.strayed_steps > count / 4 {
-            return false;
-        }
-        let mut leavers = std::mem::take(&mut self.leavers);
-        parallel::each(leavers.par_iter_mut().enumerate(), |(chunk, leavers)| {
-            leavers.clear();
-            for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
-                leavers.extend(set_bits(self.leaving(bodies, start, dt)).map(|lane| (start + lane) as u32));
-            }
-        });
-        self.leavers = leavers;
-        self.strayed += self.leavers.iter().map(Vec::len).sum::<usize>();
-        self.strayed_steps += self.strayed;
-        if self.strayed as f32 > MAX_LOOSE_SHARE * count as f32 {
-            return false;
-        }
-        let mut touched = vec![false; self.groups.len()];
-        for &row in self.leavers.iter().flatten() {
-            self.radius[row as usize] = f32::NAN;
-            self.loose.rows.push(row);
-            self.strips.groups_of(row).for_each(|group| touched[group] = true);
-        }
-        let groups = self.groups.iter_mut().zip(touched).filter(|(_, touched)| *touched);
-        let lists: Vec<_> =
-            groups.flat_map(|(group, _)| group.lists()).filter(|list| list.kept > 0).collect();
-        parallel::each(lists, |list| list.evict(&self.radius));
-        true
     }
 
     /// Fits a grid to the awake bodies, and sorts them by its cells.
@@ -187,10 +164,7 @@ impl BroadPhase {
     /// Notes where the sorted bodies are, and which of them are loose from the start.
     fn anchor(&mut self, bodies: &Table, sizes: Sizes, (traffic, wrap, dt): (&Traffic, Wrap, f32)) {
         let count = self.grid.len();
-        [&mut self.radius, &mut self.anchor_x, &mut self.anchor_y]
-            .into_iter()
-            .for_each(|column| column.resize(count, 0.0));
-        self.leavers.resize_with(count.div_ceil(CHUNK), Vec::new);
+        self.fit_rows(count);
         let past_seam =
             Vec2::select(wrap.period.cmpeq(Vec2::ZERO), Vec2::NEG_INFINITY, wrap.origin + sizes.cell);
         let no_bullets = bodies.traits.uniform().is_some_and(|traits| !traits.bullet);

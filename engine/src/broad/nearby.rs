@@ -34,7 +34,8 @@ pub fn find_nearby<'a>(
     if wrap.is_on() && trees.iter().any(|tree| !tree.parts.is_empty()) {
         find_across_seams(trees, rows, wrap, &paths, found);
     }
-    found.sort_by_key(|nearby| nearby.row);
+    // The shape of a tree follows from its history, which must not show.
+    found.sort_unstable_by_key(|near| (near.row, near.image, near.part.row, near.part.index));
 }
 
 fn find_across_seams<'a>(

@@ -1,5 +1,7 @@
 //! The parts of fixed and kinematic bodies, in trees.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 
 use super::tree::Tree;
@@ -73,14 +75,22 @@ pub struct PartTree {
 }
 
 impl PartTree {
-    fn rebuild(&mut self, obstacles: &Table, rows: impl Iterator<Item = usize>, dt: f32) {
+    fn rebuild(&mut self, obstacles: &Table, rows: impl Iterator<Item = u32>, dt: f32) {
         self.parts.clear();
-        for row in rows.filter(|&row| obstacles.is_solid(row)) {
+        for row in rows.map(|row| row as usize).filter(|&row| obstacles.is_solid(row)) {
             let pose = obstacles.pose_from(row, obstacles.position(row));
             let part = |index| ObstaclePart::new(obstacles, row, index, obstacles.part(row, index, pose), dt);
             self.parts.extend((0..obstacles.part_count(row)).map(part));
         }
         self.tree.rebuild(self.parts.iter().map(ObstaclePart::area));
+    }
+
+    /// Takes a row's parts out of the tree. They keep their places in the list.
+    fn remove(&mut self, row: usize) {
+        let first = self.parts.partition_point(|part| part.row < row);
+        for (part, item) in self.parts[first..].iter().take_while(|part| part.row == row).zip(first..) {
+            self.tree.remove(item, part.area());
+        }
     }
 
     /// The furthest that any part moves.
@@ -96,23 +106,72 @@ impl PartTree {
 
 #[derive(Clone, Debug, Default)]
 pub struct Obstacles {
-    pub fixed: PartTree,
+    /// The fixed bodies that have stayed as they were, and then those that have changed lately.
+    pub fixed: [PartTree; 2],
     pub kinematic: PartTree,
-    pub kinematic_rows: Vec<usize>,
+    pub kinematic_rows: BTreeSet<u32>,
+    pub recent: Recent,
+}
+
+/// The fixed bodies in the second tree. Changing one rebuilds that tree alone, until those rebuilds
+/// have cost as much as one of all.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub struct Recent {
+    rows: BTreeSet<u32>,
+    /// How many more parts may be placed.
+    budget: u32,
 }
 
 impl Obstacles {
-    pub fn trees(&self) -> [&PartTree; 2] {
-        [&self.fixed, &self.kinematic]
+    /// `recent` may name any rows.
+    pub fn new(obstacles: &Table, mut recent: Recent) -> Self {
+        let rows =
+            |kind| (0..obstacles.len() as u32).filter(move |&row| obstacles.kind[row as usize] == kind);
+        recent.rows = rows(BodyKind::Fixed).filter(|row| recent.rows.contains(row)).collect();
+        let mut fixed: [PartTree; 2] = Default::default();
+        fixed[0].rebuild(obstacles, rows(BodyKind::Fixed).filter(|row| !recent.rows.contains(row)), 0.0);
+        fixed[1].rebuild(obstacles, recent.rows.iter().copied(), 0.0);
+        Self {
+            fixed,
+            kinematic: PartTree::default(),
+            kinematic_rows: rows(BodyKind::Kinematic).collect(),
+            recent,
+        }
     }
 
-    /// Fixed parts are placed again only if `changed`, and kinematic ones every time.
-    pub fn update(&mut self, obstacles: &Table, changed: bool, dt: f32) {
-        if changed {
-            let rows = |kind| (0..obstacles.len()).filter(move |&row| obstacles.kind[row] == kind);
-            self.fixed.rebuild(obstacles, rows(BodyKind::Fixed), dt);
-            self.kinematic_rows = rows(BodyKind::Kinematic).collect();
+    pub fn trees(&self) -> [&PartTree; 3] {
+        [&self.fixed[0], &self.fixed[1], &self.kinematic]
+    }
+
+    /// Takes in the rows that have been filled, emptied or edited.
+    pub fn renew(&mut self, obstacles: &Table, rows: &BTreeSet<u32>) {
+        let mut is_outdated = false;
+        for &row in rows {
+            self.fixed[0].remove(row as usize);
+            self.kinematic_rows.remove(&row);
+            is_outdated |= self.recent.rows.remove(&row);
+            match ((row as usize) < obstacles.len()).then(|| obstacles.kind[row as usize]) {
+                Some(BodyKind::Fixed) => is_outdated |= self.recent.rows.insert(row),
+                Some(_) => _ = self.kinematic_rows.insert(row),
+                None => {}
+            }
         }
+        if !is_outdated {
+            return;
+        }
+        let parts: usize = self.recent.rows.iter().map(|&row| obstacles.part_count(row as usize)).sum();
+        if let Some(budget) = self.recent.budget.checked_sub(parts as u32) {
+            self.recent.budget = budget;
+            self.fixed[1].rebuild(obstacles, self.recent.rows.iter().copied(), 0.0);
+        } else {
+            *self = Self::new(obstacles, Recent::default());
+            self.recent.budget = self.fixed[0].parts.len() as u32;
+        }
+    }
+
+    /// Places the kinematic parts for a slice of `dt`.
+    pub fn place_kinematic(&mut self, obstacles: &Table, dt: f32) {
         self.kinematic.rebuild(obstacles, self.kinematic_rows.iter().copied(), dt);
     }
 }

@@ -24,11 +24,12 @@ impl PairList {
         (self.kept, self.changed) = (0, true);
     }
 
-    /// Drops the kept pairs of bodies that have come loose, which have a NaN radius.
+    /// Drops the kept pairs of bodies that have come loose, which have a NaN radius or none.
     pub(super) fn evict(&mut self, radius: &[f32]) {
         let before = self.pairs.len();
         self.pairs.truncate(self.kept);
-        self.pairs.retain(|pair| pair.iter().all(|&row| !radius[row as usize].is_nan()));
+        self.pairs
+            .retain(|pair| pair.iter().all(|&row| radius.get(row as usize).is_some_and(|it| !it.is_nan())));
         self.kept = self.pairs.len();
         self.changed |= self.kept != before;
     }

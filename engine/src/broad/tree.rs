@@ -30,6 +30,26 @@ impl Tree {
         }
     }
 
+    /// Takes out an item that was given this box.
+    pub fn remove(&mut self, item: usize, area: Aabb) {
+        self.remove_below(0, item as u32, &area);
+    }
+
+    fn remove_below(&mut self, index: usize, item: u32, area: &Aabb) -> bool {
+        let node = self.nodes[index];
+        if node.item != BRANCH {
+            self.nodes[index].bounds = if node.item == item { Aabb::EMPTY } else { node.bounds };
+            return node.item == item;
+        }
+        let children = [index + 1, self.nodes[index + 1].after as usize];
+        let was_here =
+            node.bounds.overlaps(area) && children.iter().any(|&it| self.remove_below(it, item, area));
+        if was_here {
+            self.nodes[index].bounds = self.nodes[children[0]].bounds.union(self.nodes[children[1]].bounds);
+        }
+        was_here
+    }
+
     /// The box around everything.
     pub fn bounds(&self) -> Aabb {
         self.nodes.first().map_or(Aabb::EMPTY, |root| root.bounds)

@@ -76,6 +76,15 @@ impl Strips {
         (strip.saturating_sub(1)..=strip).chain(far)
     }
 
+    /// For each group, whether it may hold a constraint on any of these rows.
+    pub fn groups_among(self, rows: &[u32]) -> Vec<bool> {
+        let mut groups = vec![false; self.groups()];
+        for rows in rows.chunk_by(|&a, &b| self.of(a) == self.of(b)) {
+            self.groups_of(rows[0]).for_each(|group| groups[group] = true);
+        }
+        groups
+    }
+
     #[inline]
     pub fn of(&self, row: u32) -> usize {
         (row >> self.shift) as usize

@@ -1,7 +1,11 @@
 //! What happened in a step, as slices to read after it.
 
+mod contact;
+
 use glam::Vec2;
 use rustc_hash::FxHashMap;
+
+pub use contact::Contact;
 
 use crate::bodies::{BodyId, Column, Place, Store, Traits};
 use crate::forces::Push;

@@ -23,7 +23,7 @@ pub use substance::Fluid;
 use crate::bodies::{Column, Store, Table};
 use crate::broad::Obstacles;
 use crate::forces::Push;
-use crate::math::Wrap;
+use crate::math::{Aabb, Wrap};
 use crate::pace::Slice;
 use crate::settings::{Accuracy, Settings};
 use crate::solver::{Context, Motions};
@@ -63,7 +63,7 @@ impl FluidSolver {
         settings: &Settings,
         dt: f32,
     ) {
-        let trees = obstacles.trees().into_iter().filter(|it| !it.parts.is_empty());
+        let trees = obstacles.trees().into_iter().filter(|it| it.tree.bounds() != Aabb::EMPTY);
         let survey = Survey {
             bodies: &store.dynamic,
             awake: store.awake,

@@ -12,7 +12,7 @@ use super::kernel::wall_weight;
 use super::neighbours::Neighbours;
 use super::tuning::{PATCH, WALL_REACH};
 use crate::bodies::{Store, Table};
-use crate::broad::{Obstacles, parts_near};
+use crate::broad::{Nearby, Obstacles, find_nearby};
 use crate::math::{Aabb, Record, Wrap, load};
 use crate::parallel;
 use crate::shape::Convex;
@@ -137,14 +137,16 @@ impl Shore<'_> {
             let reach = load(&bodies.radius, start) * (2.0 * WALL_REACH);
             (bodies.positions(start), reach, bodies.velocities(start) * self.dt)
         };
-        parts_near(&self.obstacles.trees(), rows, paths, |row, part| {
+        let mut nearby = Vec::new();
+        find_nearby(&self.obstacles.trees(), rows, Wrap::default(), paths, &mut nearby);
+        for Nearby { row, part, .. } in nearby {
             if is_particle(bodies, row) && self.store.may_collide(row, obstacles, part.row) {
                 let position = bodies.position(row);
                 let velocity = obstacles.velocity_at(part.row, position);
                 let shape = part.seen_from(position);
                 found.extend(self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity)));
             }
-        });
+        }
     }
 
     /// Adds the walls that a dynamic body is to the particles around it.

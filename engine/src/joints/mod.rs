@@ -8,7 +8,7 @@ use glam::Vec2;
 
 pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
 
-use crate::bodies::{BodyId, Store};
+use crate::bodies::{BodyId, Home, Stale, Store};
 use crate::handle::{Arena, handle};
 
 handle! {
@@ -50,8 +50,6 @@ pub(crate) struct Joints {
     /// For each slot of the arena.
     pub reactions: Vec<Reaction>,
     pub by_body: BTreeSet<(BodyId, JointId)>,
-    /// Set when the solver's batches are out of date.
-    pub changed: bool,
 }
 
 impl Joints {
@@ -83,19 +81,21 @@ impl Joints {
     }
 
     fn count(&mut self, attached: &Attached, change: i32, store: &mut Store) {
-        self.changed = true;
+        let parts_pair = attached.second.is_some() && !attached.joint.collide;
         for body in attached.bodies() {
             let place = store.place(body);
+            if place.home == Home::Dynamic {
+                store.outdate(place, if parts_pair { Stale::All } else { Stale::Joints });
+            }
             store
                 .table_mut(place.home)
                 .joint_count
                 .update(place.row, |count| *count = count.wrapping_add_signed(change));
         }
-        if let Some(second) = attached.second.filter(|_| !attached.joint.collide) {
+        if let Some(second) = attached.second.filter(|_| parts_pair) {
             let pair = attached.first.pair_with(second);
             let count = store.apart.remove(&pair).unwrap_or(0).wrapping_add_signed(change);
             store.apart.extend((count > 0).then_some((pair, count)));
-            store.rows_changed = true;
         }
     }
 

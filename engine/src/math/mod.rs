@@ -1,6 +1,7 @@
 //! The arithmetic below every stage: lanes, packed records, poses, boxes and random numbers.
 
 mod aabb;
+mod forest;
 mod lanes;
 mod pose;
 mod random;
@@ -11,6 +12,7 @@ mod unchecked;
 mod vectors;
 
 pub use aabb::{Aabb, Aabbs};
+pub use forest::Forest;
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
 pub use random::Random;

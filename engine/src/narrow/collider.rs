@@ -133,7 +133,9 @@ impl<'a> Collider<'a> {
             (bodies.positions(start), reach, bodies.velocities(start) * dt)
         };
         broad::find_nearby(&obstacles.trees(), rows.clone(), wrap, paths, &mut self.near);
-        self.near.retain(|near| store.may_collide(near.row, &store.obstacles, near.part.row));
+        self.near.retain(|near| {
+            bodies.is_solid(near.row) && store.may_collide(near.row, &store.obstacles, near.part.row)
+        });
     }
 }
 

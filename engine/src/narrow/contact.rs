@@ -19,7 +19,7 @@ pub struct PartContact {
 }
 
 /// No world has more parts than this many bits can count.
-pub const IMAGE_SHIFT: u32 = crate::World::MAX_PARTS.ilog2();
+pub const IMAGE_SHIFT: u32 = crate::tuning::MAX_PARTS.ilog2();
 
 impl PartContact {
     /// What takes the first body to the obstacle's side of a seam.

@@ -72,7 +72,11 @@ impl NarrowPhase {
                 let mut extremes = Extremes::default();
                 Collider::lend(|collider| {
                     collider.collide_pairs(inputs, &pairs.shapes.pairs, window.clone(), bodies);
-                    collider.collide_obstacles(inputs, rows.start..rows.end.min(broad.grid.len()), obstacles);
+                    collider.collide_obstacles(
+                        inputs,
+                        rows.start..rows.end.min(broad.solid_rows()),
+                        obstacles,
+                    );
                     extremes = collider.extremes;
                 });
                 let balls = &pairs.balls;

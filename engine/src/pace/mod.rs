@@ -59,6 +59,8 @@ pub struct Slice {
     pub resumes: bool,
     /// Whether hard hits get passes of their own.
     pub absorbs: bool,
+    /// Whether contacts may soften after it. Sleepers that they hold up would be left hanging.
+    pub may_soften: bool,
     /// The speed that a typical body's acceleration gives it in a whole step.
     pub speed_per_step: f32,
     /// An approach that is not worth absorbing.
@@ -118,6 +120,7 @@ impl Pace {
             tuned: self.stiffness.tune_for(substep, step / settings.substeps as f32),
             resumes: budget.slices > 0,
             absorbs: !is_fixed && self.hit_rate < RARE_HITS,
+            may_soften: true,
             speed_per_step,
             negligible_speed: 0.1 * speed_per_step + 1e-3 * weather.radius / step,
         }

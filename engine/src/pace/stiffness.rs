@@ -73,7 +73,7 @@ impl Stiffness {
         if overlap > tolerance {
             change = change.min((overlap.max(PEAK_OVERLAP * tolerance) / sag).max(0.5));
         }
-        if tally.most_crushed > CRUSHED[0] {
+        if tally.most_crushed > CRUSHED[0] || !slice.may_soften {
             change = change.min(if tally.most_crushed > CRUSHED[1] { 0.8 } else { 1.0 });
         }
         let stiffest = slice.step / settings.accuracy.max_substeps as f32;

@@ -1,5 +1,7 @@
 //! The dynamic bodies of ordinary size, copied out in the order of a grid's cells.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::candidate::{Candidate, Extent};
@@ -30,18 +32,19 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// Takes in the bodies that suit one grid, and returns the rows of the others.
-    pub fn new(bodies: &Table) -> (Self, Vec<u32>) {
-        let count = bodies.len();
-        let (crowd, limit) = (crowd(bodies), 2.0 * quantiles(&bodies.radius, [0.9])[0]);
+    /// Takes in those of some rows that suit one grid, and returns the rows of the others.
+    pub fn new(bodies: &Table, rows: Range<usize>) -> (Self, Vec<u32>) {
+        let (first, count, radii) = (rows.start, rows.len(), &bodies.radius[rows.clone()]);
+        let (crowd, limit) = (crowd(bodies, rows), 2.0 * quantiles(radii, [0.9])[0]);
         let size = crowd.max - crowd.min;
         let room = crowd.grown(size.max_element());
-        let fitting = bodies.radius.iter().map(|&radius| if radius <= limit { radius } else { 0.0 });
+        let fitting = radii.iter().map(|&radius| if radius <= limit { radius } else { 0.0 });
         let largest = fitting.fold(0.0, f32::max);
         // Sparse bodies get wider cells, so that a ray crosses no more cells than there are bodies.
         let spacing = (size.element_product() / count as f32).sqrt().max(size.max_element() / count as f32);
         let cell = (2.0 * largest).max(spacing).clamp(1e-30, 1e30);
         let points = |start| {
+            let start = first + start;
             let at = bodies.positions(start);
             let inside = |at: Lanes, axis: usize| {
                 at.within(Lanes::splat(room.min[axis]), Lanes::splat(room.max[axis])).simd_eq(at)
@@ -50,6 +53,7 @@ impl Cells {
         };
         let (mut grid, mut order) = (Grid::default(), Vec::new());
         parallel::lead(count, || grid.sort(Layout::new(cell, crowd, count), count, points, &mut order));
+        order.iter_mut().for_each(|row| *row += first as u32);
         let others = order.split_off(grid.len());
         let rows = || order.iter().map(|&row| row as usize);
         let [x, y, radius]: [Vec<f32>; 3] =
@@ -142,8 +146,9 @@ fn range(values: &[f32]) -> [f32; 2] {
 }
 
 /// The box that holds nearly all bodies.
-fn crowd(bodies: &Table) -> Aabb {
-    let [[left, right], [bottom, top]] = [&bodies.x, &bodies.y].map(|column| quantiles(column, [0.02, 0.98]));
+fn crowd(bodies: &Table, rows: Range<usize>) -> Aabb {
+    let [[left, right], [bottom, top]] =
+        [&bodies.x, &bodies.y].map(|column| quantiles(&column[rows.clone()], [0.02, 0.98]));
     let bounded = |x, y| Vec2::new(x, y).clamp(Vec2::splat(-1e18), Vec2::splat(1e18));
     Aabb { min: bounded(left, bottom), max: bounded(right, top) }
 }

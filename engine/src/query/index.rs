@@ -3,8 +3,10 @@
 //! A few searches are cheapest as scans of the columns. Once scans have cost about as much as an
 //! index would, one is built. Bodies that change after that go into small layers on top of it,
 //! which merge like the digits of a binary counter (Bentley and Saxe), so that searches and changes
-//! can take turns at a logarithmic cost. Fixed bodies have layers of their own, which outlast steps.
+//! can take turns at a logarithmic cost. Fixed bodies and sleepers have layers of their own, which
+//! outlast steps.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +17,6 @@ use super::cells::Cells;
 use super::probe::{Probe, padded};
 use crate::bodies::{BodyId, BodyKind, Home, Store, Table};
 use crate::broad::Tree;
-use crate::handle::Handle;
 use crate::math::Aabb;
 
 /// How many scans cost about as much as building an index.
@@ -27,10 +28,18 @@ const SMALLEST_LAYER: usize = 16;
 /// The most changes that are listed for the sensors. After more, they look at every body.
 const MAX_LISTED: usize = 1024;
 
+/// The three sets of bodies, as bits.
+pub const FIXED: u8 = 1;
+pub const ASLEEP: u8 = 2;
+pub const MOVING: u8 = 4;
+
 #[derive(Clone, Debug, Default)]
 pub struct QueryIndex {
-    fixed: Stack<true>,
-    moving: Stack<false>,
+    fixed: Stack<FIXED>,
+    asleep: Stack<ASLEEP>,
+    moving: Stack<MOVING>,
+    /// Counts the bodies that have fallen asleep or woken.
+    pub sleep_changes: u64,
     /// The bodies that changed since this was last taken, if that is known.
     changed: Option<Vec<BodyId>>,
 }
@@ -47,7 +56,14 @@ impl QueryIndex {
         }
     }
 
-    /// Any body that is not fixed may have moved.
+    /// One body fell asleep or woke. A sleeper changes in no other way.
+    pub fn note_sleep_change(&mut self, id: BodyId) {
+        self.asleep.note_change(id.0.slot);
+        self.moving.note_change(id.0.slot);
+        self.sleep_changes += 1;
+    }
+
+    /// Any body that is neither fixed nor asleep may have moved.
     pub fn invalidate(&mut self) {
         self.moving = Stack::default();
     }
@@ -57,19 +73,24 @@ impl QueryIndex {
         self.changed.replace(Vec::new())
     }
 
-    /// Visits every enabled body or part that the probe meets, in any order and perhaps twice.
+    /// Visits every body or part of some sets that the probe meets, in any order and perhaps twice.
     #[inline]
-    pub fn search(&self, store: &Store, probe: &Probe, fixed_too: bool, mut visit: impl FnMut(Candidate)) {
-        self.moving.search(store, probe, &mut visit);
-        if fixed_too {
+    pub fn search(&self, store: &Store, probe: &Probe, sets: u8, mut visit: impl FnMut(Candidate)) {
+        if sets & MOVING != 0 {
+            self.moving.search(store, probe, &mut visit);
+        }
+        if sets & ASLEEP != 0 && store.awake < store.dynamic.len() {
+            self.asleep.search(store, probe, &mut visit);
+        }
+        if sets & FIXED != 0 {
             self.fixed.search(store, probe, &mut visit);
         }
     }
 }
 
-/// The layers of the fixed bodies, or of the others.
+/// The layers of one set of bodies.
 #[derive(Clone, Debug, Default)]
-struct Stack<const FIXED: bool> {
+struct Stack<const SET: u8> {
     base: Lazy,
     /// The slots of the bodies that changed since the base was built, the oldest layer first.
     layers: Vec<(Vec<u32>, Lazy)>,
@@ -78,7 +99,7 @@ struct Stack<const FIXED: bool> {
     changes: usize,
 }
 
-impl<const FIXED: bool> Stack<FIXED> {
+impl<const SET: u8> Stack<SET> {
     #[inline]
     fn note_change(&mut self, slot: u32) {
         match self.base.built.get() {
@@ -117,18 +138,27 @@ impl<const FIXED: bool> Stack<FIXED> {
         }
     }
 
-    fn holds(table: &Table, row: usize) -> bool {
-        (table.kind[row] == BodyKind::Fixed) == FIXED
+    fn dynamic_rows(store: &Store) -> Range<usize> {
+        match SET {
+            MOVING => 0..store.awake,
+            ASLEEP => store.awake..store.dynamic.len(),
+            _ => 0..0,
+        }
+    }
+
+    fn holds_obstacle(store: &Store, row: usize) -> bool {
+        SET == if store.obstacles.kind[row] == BodyKind::Fixed { FIXED } else { MOVING }
     }
 
     /// The bodies that are in these slots now.
     fn members<'a>(store: &'a Store, slots: &'a [u32]) -> impl Iterator<Item = (&'a Table, usize)> {
-        slots.iter().filter_map(|&slot| {
-            let generation = *store.slots.generations.get(slot as usize)?;
-            let place = store.find(BodyId(Handle { slot, generation })).ok()?;
-            let table = store.table(place.home);
-            (place.home != Home::Aside && Self::holds(table, place.row)).then_some((table, place.row))
-        })
+        let places = slots.iter().filter_map(|&slot| store.in_slot(slot)).map(|id| store.place(id));
+        let held = places.filter(|place| match place.home {
+            Home::Dynamic => Self::dynamic_rows(store).contains(&place.row),
+            Home::Obstacles => Self::holds_obstacle(store, place.row),
+            Home::Aside => false,
+        });
+        held.map(|place| (store.table(place.home), place.row))
     }
 
     #[inline]
@@ -154,24 +184,34 @@ impl<const FIXED: bool> Stack<FIXED> {
     }
 
     fn scan_base(store: &Store, probe: &Probe, visit: &mut dyn FnMut(Candidate)) {
-        for table in [&store.dynamic, &store.obstacles] {
-            if table.len() > 0 && (table.kind.uniform().is_none() || Self::holds(table, 0)) {
-                probe.scan([&table.x, &table.y, &table.radius], 0..table.len(), |row| {
-                    if Self::holds(table, row) {
-                        visit(Candidate::of(table, row));
-                    }
-                });
+        let Store { dynamic, obstacles, .. } = store;
+        probe.scan([&dynamic.x, &dynamic.y, &dynamic.radius], Self::dynamic_rows(store), |row| {
+            visit(Candidate::of(dynamic, row));
+        });
+        probe.scan([&obstacles.x, &obstacles.y, &obstacles.radius], Self::obstacle_rows(store), |row| {
+            if Self::holds_obstacle(store, row) {
+                visit(Candidate::of(obstacles, row));
             }
+        });
+    }
+
+    /// The rows that may hold obstacles of the set.
+    fn obstacle_rows(store: &Store) -> Range<usize> {
+        let is_foreign = || store.obstacles.kind.uniform().is_some() && !Self::holds_obstacle(store, 0);
+        if SET == ASLEEP || store.obstacles.len() == 0 || is_foreign() {
+            0..0
+        } else {
+            0..store.obstacles.len()
         }
     }
 
     fn build_base(store: &Store) -> Built {
-        let Store { dynamic, obstacles, .. } = store;
-        let (cells, others) = (!FIXED && dynamic.len() > 0).then(|| Cells::new(dynamic)).unzip();
+        let (Store { dynamic, obstacles, .. }, rows) = (store, Self::dynamic_rows(store));
+        let (cells, others) = (!rows.is_empty()).then(|| Cells::new(dynamic, rows.clone())).unzip();
         let others = others.into_iter().flatten().map(|row| (dynamic, row as usize));
-        let held = (0..obstacles.len()).filter(|&row| Self::holds(obstacles, row));
+        let held = Self::obstacle_rows(store).filter(|&row| Self::holds_obstacle(store, row));
         let mut built = Built::new(cells, others.chain(held.map(|row| (obstacles, row))));
-        built.len += if FIXED { 0 } else { dynamic.len() };
+        built.len += rows.len();
         built
     }
 }

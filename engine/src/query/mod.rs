@@ -45,6 +45,8 @@ pub struct Query<'a> {
     filter: Option<Filter>,
     /// A bit for each [`BodyKind`].
     kinds: u8,
+    /// The sets of the [index] that are searched.
+    sets: u8,
     sensors: bool,
     excluded: BodyId,
     test: Option<&'a (dyn Fn(BodyRef) -> bool + Sync)>,
@@ -55,7 +57,16 @@ impl World {
     #[inline]
     pub fn query(&self) -> Query<'_> {
         let excluded = BodyId::default();
-        Query { world: self, mask: None, filter: None, kinds: u8::MAX, sensors: false, excluded, test: None }
+        Query {
+            world: self,
+            mask: None,
+            filter: None,
+            kinds: u8::MAX,
+            sets: u8::MAX,
+            sensors: false,
+            excluded,
+            test: None,
+        }
     }
 }
 
@@ -115,7 +126,8 @@ impl<'a> Query<'a> {
         let (World { index, store, .. }, crowd) = (self.world, &self.world.store.dynamic);
         let is_alike = crowd.filter.uniform().is_some() && crowd.traits.uniform().is_some();
         let takes_crowd = is_alike && crowd.len() > 0 && self.test.is_none() && self.admits_row(crowd, 0);
-        index.search(store, probe, self.takes(BodyKind::Fixed), |found| {
+        let sets = if self.takes(BodyKind::Fixed) { self.sets } else { self.sets & !index::FIXED };
+        index.search(store, probe, sets, |found| {
             if found.id != self.excluded && (found.is_dynamic && takes_crowd || self.admits(found.id)) {
                 visit(found);
             }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
-use super::turned_parts;
+use super::index::{ASLEEP, FIXED, MOVING};
+use super::{Query, turned_parts};
 use crate::bodies::{BodyId, BodyKind};
 use crate::error::Error;
 use crate::events::{Events, SensorEvent};
@@ -14,6 +16,26 @@ use crate::world::{BodyRef, World};
 pub struct Sensors {
     /// What each sensor held after the last step, in the order of handles.
     pub inside: BTreeMap<BodyId, Vec<BodyId>>,
+    findings: BTreeMap<BodyId, Findings>,
+    /// The index's count, when they last looked.
+    sleep_changes: u64,
+}
+
+/// What a sensor found. While it stays put and no body wakes or falls asleep, its sleepers stay too.
+#[derive(Clone, Debug)]
+struct Findings {
+    pose: (Vec2, f32),
+    sleepers: Vec<BodyId>,
+    others: Vec<BodyId>,
+}
+
+impl Findings {
+    fn all(&self) -> Vec<BodyId> {
+        let mut all = [&self.sleepers[..], &self.others].concat();
+        // This merges the two runs.
+        all.sort();
+        all
+    }
 }
 
 impl World {
@@ -31,25 +53,43 @@ impl World {
 
     pub(crate) fn update_sensors(&mut self) {
         self.enrol_sensors();
-        let mut inside = std::mem::take(&mut self.sensors.inside);
-        let sensors: Vec<BodyId> = inside.keys().copied().collect();
-        let look = |&id: &BodyId| self.active_sensor(id).map(|sensor| self.noticed_by(sensor));
-        let mut contents =
-            crate::parallel::forking(|| sensors.par_iter().with_min_len(64).map(look).collect::<Vec<_>>())
-                .into_iter();
+        let Sensors { mut inside, mut findings, sleep_changes } = std::mem::take(&mut self.sensors);
+        if sleep_changes != self.index.sleep_changes {
+            findings.clear();
+        }
+        let mut sensors: Vec<_> = inside.keys().map(|&id| (id, findings.remove(&id), false)).collect();
+        let look = |(id, findings, is_news): &mut (BodyId, Option<Findings>, bool)| {
+            (*findings, *is_news) = match self.active_sensor(*id) {
+                Some(sensor) => self.look_again(sensor, findings.take()),
+                None => (None, true),
+            };
+        };
+        crate::parallel::forking(|| sensors.par_iter_mut().with_min_len(64).for_each(look));
         let Events { entered, left, .. } = &mut self.events;
-        inside.retain(|&sensor, before| {
-            let now = contents.next().flatten();
-            let (is_active, now) = (now.is_some(), now.unwrap_or_default());
-            entered.extend(only_in(&now, before).map(|body| SensorEvent { sensor, body }));
-            left.extend(only_in(before, &now).map(|body| SensorEvent { sensor, body }));
-            *before = now;
-            is_active
-        });
-        self.sensors.inside = inside;
+        for (sensor, found, is_news) in sensors {
+            if is_news {
+                let (before, now) =
+                    (inside.remove(&sensor).unwrap_or_default(), found.as_ref().map(Findings::all));
+                let contents = now.as_deref().unwrap_or_default();
+                entered.extend(only_in(contents, &before).map(|body| SensorEvent { sensor, body }));
+                left.extend(only_in(&before, contents).map(|body| SensorEvent { sensor, body }));
+                inside.extend(now.map(|now| (sensor, now)));
+            }
+            findings.extend(found.map(|found| (sensor, found)));
+        }
+        self.sensors = Sensors { inside, findings, sleep_changes: self.index.sleep_changes };
     }
 
-    /// Lists the bodies that have become sensors.
+    /// What a sensor finds now, and whether that may differ from what it found before.
+    fn look_again(&self, sensor: BodyRef, before: Option<Findings>) -> (Option<Findings>, bool) {
+        let (pose, others) = ((sensor.position(), sensor.angle()), self.noticed_by(sensor, FIXED | MOVING));
+        let before = before.filter(|before| before.pose == pose);
+        let is_news = before.as_ref().is_none_or(|before| before.others != others);
+        let sleepers = before.map_or_else(|| self.noticed_by(sensor, ASLEEP), |before| before.sleepers);
+        (Some(Findings { pose, sleepers, others }), is_news)
+    }
+
+    /// Lists the bodies that have become sensors, and makes those that have changed look afresh.
     fn enrol_sensors(&mut self) {
         let suspects = self.index.take_changed().unwrap_or_else(|| {
             let tables = [&self.store.dynamic, &self.store.obstacles].into_iter();
@@ -59,6 +99,7 @@ impl World {
         for id in suspects {
             if self.active_sensor(id).is_some() {
                 self.sensors.inside.entry(id).or_default();
+                self.sensors.findings.remove(&id);
             }
         }
     }
@@ -67,8 +108,8 @@ impl World {
         self.body(id).ok().filter(|body| body.is_sensor() && body.is_enabled())
     }
 
-    fn noticed_by(&self, sensor: BodyRef) -> Vec<BodyId> {
-        let mut query = self.query().filter(sensor.filter());
+    fn noticed_by(&self, sensor: BodyRef, sets: u8) -> Vec<BodyId> {
+        let mut query = Query { sets, ..self.query().filter(sensor.filter()) };
         if sensor.kind() == BodyKind::Fixed {
             query = query.kinds([BodyKind::Dynamic, BodyKind::Kinematic]);
         }

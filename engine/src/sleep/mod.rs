@@ -1,24 +1,29 @@
 //! Sleep: islands of bodies at rest leave the awake rows, and cost nothing until disturbed.
 //!
-//! An island is all that touches or is joined. It sleeps and wakes as one, and keeps its impulses,
-//! so that it wakes under load and does not sag.
+//! An island is a small pile or a [patch](patches) of a large one. It sleeps and wakes as one, and
+//! keeps its impulses, so that it wakes under load and does not sag. The awake bodies that touch an
+//! island are its [rim].
 
-mod islands;
+mod patches;
 mod rest;
+mod rim;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use islands::Forest;
-pub use rest::{Bonds, Watch, islands_at_rest};
+use rayon::prelude::*;
+
+pub use patches::{Bonds, Patches};
+pub use rest::{Rest, Watch};
+pub use rim::Rim;
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::{Obstacles, Probe, Tree};
+use crate::events::Contact;
 use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, set_bits};
 use crate::pace::Stiffness;
 use crate::parallel;
 use crate::solver::Saved;
 use crate::tuning::{CHUNK, SKIN};
-use crate::world::Contact;
 use crate::zones::Stride;
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +33,12 @@ pub struct Island {
     /// Its contacts, as they were when it fell asleep.
     pub contacts: Vec<Contact>,
     pub impulses: Saved,
+    /// Each member that touches a body outside, with that body. Both sides list such a pair.
+    pub border: Vec<[BodyId; 2]>,
+    /// Of those pairs. One side that sleeps has each, and the same goes for their contacts.
+    pub border_impulses: Saved,
+    /// The size of the pile that it was part of.
+    pub pile_size: u32,
     /// What its overlaps bear their loads at.
     pub stiffness: Stiffness,
     #[cfg_attr(feature = "snapshots", serde(skip))]
@@ -36,14 +47,15 @@ pub struct Island {
 
 impl Island {
     /// One with no members yet.
-    pub fn new(impulses: Saved, stiffness: Stiffness) -> Self {
-        Self { impulses, stiffness, ..Self::default() }
+    pub fn new([impulses, border_impulses]: [Saved; 2], pile_size: u32, stiffness: Stiffness) -> Self {
+        Self { impulses, border_impulses, pile_size, stiffness, ..Self::default() }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Sleep {
     pub watch: Watch,
+    pub rim: Rim,
     /// Each under the slot of its first member.
     pub islands: BTreeMap<u32, Island>,
     /// For the slot of each sleeper, its island's key.
@@ -55,15 +67,17 @@ pub struct Sleep {
 
 impl Sleep {
     /// Takes charge of islands whose members are among the sleeping rows already.
-    pub fn adopt(&mut self, islands: impl IntoIterator<Item = Island>, store: &Store) {
+    pub fn adopt(&mut self, mut islands: Vec<Island>, store: &Store) {
+        parallel::each(islands.par_iter_mut(), |Island { members, tree, .. }| {
+            let rows = members.iter().map(|&id| store.place(id).row);
+            let area =
+                |row| Aabb::around(store.dynamic.position(row), store.dynamic.radius[row] * (1.0 + SKIN));
+            tree.rebuild(rows.map(area));
+        });
         self.island_of.resize(store.slots.generations.len(), 0);
-        for mut island in islands {
+        for island in islands {
             let Some(key) = island.members.first().map(|id| id.0.slot) else { continue };
             island.members.iter().for_each(|id| self.island_of[id.index()] = key);
-            let rows = island.members.iter().map(|&id| store.place(id).row);
-            island.tree.rebuild(rows.map(|row| {
-                Aabb::around(store.dynamic.position(row), store.dynamic.radius[row] * (1.0 + SKIN))
-            }));
             self.islands.insert(key, island);
         }
         self.keys = self.islands.keys().copied().collect();
@@ -109,6 +123,8 @@ impl Sleep {
         if self.islands.is_empty() {
             return Vec::new();
         }
+        // The rim watches over these.
+        let watched: BTreeSet<u32> = self.rim.pairs().map(|[_, sleeper]| self.island_of(sleeper)).collect();
         let in_chunk = |chunk: usize| {
             let rows = (chunk * CHUNK..store.awake).take(CHUNK).filter(|&row| store.dynamic.is_solid(row));
             let areas = rows.flat_map(|row| {
@@ -118,7 +134,10 @@ impl Sleep {
                     .images()
                     .map(move |shift| Aabb::around(store.dynamic.position(row) + shift, reach))
             });
-            areas.flat_map(|area| self.islands_in(area)).collect::<BTreeSet<_>>()
+            areas
+                .flat_map(|area| self.islands_in(area))
+                .filter(|key| !watched.contains(key))
+                .collect::<BTreeSet<_>>()
         };
         parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).into_iter().flatten().collect()
     }
@@ -139,6 +158,7 @@ impl Sleep {
                         && bodies.is_solid(sleeper)
                         && store.may_collide(row, bodies, sleeper)
                         && probe(row, shift).meets(&probe(sleeper, glam::Vec2::ZERO), dt) != 0
+                        && self.rim.sleepers_of(bodies.id[row]).is_empty()
                 })
             };
             if keys.last() != Some(&key) && island.tree.overlapping_lanes(areas).any(is_met) {

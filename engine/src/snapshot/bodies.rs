@@ -136,7 +136,6 @@ impl Bodies {
             rows.match_storage(store.table_mut(home));
         }
         require(store.len() == live, "a handle has no body")?;
-        store.obstacles_changed = true;
         Ok(store)
     }
 }

@@ -181,7 +181,8 @@ impl<T: Mirror> Items<T> {
         for (handle, value) in handles.iter().zip(self.values) {
             values[handle.slot as usize] = Some(value.live());
         }
-        Ok(Arena { slots: self.slots.live(), values, len: handles.len() })
+        let filled = handles.iter().map(|handle| handle.slot as usize).collect();
+        Ok(Arena { slots: self.slots.live(), values, len: handles.len(), filled })
     }
 }
 

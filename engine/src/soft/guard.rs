@@ -131,6 +131,7 @@ impl Guard {
                 let suspects = set_bits(near & edge.changing_sides(centers, shifts, motions, dt));
                 let crossers = suspects.map(|lane| rows.start + lane).filter(|&row| {
                     row < rows.end
+                        && store.dynamic.is_solid(row)
                         && edge.crossing(Node::awake(store, row), motions, dt).is_some()
                         && edge.stops(store, owners, row)
                 });

@@ -60,7 +60,7 @@ impl World {
     /// If the handle is stale.
     pub fn remove_soft_body(&mut self, id: SoftBodyId) -> Result<(), Error> {
         self.remove_all(self.soft_body(id)?.points().collect::<Vec<_>>())?;
-        self.tend_soft_bodies();
+        self.soft_bodies.arena.remove(id.0);
         Ok(())
     }
 

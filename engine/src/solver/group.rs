@@ -2,6 +2,7 @@
 
 use super::balls::BallContacts;
 use super::context::{Context, Pass};
+use super::holds::Hold;
 use super::ledger::Past;
 use super::links::Links;
 use super::manifolds::ManifoldContacts;
@@ -21,6 +22,7 @@ pub struct Group {
     pub balls: BallContacts,
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
+    pub holds: Vec<Hold>,
     /// Whether `shapes` and `obstacles` have the same contacts as in the last slice.
     pub keeps_manifolds: bool,
     pub joint_count: usize,

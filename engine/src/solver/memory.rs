@@ -1,10 +1,12 @@
 //! The last step's impulses, kept while contacts are dealt into new batches.
 
+use rayon::prelude::*;
 use wide::u32x8;
 
-use crate::buffer;
 use crate::colouring::Strips;
 use crate::math::{Lookup, Record, Records, Rows, WIDTH, set_bits};
+use crate::tuning::CHUNK;
+use crate::{buffer, parallel};
 
 /// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
@@ -63,7 +65,16 @@ impl<V: Copy> Shelf<'_, V> {
     }
 }
 
-impl<V: Copy + Default> Memory<V> {
+impl<V: Copy + Default + Send> Memory<V> {
+    /// Sorts the strays, in parallel if a large pile has woken.
+    pub fn sort_strays(&mut self) {
+        if self.strays.len() > 16 * CHUNK {
+            parallel::forking(|| self.strays.par_sort_by_key(|entry| entry.0));
+        } else {
+            self.strays.sort_by_key(|entry| entry.0);
+        }
+    }
+
     /// A shelf for each strip, with room for so many entries. Each must then be filled.
     pub fn shelves(
         &mut self,

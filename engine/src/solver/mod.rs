@@ -9,6 +9,7 @@ mod ball_kernel;
 mod balls;
 mod context;
 mod group;
+mod holds;
 mod ledger;
 mod links;
 mod manifold_batch;
@@ -25,9 +26,10 @@ mod ties;
 mod window;
 
 pub use context::Context;
+pub use holds::Hold;
 pub use ledger::{Name, Past};
 pub use report::Solved;
-pub use saved::{Saved, resting_row};
+pub use saved::{Saved, resting_row, resting_slot};
 pub use tally::Tally;
 pub use window::Motions;
 
@@ -120,6 +122,17 @@ impl Solver {
             sweeps.push(Sweep { before, pass: Pass::Relax, after, context });
         }
         schedule.run(&sweeps, &mut self.groups, &mut self.motions);
+    }
+
+    /// Gives the next solve its holds, after [`pack`](Self::pack).
+    pub fn set_holds(&mut self, holds: impl Iterator<Item = Hold>) {
+        self.groups.iter_mut().for_each(|group| group.holds.clear());
+        holds.for_each(|hold| self.groups[self.strips.of(hold.row)].holds.push(hold));
+    }
+
+    /// The holds of the last solve, each with its body.
+    pub fn holds(&self) -> impl Iterator<Item = (BodyId, &Hold)> {
+        self.groups.iter().flat_map(|group| &group.holds).map(|hold| (self.ids[hold.row as usize], hold))
     }
 
     /// Every contact that touched in any slice of the last step.

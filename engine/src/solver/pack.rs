@@ -36,7 +36,7 @@ impl Solver {
         let groups = (&mut self.groups, &broad.groups, &mut narrow.groups, ids).into_par_iter().enumerate();
         parallel::each_group(self.strips.count(), groups, |(index, (group, pairs, contacts, ids))| {
             let window = self.strips.window(index);
-            if afresh {
+            if afresh || pairs.balls.changed {
                 ids.copy_from_slice(&context.bodies.id[window.start..][..ids.len()]);
             }
             std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
@@ -62,27 +62,34 @@ impl Solver {
         self.manifold_memory.strays.clear();
     }
 
-    /// Deals the awake joints into batches, after [`pack`](Self::pack).
-    pub fn pack_joints(&mut self, joints: &Joints, store: &Store, context: &Context) {
+    /// Deals the awake joints into batches, after [`pack`](Self::pack): all of them after a sort, and
+    /// otherwise those that share a group with a renewed row.
+    pub fn pack_joints(&mut self, broad: &BroadPhase, joints: &Joints, store: &Store, context: &Context) {
         let strips = self.strips;
-        ties::deal(joints, store, strips, &mut self.ties);
-        if self.ties.iter().all(|ties| ties.len() == 0)
-            && self.groups.iter().all(|group| group.joint_count == 0)
-        {
+        let changed = if broad.sorted || self.ties.is_empty() {
+            ties::deal(joints, store, strips, &mut self.ties);
+            vec![true; strips.groups()]
+        } else if broad.renewed.is_empty() {
             return;
-        }
-        parallel::each_group(
-            strips.count(),
-            (&mut self.groups, &self.ties).into_par_iter().enumerate(),
-            |(index, (group, ties))| {
-                Palette::lend(|palette| {
-                    group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
-                    group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
-                });
-                group.mechanisms.pack(&ties.mechanisms, joints, context);
-                group.joint_count = ties.len();
-            },
-        );
+        } else {
+            ties::renew(&broad.renewed, joints, store, strips, &mut self.ties)
+        };
+        let groups = self.groups.iter_mut().zip(&self.ties).enumerate();
+        let outdated =
+            groups.filter(|(index, (group, ties))| changed[*index] && group.joint_count + ties.len() > 0);
+        parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, ties))| {
+            Palette::lend(|palette| {
+                group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
+                group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
+            });
+            group.mechanisms.pack(&ties.mechanisms, joints, context);
+            group.joint_count = ties.len();
+        });
+    }
+
+    /// Makes the next slice deal all joints again.
+    pub fn forget_joints(&mut self) {
+        self.ties.clear();
     }
 
     /// Lists the bodies of each far group, after [`pack_joints`](Self::pack_joints).
@@ -146,7 +153,7 @@ impl Solver {
             self.ball_memory.strays.extend(far.balls.loads());
             self.manifold_memory.strays.extend(far.shapes.impulses());
         }
-        self.ball_memory.strays.sort_by_key(|entry| entry.0);
-        self.manifold_memory.strays.sort_by_key(|entry| entry.0);
+        self.ball_memory.sort_strays();
+        self.manifold_memory.sort_strays();
     }
 }

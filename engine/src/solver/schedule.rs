@@ -93,7 +93,9 @@ impl Schedule {
         if is_odd {
             let mut rest = window.reborrow();
             for group in groups.iter_mut().filter(|_| !pass.absorbs()) {
-                group.obstacles.run(*pass, &mut rest.split_off(self.strips.length()), context);
+                let mut strip = rest.split_off(self.strips.length());
+                group.obstacles.run(*pass, &mut strip, context);
+                group.holds.iter_mut().for_each(|hold| hold.run(*pass, &mut strip, context));
             }
             after(&mut window, context);
         }

@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::context::{Context, Softness};
 use crate::bodies::{Home, Store};
 use crate::colouring::Strips;
-use crate::joints::{Joints, Stiffness};
+use crate::handle::Handle;
+use crate::joints::{Attached, JointId, Joints, Stiffness};
 use crate::math::{LaneOps, Lanes, Record, rotation};
 use crate::pace::Slice;
 use crate::tuning::{JOINT_DAMPING, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
@@ -76,6 +77,10 @@ pub struct Ties {
 }
 
 impl Ties {
+    fn lists(&mut self) -> [&mut Vec<Tie>; 3] {
+        [&mut self.links, &mut self.tethers, &mut self.mechanisms]
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = u32> {
         let ties = self.links.iter().chain(&self.tethers).chain(&self.mechanisms);
         ties.flat_map(|tie| tie.ends).filter_map(End::row)
@@ -86,13 +91,39 @@ impl Ties {
     }
 }
 
-/// Sorts the awake joints into the groups of their rows.
+/// Sorts all awake joints into the groups of their rows.
 pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Ties>) {
     groups.resize_with(strips.groups(), Ties::default);
-    groups
-        .iter_mut()
-        .flat_map(|ties| [&mut ties.links, &mut ties.tethers, &mut ties.mechanisms])
-        .for_each(Vec::clear);
+    groups.iter_mut().flat_map(Ties::lists).for_each(Vec::clear);
+    if store.has_awake_joints() {
+        joints.arena.iter().for_each(|(handle, attached)| add(handle.slot, attached, store, strips, groups));
+    }
+}
+
+/// Deals again the joints of some rows, which are sorted. Returns whether each group may have changed.
+pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, groups: &mut [Ties]) -> Vec<bool> {
+    let changed = strips.groups_among(rows);
+    let stays =
+        |tie: &Tie| tie.ends.into_iter().filter_map(End::row).all(|row| rows.binary_search(&row).is_err());
+    for (ties, _) in groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed) {
+        ties.lists().into_iter().for_each(|list| list.retain(stays));
+    }
+    let rows = rows.iter().map(|&row| row as usize).filter(|&row| row < store.awake);
+    for row in rows.filter(|&row| store.dynamic.joint_count[row] > 0) {
+        for JointId(Handle { slot, .. }) in joints.of(store.dynamic.id[row]) {
+            add(slot, joints.in_slot(slot), store, strips, groups);
+        }
+    }
+    for list in groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed).flat_map(|it| it.0.lists()) {
+        list.sort_by_key(|tie| tie.slot);
+        list.dedup_by_key(|tie| tie.slot);
+    }
+    changed
+}
+
+/// Adds a joint to its group, if it is awake.
+#[inline]
+fn add(slot: u32, attached: &Attached, store: &Store, strips: Strips, groups: &mut [Ties]) {
     let end = |id| {
         let place = store.place(id);
         let row = place.row as u32;
@@ -102,24 +133,18 @@ pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Tie
             store.is_awake(place).then_some(End::Body(row))
         }
     };
-    if !store.has_awake_joints() {
+    let (Some(first), Some(second)) = (end(attached.first), attached.second.map_or(Some(End::Ground), end))
+    else {
         return;
-    }
-    for (handle, attached) in joints.arena.iter() {
-        let (Some(first), Some(second)) =
-            (end(attached.first), attached.second.map_or(Some(End::Ground), end))
-        else {
-            continue;
-        };
-        let Some(row) = first.row().or(second.row()) else { continue };
-        let group = &mut groups[strips.group_of([row, second.row().unwrap_or(row)])];
-        let list = match first.row().and(second.row()) {
-            _ if !attached.joint.kind.is_link() => &mut group.mechanisms,
-            Some(_) => &mut group.links,
-            None => &mut group.tethers,
-        };
-        list.push(Tie { slot: handle.slot, ends: [first, second] });
-    }
+    };
+    let Some(row) = first.row().or(second.row()) else { return };
+    let group = &mut groups[strips.group_of([row, second.row().unwrap_or(row)])];
+    let list = match first.row().and(second.row()) {
+        _ if !attached.joint.kind.is_link() => &mut group.mechanisms,
+        Some(_) => &mut group.links,
+        None => &mut group.tethers,
+    };
+    list.push(Tie { slot, ends: [first, second] });
 }
 
 /// A spring's impulse in one substep: `-pull * stretch - brake * speed`.

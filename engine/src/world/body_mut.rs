@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{BodyRef, World};
 use crate::bodies::{
-    Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Motion, NO_ROW, Row, Table, Traits,
+    Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Motion, NO_ROW, Place, Row, Stale, Table, Traits,
 };
 use crate::error::{Error, check};
 use crate::math::{Pose, wrap_angle};
@@ -401,25 +401,26 @@ impl<'a> BodyMut<'a> {
         self.world.disturb(self.id);
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Table, usize)) -> Home {
+    fn change(&mut self, change: impl FnOnce(&mut Table, usize)) -> Place {
         self.world.disturb(self.id);
         let place = self.world.store.place(self.id);
         change(self.world.store.table_mut(place.home), place.row);
-        place.home
+        place
     }
 
     /// A change after which the body may touch others.
-    fn change_place(&mut self, change: impl FnOnce(&mut Table, usize)) -> Home {
-        let home = self.change(change);
-        self.world.store.obstacles_changed |= home == Home::Obstacles;
+    fn change_place(&mut self, change: impl FnOnce(&mut Table, usize)) {
+        let place = self.change(change);
+        if place.home == Home::Obstacles {
+            self.world.store.obstacle_changes.rows.insert(place.row as u32);
+        }
         self.world.disturb(self.id);
-        home
     }
 
     /// A change that outdates the body's pairs and batches.
     fn change_nature(&mut self, change: impl FnOnce(&mut Table, usize)) {
-        let home = self.change_place(change);
-        self.world.store.note_change(home);
+        self.change_place(change);
+        self.world.store.outdate(self.world.store.place(self.id), Stale::All);
     }
 
     fn change_traits(&mut self, change: impl FnOnce(&mut Traits)) {

@@ -1,15 +1,16 @@
 //! What the stages remember between steps. A world runs without it, but only with it does a
 //! restored world repeat the original bit for bit.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::bodies::{BodyId, Column, Squeeze};
-use crate::broad::BroadCache;
+use crate::bodies::{BodyId, Column, ObstacleChanges, Squeeze, Stale};
+use crate::broad::{BroadCache, BroadPhase, Obstacles, Recent};
 use crate::fluid::FluidPace;
 use crate::joints::Reaction;
 use crate::pace::Pace;
-use crate::sleep::{Island, Sleep, Watch};
+use crate::sleep::{Island, Rim, Sleep, Watch};
 use crate::solver::Saved;
 use crate::zones::{Account, Zone, Zones};
 
@@ -18,12 +19,17 @@ pub(crate) struct Caches {
     zones: Vec<ZoneCache>,
     account: Account,
     last_rows: Vec<u32>,
-    /// These two have one value, or one for each row.
+    rows_changed: bool,
+    obstacle_changes: ObstacleChanges,
+    recent_obstacles: Recent,
+    /// These three have one value, or one for each row.
+    stale: Vec<Stale>,
     zone_of_rows: Vec<u8>,
     squeezes: Vec<Squeeze>,
     fluid: FluidPace,
     reactions: Vec<Reaction>,
     watch: Watch,
+    rim: Rim,
     islands: Vec<Island>,
     touching: Vec<[BodyId; 2]>,
     hitting: Vec<[BodyId; 2]>,
@@ -41,7 +47,7 @@ struct ZoneCache {
 impl World {
     pub(crate) fn caches(&self) -> Caches {
         let zone = |zone: &Zone| ZoneCache {
-            broad: (!self.store.rows_changed && !zone.broad.groups.is_empty()).then(|| zone.broad.cache()),
+            broad: (!zone.broad.groups.is_empty()).then(|| zone.broad.cache()),
             impulses: zone.solver.save(1, |row| Some((0, row))).remove(0),
             pace: zone.pace,
             is_dry: zone.is_dry,
@@ -50,10 +56,15 @@ impl World {
             zones: self.zones.all.iter().map(zone).collect(),
             account: self.zones.account,
             last_rows: self.store.dynamic.last_row.clone(),
+            rows_changed: self.store.rows_changed,
+            obstacle_changes: self.store.obstacle_changes.clone(),
+            recent_obstacles: self.obstacles.recent.clone(),
+            stale: self.store.dynamic.stale.values().to_vec(),
             zone_of_rows: self.store.dynamic.zone.values().to_vec(),
             squeezes: self.store.dynamic.squeeze.values().to_vec(),
             fluid: self.fluid.pace,
             reactions: self.joints.reactions.clone(),
+            rim: self.sleep.rim.clone(),
             watch: self.sleep.watch.clone(),
             islands: self.sleep.islands.values().cloned().collect(),
             touching: self.events.touching.clone(),
@@ -73,23 +84,41 @@ impl World {
         }
         sleepers.sort_unstable();
         let awake = rows.checked_sub(sleepers.len())?;
-        let fits = sleepers.into_iter().eq(awake..rows)
+        // A rim is what the borders say it is, so that no body can go while one names it.
+        let row_of =
+            |id| self.store.find(id).ok().filter(|&place| self.store.is_awake(place)).map(|it| it.row);
+        let mut borders: Vec<_> = caches.rim.pairs().collect();
+        borders.iter().all(|&[id, _]| row_of(id).is_some_and(|row| row < awake)).then_some(())?;
+        for island in &caches.islands {
+            let members: FxHashSet<_> = island.members.iter().collect();
+            island.border.iter().all(|[member, _]| members.contains(member)).then_some(())?;
+            borders.extend(&island.border);
+        }
+        borders.sort_unstable();
+        let is_mutual = |&[a, b]: &[BodyId; 2]| {
+            borders.binary_search(&[b, a]).is_ok() && row_of(a).max(row_of(b)) >= Some(awake)
+        };
+        let fits = borders.iter().all(is_mutual)
+            && sleepers.into_iter().eq(awake..rows)
             && caches.last_rows.len() == rows
             && caches.reactions.len() == self.joints.reactions.len()
             && caches.watch.is_valid();
         fits.then_some(())?;
         let (zone_of_rows, squeezes) = (column(caches.zone_of_rows, rows)?, column(caches.squeezes, rows)?);
-        let are_paired = caches.zones.iter().all(|zone| zone.broad.is_some());
-        let zones = restore_zones(caches.zones, &zone_of_rows, awake, are_paired)?;
+        let stale = column(caches.stale, rows)?;
+        let zones = restore_zones(caches.zones, &zone_of_rows, awake, caches.rows_changed)?;
 
-        (self.store.awake, self.store.rows_changed) = (awake, !are_paired);
+        (self.store.awake, self.store.rows_changed) = (awake, caches.rows_changed);
+        self.store.obstacle_changes = caches.obstacle_changes;
+        self.obstacles = Obstacles::new(&self.store.obstacles, caches.recent_obstacles);
         let bodies = &mut self.store.dynamic;
+        bodies.stale = stale;
         (bodies.last_row, bodies.zone, bodies.squeeze) = (caches.last_rows, zone_of_rows, squeezes);
         self.zones = Zones { all: zones, current: 0, account: caches.account };
         self.fluid.pace = caches.fluid;
-        (self.joints.reactions, self.joints.changed) = (caches.reactions, true);
+        self.joints.reactions = caches.reactions;
         self.sleep = Sleep::default();
-        self.sleep.watch = caches.watch;
+        (self.sleep.watch, self.sleep.rim) = (caches.watch, caches.rim);
         self.sleep.adopt(caches.islands, &self.store);
         (self.events.touching, self.events.hitting) = (caches.touching, caches.hitting);
         Some(())
@@ -105,21 +134,21 @@ fn column<T: Copy + Default + PartialEq>(values: Vec<T>, rows: usize) -> Option<
     Some(column)
 }
 
-/// Zones that `are_paired` have their rows in order, and keep their pairs.
+/// Unless `rows_changed`, the zones have their rows in order, and as they were paired.
 fn restore_zones(
     caches: Vec<ZoneCache>,
     zone_of: &Column<u8>,
     awake: usize,
-    are_paired: bool,
+    rows_changed: bool,
 ) -> Option<Vec<Zone>> {
     let fits = (1..=Zones::MOST).contains(&caches.len())
         && zone_of.values().iter().all(|&zone| usize::from(zone) < caches.len())
-        && (!are_paired || zone_of.values_in(0..awake).is_sorted());
+        && (rows_changed || zone_of.values_in(0..awake).is_sorted());
     fits.then_some(())?;
     let zones = caches.into_iter().zip(0..).map(|(ZoneCache { broad, impulses, pace, is_dry }, index)| {
         let rows = (0..awake).filter(|&row| zone_of[row] == index).count();
-        let broad =
-            broad.filter(|_| are_paired).map_or(Some(Default::default()), |broad| broad.restore(rows))?;
+        let broad: BroadPhase = broad.map_or(Some(Default::default()), BroadCache::restore)?;
+        (rows_changed || broad.groups.is_empty() || broad.strips.rows == rows).then_some(())?;
         let mut zone = Zone { pace, broad, rows, is_dry, ..Zone::default() };
         zone.solver.restore(impulses);
         Some(zone)

@@ -112,8 +112,10 @@ impl World {
     /// Afterwards, sleepers that were moved wake, and bodies that were given a number that is not
     /// finite are [set aside](Self::bodies_set_aside).
     pub fn edit_columns<Output>(&mut self, edit: impl FnOnce(ColumnsMut) -> Output) -> Output {
-        let (bodies, sleepers) = (&mut self.store.dynamic, self.store.awake..);
-        let before: Vec<[f32; 6]> = (sleepers.start..bodies.len()).map(|row| bodies.state(row)).collect();
+        let rim = self.sleep.rim.holds(&self.store).map(|hold| hold.row as usize);
+        let watched = rim.chain(self.store.awake..self.store.dynamic.len());
+        let before: Vec<_> = watched.map(|row| (row, self.store.dynamic.state(row))).collect();
+        let bodies = &mut self.store.dynamic;
         let output = edit(ColumnsMut {
             id: &bodies.id,
             x: &mut bodies.x,
@@ -126,8 +128,8 @@ impl World {
             inverse_mass: &bodies.inverse_mass,
             user_data: &mut bodies.user_data,
         });
-        let moved = sleepers
-            .zip(before)
+        let moved = before
+            .into_iter()
             .filter(|&(row, before)| bodies.state(row) != before)
             .map(|(row, _)| bodies.id[row]);
         let moved: Vec<BodyId> = moved.collect();

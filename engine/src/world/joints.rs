@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{BodyRef, World};
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, Home, Stale};
 use crate::error::{Error, check};
 use crate::joints::{Anchor, Attached, Joint, JointId, Reaction};
 use crate::math::wrap_angle;
@@ -102,8 +102,12 @@ impl World {
         if new.joint.kind != old.joint.kind {
             self.joints.reactions[id.index()] = Reaction::default();
         }
+        for place in new.bodies().map(|body| self.store.place(body)).collect::<Vec<_>>() {
+            if place.home == Home::Dynamic {
+                self.store.outdate(place, Stale::Joints);
+            }
+        }
         self.joints.arena.values[id.index()] = Some(new);
-        self.joints.changed = true;
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod sleeping;
 mod slice;
 mod step;
 mod targets;
+mod waking;
 
 use std::hash::Hasher;
 
@@ -20,7 +21,6 @@ use glam::Vec2;
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
 pub use columns::{Columns, ColumnsMut};
-pub use contacts::Contact;
 pub use joints::JointRef;
 
 use crate::bodies::{BodyId, Home, Store};
@@ -36,6 +36,7 @@ use crate::sleep::Sleep;
 use crate::soft::SoftBodies;
 use crate::sources::Sources;
 use crate::stats::Stats;
+use crate::tuning;
 use crate::zones::Zones;
 
 /// Bodies, and all that acts on them.
@@ -66,13 +67,13 @@ pub struct World {
 
 impl World {
     /// The most bodies in one world.
-    pub const MAX_BODIES: usize = 1 << 26;
+    pub const MAX_BODIES: usize = tuning::MAX_BODIES;
 
     /// The most convex [parts](crate::Shape::parts) that the bodies of one world have together.
     ///
     /// A shared shape counts once for each body, enabled or not, as a step places each body's parts.
     /// Plain balls and points count for nothing.
-    pub const MAX_PARTS: usize = 1 << 24;
+    pub const MAX_PARTS: usize = tuning::MAX_PARTS;
 
     /// An empty world, but for the walls of its bounds.
     ///
@@ -220,7 +221,7 @@ impl World {
             self.remove(old)?;
         }
         self.walls = walls;
-        self.store.rows_changed = true;
+        self.zones.all.iter_mut().for_each(|zone| zone.broad.forget());
         self.change_settings(settings)
     }
 

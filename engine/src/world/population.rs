@@ -33,14 +33,17 @@ impl World {
         check::count("bodies", self.len().saturating_add(expected), Self::MAX_BODIES)?;
         self.store.reserve(expected);
         let (mut ids, mut pattern) = (Vec::with_capacity(expected), None);
-        let changed = (self.store.rows_changed, self.store.obstacles_changed);
+        let (rows_changed, obstacles) = (self.store.rows_changed, self.store.obstacles.len() as u32);
+        let vacated = self.store.obstacle_changes.rows.range(obstacles..).copied().collect::<Vec<_>>();
         let storage = (self.store.dynamic.storage(), self.store.obstacles.storage());
         for body in bodies {
             match self.insert_next(body.borrow(), &mut pattern) {
                 Ok(id) => ids.push(id),
                 Err(error) => {
                     ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
-                    (self.store.rows_changed, self.store.obstacles_changed) = changed;
+                    self.store.rows_changed = rows_changed;
+                    self.store.obstacle_changes.rows.split_off(&obstacles);
+                    self.store.obstacle_changes.rows.extend(vacated);
                     // Stages take other paths for a column that is stored once.
                     self.store.dynamic.revert_storage(storage.0);
                     self.store.obstacles.revert_storage(storage.1);

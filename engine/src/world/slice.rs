@@ -5,7 +5,6 @@ use crate::advance::{self, Departures, Guard};
 use crate::bodies::BodyId;
 use crate::broad::Traffic;
 use crate::events::BrokenJoint;
-use crate::handle::Handle;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
 use crate::pace::{Budget, Cut, Need, Slice, Weather};
@@ -45,6 +44,7 @@ impl World {
         let Zone { pace, broad, .. } = self.zones.current_mut();
         let mut slice = pace.slice(cut, budget, &weather, &self.settings);
         slice.absorbs &= broad.may_exceed(|radius| slice.hard_speed(radius), &self.store.dynamic);
+        slice.may_soften = self.sleep.rim.is_empty();
         budget.spend(cut, known.and(found));
 
         self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
@@ -67,18 +67,17 @@ impl World {
             self.place_obstacles(course.departures, budget.step - budget.left, cut.length);
         }
         if !self.zones.are_several() {
-            self.wake_approached(cut.length);
+            self.wake_approached(cut.length, budget.step);
         }
         let broad = &mut self.zones.current_mut().broad;
         broad.update(&mut self.store, &traffic, wrap, cut.length);
-        self.joints.changed |= broad.sorted;
         (need.and(broad.need()), cut)
     }
 
     /// Puts the kinematic bodies where they are so far into the step, for a slice of `dt`.
     pub(super) fn place_obstacles(&mut self, departures: &Departures, elapsed: f32, dt: f32) {
         departures.place(&mut self.store.obstacles, elapsed);
-        self.obstacles.update(&self.store.obstacles, false, dt);
+        self.obstacles.place_kinematic(&self.store.obstacles, dt);
     }
 
     pub(super) fn sum_forces(&mut self, step: f32, cut: Cut) {
@@ -106,10 +105,9 @@ impl World {
         let context =
             Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
         solver.pack(broad, narrow, &context);
-        if std::mem::take(&mut self.joints.changed) {
-            solver.pack_joints(&self.joints, &self.store, &context);
-        }
+        solver.pack_joints(broad, &self.joints, &self.store, &context);
         solver.list_far_rows(broad);
+        solver.set_holds(self.sleep.rim.holds(&self.store));
     }
 
     fn solve(&mut self, Course { has_fluid, .. }: Course, slice: Slice) {
@@ -132,6 +130,7 @@ impl World {
     fn observe(&mut self, slice: &Slice, found: Need, weather: &Weather, budget: &mut Budget) {
         let (Zone { broad, solver, pace, .. }, stats) = (self.zones.current_mut(), &mut self.stats);
         self.events.observe(&self.store, solver, &self.forces.pushes, slice);
+        self.sleep.rim.follow(solver);
         let tally = solver.census().tally;
         let substeps = pace.follow(slice, found, &tally, weather, &self.settings);
         budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
@@ -143,7 +142,7 @@ impl World {
     fn advance(&mut self, dt: f32) -> Vec<BodyId> {
         let Self { store, obstacles, zones, .. } = self;
         let (Zone { broad, solver, .. }, wrap) = (zones.current_mut(), self.settings.wrap());
-        self.soft_bodies.guard(store, broad.grid.len(), &mut solver.motions, dt);
+        self.soft_bodies.guard(store, broad.solid_rows(), &mut solver.motions, dt);
         Guard { store, obstacles, broad, wrap, dt }.confine(&mut solver.motions.shifts);
         let broken = advance::bodies(&mut store.dynamic, store.awake, &solver.motions, wrap);
         self.break_joints();
@@ -152,8 +151,7 @@ impl World {
 
     fn break_joints(&mut self) {
         for slot in self.zones.current().solver.report_joints(&mut self.joints.reactions) {
-            let joint =
-                JointId(Handle { slot, generation: self.joints.arena.slots.generations[slot as usize] });
+            let joint = JointId(self.joints.arena.slots.handle(slot as usize));
             let broken = self
                 .detach(joint)
                 .map(|attached| BrokenJoint { joint, bodies: (attached.first, attached.second) });

@@ -67,6 +67,10 @@ impl World {
             });
         }
         self.zones.current = 0;
+        if rest_steps.is_some() {
+            self.store.dynamic.compact();
+            self.store.obstacles.compact();
+        }
         self.zones.account.enter(&costs, self.settings.substeps);
         self.timed(Stage::Events, |world| world.conclude(&departures, sleepers, dt));
     }
@@ -79,33 +83,32 @@ impl World {
     }
 
     fn arrange_zones(&mut self, dt: f32) {
-        let obstacles_changed = std::mem::take(&mut self.store.obstacles_changed);
-        self.obstacles.update(&self.store.obstacles, obstacles_changed, dt);
-        self.joints.changed |= obstacles_changed;
+        let changes = std::mem::take(&mut self.store.obstacle_changes);
+        self.obstacles.renew(&self.store.obstacles, &changes.rows);
+        self.obstacles.place_kinematic(&self.store.obstacles, dt);
+        if changes.moves_joints {
+            self.zones.all.iter_mut().for_each(|zone| zone.solver.forget_joints());
+        }
         if self.zones.may_be_several() {
             let driven = self.settings.gravity.length() * dt * dt + self.obstacles.kinematic.travel();
             let stride = Stride { dt, driven, wrap: self.settings.wrap() };
             // One of several zones cannot wake a body in mid-step.
-            self.wake_approached(dt);
+            self.wake_approached(dt, dt);
             self.wake_within_reach(stride);
             self.zones.arrange(&mut self.store, &self.joints, stride, self.forces.are_local());
         }
-        self.zones.take_changes(&mut self.store, &mut self.joints);
+        self.zones.take_changes(&mut self.store);
     }
 
     /// Shows the stages the current zone as if it were the whole world.
     fn focus(&mut self) -> Focus {
         let focus = self.store.focus(self.zones.rows(self.zones.current, &self.store));
-        let zone = self.zones.current_mut();
-        self.store.rows_changed = std::mem::take(&mut zone.rows_changed);
-        self.joints.changed = std::mem::take(&mut zone.joints_changed);
+        self.store.rows_changed = std::mem::take(&mut self.zones.current_mut().rows_changed);
         focus
     }
 
     fn unfocus(&mut self, focus: Focus) {
-        let zone = self.zones.current_mut();
-        zone.rows_changed = std::mem::take(&mut self.store.rows_changed);
-        zone.joints_changed = std::mem::take(&mut self.joints.changed);
+        self.zones.current_mut().rows_changed = std::mem::take(&mut self.store.rows_changed);
         self.store.unfocus(focus);
     }
 
@@ -117,7 +120,7 @@ impl World {
             if !broken.is_empty() {
                 self.unfocus(focus);
                 broken.into_iter().for_each(|id| self.put_aside(id));
-                self.zones.take_changes(&mut self.store, &mut self.joints);
+                self.zones.take_changes(&mut self.store);
                 focus = self.focus();
             }
         }
@@ -160,7 +163,7 @@ impl World {
     }
 
     fn conclude(&mut self, departures: &Departures, sleepers: Vec<Island>, dt: f32) {
-        self.zones.return_changes(&mut self.store, &mut self.joints);
+        self.zones.return_changes(&mut self.store);
         departures.place(&mut self.store.obstacles, dt);
         self.index.invalidate();
         if self.fluid.pace.slices == 0 && self.fluid.pace.stiffness > 0.0 {

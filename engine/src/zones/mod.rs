@@ -15,7 +15,7 @@ use std::ops::Range;
 pub use account::Account;
 pub use clumps::Stride;
 
-use crate::bodies::Store;
+use crate::bodies::{NO_ROW, Store};
 use crate::broad::BroadPhase;
 use crate::joints::Joints;
 use crate::narrow::NarrowPhase;
@@ -36,9 +36,8 @@ pub struct Zone {
     pub rows: usize,
     /// Whether it is known to hold no fluid. All fluid is in one zone.
     pub is_dry: bool,
-    /// Within a step: whether its rows, and its joints, have changed since they were last dealt.
+    /// Within a step: whether its rows may have changed since they were last paired.
     pub rows_changed: bool,
-    pub joints_changed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +86,9 @@ impl Zones {
     /// Makes sure that no two zones can meet in a step. They are merged if the forces are not
     /// `local`.
     pub fn arrange(&mut self, store: &mut Store, joints: &Joints, stride: Stride, local: bool) {
+        if store.rows_changed && self.are_several() {
+            self.order_rows(store);
+        }
         if !local || store.awake < LEAST_BODIES || self.are_several() && self.account.is_spent() {
             self.account.close(store.awake);
             if self.are_several() {
@@ -105,8 +107,14 @@ impl Zones {
             let mut zones = places.map(|place| store.dynamic.zone[place.row]);
             zones.next().zip(zones.next()).is_some_and(|(one, other)| one != other)
         };
+        let bodies = &store.dynamic;
+        let wets_dry_zone = |row: usize| {
+            bodies.last_row[row] == NO_ROW
+                && bodies.fluid[row].is_some()
+                && self.all[usize::from(bodies.zone[row])].is_dry
+        };
         store.rows_changed
-            || joints.changed && joints.arena.iter().any(|(_, attached)| is_across(attached))
+            && ((0..store.awake).any(wets_dry_zone) || joints.arena.iter().any(|(_, it)| is_across(it)))
             || clumps::may_meet(
                 &store.dynamic,
                 (0..self.all.len()).map(|zone| self.rows(zone, store)),
@@ -114,23 +122,18 @@ impl Zones {
             )
     }
 
-    /// Hands the world's news of changes to every zone.
-    pub fn take_changes(&mut self, store: &mut Store, joints: &mut Joints) {
-        if store.rows_changed && self.are_several() {
-            self.order_rows(store);
-        }
-        let (rows, joints) = (std::mem::take(&mut store.rows_changed), std::mem::take(&mut joints.changed));
-        for zone in &mut self.all {
-            zone.rows_changed |= rows;
-            zone.joints_changed |= joints;
+    /// Tells every zone if the world's rows have changed.
+    pub fn take_changes(&mut self, store: &mut Store) {
+        if std::mem::take(&mut store.rows_changed) {
+            if self.are_several() {
+                self.order_rows(store);
+            }
+            self.all.iter_mut().for_each(|zone| zone.rows_changed = true);
         }
     }
 
     /// Hands back what they have left for the next step.
-    pub fn return_changes(&mut self, store: &mut Store, joints: &mut Joints) {
-        for zone in &mut self.all {
-            store.rows_changed |= std::mem::take(&mut zone.rows_changed);
-            joints.changed |= std::mem::take(&mut zone.joints_changed);
-        }
+    pub fn return_changes(&mut self, store: &mut Store) {
+        self.all.iter_mut().for_each(|zone| store.rows_changed |= std::mem::take(&mut zone.rows_changed));
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Zone, Zones};
 use crate::bodies::{NO_ROW, Store};
 use crate::solver::{Saved, resting_row};
+use crate::tuning::MAX_LOOSE_SHARE;
 
 impl Zones {
     /// Makes a zone of each group, given the group of each awake row.
@@ -61,7 +62,7 @@ impl Zones {
                 _ => Zone { pace: parent.map(|parent| paces[parent]).unwrap_or_default(), ..Zone::default() },
             };
             zone.is_dry = by_size.len() > 1 && !is_wet[index];
-            (zone.rows_changed, zone.joints_changed) = (changed[index], changed[index]);
+            zone.rows_changed = changed[index];
             self.all.push(zone);
         }
         for (index, saved) in luggage.into_iter().flat_map(|saved| saved.into_iter().enumerate()) {
@@ -70,15 +71,30 @@ impl Zones {
         self.order_rows(store);
     }
 
-    /// Puts the awake rows in the order of their zones, and keeps their order within each.
+    /// Puts the awake rows in the order of their zones. If few are out of place, no others move.
     pub(super) fn order_rows(&mut self, store: &mut Store) {
+        let mut rest = store.awake;
+        for (zone, index) in self.all.iter_mut().zip(0..).skip(1) {
+            let zones = store.dynamic.zone.values_in(0..store.awake);
+            zone.rows = zones.iter().filter(|&&it| it == index).count() * (store.awake / zones.len().max(1));
+            rest -= zone.rows;
+        }
+        self.all[0].rows = rest;
         let column = &store.dynamic.zone;
-        self.all.iter_mut().for_each(|zone| zone.rows = 0);
-        (0..store.awake).for_each(|row| self.all[usize::from(column[row])].rows += 1);
         if !column.values_in(0..store.awake).is_sorted() {
-            let mut order: Vec<u32> = (0..store.awake as u32).collect();
-            order.sort_by_key(|&row| column[row as usize]);
-            store.sort(&order);
+            let misplaced =
+                |zone: usize| self.rows(zone, store).filter(move |&row| column[row] != zone as u8);
+            let misplaced: Vec<usize> = (0..self.all.len()).flat_map(misplaced).collect();
+            if misplaced.len() as f32 <= MAX_LOOSE_SHARE * store.awake as f32 {
+                let mut sources = misplaced.clone();
+                sources.sort_by_key(|&row| column[row]);
+                let ids: Vec<_> = sources.into_iter().map(|row| store.dynamic.id[row]).collect();
+                misplaced.into_iter().zip(ids).for_each(|(row, id)| store.move_to_row(id, row));
+            } else {
+                let mut order: Vec<u32> = (0..store.awake as u32).collect();
+                order.sort_by_key(|&row| column[row as usize]);
+                store.sort(&order);
+            }
         }
         if !self.are_several() {
             store.dynamic.zone.reset(store.dynamic.len(), 0);

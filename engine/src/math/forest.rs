@@ -1,4 +1,4 @@
-//! Which awake bodies depend on each other: a union-find forest over their rows.
+//! A union-find forest, which says what is connected.
 
 #[derive(Clone, Debug, Default)]
 pub struct Forest {
@@ -11,7 +11,7 @@ impl Forest {
         Self { parents: (0..rows as u32).collect() }
     }
 
-    /// The lowest row of the island that `row` is in.
+    /// The lowest row of the set that `row` is in.
     pub fn root(&mut self, row: u32) -> usize {
         let mut row = row as usize;
         while self.parents[row] as usize != row {

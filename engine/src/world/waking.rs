@@ -1,0 +1,139 @@
+//! Waking islands.
+
+use glam::Vec2;
+
+use super::World;
+use crate::bodies::{BodyId, Home};
+use crate::sleep::Island;
+use crate::solver::resting_slot;
+use crate::tuning::SKIN;
+use crate::zones::Stride;
+
+impl World {
+    /// Wakes every sleeping body.
+    pub fn wake_all(&mut self) {
+        self.sleep.watch.sightings.clear();
+        self.wake_islands(self.sleep.islands.keys().copied().collect());
+    }
+
+    /// Wakes what a change to this body could move. Call it before the change and after.
+    #[inline]
+    pub(crate) fn disturb(&mut self, id: BodyId) {
+        self.index.note_change(id);
+        self.wake_body(id);
+        if self.sleep.islands.is_empty() {
+            return;
+        }
+        if self.store.place(id).home == Home::Dynamic {
+            self.wake_sleepers(self.sleep.rim.sleepers_of(id).to_vec());
+        } else {
+            self.wake_around(id);
+        }
+    }
+
+    /// Wakes a dynamic body's island.
+    #[inline]
+    pub(crate) fn wake_body(&mut self, id: BodyId) {
+        self.sleep.watch.forget(id);
+        if !self.sleep.islands.is_empty() && self.store.is_asleep(self.store.place(id)) {
+            self.wake_sleepers(vec![id]);
+        }
+    }
+
+    /// Wakes what rests on an obstacle, or hangs from it.
+    fn wake_around(&mut self, id: BodyId) {
+        let (place, joined) =
+            (self.store.place(id), self.joints.of(id).filter_map(|joint| self.joints.arena.get(joint.0)));
+        let joined: Vec<BodyId> = joined.flat_map(|attached| attached.bodies()).collect();
+        let (table, row) = (self.store.table(place.home), place.row);
+        let (pose, parts) = (
+            table.pose_from(row, Vec2::ZERO),
+            if table.traits[row].sensor { 0 } else { table.part_count(row) },
+        );
+        let areas = (0..parts)
+            .map(|index| table.part(row, index, pose))
+            .map(|part| part.bounds().grown(SKIN * part.thickness));
+        let keys: Vec<u32> = areas.flat_map(|area| self.sleep.islands_in(area)).collect();
+        self.wake_islands(keys);
+        joined.into_iter().for_each(|body| self.wake_body(body));
+    }
+
+    /// Wakes what could be touched or pushed in a slice of `dt`, in a step of `step`.
+    pub(super) fn wake_approached(&mut self, dt: f32, step: f32) {
+        if !self.forces.are_steady() {
+            return self.wake_all();
+        }
+        let wrap = self.settings.wrap();
+        self.wake_islands(self.sleep.islands_approached(&self.store, &self.obstacles, wrap, dt));
+        // Each round makes a new rim, further out.
+        while let sleepers = self.sleep.rim.disturbed(&self.store, wrap, step)
+            && self.wake_sleepers(sleepers)
+        {}
+    }
+
+    pub(super) fn wake_within_reach(&mut self, stride: Stride) {
+        self.wake_islands(self.sleep.islands_within_reach(&self.store, stride));
+    }
+
+    /// Returns whether any was asleep.
+    fn wake_sleepers(&mut self, sleepers: Vec<BodyId>) -> bool {
+        let before = self.store.awake;
+        self.wake_islands(sleepers.into_iter().map(|id| self.sleep.island_of(id)).collect());
+        self.store.awake > before
+    }
+
+    fn wake_islands(&mut self, keys: Vec<u32>) {
+        let islands: Vec<Island> = keys.iter().filter_map(|key| self.sleep.islands.remove(key)).collect();
+        let Some(largest) = islands.iter().max_by_key(|island| island.pile_size) else { return };
+        // Stiffness is one for a whole zone, so it is that of most of its bodies.
+        if self.sleep.rim.is_empty() && largest.pile_size as usize > self.store.awake {
+            self.zones.all[0].pace.stiffness = largest.stiffness;
+        }
+        let neighbours =
+            islands.iter().flat_map(|island| &island.border).map(|pair| self.store.place(pair[1]));
+        let zone = { neighbours }
+            .find(|&it| self.store.is_awake(it))
+            .map_or(0, |it| self.store.dynamic.zone[it.row]);
+        let members = || islands.iter().flat_map(|island| &island.members).copied();
+        for row in self.store.wake_all(members()) {
+            self.store.dynamic.zone.set(row, zone);
+        }
+        for id in members() {
+            self.sleep.watch.forget(id);
+            self.index.note_sleep_change(id);
+        }
+        islands.into_iter().for_each(|island| self.hand_back(island, zone));
+    }
+
+    /// Gives what an island has kept to the solver, or to the neighbours that sleep on.
+    fn hand_back(&mut self, island: Island, zone: u8) {
+        let Self { store, sleep, zones, .. } = self;
+        let sleeps = |id: &BodyId| store.find(*id).is_ok_and(|place| store.is_asleep(place));
+        for [member, other] in island.border {
+            if sleeps(&other) { sleep.rim.add(member, other) } else { sleep.rim.release(other, member) }
+        }
+        for contact in island.contacts.into_iter().filter(|_| !sleep.rim.is_empty()).collect::<Vec<_>>() {
+            if let Some(key) = contact.bodies.into_iter().find(sleeps).map(|id| sleep.island_of(id)) {
+                sleep.islands.entry(key).and_modify(|heir| heir.contacts.push(contact));
+            }
+        }
+        let shares = island.border_impulses.divide(|rows| {
+            let [a, b] = rows.map(|row| store.in_slot(resting_slot(row)));
+            let (ids, bodies) = ([a?, b?], &store.dynamic);
+            if let Some(sleeper) = ids.into_iter().find(sleeps) {
+                return Some((Some(sleep.island_of(sleeper)), rows));
+            }
+            let places = ids.map(|id| store.place(id));
+            let is_in_zone = places.iter().all(|&it| store.is_awake(it) && bodies.zone[it.row] == zone);
+            is_in_zone.then(|| (None, places.map(|place| bodies.last_row[place.row])))
+        });
+        let solver = &mut zones.all[usize::from(zone)].solver;
+        solver.restore(island.impulses);
+        for (heir, impulses) in shares {
+            match heir.and_then(|key| sleep.islands.get_mut(&key)) {
+                Some(heir) => heir.border_impulses.append(impulses),
+                None => solver.restore(impulses),
+            }
+        }
+    }
+}
