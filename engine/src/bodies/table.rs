@@ -309,6 +309,10 @@ impl Table {
         !self.shapes.is_empty()
     }
 
+    pub fn has_shapes_in(&self, rows: Range<usize>) -> bool {
+        self.has_shapes() && self.shape_key.values_in(rows).iter().any(Option::is_some)
+    }
+
     #[inline]
     pub fn is_shaped(&self, row: usize) -> bool {
         self.shape_key[row].is_some()

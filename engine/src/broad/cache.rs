@@ -11,8 +11,8 @@ pub struct BroadCache {
     strips: Strips,
     /// For each group, the balls' and the shapes' pairs, and how many of them are kept.
     groups: Vec<[(Vec<Pair>, usize); 2]>,
-    layout: Layout,
-    starts: Vec<u32>,
+    /// The layout of each, and where its cells start.
+    levels: Vec<(Layout, Vec<u32>)>,
     columns: [Vec<f32>; 3],
     loose: Vec<u32>,
     strayed: [u32; 2],
@@ -26,8 +26,7 @@ impl BroadPhase {
         BroadCache {
             strips: self.strips,
             groups: self.groups.iter().map(lists).collect(),
-            layout: self.grid.layout,
-            starts: self.grid.starts.clone(),
+            levels: self.levels.all.iter().map(|it| (it.grid.layout, it.grid.starts.clone())).collect(),
             columns: [&self.radius, &self.anchor_x, &self.anchor_y].map(Vec::clone),
             loose: self.loose.rows.clone(),
             strayed: [self.strayed, self.strayed_steps].map(|count| count as u32),
@@ -52,14 +51,25 @@ impl BroadCache {
         {
             (list.pairs, list.kept) = saved;
         }
-        (broad.grid.layout, broad.grid.starts, broad.loose.rows) = (self.layout, self.starts, self.loose);
+        broad.levels.all.resize_with(self.levels.len(), Default::default);
+        for (level, saved) in broad.levels.all.iter_mut().zip(self.levels) {
+            (level.grid.layout, level.grid.starts) = saved;
+        }
+        broad.loose.rows = self.loose;
         [broad.strayed, broad.strayed_steps] = self.strayed.map(|count| count as usize);
         broad.leavers.resize_with(broad.radius.len().div_ceil(CHUNK), Vec::new);
         Some(broad)
     }
 
     fn is_sound(&self) -> bool {
-        let (Self { strips, layout, starts, .. }, solid) = (self, self.columns[0].len());
+        let (strips, solid) = (self.strips, self.columns[0].len());
+        let is_grid = |(layout, starts): &(Layout, Vec<u32>)| {
+            layout.cell > 0.0
+                && layout.cells.is_power_of_two()
+                && (4..layout.cells).contains(&layout.width)
+                && starts.len() == layout.cells as usize + 1
+                && starts.is_sorted()
+        };
         let is_solid = |&row: &u32| (row as usize) < solid;
         let holds = |group: usize, (pairs, kept): &(Vec<Pair>, usize)| {
             *kept <= pairs.len()
@@ -71,11 +81,8 @@ impl BroadCache {
             && self.groups.len() == strips.groups()
             && solid <= strips.rows
             && self.columns.iter().all(|column| column.len() == solid)
-            && layout.cell > 0.0
-            && layout.cells.is_power_of_two()
-            && (4..layout.cells).contains(&layout.width)
-            && starts.len() == layout.cells as usize + 1
-            && starts.is_sorted()
+            && !self.levels.is_empty()
+            && self.levels.iter().all(is_grid)
             && self.loose.len() <= solid
             && self.loose.iter().all(is_solid)
             && self

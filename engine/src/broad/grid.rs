@@ -156,7 +156,7 @@ impl Grid {
         });
     }
 
-    /// How many rows are in the grid.
+    /// The end of its rows.
     #[inline]
     pub fn len(&self) -> usize {
         self.starts.last().map_or(0, |&end| end as usize)
@@ -168,7 +168,7 @@ impl Grid {
         let cells = self.layout.cells;
         let (first, start) = (key & (cells - 1), |cell: u32| self.starts[cell as usize] as usize);
         let end = first + count.min(cells);
-        [start(first)..start(end.min(cells)), 0..start(end.saturating_sub(cells))]
+        [start(first)..start(end.min(cells)), start(0)..start(end.saturating_sub(cells))]
     }
 
     /// Runs that hold every row whose position was in `area`, and no row twice.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::crowd::bulk;
 use super::discs::{Discs, Probe};
-use super::grid::Grid;
+use super::levels::Level;
 use super::pairs::Pair;
 use super::tree::Tree;
 use crate::bodies::Table;
@@ -41,9 +41,7 @@ pub struct Surroundings<'a> {
     pub bodies: &'a Table,
     /// The radii of the rows in the grid.
     pub radius: &'a [f32],
-    pub grid: &'a Grid,
-    /// How far a body of the grid reaches from where it was sorted, seen from the drift.
-    pub reach: f32,
+    pub levels: &'a [Level],
     /// The velocity that the bodies of the grid roughly share.
     pub drift: Vec2,
     pub wrap: Wrap,
@@ -64,8 +62,9 @@ impl Surroundings<'_> {
     /// The time in which all but a few of these rows stay near. Many long sweeps would cost the
     /// square of their number.
     fn horizon(&self, rows: &[u32]) -> Option<f32> {
+        let cell = self.levels.last().map_or(0.0, |level| level.grid.layout.cell);
         let until_far = |&row: &u32| {
-            let size = self.bodies.radius[row as usize].max(self.grid.layout.cell);
+            let size = self.bodies.radius[row as usize].max(cell);
             MAX_SWEEP.1 * size / self.bodies.velocity(row as usize).distance(self.drift)
         };
         let mut times: Vec<f32> = rows.iter().map(until_far).filter(|&time| time < self.dt).collect();
@@ -92,13 +91,17 @@ impl Loose {
         self.tree.rebuild(self.areas.iter().copied());
 
         // Many large bodies over a fine grid would scan it many times. Its bodies ask the tree then.
-        let scans: usize = self.areas.iter().map(|&area| around.grid.cost_of(area)).sum();
+        let scans: usize = around
+            .levels
+            .iter()
+            .flat_map(|level| self.areas.iter().map(|&area| level.grid.cost_of(area)))
+            .sum();
         let scan_grid = scans <= 32 * self.rows.len() + 8 * around.radius.len();
         let margin = self
             .areas
             .iter()
             .map(|area| (area.max - area.min).max_element())
-            .fold(around.grid.layout.cell, f32::max);
+            .fold(around.levels[0].grid.layout.cell, f32::max);
         let loose_tasks = self.rows.len().div_ceil(BODIES_PER_TASK);
         let grid_tasks = if scan_grid { 0 } else { around.radius.len().div_ceil(CHUNK) };
 
@@ -160,7 +163,8 @@ impl Loose {
     fn meet_grid(&self, item: usize, shift: Vec2, around: Surroundings, pairs: &mut Vec<Pair>) {
         let (row, discs) = (self.rows[item], Discs::new(around.bodies, around.radius));
         let probe = around.probe(row as usize, shift);
-        for run in around.grid.runs_in(self.areas[item].moved(shift).grown(around.reach)) {
+        let area = self.areas[item].moved(shift);
+        for run in around.levels.iter().flat_map(|level| level.grid.runs_in(area.grown(level.reach))) {
             // Rows may have gone since the sort.
             let run = run.start..run.end.min(around.radius.len());
             for start in run.clone().step_by(WIDTH) {

@@ -1,6 +1,6 @@
 //! The broad phase: which bodies may touch in this slice?
 //!
-//! Awake bodies are kept sorted by the cell of a [grid](grid), and a [search](search) pairs those
+//! Awake bodies are kept sorted by [size](levels) and by the cell of a [grid](grid), and a [search](search) pairs those
 //! whose skins meet. The pairs hold for as long as each body stays inside the skin that it had
 //! then, so a calm world does almost nothing here. The few that leave become [loose](loose), and
 //! search for themselves in each slice. When there are too many, everything is sorted again.
@@ -10,6 +10,7 @@ mod cache;
 mod crowd;
 mod discs;
 mod grid;
+mod levels;
 mod loose;
 mod nearby;
 mod obstacles;
@@ -18,6 +19,7 @@ mod renewal;
 mod sample;
 mod search;
 mod shortlist;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -41,10 +43,11 @@ pub use tree::Tree;
 
 use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd};
+use crate::math::{Lanes, WIDTH, Wrap, load, set_bits, store, with_best_simd};
 use crate::pace::Need;
 use crate::parallel;
-use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, SKIN};
+use crate::tuning::CHUNK;
+use levels::Levels;
 use loose::{Loose, Surroundings};
 use search::Search;
 
@@ -59,7 +62,7 @@ pub struct BroadPhase {
     pub renewed: Vec<u32>,
     /// How many bodies had more neighbours than are looked for.
     pub crowded: usize,
-    pub grid: Grid,
+    pub levels: Levels,
     /// The most that two bodies of the grid can approach in the slice, in radii of the smallest.
     pub grid_travel: f32,
     /// The radius of the smallest.
@@ -75,17 +78,6 @@ pub struct BroadPhase {
     strayed_steps: usize,
     /// The rows of each chunk that have just become loose.
     leavers: Vec<Vec<u32>>,
-    order: Vec<u32>,
-}
-
-/// The radii that the grid holds, and the cell that they need.
-#[derive(Clone, Copy)]
-struct Sizes {
-    smallest: f32,
-    largest: f32,
-    cell: f32,
-    /// The furthest that one travels, seen from the drift.
-    travel: f32,
 }
 
 impl BroadPhase {
@@ -101,16 +93,19 @@ impl BroadPhase {
             store.dynamic.stale.spread()[..store.awake].fill(Stale::Nothing);
         }
         self.grid_travel = 0.0;
-        let mut grid_motion = (0.5 * self.grid.layout.cell, Vec2::ZERO);
+        let mut drift = Vec2::ZERO;
         if self.sorted {
-            let sizes = self.sort(store, traffic.drift, dt);
-            self.anchor(&store.dynamic, sizes, (traffic, wrap, dt));
-            self.search_grid(store, dt);
-            let travel = sizes.travel.min(2.0 * sizes.cell);
-            (self.grid_travel, self.smallest) = (2.0 * travel / sizes.smallest, sizes.smallest);
-            grid_motion = ((0.5 * sizes.cell).max(sizes.largest + travel), traffic.drift);
+            let sizes = self.levels.sort(store, &traffic.classes, traffic.drift, dt);
+            self.strips = Strips::new(store.awake, self.levels.span(store));
+            self.anchor(&store.dynamic, (traffic, wrap, dt));
+            self.search_grids(store, traffic.drift, dt);
+            let travel = sizes.iter().map(|it| it.travel.min(2.0 * it.cell)).fold(0.0, f32::max);
+            self.smallest = sizes.iter().map(|it| it.smallest).fold(f32::INFINITY, f32::min);
+            (self.grid_travel, drift) = (2.0 * travel / self.smallest, traffic.drift);
+        } else {
+            self.levels.all.iter_mut().for_each(|level| level.reach = 0.5 * level.grid.layout.cell);
         }
-        self.search_loose(store, grid_motion, wrap, dt);
+        self.search_loose(store, drift, wrap, dt);
     }
 
     /// Makes the next update sort and pair everything.
@@ -141,32 +136,12 @@ impl BroadPhase {
         self.loose.rows.len()
     }
 
-    /// Fits a grid to the awake bodies, and sorts them by its cells.
-    fn sort(&mut self, store: &mut Store, drift: Vec2, dt: f32) -> Sizes {
-        let (bodies, count, sampled) = (&store.dynamic, store.awake, sample::solid_rows(store));
-        let limit = sample::largest_radius(sampled.iter().map(|&row| bodies.radius[row]));
-        let sizes = measure(bodies, count, limit, drift, dt);
-        let places = sampled.iter().map(|&row| bodies.position(row));
-        let layout =
-            Layout::keeping(sizes.cell, sample::crowd(places.clone()), count, sample::sorted_axis(places));
-        let points = |start| (bodies.positions(start), bodies.solid_radii(start).simd_gt(Lanes::ZERO));
-        self.grid.sort(layout, count, points, &mut self.order);
-        store.sort(&self.order);
-
-        let span = |row: usize| {
-            let key = self.grid.layout.keys(store.dynamic.positions(row))[0];
-            self.grid.runs(key, self.grid.layout.width + 2)[0].len()
-        };
-        self.strips = Strips::new(count, sample::rows(self.grid.len()).map(span).max().unwrap_or(0));
-        sizes
-    }
-
     /// Notes where the sorted bodies are, and which of them are loose from the start.
-    fn anchor(&mut self, bodies: &Table, sizes: Sizes, (traffic, wrap, dt): (&Traffic, Wrap, f32)) {
-        let count = self.grid.len();
+    fn anchor(&mut self, bodies: &Table, (traffic, wrap, dt): (&Traffic, Wrap, f32)) {
+        let count = self.levels.len();
         self.fit_rows(count);
         let past_seam =
-            Vec2::select(wrap.period.cmpeq(Vec2::ZERO), Vec2::NEG_INFINITY, wrap.origin + sizes.cell);
+            Vec2::select(wrap.period.cmpeq(Vec2::ZERO), Vec2::NEG_INFINITY, wrap.origin + self.levels.cell());
         let no_bullets = bodies.traits.uniform().is_some_and(|traits| !traits.bullet);
         let anchors = self.anchor_x.par_chunks_mut(CHUNK).zip(self.anchor_y.par_chunks_mut(CHUNK));
         let chunks = self.radius.par_chunks_mut(CHUNK).zip(anchors).zip(&mut self.leavers).enumerate();
@@ -178,7 +153,8 @@ impl BroadPhase {
             let mut strayed = 0;
             for start in rows.clone().step_by(WIDTH) {
                 let (radius, at) = (load(&bodies.radius, start), bodies.positions(start));
-                let fits = radius.simd_ge(sizes.smallest) & radius.simd_le(sizes.largest);
+                let fits =
+                    traffic.classes.iter().fold(Lanes::ZERO, |any, class| any | class.holds_lanes(radius));
                 let mut left_out =
                     !(fits & at.x.simd_ge(past_seam.x) & at.y.simd_ge(past_seam.y)).to_bitmask();
                 if !no_bullets {
@@ -204,19 +180,31 @@ impl BroadPhase {
         (self.strayed, self.strayed_steps) = (strayed.into_iter().sum(), 0);
     }
 
-    fn search_grid(&mut self, store: &Store, dt: f32) {
-        let strips = self.strips;
-        let search = Search { bodies: &store.dynamic, radius: &self.radius, grid: &self.grid, dt };
+    fn search_grids(&mut self, store: &Store, drift: Vec2, dt: f32) {
+        let (strips, bodies, levels) = (self.strips, &store.dynamic, &self.levels.all);
         self.groups.resize_with(strips.groups(), PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
-        self.groups[strips.count()..].iter_mut().for_each(|far| far.crowded = 0);
-        parallel::each(self.groups[..strips.count()].par_iter_mut().enumerate(), |(strip, group)| {
-            let rows = strips.rows(strip);
-            let rows = rows.start..rows.end.min(search.grid.len());
-            let only_fluid = store.dynamic.fluid.uniform().is_some_and(Option::is_some);
-            let rows = if only_fluid { 0..0 } else { rows };
-            let keep = |found: &[Pair]| group.keep(found, strip, strips, store);
-            group.crowded = with_best_simd!(level, [rows, keep], search.run(level, rows, keep));
+        self.groups.iter_mut().for_each(|group| group.crowded = 0);
+        let only_fluid = bodies.fluid.uniform().is_some_and(Option::is_some);
+        let groups = &mut self.groups[..if only_fluid { 0 } else { strips.count() }];
+        parallel::each(groups.par_iter_mut().enumerate(), |(strip, group)| {
+            let (is_plain, mut crowded) = (pairs::are_plain(store, strips.window(strip)), 0);
+            let mut keep = |found: &[Pair]| group.keep(found, (strip, strips), is_plain, store);
+            for (index, level) in levels.iter().enumerate() {
+                let [own, all] = [strips.rows(strip), level.rows()];
+                let rows = own.start.max(all.start)..own.end.min(all.end);
+                if rows.is_empty() {
+                    continue;
+                }
+                let search = Search { bodies, radius: &self.radius[..all.end], grid: &level.grid, dt };
+                crowded += levels[..index]
+                    .iter()
+                    .map(|it| search.upwards(rows.clone(), it, drift, &mut keep))
+                    .sum::<usize>();
+                let keep = &mut keep;
+                crowded += with_best_simd!(simd, [rows, keep], search.run(simd, rows, keep));
+            }
+            group.crowded = crowded;
         });
         for strip in 0..strips.count() {
             while let Some(pair) = self.groups[strip].foreign.pop() {
@@ -228,9 +216,9 @@ impl BroadPhase {
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.kept = list.pairs.len());
     }
 
-    fn search_loose(&mut self, store: &Store, (reach, drift): (f32, Vec2), wrap: Wrap, dt: f32) {
+    fn search_loose(&mut self, store: &Store, drift: Vec2, wrap: Wrap, dt: f32) {
         let bodies = &store.dynamic;
-        let around = Surroundings { bodies, radius: &self.radius, grid: &self.grid, reach, drift, wrap, dt };
+        let around = Surroundings { bodies, radius: &self.radius, levels: &self.levels.all, drift, wrap, dt };
         self.crowded =
             self.loose.search(around) + self.groups.iter().map(|group| group.crowded).sum::<usize>();
         for pair in self.loose.pairs() {
@@ -240,27 +228,4 @@ impl BroadPhase {
         }
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::finish_loose);
     }
-}
-
-/// The sizes of those among the first `count` bodies that suit a grid for radii up to `limit`.
-fn measure(bodies: &Table, count: usize, limit: f32, drift: Vec2, dt: f32) -> Sizes {
-    let measure_chunk = |chunk: usize| {
-        let (mut smallest, mut largest, mut fastest) = (Lanes::splat(limit), Lanes::ZERO, Lanes::ZERO);
-        for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
-            let radius = bodies.solid_radii(start);
-            let fits = radius.simd_le(limit) & radius.simd_gt(limit / (1.3 * GRID_SIZE_RATIO));
-            smallest = fits.select(radius, smallest).lesser(smallest);
-            largest = (fits & radius).greater(largest);
-            fastest =
-                (fits & (bodies.velocities(start) - Vec2s::splat(drift)).length_squared()).greater(fastest);
-        }
-        [(-smallest).largest(), largest.largest(), fastest.largest()]
-    };
-    let [smallest, largest, fastest] = parallel::map(0..count.div_ceil(CHUNK), measure_chunk)
-        .into_iter()
-        .fold([-limit, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
-    // In whole notches, since any change of the cell regroups the lines far from the origin.
-    let (notch, travel) = (MAX_CELL_TRAVEL / 8.0, fastest.sqrt() * dt);
-    let reach = largest * (1.0 + SKIN + ((travel / largest / notch).ceil() * notch).min(MAX_CELL_TRAVEL));
-    Sizes { smallest: -smallest, largest, travel, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
 }

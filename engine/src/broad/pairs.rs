@@ -1,5 +1,7 @@
 //! The broad phase's output: pairs of rows, by the group that will solve them.
 
+use std::ops::Range;
+
 use crate::bodies::Store;
 use crate::buffer;
 use crate::colouring::Strips;
@@ -79,17 +81,18 @@ impl PairGroup {
         (!both_fluid && store.may_collide(a, bodies, b)).then_some(list)
     }
 
-    /// Keeps pairs whose first rows lie in `strip`.
+    /// Keeps pairs whose first rows lie in `strip`. `is_plain` says that its window [is so](are_plain).
     #[inline]
-    pub(super) fn keep(&mut self, found: &[Pair], strip: usize, strips: Strips, store: &Store) {
-        let bodies = &store.dynamic;
+    pub(super) fn keep(
+        &mut self,
+        found: &[Pair],
+        (strip, strips): (usize, Strips),
+        is_plain: bool,
+        store: &Store,
+    ) {
         let (start, span) = (strips.start(strip) as u32, 2 * strips.length() as u32);
         let is_local = |pair: &Pair| pair[1].wrapping_sub(start) < span;
-        let plain = !bodies.has_shapes()
-            && bodies.fluid.uniform() == Some(&None)
-            && store.apart.is_empty()
-            && bodies.filter.uniform().is_some_and(|filter| filter.meets(*filter));
-        if plain && found.iter().fold(true, |all, pair| all & is_local(pair)) {
+        if is_plain && found.iter().fold(true, |all, pair| all & is_local(pair)) {
             let pairs = &mut self.balls.pairs;
             buffer::make_room(pairs, pairs.len() + found.len());
             pairs.extend_from_slice(found);
@@ -103,4 +106,14 @@ impl PairGroup {
             }
         }
     }
+}
+
+/// Whether some rows are known to be plain balls that all collide with each other.
+pub(super) fn are_plain(store: &Store, rows: Range<usize>) -> bool {
+    let bodies = &store.dynamic;
+    let filters = bodies.filter.values_in(rows.clone());
+    !bodies.has_shapes_in(rows.clone())
+        && bodies.fluid.values_in(rows.clone()).iter().all(Option::is_none)
+        && (store.apart.is_empty() || bodies.joint_count.values_in(rows).iter().all(|&count| count == 0))
+        && filters.iter().all(|filter| *filter == filters[0] && filter.meets(*filter))
 }

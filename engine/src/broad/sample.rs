@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use crate::bodies::Store;
 use crate::math::Aabb;
-use crate::tuning::GRID_SIZE_RATIO;
 
 const SIZE: usize = 61;
 
@@ -43,31 +42,6 @@ pub fn sorted_axis(points: impl Iterator<Item = Vec2> + Clone) -> usize {
     let rises =
         |axis: usize| points.clone().zip(points.clone().skip(1)).filter(|(a, b)| a[axis] <= b[axis]).count();
     usize::from(rises(1) > rises(0))
-}
-
-/// The largest radius that the grid should hold, from a sample of radii.
-///
-/// Large cells make small bodies test many neighbours, and a body left out of the grid costs about
-/// as much as the smallest one in it. This picks the radius with the least total.
-pub fn largest_radius(radii: impl Iterator<Item = f32>) -> f32 {
-    let radii = sorted(radii);
-    let left_out = GRID_SIZE_RATIO * GRID_SIZE_RATIO;
-    let (mut best, mut first, mut inverse_areas) = ((f64::INFINITY, 0.0), 0, 0.0);
-    let inverse_area = |radius: f32| 1.0 / (f64::from(radius) * f64::from(radius));
-    for (last, &radius) in radii.iter().enumerate() {
-        inverse_areas += inverse_area(radius);
-        while radii[first] * GRID_SIZE_RATIO < radius {
-            inverse_areas -= inverse_area(radii[first]);
-            first += 1;
-        }
-        let outside = radii.len() - (last + 1 - first);
-        let cost = inverse_areas / inverse_area(radius) + outside as f64 * f64::from(left_out);
-        if cost < best.0 {
-            best = (cost, radius);
-        }
-    }
-    // The sample may have missed slightly larger ones.
-    1.3 * best.1
 }
 
 pub fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {

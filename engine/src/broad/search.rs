@@ -6,13 +6,16 @@
 
 use std::ops::Range;
 
+use glam::Vec2;
+
 use super::crowd::bulk;
 use super::discs::Discs;
 use super::grid::Grid;
+use super::levels;
 use super::pairs::Pair;
 use crate::bodies::Table;
-use crate::math::{LANES_OF_MASK, Level, Lookup, Rows, Simd, WIDTH, set_bits};
-use crate::tuning::{MAX_NEIGHBOURS, MAX_RUN};
+use crate::math::{Aabb, LANES_OF_MASK, Level, Lookup, Rows, Simd, WIDTH, set_bits};
+use crate::tuning::{MAX_NEIGHBOURS, MAX_RUN, SKIN};
 
 /// The pairs that are collected before they are handed on.
 const BUFFER: usize = 256;
@@ -81,6 +84,12 @@ impl Search<'_> {
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
         let keys = |start: usize| self.grid.layout.keys(self.bodies.positions(start));
+        // The rows of a level may start anywhere in a strip.
+        let first = rows.start.next_multiple_of(WIDTH).min(rows.end);
+        for (row, key) in (rows.start..first).zip(keys(rows.start)) {
+            crowded += usize::from(self.alone(discs, row, key, &mut found).is_none());
+        }
+        let rows = first..rows.end;
         // With the plans made beforehand, a mispredicted loop is found out at once.
         let mut plans = [const { None }; PLANS];
         for (index, start) in rows.clone().step_by(WIDTH).enumerate() {
@@ -98,6 +107,44 @@ impl Search<'_> {
                 }
             }
             found.make_room();
+        }
+        found.flush();
+        crowded
+    }
+
+    /// Hands `keep` the pairs of `rows` with the bodies of a level of larger ones. Returns how many
+    /// were too crowded to find all of theirs.
+    pub fn upwards(
+        &self,
+        rows: Range<usize>,
+        level: &levels::Level,
+        drift: Vec2,
+        keep: impl FnMut(&[Pair]),
+    ) -> usize {
+        let (discs, bodies) = (Discs::new(self.bodies, self.radius), self.bodies);
+        let (mut found, mut crowded) = (Found { pairs: [0; _], len: 0, flush: keep }, 0);
+        for start in rows.clone().step_by(WIDTH) {
+            let eight = start..rows.end.min(start + WIDTH);
+            let area = |row: usize| {
+                let reach = bodies.radius[row] * (1.0 + SKIN) + level.reach;
+                Aabb::around(bodies.position(row), reach).swept((bodies.velocity(row) - drift) * self.dt)
+            };
+            let members = eight.clone().filter(|&row| !self.radius[row].is_nan());
+            let all = members.clone().map(area).fold(Aabb::EMPTY, Aabb::union);
+            let is_small = (all.max - all.min).max_element() < 4.0 * level.reach;
+            if is_small && level.grid.runs_in(all).map(|run| run.len()).sum::<usize>() <= 2 * MAX_NEIGHBOURS {
+                for other in level.grid.runs_in(all).flatten() {
+                    let mask = discs.meeting(&discs.probe(other), &eight, self.dt);
+                    found.len = push(&mut found.pairs, found.len, [start, other], [1, 0], mask);
+                }
+                found.make_room();
+            } else {
+                for row in members {
+                    let runs = level.grid.runs_in(area(row));
+                    crowded +=
+                        usize::from(self.among(discs, row, runs, 2 * MAX_NEIGHBOURS, &mut found).is_none());
+                }
+            }
         }
         found.flush();
         crowded
@@ -158,11 +205,28 @@ impl Search<'_> {
         let [own, own_wrapped] = self.grid.runs(key, 2);
         let [next, next_wrapped] = self.grid.runs(key + self.grid.layout.width - 1, 3);
         let runs = [row + 1..own.end, own_wrapped, next, next_wrapped];
-        let probe = discs.probe(row);
-        let (mut room, position) = (MAX_NEIGHBOURS as f32, self.bodies.position(row));
-        for run in runs.iter().filter(|_| !self.radius[row].is_nan()) {
+        self.among(discs, row, runs.into_iter().filter(|_| !self.radius[row].is_nan()), MAX_NEIGHBOURS, found)
+    }
+
+    /// Searches some runs for one row, until it has the bulk of so many neighbours.
+    #[inline]
+    fn among(
+        &self,
+        discs: Discs,
+        row: usize,
+        runs: impl Iterator<Item = Range<usize>>,
+        neighbours: usize,
+        found: &mut Found<impl FnMut(&[Pair])>,
+    ) -> Option<()> {
+        let (probe, position) = (discs.probe(row), self.bodies.position(row));
+        let (mut room, mut is_whole) = (neighbours as f32, true);
+        for run in runs {
+            is_whole &= run.len() <= MAX_RUN;
             for start in run.clone().take(MAX_RUN).step_by(WIDTH) {
                 let mask = discs.meeting(&probe, &(start..run.end), self.dt);
+                if mask == 0 {
+                    continue;
+                }
                 let fits = |&lane: &usize| {
                     room -=
                         bulk(self.bodies, row, start + lane, self.bodies.position(start + lane) - position);
@@ -174,6 +238,6 @@ impl Search<'_> {
                 (kept == mask).then_some(())?;
             }
         }
-        runs.iter().all(|run| run.len() <= MAX_RUN).then_some(())
+        is_whole.then_some(())
     }
 }

@@ -107,7 +107,9 @@ impl Extremes {
         let greater = |a: f32, b: f32| if a > b { a } else { b };
         let (mut most, mut thickness) = (Self::default(), f32::INFINITY);
         for Placed { stance, row, .. } in parts {
-            let spin = bodies.outline_spin(*row as usize).abs();
+            // A part that has no margin does not turn, or is a plain ball.
+            let is_turning = stance.margin > 0.0;
+            let spin = std::hint::select_unpredictable(is_turning, bodies.spin[*row as usize].abs(), 0.0);
             let speed = stance.velocity.abs().element_sum() + spin * bodies.radius[*row as usize];
             (most.spin, most.speed) = (greater(spin, most.spin), greater(speed, most.speed));
             thickness = -greater(-stance.thickness, -thickness);

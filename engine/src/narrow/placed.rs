@@ -150,7 +150,7 @@ pub struct PlacedBodies<'a> {
     start: u32,
     /// For each 32 rows from `start`: a bit for those that occur, and how many do before them.
     words: Vec<(u32, u32)>,
-    pub rows: Vec<usize>,
+    rows: Vec<usize>,
     /// The first part of each of `rows`, and then the end of the last.
     firsts: Vec<u32>,
     cores: Vec<&'a Convex>,

@@ -93,11 +93,12 @@ impl BallContacts {
         let dealt =
             palette.batches(window.len(), pairs.iter().map(|pair| pair.map(|row| row - start as u32)));
         let materials = bodies.material.values_in(window.clone());
-        let room_if = |test: fn(&Material) -> bool| if materials.iter().any(test) { dealt.len() } else { 0 };
+        let (materials, [bounces, resists]) = survey(materials, pairs, start);
+        let room_if = |is_needed: bool| if is_needed { dealt.len() } else { 0 };
         buffer::fit(&mut self.batches, dealt.len());
         buffer::fit(&mut self.frictions, if materials.len() == 1 { 1 } else { dealt.len() });
-        buffer::fit(&mut self.rebounds, room_if(|it| it.restitution > 0.0));
-        buffer::fit(&mut self.rollings, room_if(|it| it.rolling_resistance > 0.0));
+        buffer::fit(&mut self.rebounds, room_if(bounces));
+        buffer::fit(&mut self.rollings, room_if(resists));
         let (radius, last_row) = (&bodies.radius[window.clone()], &bodies.last_row[window]);
         for (index, &members) in dealt.iter().enumerate() {
             prefetch(&self.batches, index + PREFETCH, size_of::<Batch>());
@@ -303,6 +304,26 @@ impl BallContacts {
         }
         any
     }
+}
+
+/// The materials of a window, or just one if that serves all its pairs, and whether any of those
+/// bounces and resists rolling. A body of another material then slows only its own strips.
+fn survey<'a>(materials: &'a [Material], pairs: &[Pair], start: usize) -> (&'a [Material], [bool; 2]) {
+    let traits = |it: &Material| [it.restitution > 0.0, it.rolling_resistance > 0.0];
+    let index = |row: u32| (row as usize - start).min(materials.len() - 1);
+    let one = pairs.first().map_or(0, |pair| index(pair[0]));
+    let (mut is_alike, mut any) = (true, traits(&materials[one]));
+    let mut note = |it: &Material| {
+        if *it != materials[one] {
+            (is_alike, any) = (false, [any[0] | traits(it)[0], any[1] | traits(it)[1]]);
+        }
+    };
+    if materials.len() < 2 * pairs.len() {
+        materials.iter().for_each(note);
+    } else {
+        pairs.as_flattened().iter().for_each(|&row| note(&materials[index(row)]));
+    }
+    (if is_alike { &materials[one..=one] } else { materials }, any)
 }
 
 #[inline(always)]

@@ -50,6 +50,8 @@ pub struct Batch {
     pub slide: Lanes,
     /// The fastest approach that bounced in this step.
     pub bounce_speed: Lanes,
+    /// Whether no contact has a second point, as with balls. Half the work is then left out.
+    pub is_single: bool,
     /// Which contact each lane is.
     pub members: Rows,
 }
@@ -132,8 +134,22 @@ impl Batch {
         self.sides.push(both, self.normal * (first + second), turns);
     }
 
+    /// The speeds that the impulses have given the points.
     #[inline(always)]
-    fn replace_impulses(&mut self, both: &mut Both, [first, second]: [Lanes; 2]) {
+    fn given<const POINTS: usize>(&self, block: Block) -> [Lanes; 2] {
+        if POINTS == 1 { [block.own[0] * self.points[0].impulse, ZERO] } else { block.times(self.impulses()) }
+    }
+
+    /// Replaces the impulses with those that meet the demands.
+    #[inline(always)]
+    fn meet<const POINTS: usize>(&mut self, both: &mut Both, block: Block, demands: [Lanes; 2]) {
+        if POINTS == 1 {
+            let impulse = (demands[0] / block.own[0]).greater(ZERO);
+            self.sides.push_along(both, self.axes()[0], impulse - self.points[0].impulse);
+            self.points[0].impulse = impulse;
+            return;
+        }
+        let [first, second] = block.solve(demands);
         self.push(both, [first - self.points[0].impulse, second - self.points[1].impulse]);
         (self.points[0].impulse, self.points[1].impulse) = (first, second);
     }
@@ -189,7 +205,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    pub fn solve(
+    pub fn solve<const POINTS: usize>(
         &mut self,
         window: &mut Window,
         driven: Option<Records>,
@@ -198,28 +214,33 @@ impl Batch {
     ) {
         let mut both = self.sides.gather(window.velocities, driven);
         let (mut block, axes) = (self.block(&both), self.axes());
-        let mut demands = block.times(self.impulses());
+        let mut demands = self.given::<POINTS>(block);
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = [0, 1].map(|index| self.points[index].gap.simd_gt(ZERO));
         let unless = |open: Lanes, value: f32| open.select(Lanes::ONE, Lanes::splat(value));
-        for index in 0..2 {
+        for index in 0..POINTS {
             let rate = open[index].select(Lanes::splat(per_substep), Lanes::splat(softness.rate));
             demands[index] -= both.along(axes[index]) * unless(open[index], OVER_RELAXATION)
                 + self.points[index].gap * rate;
             block.own[index] *= unless(open[index], 1.0 / softness.share);
         }
         block.shared *= unless(open[0] | open[1], 1.0 / softness.share);
-        self.replace_impulses(&mut both, block.solve(demands));
+        self.meet::<POINTS>(&mut both, block, demands);
         self.sides.scatter(both, window.velocities, driven.is_some());
     }
 
     #[inline(always)]
-    pub fn relax(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) {
+    pub fn relax<const POINTS: usize>(
+        &mut self,
+        window: &mut Window,
+        driven: Option<Records>,
+        context: &Context,
+    ) {
         let mut both = self.sides.gather(window.velocities, driven);
         let shifts = self.shifts(window, driven, context);
         let (block, axes) = (self.block(&both), self.axes());
-        let mut demands = block.times(self.impulses());
-        for (index, point) in self.points.iter_mut().enumerate() {
+        let mut demands = self.given::<POINTS>(block);
+        for (index, point) in self.points[..POINTS].iter_mut().enumerate() {
             point.gap = point.start_gap + shifts.along(axes[index]);
             let demand = demands[index]
                 - both.along(axes[index])
@@ -227,7 +248,7 @@ impl Batch {
             // An idle, open point does not brake, or it would swallow the next substep's bounce.
             demands[index] = (point.gap.simd_gt(ZERO) & point.impulse.simd_le(ZERO)).select(ABSENT, demand);
         }
-        self.replace_impulses(&mut both, block.solve(demands));
+        self.meet::<POINTS>(&mut both, block, demands);
         let load = self.points[0].impulse + self.points[1].impulse;
         self.total_impulse += load;
         if context.is_last {

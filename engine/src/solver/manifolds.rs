@@ -213,9 +213,15 @@ impl ManifoldContacts {
             }
             Pass::Solve => {
                 let softness = if is_parting { Softness::RIGID } else { softness };
-                batches.for_each(|(batch, driven)| batch.solve(window, driven, softness, 1.0 / substep));
+                batches.for_each(|(batch, driven)| match batch.is_single {
+                    true => batch.solve::<1>(window, driven, softness, 1.0 / substep),
+                    false => batch.solve::<2>(window, driven, softness, 1.0 / substep),
+                });
             }
-            Pass::Relax => batches.for_each(|(batch, driven)| batch.relax(window, driven, context)),
+            Pass::Relax => batches.for_each(|(batch, driven)| match batch.is_single {
+                true => batch.relax::<1>(window, driven, context),
+                false => batch.relax::<2>(window, driven, context),
+            }),
             Pass::Part if is_parting => {
                 batches.for_each(|(batch, _)| batch.part(window, context.slice.parting_share()));
                 any = true;
@@ -257,7 +263,7 @@ impl Packer<'_> {
     #[inline(always)]
     fn fill(&self, batch: &mut Batch, start: usize) {
         let Context { bodies, time_scale, .. } = *self.context;
-        let Touches { normal, arms, offset, gaps, thickness, .. } =
+        let Touches { normal, arms, offset, gaps, thickness, feature } =
             into_lanes(std::array::from_fn(|lane| &self.contacts[lane].touch));
         let rows = |side: usize| -> Rows { std::array::from_fn(|lane| self.contacts[lane].rows[side]) };
         let (rows_a, rows_b) = (rows(0), rows(usize::from(!self.against_obstacles)));
@@ -281,6 +287,7 @@ impl Packer<'_> {
         (batch.normal, batch.thickness, batch.least_gap) = (normal, thickness, gaps[1].lesser(gaps[0]));
         batch.tangent_levers = [middle.dot(normal), (middle - offset).dot(normal)];
         batch.tangent_impulse *= time_scale;
+        batch.is_single = feature.simd_lt(Lanes::ZERO).all();
 
         let rolling_radius = batch.tangent_levers[0].abs().lesser(batch.tangent_levers[1].abs());
         batch.rolling_arm = self.mix(Material::rolling_resistance_with) * rolling_radius;

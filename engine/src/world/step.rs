@@ -159,7 +159,7 @@ impl World {
         stats.awake += self.store.awake;
         stats.work += self.store.awake * budget.substeps as usize;
         stats.zones += 1;
-        stats.cell_size = self.zones.all[0].broad.grid.layout.cell;
+        stats.cell_size = self.zones.all[0].broad.levels.cell();
     }
 
     fn conclude(&mut self, departures: &Departures, sleepers: Vec<Island>, dt: f32) {
