@@ -9,6 +9,7 @@ mod chart;
 mod costs;
 mod dam_break;
 mod engines;
+mod fountain;
 mod hash;
 mod memory;
 mod options;
@@ -29,6 +30,8 @@ enum Command {
     Race(race::Options),
     /// Time what each engine costs to get a hard scene right
     Accuracy(accuracy::Options),
+    /// Race a heap of which 1% is replaced in each step
+    Fountain(fountain::Options),
     /// Race Shingle's fluid against Salva, each at its largest stable time step
     DamBreak(dam_break::Options),
     /// Time what single features cost in Shingle
@@ -37,6 +40,8 @@ enum Command {
     Scaling(options::Solo),
     /// Time Shingle on one thread against several
     Speedup(options::Solo),
+    /// Estimate what many cores would give, from the tasks of a step
+    Span(options::Solo),
     /// Time Shingle at 2, 4, 8 and 16 substeps, and score the results
     Substeps(options::Solo),
     /// Time each stage of Shingle's step
@@ -58,6 +63,8 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Race(options) => race::run(&options),
         Command::Accuracy(options) => accuracy::run(&options),
+        Command::Fountain(options) => fountain::run(&options),
+        Command::Span(options) => scaling::by_span(&options),
         Command::DamBreak(options) => dam_break::run(&options),
         Command::Costs(options) => costs::run(&options),
         Command::Scaling(options) => scaling::by_bodies(&options),

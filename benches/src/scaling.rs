@@ -7,7 +7,7 @@ use shingle::World;
 use crate::engines::{Engine, warmed_up};
 use crate::options::{Solo, threads};
 use crate::race::{scorable, take_scored_turns};
-use crate::timing::{TURN, Times, seconds, take_turns, time_calls};
+use crate::timing::{DT, TURN, Times, seconds, take_turns, time_calls};
 
 /// Each scene against itself with ten times the bodies.
 pub fn by_bodies(options: &Solo) -> Result<()> {
@@ -74,6 +74,29 @@ fn turn_side_by_side(copies: &mut [(ThreadPool, World)]) -> f64 {
         runs.into_iter().map(|run| TURN as f64 / run.join().expect("a step does not panic")).sum()
     });
     1.0 / rate
+}
+
+/// Work over span: the time of a step on one thread, over that of its longest chain of tasks.
+///
+/// By Brent's bound, a greedy schedule on `n` threads takes between `max(work / n, span)` and
+/// `span + (work - span) / n`. That leaves out memory, and the cost of forking.
+pub fn by_span(options: &Solo) -> Result<()> {
+    const THREADS: f64 = 16.0;
+    for recipe in options.scenes.each() {
+        let mut world = options.threads.install(|| warmed_up(&recipe, recipe.bodies))?;
+        let [mut work, mut span, mut forks] = [0.0; 3];
+        for _ in 0..options.steps.get() {
+            world.profile_step(DT)?;
+            let counter = |name| world.stats().counter(name).unwrap_or(0) as f64;
+            work += world.stats().total_time().as_secs_f64();
+            (span, forks) = (span + 1e-9 * counter("span"), forks + counter("forks"));
+        }
+        let [least, most] = [work / (span + (work - span) / THREADS), (work / span).min(THREADS)];
+        print!("{}, {} bodies: work over span {:.1}, ", recipe.name, recipe.bodies, work / span);
+        print!("an estimated {least:.1}× to {most:.1}× on {THREADS} threads; ");
+        println!("{:.1} forks a step", forks / options.steps.get() as f64);
+    }
+    Ok(())
 }
 
 /// Each scene at several numbers of substeps, with the quality that each gives.

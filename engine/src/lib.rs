@@ -111,6 +111,7 @@ mod tuning;
 mod bodies;
 mod joints;
 mod settings;
+mod stats;
 
 // The stages of a step.
 mod advance;
@@ -119,6 +120,7 @@ mod colouring;
 mod events;
 mod fluid;
 mod forces;
+mod index;
 mod narrow;
 mod pace;
 mod sleep;
@@ -127,41 +129,40 @@ mod solver;
 mod sources;
 mod zones;
 
-// The world, and what is built on it.
+mod world;
+
+// What is built on the world.
 mod app;
 #[cfg(any(feature = "snapshots", feature = "scene-files"))]
 mod atomic_file;
 pub mod formulas;
-mod query;
 #[cfg(feature = "scene-files")]
 mod scene_file;
 #[cfg(feature = "scenes")]
 pub mod scenes;
 #[cfg(feature = "snapshots")]
 mod snapshot;
-mod stats;
-mod world;
 
 pub use glam::Vec2;
 
 pub use app::{FixedStep, Instance, Totals};
-pub use bodies::{Body, BodyId, BodyKind, Combine, Filter, Material};
+pub use bodies::{Body, BodyId, BodyKind, Columns, ColumnsMut, Combine, Filter, Fluid, Material};
 pub use error::{Error, ShapeFault};
 pub use events::{BrokenJoint, Contact, Events, Hit, SensorEvent};
-pub use fluid::{Fluid, FluidStats, Particle};
 pub use forces::{Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
-pub use query::{Query, QueryHit};
 #[cfg(feature = "scene-files")]
 pub use scene_file::{SceneError, SceneInfo};
 pub use settings::{Bounds, Settings};
 pub use shape::{Form, Part, Piece, Shape};
 #[cfg(feature = "snapshots")]
 pub use snapshot::SnapshotError;
-pub use soft::{SoftBody, SoftBodyId, SoftBodyRef, SoftKind, SoftOutline};
+pub use soft::{SoftBody, SoftBodyId, SoftKind};
 pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
 pub use stats::{Cap, Shortfall, Stage, Stats};
-pub use world::{BodyMut, BodyRef, Columns, ColumnsMut, JointRef, World};
+pub use world::{
+    BodyMut, BodyRef, FluidStats, JointRef, Particle, Query, QueryHit, SoftBodyRef, SoftOutline, World,
+};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

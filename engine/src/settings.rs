@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
+use crate::bodies::{Body, Material};
 use crate::error::{Error, check};
 use crate::math::Wrap;
-use crate::{Body, Material, Shape};
+use crate::shape::Shape;
 
 /// How a [`World`](crate::World) starts. The world has a getter and a setter for each.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -160,7 +160,7 @@ pub const SHAPE_DAMPING: f32 = 20.0;
 pub const LINK_FREQUENCY: f32 = 0.25;
 
 /// The same for other joints. They are not over-relaxed, as that drains a swinging hinge.
-pub const MECHANISM_FREQUENCY: f32 = 0.22;
+pub const BLOCK_JOINT_FREQUENCY: f32 = 0.22;
 
 /// Damping ratio of the rigid parts of joints.
 pub const JOINT_DAMPING: f32 = 2.0;

@@ -130,6 +130,14 @@ impl Engine for Box2d {
         }
     }
 
+    fn replace(&mut self, old: &[BodyId], new: &[BodyRef]) -> Result<()> {
+        for body in old.iter().filter_map(|id| self.bodies.remove(id)) {
+            // SAFETY: the body is live, and its id has just been forgotten.
+            unsafe { b2DestroyBody(body) }
+        }
+        new.iter().try_for_each(|&body| self.add_body(body))
+    }
+
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
         let [origin, travel] = [origin, direction * length].map(to_box2d);
         // SAFETY: the world is live, and no step is running.

@@ -15,7 +15,7 @@ use clap::{Args, ValueEnum};
 use indicatif::ProgressIterator;
 use serde::{Deserialize, Serialize};
 use shingle::scenes::Recipe;
-use shingle::{BodyId, JointKind, JointRef, Vec2, World};
+use shingle::{BodyId, BodyRef, JointKind, JointRef, Vec2, World};
 
 use crate::timing::{DT, progress};
 
@@ -58,6 +58,9 @@ pub trait Engine {
     /// The state of one of the scene's bodies.
     fn state(&self, id: BodyId) -> State;
 
+    /// Removes some of the scene's bodies, and copies others that it has gained since, in their order.
+    fn replace(&mut self, old: &[BodyId], new: &[BodyRef]) -> Result<()>;
+
     /// The distance to the first body on a ray. The direction has unit length.
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32>;
 
@@ -78,13 +81,19 @@ impl Engine for World {
     }
 
     fn state(&self, id: BodyId) -> State {
-        let body = self.body(id).expect("no scene in the race removes bodies");
+        let body = self.body(id).expect("the body is still in the scene");
         State {
             position: body.position(),
             angle: body.angle(),
             velocity: body.velocity(),
             spin: body.angular_velocity(),
         }
+    }
+
+    fn replace(&mut self, old: &[BodyId], new: &[BodyRef]) -> Result<()> {
+        self.remove_all(old.iter().copied())?;
+        self.spawn_all(new.iter().map(BodyRef::to_body))?;
+        Ok(())
     }
 
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
@@ -182,6 +191,6 @@ fn check_copyable(scene: &World) -> Result<()> {
 
 /// A body's density. That of an obstacle does not count.
 #[cfg(feature = "peers")]
-fn density(body: shingle::BodyRef) -> f32 {
+fn density(body: BodyRef) -> f32 {
     if body.kind() == shingle::BodyKind::Dynamic { body.mass() / body.shape().area() } else { 1.0 }
 }

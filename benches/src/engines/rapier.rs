@@ -79,6 +79,13 @@ impl Engine for Rapier {
         }
     }
 
+    fn replace(&mut self, old: &[BodyId], new: &[BodyRef]) -> Result<()> {
+        for body in old.iter().filter_map(|id| self.bodies.remove(id)) {
+            self.world.remove_body(body);
+        }
+        new.iter().try_for_each(|&body| self.add_body(body))
+    }
+
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
         let ray = Ray::new(to_rapier(origin), to_rapier(direction));
         self.world.cast_ray(&ray, length, true, QueryFilter::default()).map(|(_, distance)| distance)

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
+use super::Fluid;
 use super::{Combine, Filter, Material, NO_ROW, Row};
 use crate::error::{Error, ShapeFault, check};
-use crate::fluid::Fluid;
 use crate::math::{Pose, wrap_angle};
 use crate::shape::Shape;
 
@@ -267,18 +267,6 @@ impl Body {
         self.to_row_of_valid_nature(now)
     }
 
-    /// Whether two bodies have one *nature*: all that a crowd usually shares.
-    #[inline(always)]
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        (self.kind == other.kind)
-            & (self.material == other.material)
-            & (self.filter == other.filter)
-            & (self.motion == other.motion)
-            & (self.traits == other.traits)
-            & (self.fluid == other.fluid)
-            & (self.lifetime == other.lifetime)
-    }
-
     fn validate_nature(&self) -> Result<(), Error> {
         self.material.validate()?;
         self.motion.validate()?;
@@ -320,15 +308,9 @@ impl Body {
             inverse_mass,
             inverse_inertia: if locked { 0.0 } else { inverse_inertia },
             last_row: NO_ROW,
-            kind: self.kind,
-            material: self.material,
-            filter: self.filter,
-            motion: self.motion,
-            traits: self.traits,
-            fluid: self.fluid,
             expiry: self.lifetime.map(|lifetime| now + f64::from(lifetime)),
             shape: self.shape.geometry().map(|_| self.shape.clone()),
-            ..Row::default()
+            ..self.nature()
         })
     }
 }

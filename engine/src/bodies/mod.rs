@@ -3,8 +3,10 @@
 mod body;
 mod column;
 mod filter;
+mod fluid;
 mod material;
 mod shuffle;
+mod slices;
 mod store;
 mod table;
 
@@ -12,10 +14,11 @@ pub use body::{Body, BodyKind};
 pub(crate) use body::{Inertia, Motion, Traits};
 pub(crate) use column::Column;
 pub use filter::Filter;
+pub use fluid::Fluid;
 pub use material::{Combine, Material};
+pub use slices::{Columns, ColumnsMut};
 pub use store::BodyId;
-#[cfg(feature = "snapshots")]
 #[cfg(feature = "snapshots")]
 pub(crate) use store::ObstacleChanges;
 pub(crate) use store::{Focus, Home, Place, Store};
-pub(crate) use table::{Load, NO_ROW, Row, Squeeze, Stale, Table};
+pub(crate) use table::{Applied, NO_ROW, Row, Squeeze, Stale, Table};

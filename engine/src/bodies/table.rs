@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::Vec2;
 use slab::Slab;
 
+use super::Fluid;
 use super::shuffle::{Bits, Shuffler};
-use super::{BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
-use crate::fluid::Fluid;
+use super::{Body, BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
 
@@ -16,7 +16,7 @@ pub const NO_ROW: u32 = u32::MAX;
 
 /// What users have applied to a body since the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Load {
+pub struct Applied {
     pub force: Vec2,
     pub torque: f32,
 }
@@ -55,8 +55,41 @@ impl Squeeze {
     }
 }
 
-/// Declares the columns once, for the table, for one row of it, and for what is done to them all.
+/// Declares each property of a body once. Its column, its place in a [`Row`], its way there from a
+/// [`Body`], and all that moves rows follow from that.
+///
+/// `dense` columns always have a value for each row, and the others only once some row differs.
+/// `described` ones are fields of a [`Body`] too, and make up its *nature*.
 macro_rules! table {
+    (
+        dense { $($dense:tt)* }
+        described { $($(#[$doc:meta])* $described:ident: $Described:ty,)* }
+        shared { $($shared:tt)* }
+    ) => {
+        table! {
+            dense { $($dense)* }
+            shared { $($(#[$doc])* $described: $Described,)* $($shared)* }
+        }
+
+        impl Body {
+            /// Whether two bodies agree in all that a crowd usually shares.
+            #[inline(always)]
+            pub(crate) fn is_like(&self, other: &Self) -> bool {
+                (self.lifetime == other.lifetime) $(& (self.$described == other.$described))*
+            }
+
+            /// A row with nothing but the body's nature.
+            #[inline(always)]
+            pub(super) fn nature(&self) -> Row {
+                Row { $($described: self.$described,)* ..Row::default() }
+            }
+
+            #[cfg(feature = "snapshots")]
+            pub(crate) fn with_nature_of(self, row: &Row) -> Self {
+                Self { $($described: row.$described,)* ..self }
+            }
+        }
+    };
     (
         dense { $($(#[$dense_doc:meta])* $dense:ident: $Dense:ty,)* }
         shared { $($(#[$shared_doc:meta])* $shared:ident: $Shared:ty,)* }
@@ -208,19 +241,21 @@ table! {
         /// The row that the body had in its zone in the last slice, under which its impulses are remembered.
         last_row: u32,
     }
-    shared {
+    described {
         kind: BodyKind,
         material: Material,
         filter: Filter,
         motion: Motion,
         traits: Traits,
-        load: Load,
+        /// What a particle of fluid is part of.
+        fluid: Option<Fluid>,
+    }
+    shared {
+        applied: Applied,
         /// The world's time at which the body is removed.
         expiry: Option<f64>,
         /// How many joints hold the body.
         joint_count: u32,
-        /// What a particle of fluid is part of.
-        fluid: Option<Fluid>,
         squeeze: Squeeze,
         /// The zone that an awake body is stepped in.
         zone: u8,

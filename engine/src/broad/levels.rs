@@ -8,7 +8,7 @@ use super::grid::{Grid, Layout};
 use super::sample;
 use super::sizes::{Class, Sizes};
 use crate::bodies::Store;
-use crate::math::Lanes;
+use crate::math::{Lanes, sample_rows};
 
 #[derive(Clone, Debug, Default)]
 pub struct Level {
@@ -91,6 +91,6 @@ impl Levels {
             grid.runs(key, grid.layout.width + 2)[0].len()
         };
         let level = |row: usize| &self.all[self.all.partition_point(|level| level.grid.len() <= row)];
-        sample::rows(self.len()).map(|row| span(&level(row).grid, row)).max().unwrap_or(0)
+        sample_rows(self.len()).map(|row| span(&level(row).grid, row)).max().unwrap_or(0)
     }
 }

@@ -37,7 +37,6 @@ pub use nearby::{Nearby, find_nearby};
 pub use obstacles::Recent;
 pub use obstacles::{Obstacles, PartTree};
 pub use pairs::{Pair, PairGroup, PairList};
-pub use sample::rows as sample_rows;
 pub use traffic::Traffic;
 pub use tree::Tree;
 

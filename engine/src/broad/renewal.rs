@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{BroadPhase, sample};
+use super::BroadPhase;
 use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, load, set_bits};
+use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, load, sample_rows, set_bits};
 use crate::parallel;
 use crate::tuning::{CHUNK, MAX_LOOSE_SHARE, SKIN};
 
@@ -72,7 +72,7 @@ impl BroadPhase {
     /// Sets loose the bodies that leave their skins. Returns false if sorting would be cheaper.
     pub(super) fn release_leavers(&mut self, bodies: &Table, dt: f32) -> bool {
         let count = self.radius.len();
-        let sampled = sample::rows(count).filter(|&row| self.leaving(bodies, row, dt) & 1 == 1).count();
+        let sampled = sample_rows(count).filter(|&row| self.leaving(bodies, row, dt) & 1 == 1).count();
         if sampled > 8 || self.strayed_steps > count / 4 {
             return false;
         }

@@ -3,25 +3,17 @@
 use glam::Vec2;
 
 use crate::bodies::Store;
-use crate::math::Aabb;
+use crate::math::{Aabb, sample_rows};
 
-const SIZE: usize = 61;
-
-/// Up to 61 of `count` rows, spread evenly and out of step with any pattern in them.
-pub fn rows(count: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-    let taken = count.min(SIZE);
-    (0..taken).map(move |index| index * count / taken + index * 7919 % (count / taken))
-}
-
-/// The same among the awake rows that are solid.
+/// A sample of the awake rows that are solid.
 pub fn solid_rows(store: &Store) -> Vec<usize> {
     let (bodies, count) = (&store.dynamic, store.awake);
-    let sampled: Vec<usize> = rows(count).filter(|&row| bodies.is_solid(row)).collect();
+    let sampled: Vec<usize> = sample_rows(count).filter(|&row| bodies.is_solid(row)).collect();
     if sampled.len() >= count.min(8) {
         return sampled;
     }
     let solid: Vec<usize> = (0..count).filter(|&row| bodies.is_solid(row)).collect();
-    rows(solid.len()).map(|index| solid[index]).collect()
+    sample_rows(solid.len()).map(|index| solid[index]).collect()
 }
 
 /// The box that holds nearly all bodies, from a sample of their positions.

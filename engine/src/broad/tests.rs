@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::tuning::SKIN;
 use crate::{Body, Shape};
 
 const DT: f32 = 1.0 / 60.0;

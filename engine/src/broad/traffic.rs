@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::sample;
 use super::sizes::Class;
 use crate::bodies::{Store, Table};
-use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
+use crate::math::{LaneOps, Lanes, Vec2s, Wrap, sample_rows};
 use crate::pace::Need;
 use crate::settings::Settings;
 use crate::tuning::{
@@ -58,7 +58,7 @@ impl Traffic {
         let few = FEW_FAST.0 as f32 / store.awake as f32 + FEW_FAST.1;
         if few < 1.0 {
             let times = sample::sorted(rows.clone().map(until_outrun));
-            let allowed = (few * sample::rows(store.awake).len() as f32) as usize;
+            let allowed = (few * sample_rows(store.awake).len() as f32) as usize;
             let usual = |values: Vec<f32>| values[..values.len().saturating_sub(allowed)].to_vec();
             let rates = usual(sample::sorted(rows.clone().map(|row| speed(row) / size(row))));
             let mut stride = TYPICAL_TRAVEL * tolerance * rates.len() as f32 / rates.iter().sum::<f32>();

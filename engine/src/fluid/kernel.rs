@@ -24,7 +24,7 @@ pub(super) fn rest_weight() -> f32 {
 
 /// How much of a small, even compression the sum of weights shows. A particle's own weight does
 /// not grow, so it is not quite all, and the pressure that acts is that share of the nominal one.
-pub(super) const SENSITIVITY: f64 = 0.93;
+pub const SENSITIVITY: f64 = 0.93;
 
 /// The part of a kernel that lies in a flat wall `distance` spacings away, and how steeply it falls.
 #[inline]

@@ -9,16 +9,13 @@ mod kernel;
 mod neighbours;
 mod pace;
 mod passes;
-mod report;
 mod squeeze;
-mod substance;
 mod tension;
 mod tuning;
 mod walls;
 
+pub(crate) use kernel::SENSITIVITY;
 pub(crate) use pace::Pace as FluidPace;
-pub use report::{FluidStats, Particle};
-pub use substance::Fluid;
 
 use crate::bodies::{Column, Store, Table};
 use crate::broad::Obstacles;

@@ -11,7 +11,7 @@ const MAX_DRAG: f32 = 1e15;
 
 /// The fastest that wind takes hold, in 1 / substeps. Wind enters the solver as a kick that drag
 /// then cuts down, and contacts see the velocity in between, so the kick must stay moderate.
-const MAX_WIND_GRIP: f32 = 1.0;
+const MAX_WIND_DRAG: f32 = 1.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Batch {
@@ -44,7 +44,7 @@ impl Batch {
         let own = batch.records(&bodies.motion, |motion| {
             Record::new(gravity * motion.gravity_scale + motion.acceleration, motion.angular_acceleration)
         });
-        let applied = batch.records(&bodies.load, |load| Record::new(load.force, load.torque));
+        let applied = batch.records(&bodies.applied, |load| Record::new(load.force, load.torque));
         let turns = batch.inverse_inertia.simd_gt(Lanes::ZERO);
         batch.acceleration = own.linear + applied.linear * batch.inverse_mass;
         batch.angular_acceleration = (turns & own.angular) + applied.angular * batch.inverse_inertia;
@@ -83,14 +83,14 @@ impl Batch {
         for field in fields {
             if let FieldKind::Wind { velocity, linear_drag, quadratic_drag } = field.kind {
                 let inside = field.covers(bodies, self);
-                let grip =
+                let wind_rate =
                     inside & self.drag_rate(velocity, linear_drag.into(), quadratic_drag.into(), timing);
-                (rate, drive) = (rate + grip, drive + Vec2s::splat(velocity) * grip);
+                (rate, drive) = (rate + wind_rate, drive + Vec2s::splat(velocity) * wind_rate);
                 windy |= if velocity == Vec2::ZERO { Lanes::ZERO } else { inside };
             }
         }
         let loss = rate * timing.substep;
-        let easing = (windy & loss.simd_gt(MAX_WIND_GRIP)).select(MAX_WIND_GRIP / loss, Lanes::ONE);
+        let easing = (windy & loss.simd_gt(MAX_WIND_DRAG)).select(MAX_WIND_DRAG / loss, Lanes::ONE);
         // The next term of the exponential makes gentle drag accurate to second order.
         let scale = easing * ((loss * easing).lesser(Lanes::ONE) * 0.5 + 1.0);
         let (drive, keep) = (drive * scale, Lanes::ONE / (loss * scale + 1.0));

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::{BLOCK, Field};
-use crate::bodies::Table;
+use crate::bodies::{Columns, Table};
 use crate::math::{Vec2s, WIDTH, load, store};
-use crate::world::Columns;
 
 /// Some of the awake bodies, for a [custom field](Field::custom). Row `i` of every slice is one body.
 ///

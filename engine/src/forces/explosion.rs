@@ -2,11 +2,10 @@
 
 use glam::Vec2;
 
-use crate::World;
 use crate::bodies::Table;
 use crate::error::{Error, check};
 
-/// A blast, to [set off](World::explode).
+/// A blast, to [set off](crate::World::explode).
 ///
 /// It strikes each dynamic body at the point nearest to its centre, so shapes start to spin. Its
 /// strength falls in a straight line with the distance of that point, to nothing at its radius.
@@ -42,7 +41,7 @@ impl Explosion {
         Self { layers: Some(layers), ..self }
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         check::vector("explosion centre", self.center)?;
         check::positive("explosion radius", self.radius)?;
         match self.strength {
@@ -52,7 +51,7 @@ impl Explosion {
     }
 
     /// The velocity and the spin that a body is left with, if the blast reaches it.
-    fn strike(&self, bodies: &Table, row: usize) -> Option<(Vec2, f32)> {
+    pub(crate) fn strike(&self, bodies: &Table, row: usize) -> Option<(Vec2, f32)> {
         let offset = bodies.position(row) - self.center;
         let spared = self.layers.is_some_and(|layers| bodies.filter[row].layers & layers == 0);
         if spared || offset.length() >= self.radius + bodies.radius[row] {
@@ -75,31 +74,5 @@ impl Explosion {
             bodies.velocity(row) + direction * (impulse * bodies.inverse_mass[row]),
             bodies.spin[row] + lever * impulse * bodies.inverse_inertia[row],
         ))
-    }
-}
-
-impl World {
-    /// Sets off an explosion, and wakes what it strikes. Returns how many bodies that is.
-    ///
-    /// # Errors
-    ///
-    /// If a value is out of range, or a velocity would overflow.
-    pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
-        explosion.validate()?;
-        let (bodies, mut struck) = (&self.store.dynamic, Vec::new());
-        for row in 0..bodies.len() {
-            if let Some((velocity, spin)) = explosion.strike(bodies, row) {
-                check::vector("velocity after the explosion", velocity)?;
-                check::finite("angular velocity after the explosion", spin)?;
-                struck.push((bodies.id[row], velocity, spin));
-            }
-        }
-        for &(id, velocity, spin) in &struck {
-            self.disturb(id);
-            let row = self.store.place(id).row;
-            self.store.dynamic.set_velocity(row, velocity);
-            self.store.dynamic.spin[row] = spin;
-        }
-        Ok(struck.len())
     }
 }

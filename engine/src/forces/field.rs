@@ -259,7 +259,7 @@ impl Field {
         self.source.is_none() && self.custom.is_none()
     }
 
-    pub(super) fn is_orphan(&self, store: &Store) -> bool {
+    pub(crate) fn is_orphan(&self, store: &Store) -> bool {
         self.source.is_some_and(|source| store.find(source).is_err())
     }
 

@@ -10,7 +10,6 @@ mod explosion;
 mod field;
 mod mutual;
 mod quadtree;
-mod world;
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -20,13 +19,13 @@ pub use explosion::Explosion;
 pub use field::{Field, FieldId, FieldKind, FieldRegion};
 pub use mutual::MutualGravity;
 
-use crate::bodies::{Column, Load, Motion, Store, Table};
+use crate::bodies::{Applied, Column, Motion, Store, Table};
 use crate::handle::Arena;
 use crate::math::{Record, Vec2s, WIDTH};
 use crate::pace::Cut;
 use crate::parallel;
 use batch::Batch;
-use mutual::Attraction;
+pub(crate) use mutual::Attraction;
 
 /// The rows that meet all fields before the next rows meet any, so that their sums stay in cache.
 const BLOCK: usize = 256;
@@ -50,7 +49,7 @@ pub(crate) struct Forces {
     pub mutual_gravity: Option<MutualGravity>,
     /// The fields of this step, each where it acts.
     acting: Vec<Field>,
-    attraction: Attraction,
+    pub attraction: Attraction,
 }
 
 /// The times of one slice.
@@ -122,7 +121,7 @@ impl Forces {
 
     /// What all bodies have in common, if one push then serves them all.
     fn shared_motion<'a>(&self, bodies: &'a Table) -> Option<&'a Motion> {
-        let unloaded = bodies.load.uniform() == Some(&Load::default());
+        let unloaded = bodies.applied.uniform() == Some(&Applied::default());
         let motion = bodies.motion.uniform()?;
         // These three depend on each body's speed, mass or freedom to turn.
         let individual = [motion.linear_drag, motion.quadratic_drag, motion.angular_acceleration] != [0.0; 3];

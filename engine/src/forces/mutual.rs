@@ -73,7 +73,7 @@ pub(super) struct Mass {
 
 /// The buffers of mutual gravity. Nothing in them carries over to the next step.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Attraction {
+pub(crate) struct Attraction {
     masses: Vec<Mass>,
     /// The pull on each of `masses`, over G.
     sums: Vec<Vec2>,

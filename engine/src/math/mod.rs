@@ -15,7 +15,7 @@ pub use aabb::{Aabb, Aabbs};
 pub use forest::Forest;
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
-pub use random::Random;
+pub use random::{Random, sample_rows};
 pub use record::{Record, Records, from_lanes, into_lanes};
 pub use simd::{Level, Simd, Vector};
 pub(crate) use simd::{with_best_simd, with_widest_simd};

@@ -36,3 +36,9 @@ fn a_seed_keeps_its_sequence() {
     assert_eq!([random.bits(), random.bits()], [0xc5fc_598e_707e_7291, 0x38f4_d74b_451e_8c20]);
     assert_eq!(random.fraction(), 0.7182904);
 }
+
+/// Up to 61 of `count` rows, spread evenly and out of step with any pattern in them.
+pub fn sample_rows(count: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+    let taken = count.min(61);
+    (0..taken).map(move |index| index * count / taken + index * 7919 % (count / taken))
+}

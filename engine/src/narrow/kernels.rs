@@ -9,8 +9,8 @@ use glam::Vec2;
 use super::contact::{Touch, Touches};
 use super::hulls::Hulls;
 use super::manifold::Manifolds;
-use super::passage::Passages;
 use super::placed::{Placed, Stances};
+use super::time_of_impact::Sweeps;
 use crate::math::{Lanes, Pose, Vec2s, WIDTH, Wrap, from_lanes, into_lanes, lanes_of};
 use crate::shape::Convex;
 
@@ -29,7 +29,7 @@ fn hulls<const N: usize>(side: &Side, stances: &Stances) -> Hulls<N> {
 
 pub fn of_polygons<const N: usize>(a: &Side, b: &Side, wrap: Wrap, dt: f32) -> (Touches, u32) {
     let (of_a, of_b) = (stances(a), stances(b));
-    let (a, b, passages) = (hulls::<N>(a, &of_a), hulls(b, &of_b), Passages::new(&of_a, &of_b, wrap, dt));
+    let (a, b, passages) = (hulls::<N>(a, &of_a), hulls(b, &of_b), Sweeps::new(&of_a, &of_b, wrap, dt));
     passages.touches(
         #[inline(always)]
         |offset| Manifolds::of_polygons(&a, &b.moved(offset), passages.flush(), passages.far()),
@@ -43,7 +43,7 @@ pub fn with_ball<const N: usize>(a: &Side, b: &Side, wrap: Wrap, dt: f32) -> (To
         (from_fn(|lane| pick(lane, a[lane], b[lane])), from_fn(|lane| pick(lane, b[lane], a[lane])));
     let (of_part, ball) = (stances(&part), stances(&ball));
     let part = hulls::<N>(&part, &of_part);
-    let (seen, mask) = Passages::new(&of_part, &ball, wrap, dt).touches(
+    let (seen, mask) = Sweeps::new(&of_part, &ball, wrap, dt).touches(
         #[inline(always)]
         |offset| Manifolds::of_ball(&part, ball.origin + offset, ball.radius),
     );

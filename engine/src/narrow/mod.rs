@@ -2,7 +2,7 @@
 //!
 //! Two plain balls need nothing from here: the solver finds their normal. For all else, the parts
 //! are [placed] and paired into [candidates], and eight at a time get a [manifold]. Contacts are
-//! made before they close, at the pose of [first impact](passage), which is what stops fast bodies.
+//! made before they close, at the pose of [first impact](time_of_impact), which is what stops fast bodies.
 
 mod candidates;
 mod collider;
@@ -11,9 +11,9 @@ mod hulls;
 mod kernels;
 mod manifold;
 mod outlook;
-mod passage;
 mod placed;
 mod seams;
+mod time_of_impact;
 
 use rayon::prelude::*;
 

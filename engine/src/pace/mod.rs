@@ -7,14 +7,15 @@
 
 mod budget;
 mod stiffness;
-mod weather;
+mod tally;
+mod typical;
 
 pub use budget::{Budget, Cut};
 pub use stiffness::Stiffness;
-pub use weather::Weather;
+pub use tally::Tally;
+pub use typical::Typical;
 
 use crate::settings::Settings;
-use crate::solver::Tally;
 use crate::tuning::{FLUTTER, HARD_HIT, MAX_SUBSTEP_GROWTH, PARTING, RARE_HITS};
 
 /// The longest slice and the longest substep that something can be simulated with.
@@ -108,10 +109,10 @@ impl Pace {
     }
 
     /// The slice for a cut that the budget has granted.
-    pub fn slice(&mut self, cut: Cut, budget: &Budget, weather: &Weather, settings: &Settings) -> Slice {
+    pub fn slice(&mut self, cut: Cut, budget: &Budget, typical: &Typical, settings: &Settings) -> Slice {
         let (step, substep) = (budget.step, cut.length / cut.substeps as f32);
         let is_fixed = settings.substeps == settings.accuracy.max_substeps;
-        let speed_per_step = weather.acceleration * step;
+        let speed_per_step = typical.acceleration * step;
         Slice {
             step,
             length: cut.length,
@@ -122,7 +123,7 @@ impl Pace {
             absorbs: !is_fixed && self.hit_rate < RARE_HITS,
             may_soften: true,
             speed_per_step,
-            negligible_speed: 0.1 * speed_per_step + 1e-3 * weather.radius / step,
+            negligible_speed: 0.1 * speed_per_step + 1e-3 * typical.radius / step,
         }
     }
 
@@ -133,7 +134,7 @@ impl Pace {
         slice: &Slice,
         need: Need,
         tally: &Tally,
-        weather: &Weather,
+        typical: &Typical,
         settings: &Settings,
     ) -> f32 {
         self.hit_rate += (tally.hits - self.hit_rate * slice.length / slice.step) / HIT_STEPS;
@@ -143,6 +144,6 @@ impl Pace {
         let eased = if growth < slice.tuned { 2.0 * growth } else { f32::INFINITY };
         let steady = if tally.deepest > FLUTTER.0 { FLUTTER.1 * slice.tuned } else { f32::INFINITY };
         self.forecast = Need { slice: (HOPE * need.slice).min(seen).min(eased).min(steady), substep: growth };
-        self.stiffness.follow(slice, tally, weather, settings)
+        self.stiffness.follow(slice, tally, typical, settings)
     }
 }

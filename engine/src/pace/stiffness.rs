@@ -8,9 +8,8 @@
 
 use std::f32::consts::TAU;
 
-use super::{Slice, Weather};
+use super::{Slice, Tally, Typical};
 use crate::settings::Settings;
-use crate::solver::Tally;
 use crate::tuning::{
     BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, LOADED_OVERLAP, PEAK_OVERLAP, RETUNING_SPEED,
     TOLERANCE_SHARES,
@@ -54,7 +53,7 @@ impl Stiffness {
     }
 
     /// Answers the loads of a slice. Returns the substeps in a step that they call for.
-    pub fn follow(&mut self, slice: &Slice, tally: &Tally, weather: &Weather, settings: &Settings) -> f32 {
+    pub fn follow(&mut self, slice: &Slice, tally: &Tally, typical: &Typical, settings: &Settings) -> f32 {
         let (overlap, sag, tolerance) = (tally.mean_overlap(), tally.mean_sag(), settings.accuracy.tolerance);
         if !(overlap + sag).is_finite() {
             return 0.0;
@@ -67,7 +66,7 @@ impl Stiffness {
 
         // Each of these multiplies the square of the tuned substep.
         let least_rate = if self.lasting > tolerance { LEAST_STIFFENING / slice.step } else { 0.0 };
-        let drift = (self.retuning_rate(slice, tally, weather) + least_rate) * slice.length;
+        let drift = (self.retuning_rate(slice, tally, typical) + least_rate) * slice.length;
         let holding = if sag > 0.0 { overlap / sag } else { f32::INFINITY };
         let mut change = goal.max(1.0 - drift).min((1.0 + drift).max(holding));
         if overlap > tolerance {
@@ -95,17 +94,17 @@ impl Stiffness {
     }
 
     /// The share by which overlaps may change in a unit of time, without lifting a pile too fast.
-    fn retuning_rate(&self, slice: &Slice, tally: &Tally, weather: &Weather) -> f32 {
-        let sag = tally.mean_sag() * weather.radius;
+    fn retuning_rate(&self, slice: &Slice, tally: &Tally, typical: &Typical) -> f32 {
+        let sag = tally.mean_sag() * typical.radius;
         if sag <= 0.0 {
             return f32::INFINITY;
         }
         // The mean contact carries half a column, and the mean body stands on half of one.
-        let sag_of_one = 2.0 * weather.acceleration * squared(self.tuned / (TAU * BALL_FREQUENCY));
+        let sag_of_one = 2.0 * typical.acceleration * squared(self.tuned / (TAU * BALL_FREQUENCY));
         let rows = (2.0 * sag / sag_of_one).min(4.0 * tally.overlapping.sqrt()).max(1.0);
         let [of_motion, of_weight] = RETUNING_SPEED;
         let speed =
-            of_motion * weather.speed + of_weight * slice.speed_per_step + 1e-4 * weather.radius / slice.step;
+            of_motion * typical.speed + of_weight * slice.speed_per_step + 1e-4 * typical.radius / slice.step;
         speed / (rows * sag)
     }
 }

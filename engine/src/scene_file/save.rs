@@ -11,7 +11,7 @@ use super::shape::{Parts, ShapeKeys};
 use super::{SceneError, SceneInfo, VERSION, load};
 use crate::error::check;
 use crate::settings::Accuracy;
-use crate::soft::{Spawned, Stay};
+use crate::soft::{Spawned, Tether};
 use crate::{
     BodyId, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointKind, JointRef, Material, Sink,
     Stiffness, Vec2, World,
@@ -216,7 +216,7 @@ fn joint(attached: JointRef, names: &Names) -> JointKeys {
 fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {
     let numbers: FxHashMap<_, i64> = world.joints().map(|joint| joint.id()).zip(0..).collect();
     let number = |id: &JointId| numbers.get(id).copied().unwrap_or(-1);
-    let stay = |stay: &Stay| StayKeys {
+    let stay = |stay: &Tether| StayKeys {
         joint: Some(number(&stay.joint)),
         spans: Some(stay.spans.iter().map(number).collect()),
     };
@@ -226,7 +226,7 @@ fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {
         kind: Some(soft.kind.into()),
         points: Some(soft.points.iter().map(|id| names.get(id).cloned().unwrap_or_default()).collect()),
         links: Some(soft.links.iter().map(number).collect()),
-        stays: (!soft.stays.is_empty()).then(|| soft.stays.iter().map(stay).collect()),
+        stays: (!soft.tethers.is_empty()).then(|| soft.tethers.iter().map(stay).collect()),
         damping_ratio: Some(soft.damping_ratio),
         skin: Some(soft.skin),
         point_radius: Some(soft.radius),

@@ -3,6 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use super::Convex;
+use super::Shape;
+use crate::math::Pose;
 
 /// A shape's parts, and what a body needs to know of them.
 #[derive(Debug)]
@@ -88,4 +90,12 @@ impl Moments {
         self.first += about_apex + apex * area;
         self.second += area * (0.5 * radius * radius + apex.dot(apex)) + 2.0 * apex.dot(about_apex);
     }
+}
+
+/// A valid shape's parts, turned about its origin. A point is a ball of no radius.
+pub fn turned_parts(shape: &Shape, angle: f32) -> impl Iterator<Item = Convex> {
+    let (pose, geometry) = (Pose::new(Vec2::ZERO, angle), shape.geometry());
+    let disc = geometry.is_none().then(|| Convex::ball(Vec2::ZERO, shape.as_ball().unwrap_or(0.0)));
+    let parts = geometry.into_iter().flat_map(|geometry| &geometry.parts);
+    disc.into_iter().chain(parts.map(move |part| part.placed(pose)))
 }

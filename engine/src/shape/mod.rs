@@ -12,7 +12,7 @@ use glam::Vec2;
 
 pub(crate) use convex::Convex;
 pub use form::{Form, Piece};
-pub(crate) use geometry::Geometry;
+pub(crate) use geometry::{Geometry, turned_parts};
 
 use crate::error::{Error, check};
 use crate::math::rotation;

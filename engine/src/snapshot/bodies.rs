@@ -82,17 +82,41 @@ enum Outline {
     Shape(u32),
 }
 
-#[derive(Serialize, Deserialize)]
-struct Rows {
-    own: Vec<Own>,
-    kind: Shared<stored::BodyKind>,
-    material: Shared<stored::Material>,
-    filter: Shared<stored::Filter>,
-    motion: Shared<stored::Motion>,
-    traits: Shared<stored::Traits>,
-    load: Shared<stored::Load>,
-    expiry: Shared<Option<f64>>,
-    fluid: Shared<Option<stored::Fluid>>,
+/// Declares the shared columns that the format holds, each by its name in a [`Table`].
+macro_rules! rows {
+    ($($column:ident: $Stored:ty,)*) => {
+        #[derive(Serialize, Deserialize)]
+        struct Rows {
+            own: Vec<Own>,
+            $($column: Shared<$Stored>,)*
+        }
+
+        impl Rows {
+            fn with_shared(own: Vec<Own>, table: &Table) -> Self {
+                Self { own, $($column: Shared::of(&table.$column),)* }
+            }
+
+            /// A row with nothing but its shared values, which are yet to be checked.
+            fn shared(&self, index: usize) -> Result<Row, SnapshotError> {
+                Ok(Row { $($column: self.$column.get(index)?,)* ..Row::default() })
+            }
+
+            fn match_storage(&self, table: &mut Table) {
+                $(self.$column.match_storage(&mut table.$column);)*
+            }
+        }
+    };
+}
+
+rows! {
+    kind: stored::BodyKind,
+    material: stored::Material,
+    filter: stored::Filter,
+    motion: stored::Motion,
+    traits: stored::Traits,
+    applied: stored::Applied,
+    expiry: Option<f64>,
+    fluid: Option<stored::Fluid>,
 }
 
 const HOMES: [Home; 3] = [Home::Dynamic, Home::Obstacles, Home::Aside];
@@ -152,28 +176,7 @@ impl Rows {
             inverse_mass: table.inverse_mass[row],
             inverse_inertia: table.inverse_inertia[row],
         };
-        Self {
-            own: (0..table.len()).map(own).collect(),
-            kind: Shared::of(&table.kind),
-            material: Shared::of(&table.material),
-            filter: Shared::of(&table.filter),
-            motion: Shared::of(&table.motion),
-            traits: Shared::of(&table.traits),
-            load: Shared::of(&table.load),
-            expiry: Shared::of(&table.expiry),
-            fluid: Shared::of(&table.fluid),
-        }
-    }
-
-    fn match_storage(&self, table: &mut Table) {
-        self.kind.match_storage(&mut table.kind);
-        self.material.match_storage(&mut table.material);
-        self.filter.match_storage(&mut table.filter);
-        self.motion.match_storage(&mut table.motion);
-        self.traits.match_storage(&mut table.traits);
-        self.load.match_storage(&mut table.load);
-        self.expiry.match_storage(&mut table.expiry);
-        self.fluid.match_storage(&mut table.fluid);
+        Self::with_shared((0..table.len()).map(own).collect(), table)
     }
 
     /// The row passes the checks of a spawn, and then takes the numbers that a spawn would round.
@@ -187,15 +190,12 @@ impl Rows {
             }
         };
         let [x, y, angle, velocity_x, velocity_y, spin] = own.state;
-        let body = Body {
-            material: self.material.get(index)?,
-            filter: self.filter.get(index)?,
-            motion: self.motion.get(index)?,
-            traits: self.traits.get(index)?,
-            fluid: self.fluid.get(index)?,
-            user_data: own.user_data,
-            ..Body::new(self.kind.get(index)?, shape).mass(1.0).inertia(1.0)
-        };
+        let shared = self.shared(index)?;
+        let body = Body::new(shared.kind, shape)
+            .with_nature_of(&shared)
+            .mass(1.0)
+            .inertia(1.0)
+            .user_data(own.user_data);
         let body =
             body.position([x, y]).angle(angle).velocity([velocity_x, velocity_y]).angular_velocity(spin);
         let id: BodyId = own.id.clone().live();
@@ -208,8 +208,8 @@ impl Rows {
             inverse_mass: own.inverse_mass,
             inverse_inertia: own.inverse_inertia,
             last_row: NO_ROW,
-            load: self.load.get(index)?,
-            expiry: self.expiry.get(index)?,
+            applied: shared.applied,
+            expiry: shared.expiry,
             ..body.to_row(0.0)?
         };
         check_rest(&row)?;
@@ -226,7 +226,7 @@ fn check_rest(row: &Row) -> Result<(), Error> {
         let fits = inverse == 0.0 || (1.0 / 1e37..=1.0 / 1e-36).contains(&inverse);
         check::that(fits, field, inverse, "zero, or between 1e-37 and 1e36")?;
     }
-    check::vector("force", row.load.force)?;
-    check::finite("torque", row.load.torque)?;
+    check::vector("force", row.applied.force)?;
+    check::finite("torque", row.applied.torque)?;
     check::non_negative("expiry", row.expiry.unwrap_or(0.0) as f32)
 }

@@ -26,7 +26,7 @@ structs! {
         bullet: bool, sensor: bool, rotation_locked: bool, stays_awake: bool, contact_events: bool,
         broken: bool, hit_threshold: Option<f32>,
     }
-    Load = bodies::Load { force: Vec2, torque: f32 }
+    Applied = bodies::Applied { force: Vec2, torque: f32 }
     Inertia = bodies::Inertia { density: f32, mass: Option<f32>, moment: Option<f32> }
     Fluid = crate::Fluid { density: f32, viscosity: f32, surface_tension: f32 }
     Body = crate::Body {
@@ -53,10 +53,10 @@ structs! {
     }
     Sink = crate::Sink { region: Region, outside: bool, layers: Option<u32>, removed: u64 }
     SoftBody = crate::soft::Spawned {
-        kind: SoftKind, points: Vec<BodyId>, links: Vec<JointId>, skin: usize, stays: Vec<Stay>,
+        kind: SoftKind, points: Vec<BodyId>, links: Vec<JointId>, skin: usize, tethers: Vec<Tether>,
         radius: f32, area: f32, frequency: f32, damping_ratio: f32, user_data: u64,
     }
-    Stay = crate::soft::Stay { joint: JointId, spans: Vec<JointId> }
+    Tether = crate::soft::Tether { joint: JointId, spans: Vec<JointId> }
     Region = crate::Region { shape: Shape, position: Vec2, angle: f32 }
 }
 

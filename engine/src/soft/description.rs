@@ -6,8 +6,10 @@ use glam::Vec2;
 
 use super::SoftKind;
 use super::mesh::Mesh;
+use crate::bodies::{Body, BodyId, BodyKind, Filter};
 use crate::error::{Error, check};
-use crate::{Body, BodyId, BodyKind, Filter, Joint, Shape, Stiffness};
+use crate::joints::{Joint, Stiffness};
+use crate::shape::Shape;
 
 /// The radius of points, in spacings. Neighbours overlap, so that a skin has no gaps.
 const RADIUS: f32 = 0.6;
@@ -92,7 +94,7 @@ pub struct SoftBody {
 }
 
 /// A soft body as the parts to add to a world.
-pub(super) struct Parts {
+pub(crate) struct Parts {
     pub mesh: Mesh,
     pub points: Vec<Body>,
     pub links: Vec<Joint>,
@@ -239,7 +241,7 @@ impl SoftBody {
         self.parts().map(|_| ())
     }
 
-    pub(super) fn kind(&self) -> SoftKind {
+    pub(crate) fn kind(&self) -> SoftKind {
         match self.form {
             SoftForm::Rope { .. } => SoftKind::Rope,
             SoftForm::Cloth { .. } => SoftKind::Cloth,
@@ -249,12 +251,12 @@ impl SoftBody {
     }
 
     /// An elastic rope should stretch, and one that can tear must feel its load in its links.
-    pub(super) fn needs_stays(&self) -> bool {
+    pub(crate) fn needs_tethers(&self) -> bool {
         self.kind() == SoftKind::Rope && self.frequency.is_none() && self.tear_force.is_none()
     }
 
     /// Its points and links, all valid.
-    pub(super) fn parts(&self) -> Result<Parts, Error> {
+    pub(crate) fn parts(&self) -> Result<Parts, Error> {
         self.check_options()?;
         let mesh = Mesh::of(&self.form)?;
         let radius = self.point_radius.unwrap_or(RADIUS * mesh.spacing);

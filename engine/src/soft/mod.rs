@@ -9,13 +9,12 @@ mod guard;
 mod mesh;
 mod node;
 mod pressure;
-mod reading;
 mod solid;
-mod stays;
-mod world;
 
+pub(crate) use description::Parts;
 pub use description::SoftBody;
-pub use reading::{SoftBodyRef, SoftKind, SoftOutline};
+pub(crate) use mesh::{Mesh, enclosed};
+pub(crate) use solid::segments_cross;
 
 use crate::bodies::{BodyId, Store};
 use crate::handle::{Arena, handle};
@@ -24,11 +23,31 @@ use crate::solver::{Context, Motions};
 use guard::{Edge, Guard};
 use node::Node;
 use pressure::Pressure;
-pub(crate) use stays::Stay;
 
 handle! {
     /// Names a soft body of a [`World`](crate::World). It lasts as long as any of its points.
     SoftBodyId
+}
+
+/// What a [`SoftBody`](crate::SoftBody) was made as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SoftKind {
+    /// A line of points.
+    Rope,
+    /// A square mesh.
+    Cloth,
+    /// A mesh of triangles.
+    Solid,
+    /// A ring under pressure.
+    Blob,
+}
+
+/// A tether, and the links and ties that it stands in for.
+#[derive(Clone, Debug)]
+pub(crate) struct Tether {
+    pub joint: JointId,
+    pub spans: Vec<JointId>,
 }
 
 /// A soft body in a world. Any of its points and links may have been removed since.
@@ -39,7 +58,7 @@ pub(crate) struct Spawned {
     pub links: Vec<JointId>,
     /// How many of the links are skin. They come first, and link `i` starts at point `i`.
     pub skin: usize,
-    pub stays: Vec<Stay>,
+    pub tethers: Vec<Tether>,
     pub radius: f32,
     /// What the skin encloses at rest.
     pub area: f32,
@@ -51,7 +70,7 @@ pub(crate) struct Spawned {
 impl Spawned {
     /// Checks a soft body that was read, and not spawned. Its handles may be stale, as any one's may.
     #[cfg(any(feature = "snapshots", feature = "scene-files"))]
-    pub fn validate(&self) -> Result<(), crate::Error> {
+    pub fn validate(&self) -> Result<(), crate::error::Error> {
         use crate::error::check;
 
         let fits = (1..=self.links.len().min(self.points.len())).contains(&self.skin);
@@ -63,12 +82,12 @@ impl Spawned {
     }
 
     /// The two points of a link of the skin, unless it is torn.
-    fn skin_link(&self, link: usize, joints: &Joints) -> Option<[BodyId; 2]> {
+    pub fn skin_link(&self, link: usize, joints: &Joints) -> Option<[BodyId; 2]> {
         let attached = joints.arena.get(self.links[link].0)?;
         Some([attached.first, attached.second?])
     }
 
-    fn is_gone(&self, store: &Store) -> bool {
+    pub fn is_gone(&self, store: &Store) -> bool {
         self.points.iter().all(|&point| store.find(point).is_err())
     }
 }

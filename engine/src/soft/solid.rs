@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::mesh::{Mesh, check_count, enclosed};
-use crate::Shape;
 use crate::broad::Tree;
 use crate::error::{Error, check};
 use crate::math::Aabb;
+use crate::shape::Shape;
 
 /// The outline keeps a point wherever it turns by more than the angle of this cosine.
 const CORNER: f32 = 0.9;

@@ -11,7 +11,7 @@ use super::ball_kernel::Spring;
 use super::context::{Context, Pass, Softness};
 use super::memory::{Key, Memory, RECALLED_AT_ONCE};
 use super::report::{Impulses, Solved};
-use super::tally::{Tallies, Tally};
+use super::tally::Tallies;
 use super::window::{Window, speed_spread};
 use crate::bodies::{Material, Table};
 use crate::broad::Pair;
@@ -20,6 +20,7 @@ use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{
     LaneOps, Lanes, Level, Lookup, Record, Records, Simd, Vector, pick, prefetch, set_bits, with_best_simd,
 };
+use crate::pace::Tally;
 use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING};
 
 const ZERO: Lanes = Lanes::ZERO;

@@ -1,22 +1,22 @@
 //! The constraints of one strip, or those between two distant blocks of strips.
 
 use super::balls::BallContacts;
+use super::block_joints::BlockJoints;
 use super::context::{Context, Pass};
 use super::holds::Hold;
 use super::ledger::Past;
 use super::links::Links;
 use super::manifolds::ManifoldContacts;
-use super::mechanisms::Mechanisms;
 use super::report::Solved;
-use super::tally::Tally;
 use super::window::Window;
 use crate::colouring::Strips;
 use crate::math::{WIDTH, with_widest_simd};
+use crate::pace::Tally;
 use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, LOCAL_BOUNCE_PASSES, PARTING_PASSES};
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {
-    pub mechanisms: Mechanisms,
+    pub block_joints: BlockJoints,
     pub links: Links,
     pub tethers: Links,
     pub balls: BallContacts,
@@ -76,7 +76,7 @@ impl Group {
         };
         for _ in 0..repeats {
             let mut goes_on = self.joint_count > 0
-                && (self.mechanisms.run(pass, window, context)
+                && (self.block_joints.run(pass, window, context)
                     | self.links.run(pass, window, context)
                     | self.tethers.run(pass, window, context));
             let (balls, lent) = (&mut self.balls, &mut *window);

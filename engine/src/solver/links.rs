@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::context::{Context, Pass};
+use super::joint_parts::{Attachment, Connection, End, Spring, Stiffnesses, Stop};
 use super::sides::{Axis, Both, Sides, travelled};
-use super::ties::{End, Grip, Spring, Stiffnesses, Stop, Tie};
 use super::window::Window;
 use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
@@ -71,28 +71,31 @@ pub struct Links {
 }
 
 impl Links {
-    /// Colours the ties into batches. Either all have two dynamic ends, or none has.
+    /// Colours the connections into batches. Either all have two dynamic ends, or none has.
     pub fn pack(
         &mut self,
-        ties: &[Tie],
+        connections: &[Connection],
         window: Range<usize>,
         palette: &mut Palette,
         (joints, context): (&Joints, &Context),
     ) {
-        let rows = |tie: &Tie| {
-            let [a, b] = tie.ends.map(End::row);
+        let rows = |connection: &Connection| {
+            let [a, b] = connection.ends.map(End::row);
             [a.or(b), b.or(a)].map(|row| row.unwrap_or_default() - window.start as u32)
         };
-        let dealt = palette.batches(window.len(), ties.iter().map(rows));
-        let is_driven = ties.first().is_some_and(|tie| tie.ends.iter().any(|end| end.row().is_none()));
+        let dealt = palette.batches(window.len(), connections.iter().map(rows));
+        let is_driven = connections
+            .first()
+            .is_some_and(|connection| connection.ends.iter().any(|end| end.row().is_none()));
         buffer::fit(&mut self.batches, dealt.len());
         buffer::fit(&mut self.plans, dealt.len());
         buffer::fit(&mut self.driven, if is_driven { dealt.len() } else { 0 });
         for ((batch, plan), members) in self.batches.iter_mut().zip(&mut self.plans).zip(dealt) {
-            let ties = members.map(|member| ties[member as usize]);
-            *plan = Plan::new(&ties, joints, context);
-            *batch = Batch::new(&ties, joints, context);
-            [batch.sides.a, batch.sides.b] = [0, 1].map(|side| Lookup::new(ties.map(|tie| rows(&tie)[side])));
+            let connections = members.map(|member| connections[member as usize]);
+            *plan = Plan::new(&connections, joints, context);
+            *batch = Batch::new(&connections, joints, context);
+            [batch.sides.a, batch.sides.b] =
+                [0, 1].map(|side| Lookup::new(connections.map(|connection| rows(&connection)[side])));
         }
     }
 
@@ -143,12 +146,13 @@ impl Links {
 }
 
 impl Plan {
-    fn new(ties: &[Tie; WIDTH], joints: &Joints, context: &Context) -> Self {
-        let joint = ties.map(|tie| &joints.in_slot(tie.slot).joint);
+    fn new(connections: &[Connection; WIDTH], joints: &Joints, context: &Context) -> Self {
+        let joint = connections.map(|connection| &joints.in_slot(connection.slot).joint);
         // The side of the joint that each side of the batch is.
-        let order = ties.map(|tie| if tie.ends[0].row().is_some() { [0, 1] } else { [1, 0] });
+        let order =
+            connections.map(|connection| if connection.ends[0].row().is_some() { [0, 1] } else { [1, 0] });
         let ends: [[End; 2]; WIDTH] =
-            std::array::from_fn(|lane| order[lane].map(|side| ties[lane].ends[side]));
+            std::array::from_fn(|lane| order[lane].map(|side| connections[lane].ends[side]));
         let anchors = [0, 1].map(|side| Vec2s::of(|lane| joint[lane].anchors[order[lane][side]].point()));
         let is_central = |lane: usize, side: usize| {
             ends[lane][side]
@@ -163,17 +167,18 @@ impl Plan {
             sharers: [0, 1].map(|side| lanes_of(|lane| sharers(ends[lane][side]))),
             break_force: lanes_of(|lane| joint[lane].break_force.unwrap_or(f32::INFINITY)),
             towards_first: lanes_of(|lane| if order[lane][0] == 0 { -1.0 } else { 1.0 }),
-            slots: ties.map(|tie| tie.slot),
+            slots: connections.map(|connection| connection.slot),
             is_plain: (0..WIDTH).all(|lane| is_central(lane, 0) && is_central(lane, 1)),
         }
     }
 }
 
 impl Batch {
-    fn new(ties: &[Tie; WIDTH], joints: &Joints, context: &Context) -> Self {
-        let joint = ties.map(|tie| &joints.in_slot(tie.slot).joint);
+    fn new(connections: &[Connection; WIDTH], joints: &Joints, context: &Context) -> Self {
+        let joint = connections.map(|connection| &joints.in_slot(connection.slot).joint);
         let length = |lane: usize| joint[lane].length.unwrap_or(0.0);
-        let impulses = ties.map(|tie| context.recall(&joints.reactions[tie.slot as usize]));
+        let impulses =
+            connections.map(|connection| context.recall(&joints.reactions[connection.slot as usize]));
         let impulses = |index: usize| lanes_of(|lane| impulses[lane][index]);
         let longest = lanes_of(|lane| match joint[lane].kind {
             JointKind::Spring => {
@@ -205,16 +210,18 @@ impl Batch {
             self.offset = context.wrap.shortest_lanes(center(&self.sides.b) - center(&self.sides.a));
             return Records::default();
         }
-        let grips = |side: usize| -> [Grip; WIDTH] {
-            std::array::from_fn(|lane| plan.ends[lane][side].grip(plan.anchors[side].lane(lane), context))
+        let attachments = |side: usize| -> [Attachment; WIDTH] {
+            std::array::from_fn(|lane| {
+                plan.ends[lane][side].attachment(plan.anchors[side].lane(lane), context)
+            })
         };
-        let (a, b) = (grips(0), grips(1));
+        let (a, b) = (attachments(0), attachments(1));
         self.offset = context.wrap.shortest_lanes(Vec2s::of(|lane| b[lane].center - a[lane].center));
         self.arms = [Vec2s::of(|lane| a[lane].arm), Vec2s::of(|lane| b[lane].arm)];
         self.sides.inverse_inertia_a = lanes_of(|lane| a[lane].inverse_inertia);
         self.sides.inverse_inertia_b = lanes_of(|lane| b[lane].inverse_inertia);
         self.has_arms = true;
-        Records::from_array(b.map(|grip| grip.velocity))
+        Records::from_array(b.map(|attachment| attachment.velocity))
     }
 
     /// Finds the line between the anchors, after these displacements.
@@ -252,10 +259,10 @@ impl Batch {
         let masses = self.sides.gather(window.velocities, driven);
         if self.has_springs {
             let Axis { lever_a, lever_b, .. } = self.axis;
-            let give_a = masses.a.inverse + self.sides.inverse_inertia_a * lever_a * lever_a;
-            let give_b = masses.b.inverse + self.sides.inverse_inertia_b * lever_b * lever_b;
-            let shared = give_a * plan.sharers[0] + give_b * plan.sharers[1];
-            self.spring = plan.stiffnesses.spring(give_a + give_b, shared, &context.slice);
+            let compliance_a = masses.a.inverse + self.sides.inverse_inertia_a * lever_a * lever_a;
+            let compliance_b = masses.b.inverse + self.sides.inverse_inertia_b * lever_b * lever_b;
+            let shared = compliance_a * plan.sharers[0] + compliance_b * plan.sharers[1];
+            self.spring = plan.stiffnesses.spring(compliance_a + compliance_b, shared, &context.slice);
         }
         self.spring_impulse *= context.time_scale;
         self.stop_impulse *= context.time_scale;
@@ -269,7 +276,7 @@ impl Batch {
     fn absorb(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) -> bool {
         let mut both = self.sides.gather(window.velocities, driven);
         let change = Stop::relaxed(context).correction(self.length, self.stops, both.along(self.axis));
-        let impulse = change / self.sides.give(both.inverse_mass(), self.axis, self.axis);
+        let impulse = change / self.sides.compliance(both.inverse_mass(), self.axis, self.axis);
         self.sides.push_along(&mut both, self.axis, impulse);
         self.sides.scatter(both, window.velocities, driven.is_some());
         self.absorbed += impulse;
@@ -281,19 +288,22 @@ impl Batch {
         let mut both = self.sides.gather(window.velocities, driven);
         self.sides.push(&mut both, -self.applied, self.applied_turns.map(|turn| -turn));
         (self.applied, self.applied_turns) = (Vec2s::default(), [ZERO; 2]);
-        let (give, speed) =
-            (self.sides.give(both.inverse_mass(), self.axis, self.axis), both.along(self.axis));
+        let (compliance, speed) =
+            (self.sides.compliance(both.inverse_mass(), self.axis, self.axis), both.along(self.axis));
         if self.has_springs {
             let stretch = self.length - self.rest_length;
             let taut = stretch.simd_gt(ZERO) | self.most_push.simd_gt(ZERO);
             self.spring_impulse = taut
-                & self.spring.impulse(stretch, speed + give * self.stop_impulse, give).lesser(self.most_push);
+                & self
+                    .spring
+                    .impulse(stretch, speed + compliance * self.stop_impulse, compliance)
+                    .lesser(self.most_push);
         }
         if self.has_stops {
-            let speed = speed + give * self.spring_impulse;
+            let speed = speed + compliance * self.spring_impulse;
             let excess = self.stop_impulse.simd_ne(ZERO)
-                & ((speed + give * self.stop_impulse) * (OVER_RELAXATION - 1.0));
-            self.stop_impulse = stop.correction(self.length, self.stops, speed + excess) / give;
+                & ((speed + compliance * self.stop_impulse) * (OVER_RELAXATION - 1.0));
+            self.stop_impulse = stop.correction(self.length, self.stops, speed + excess) / compliance;
         }
         self.apply(&mut both, self.spring_impulse + self.stop_impulse);
         self.sides.scatter(both, window.velocities, driven.is_some());
@@ -303,10 +313,12 @@ impl Batch {
     fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
         if self.has_stops {
             let mut both = self.sides.gather(window.velocities, driven);
-            let give = self.sides.give(both.inverse_mass(), self.axis, self.axis);
-            let impulse =
-                stop.correction(self.length, self.stops, both.along(self.axis) - give * self.stop_impulse)
-                    / give;
+            let compliance = self.sides.compliance(both.inverse_mass(), self.axis, self.axis);
+            let impulse = stop.correction(
+                self.length,
+                self.stops,
+                both.along(self.axis) - compliance * self.stop_impulse,
+            ) / compliance;
             self.apply(&mut both, impulse - self.stop_impulse);
             self.stop_impulse = impulse;
             self.sides.scatter(both, window.velocities, driven.is_some());

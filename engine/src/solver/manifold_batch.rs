@@ -122,9 +122,12 @@ impl Batch {
 
     #[inline(always)]
     fn block(&self, both: &Both) -> Block {
-        let ([first, second], give) =
-            (self.axes(), |one, other| self.sides.give(both.inverse_mass(), one, other));
-        Block { own: [give(first, first), give(second, second)], shared: give(first, second) }
+        let ([first, second], compliance) =
+            (self.axes(), |one, other| self.sides.compliance(both.inverse_mass(), one, other));
+        Block {
+            own: [compliance(first, first), compliance(second, second)],
+            shared: compliance(first, second),
+        }
     }
 
     #[inline(always)]
@@ -156,11 +159,11 @@ impl Batch {
 
     /// Stops sliding as far as `load` allows. Returns the tangent impulse, `applied` included.
     #[inline(always)]
-    fn grip(&self, both: &mut Both, applied: Lanes, load: Lanes) -> Lanes {
+    fn solve_friction(&self, both: &mut Both, applied: Lanes, load: Lanes) -> Lanes {
         let (tangent, limit) = (self.tangent(), self.friction * load);
         let slip = both.along(tangent) + self.surface_speed;
-        let impulse =
-            (applied - slip / self.sides.give(both.inverse_mass(), tangent, tangent)).within(-limit, limit);
+        let impulse = (applied - slip / self.sides.compliance(both.inverse_mass(), tangent, tangent))
+            .within(-limit, limit);
         self.sides.push_along(both, tangent, impulse - applied);
         impulse
     }
@@ -169,18 +172,22 @@ impl Batch {
     fn resist_rolling(&mut self, both: &mut Both, load: Lanes) {
         let (sides, tangent) = (&self.sides, self.tangent());
         let (roll, slip) = (both.b.angular - both.a.angular, both.along(tangent) + self.surface_speed);
-        let (roll_give, slip_give) = (
+        let (roll_compliance, slip_compliance) = (
             sides.inverse_inertia_a + sides.inverse_inertia_b,
-            sides.give(both.inverse_mass(), tangent, tangent),
+            sides.compliance(both.inverse_mass(), tangent, tangent),
         );
         let shared = sides.inverse_inertia_a * tangent.lever_a + sides.inverse_inertia_b * tangent.lever_b;
-        let (limit, coupling) = (self.rolling_arm * load, shared / slip_give);
-        let stopping = |roll: Lanes, give: Lanes| {
-            (self.rolling_impulse - roll * give.inverse_or_zero()).within(-limit, limit)
+        let (limit, coupling) = (self.rolling_arm * load, shared / slip_compliance);
+        let stopping = |roll: Lanes, compliance: Lanes| {
+            (self.rolling_impulse - roll * compliance.inverse_or_zero()).within(-limit, limit)
         };
-        let gripped = stopping(roll - coupling * slip, roll_give - coupling * shared);
-        let grip = self.tangent_impulse - slip / slip_give - coupling * (gripped - self.rolling_impulse);
-        let impulse = grip.abs().simd_le(self.friction * load).select(gripped, stopping(roll, roll_give));
+        let without_slip = stopping(roll - coupling * slip, roll_compliance - coupling * shared);
+        let tangent_impulse =
+            self.tangent_impulse - slip / slip_compliance - coupling * (without_slip - self.rolling_impulse);
+        let impulse = tangent_impulse
+            .abs()
+            .simd_le(self.friction * load)
+            .select(without_slip, stopping(roll, roll_compliance));
         sides.push(both, Vec2s::default(), [impulse - self.rolling_impulse; 2]);
         self.rolling_impulse = impulse;
     }
@@ -257,7 +264,7 @@ impl Batch {
         if self.rolling_arm.simd_gt(ZERO).any() {
             self.resist_rolling(&mut both, load);
         }
-        self.tangent_impulse = self.grip(&mut both, self.tangent_impulse, load);
+        self.tangent_impulse = self.solve_friction(&mut both, self.tangent_impulse, load);
         self.sides.scatter(both, window.velocities, driven.is_some());
     }
 
@@ -312,7 +319,7 @@ impl Batch {
     #[inline(always)]
     fn strike(&mut self, mut both: Both, impulses: [Lanes; 2], window: &mut Window, driven: Option<Records>) {
         self.push(&mut both, impulses);
-        self.grip(&mut both, ZERO, impulses[0] + impulses[1]);
+        self.solve_friction(&mut both, ZERO, impulses[0] + impulses[1]);
         self.sides.scatter(both, window.velocities, driven.is_some());
         self.total_impulse += impulses[0] + impulses[1];
     }

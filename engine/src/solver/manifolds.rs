@@ -7,13 +7,14 @@ use super::manifold_batch::{Batch, Point};
 use super::memory::{Key, Memory, key};
 use super::report::{Impulses, Solved};
 use super::sides::Sides;
-use super::tally::{Tallies, Tally};
+use super::tally::Tallies;
 use super::window::Window;
 use crate::bodies::{BodyId, Material, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
 use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, into_lanes, lanes_of, pick};
 use crate::narrow::{PartContact, Touches};
+use crate::pace::Tally;
 use crate::tuning::{
     CONTACT_DAMPING, FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY, SKIN,
 };

@@ -11,7 +11,7 @@ use crate::{buffer, parallel};
 /// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
 
-/// Values by key. Each strip has a [`Shelf`] of the lists here, sorted by the keys' lower rows.
+/// Values by key. Each strip has a [`Partition`] of the lists here, sorted by the keys' lower rows.
 #[derive(Clone, Debug, Default)]
 pub struct Memory<V> {
     /// The last step's.
@@ -22,19 +22,19 @@ pub struct Memory<V> {
     partners: Vec<u32>,
     /// Each entry's value, and a default one after them.
     values: Vec<V>,
-    /// Sorted entries that belong to no shelf: far contacts, and those of woken or restored bodies.
+    /// Sorted entries that belong to no partition: far contacts, and those of woken or restored bodies.
     pub strays: Vec<(Key, V)>,
 }
 
 /// One strip's share of a [`Memory`].
-pub struct Shelf<'a, V> {
+pub struct Partition<'a, V> {
     first_entry: u32,
     firsts: &'a mut [u32],
     partners: &'a mut [u32],
     values: &'a mut [V],
 }
 
-impl<V: Copy> Shelf<'_, V> {
+impl<V: Copy> Partition<'_, V> {
     /// Replaces the contents, by a counting sort. Entries come batch by batch.
     #[inline(always)]
     pub fn fill(self, entries: impl Iterator<Item: IntoIterator<Item = (Key, V)>> + Clone) {
@@ -75,12 +75,12 @@ impl<V: Copy + Default + Send> Memory<V> {
         }
     }
 
-    /// A shelf for each strip, with room for so many entries. Each must then be filled.
-    pub fn shelves(
+    /// A partition for each strip, with room for so many entries. Each must then be filled.
+    pub fn partitions(
         &mut self,
         strips: Strips,
         rooms: impl Iterator<Item = usize> + Clone,
-    ) -> Vec<Shelf<'_, V>> {
+    ) -> Vec<Partition<'_, V>> {
         let (entries, stride) = (rooms.clone().sum::<usize>(), strips.length() + 1);
         self.strips = strips;
         buffer::fit(&mut self.firsts, strips.count() * stride + 2);
@@ -89,16 +89,16 @@ impl<V: Copy + Default + Send> Memory<V> {
         self.firsts[strips.count() * stride..].fill(0);
         self.values[entries] = V::default();
         let (mut partners, mut values, mut end) = (&mut self.partners[..], &mut self.values[..], 0);
-        let shelves = self.firsts.chunks_exact_mut(stride).zip(rooms).map(|(firsts, room)| {
+        let partitions = self.firsts.chunks_exact_mut(stride).zip(rooms).map(|(firsts, room)| {
             end += room;
-            Shelf {
+            Partition {
                 first_entry: (end - room) as u32,
                 firsts,
                 partners: partners.split_off_mut(..room).unwrap_or_default(),
                 values: values.split_off_mut(..room).unwrap_or_default(),
             }
         });
-        shelves.collect()
+        partitions.collect()
     }
 
     /// Where a row's first entry is noted. Rows from outside the strips share the empty one.
@@ -123,8 +123,8 @@ impl<V: Copy + Default + Send> Memory<V> {
         let matches = |first: usize| set_bits(self.matches(first, key[1])).map(move |lane| first + lane);
         let found =
             entries.clone().step_by(WIDTH).flat_map(matches).take_while(|entry| entries.contains(entry));
-        let mut shelved = found.map(|entry| &self.values[entry]);
-        shelved.find(|it| is_it(it)).or_else(|| {
+        let mut stored = found.map(|entry| &self.values[entry]);
+        stored.find(|it| is_it(it)).or_else(|| {
             let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
             strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1).find(|it| is_it(it))
         })

@@ -7,14 +7,15 @@
 mod ball_batch;
 mod ball_kernel;
 mod balls;
+mod block_joints;
 mod context;
 mod group;
 mod holds;
+mod joint_parts;
 mod ledger;
 mod links;
 mod manifold_batch;
 mod manifolds;
-mod mechanisms;
 mod memory;
 mod pack;
 mod report;
@@ -22,15 +23,14 @@ mod saved;
 mod schedule;
 mod sides;
 mod tally;
-mod ties;
 mod window;
 
+use crate::pace::Tally;
 pub use context::Context;
 pub use holds::Hold;
 pub use ledger::{Name, Past};
 pub use report::Solved;
 pub use saved::{Saved, resting_row, resting_slot};
-pub use tally::Tally;
 pub use window::Motions;
 
 use crate::bodies::BodyId;
@@ -41,11 +41,11 @@ use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
 use group::Group;
+use joint_parts::Ties;
 use ledger::Ledger;
 use manifolds::Remembered;
 use memory::Memory;
 use schedule::{BodyPass, Schedule, Sweep};
-use ties::Ties;
 
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
@@ -56,7 +56,7 @@ pub struct Solver {
     pub substep: f32,
     strips: Strips,
     groups: Vec<Group>,
-    ties: Vec<Ties>,
+    connections: Vec<Ties>,
     ball_memory: Memory<Record>,
     manifold_memory: Memory<Remembered>,
     ledger: Ledger,
@@ -77,7 +77,7 @@ impl Solver {
         for group in &self.groups {
             group.links.report(self.substep, reactions, &mut broken);
             group.tethers.report(self.substep, reactions, &mut broken);
-            group.mechanisms.report(self.substep, reactions, &mut broken);
+            group.block_joints.report(self.substep, reactions, &mut broken);
         }
         broken.sort_unstable();
         broken

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::group::Group;
+use super::joint_parts::Ties;
 use super::ledger::Past;
-use super::ties::Ties;
-use super::{Context, Solved, Solver, ties};
+use super::{Context, Solved, Solver, joint_parts};
 use crate::bodies::Store;
 use crate::broad::BroadPhase;
 use crate::colouring::Palette;
@@ -66,30 +66,31 @@ impl Solver {
     /// otherwise those that share a group with a renewed row.
     pub fn pack_joints(&mut self, broad: &BroadPhase, joints: &Joints, store: &Store, context: &Context) {
         let strips = self.strips;
-        let changed = if broad.sorted || self.ties.is_empty() {
-            ties::deal(joints, store, strips, &mut self.ties);
+        let changed = if broad.sorted || self.connections.is_empty() {
+            joint_parts::deal(joints, store, strips, &mut self.connections);
             vec![true; strips.groups()]
         } else if broad.renewed.is_empty() {
             return;
         } else {
-            ties::renew(&broad.renewed, joints, store, strips, &mut self.ties)
+            joint_parts::renew(&broad.renewed, joints, store, strips, &mut self.connections)
         };
-        let groups = self.groups.iter_mut().zip(&self.ties).enumerate();
-        let outdated =
-            groups.filter(|(index, (group, ties))| changed[*index] && group.joint_count + ties.len() > 0);
-        parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, ties))| {
+        let groups = self.groups.iter_mut().zip(&self.connections).enumerate();
+        let outdated = groups.filter(|(index, (group, connections))| {
+            changed[*index] && group.joint_count + connections.len() > 0
+        });
+        parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, connections))| {
             Palette::lend(|palette| {
-                group.links.pack(&ties.links, strips.window(index), palette, (joints, context));
-                group.tethers.pack(&ties.tethers, strips.window(index), palette, (joints, context));
+                group.links.pack(&connections.links, strips.window(index), palette, (joints, context));
+                group.tethers.pack(&connections.tethers, strips.window(index), palette, (joints, context));
             });
-            group.mechanisms.pack(&ties.mechanisms, joints, context);
-            group.joint_count = ties.len();
+            group.block_joints.pack(&connections.block_joints, joints, context);
+            group.joint_count = connections.len();
         });
     }
 
     /// Makes the next slice deal all joints again.
     pub fn forget_joints(&mut self) {
-        self.ties.clear();
+        self.connections.clear();
     }
 
     /// Lists the bodies of each far group, after [`pack_joints`](Self::pack_joints).
@@ -98,12 +99,12 @@ impl Solver {
         for (index, (group, pairs)) in self.groups.iter_mut().zip(&broad.groups).enumerate() {
             group.far_rows.clear();
             if index >= self.strips.count() && group.contact_count() + group.joint_count > 0 {
-                busy.push((&mut group.far_rows, pairs, self.ties.get(index)));
+                busy.push((&mut group.far_rows, pairs, self.connections.get(index)));
             }
         }
-        parallel::each(busy, |(rows, pairs, ties)| {
+        parallel::each(busy, |(rows, pairs, connections)| {
             rows.extend(pairs.balls.pairs.iter().chain(&pairs.shapes.pairs).flatten());
-            rows.extend(ties.into_iter().flat_map(Ties::rows));
+            rows.extend(connections.into_iter().flat_map(Ties::rows));
             rows.sort_unstable();
             rows.dedup();
         });
@@ -124,7 +125,7 @@ impl Solver {
         groups.iter_mut().for_each(|group| ledger.append(&mut group.parted, ids.len()));
     }
 
-    /// Shelves the impulses of the batches that will be dealt again.
+    /// Stores the impulses of the batches that will be dealt again.
     fn remember(&mut self, afresh: bool, broad: &BroadPhase, narrow: &NarrowPhase) {
         let strips = self.strips;
         let groups = &mut self.groups[..strips.count()];
@@ -133,8 +134,8 @@ impl Solver {
             groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.len);
         let manifold_rooms = groups.iter().map(|it| it.shapes.contacts.len() + it.obstacles.contacts.len());
         let (balls, manifolds) = (
-            self.ball_memory.shelves(strips, ball_rooms),
-            self.manifold_memory.shelves(strips, manifold_rooms),
+            self.ball_memory.partitions(strips, ball_rooms),
+            self.manifold_memory.partitions(strips, manifold_rooms),
         );
         parallel::each(
             (groups, balls, manifolds).into_par_iter().enumerate(),

@@ -64,7 +64,7 @@ impl Sides {
 
     /// The speed along one axis that a unit impulse along another gives, for parallel axes.
     #[inline(always)]
-    pub fn give(&self, inverse_mass: Lanes, one: Axis, other: Axis) -> Lanes {
+    pub fn compliance(&self, inverse_mass: Lanes, one: Axis, other: Axis) -> Lanes {
         inverse_mass
             + self.inverse_inertia_a * one.lever_a * other.lever_a
             + self.inverse_inertia_b * one.lever_b * other.lever_b

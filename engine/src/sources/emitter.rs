@@ -1,22 +1,17 @@
 //! Emitters: bodies at a steady rate, wherever there is room.
 
-use glam::Vec2;
-
 use super::region::Sampler;
 use super::{Region, check_template, copy_of};
-use crate::bodies::{Body, BodyId};
-use crate::broad::Tree;
+use crate::bodies::Body;
 use crate::error::{Error, check};
 use crate::handle::handle;
-use crate::math::{Aabb, Random, rotation};
-use crate::query::{Probe, within};
-use crate::world::World;
+use crate::math::{Random, rotation};
 
 /// How many places are tried for each body that is due.
 const TRIES: usize = 4;
 
 handle! {
-    /// Names an [`Emitter`] of a [`World`].
+    /// Names an [`Emitter`] of a [`World`](crate::World).
     EmitterId
 }
 
@@ -124,23 +119,24 @@ impl Emitter {
         check::that((0.0..=1.0).contains(&variation), "speed variation", variation, "from 0 to 1")
     }
 
-    pub(super) fn run(&mut self, world: &mut World, dt: f32, emitted: &mut Vec<BodyId>) {
+    /// Lets `dt` pass. Returns how many copies are due, and more than so many to choose them from.
+    pub(crate) fn tick(&mut self, dt: f32) -> Option<(usize, Vec<Body>)> {
         let quota = f64::from(self.rate) * f64::from(dt);
         self.owed = self.owed.min(1.0 + quota) + quota;
         let left = self.limit.unwrap_or(u64::MAX).saturating_sub(self.emitted);
         let due = (self.owed as u64).min(left).min(Self::MAX_PER_STEP as u64) as usize;
         if due == 0 || quota == 0.0 {
-            return;
+            return None;
         }
         let (sampler, mut random) = (Sampler::new(&self.region), Random { state: self.seed });
-        let tries: Vec<Body> = (0..TRIES * (due + 1)).map(|_| self.draw(&sampler, &mut random)).collect();
+        let tries = (0..TRIES * (due + 1)).map(|_| self.draw(&sampler, &mut random)).collect();
         self.seed = random.state;
-        let before = emitted.len();
-        let chosen = choose_free(world, &tries, due);
-        // Only a full world, or a number that has overflowed, refuses a copy.
-        emitted.extend(chosen.into_iter().filter_map(|index| world.spawn(tries[index].clone()).ok()));
-        self.emitted = self.emitted.saturating_add((emitted.len() - before) as u64);
-        self.owed -= (emitted.len() - before) as f64;
+        Some((due, tries))
+    }
+
+    pub(crate) fn count_emitted(&mut self, count: usize) {
+        self.emitted = self.emitted.saturating_add(count as u64);
+        self.owed -= count as f64;
     }
 
     fn draw(&self, sampler: &Sampler, random: &mut Random) -> Body {
@@ -149,85 +145,5 @@ impl Emitter {
         copy_of(&self.template, self.radii, random)
             .position(self.region.position() + sampler.point(random))
             .velocity(rotation(turn).rotate(self.template.velocity) * (1.0 + change))
-    }
-}
-
-/// Up to `wanted` of the bodies whose bounding discs are clear of the world and of each other.
-/// One search of the world serves them all.
-fn choose_free(world: &World, bodies: &[Body], wanted: usize) -> Vec<usize> {
-    let discs: Vec<(Vec2, f32)> = bodies.iter().map(bounding_disc).collect();
-    let (mut tree, mut is_free) = (Tree::default(), vec![true; bodies.len()]);
-    tree.rebuild(discs.iter().map(|&(center, radius)| Aabb::around(center, radius)));
-    world.in_the_way_of(&bodies[0]).search(&Probe::over(tree.bounds()), |found| {
-        for index in tree.overlapping(Aabb::around(found.center, found.radius)) {
-            let (center, radius) = discs[index];
-            is_free[index] = is_free[index] && !found.touches_disc(&world.store, center, radius);
-        }
-    });
-    let Body { filter, traits, .. } = bodies[0];
-    let collide = filter.meets(filter) && !traits.sensor && discs[0].1 > 0.0;
-    let mut chosen = Vec::new();
-    for (index, &(center, radius)) in discs.iter().enumerate() {
-        if chosen.len() < wanted && is_free[index] {
-            chosen.push(index);
-            for other in tree.overlapping(Aabb::around(center, radius)).take_while(|_| collide) {
-                is_free[other] &= !within(discs[other].0 - center, discs[other].1 + radius);
-            }
-        }
-    }
-    chosen
-}
-
-fn bounding_disc(body: &Body) -> (Vec2, f32) {
-    match body.shape.geometry() {
-        Some(solid) => (body.position + rotation(body.angle).rotate(solid.centroid), solid.reach),
-        None => (body.position, body.shape.as_ball().unwrap_or(0.0)),
-    }
-}
-
-impl World {
-    /// Adds an emitter.
-    ///
-    /// # Errors
-    ///
-    /// If its region or its template is invalid, or a value is out of range.
-    pub fn add_emitter(&mut self, emitter: Emitter) -> Result<EmitterId, Error> {
-        emitter.validate()?;
-        Ok(EmitterId(self.sources.emitters.insert(emitter)))
-    }
-
-    /// Removes an emitter. The bodies that it emitted stay.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale.
-    pub fn remove_emitter(&mut self, id: EmitterId) -> Result<(), Error> {
-        self.sources.emitters.remove(id.0).map(drop).ok_or(Error::StaleHandle("emitter"))
-    }
-
-    /// An emitter, to read.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale.
-    pub fn emitter(&self, id: EmitterId) -> Result<&Emitter, Error> {
-        self.sources.emitters.get(id.0).ok_or(Error::StaleHandle("emitter"))
-    }
-
-    /// Changes an emitter, as in `|emitter| emitter.rate = 0.0`.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale, or [`add_emitter`](Self::add_emitter) would refuse the result.
-    pub fn edit_emitter(&mut self, id: EmitterId, edit: impl FnOnce(&mut Emitter)) -> Result<(), Error> {
-        let emitter = self.sources.emitters.get_mut(id.0).ok_or(Error::StaleHandle("emitter"))?;
-        let mut edited = emitter.clone();
-        edit(&mut edited);
-        edited.validate().map(|()| *emitter = edited)
-    }
-
-    /// Every emitter, in the order of handles.
-    pub fn emitters(&self) -> impl Iterator<Item = (EmitterId, &Emitter)> {
-        self.sources.emitters.iter().map(|(handle, emitter)| (EmitterId(handle), emitter))
     }
 }

@@ -6,13 +6,11 @@ use glam::Vec2;
 
 use super::region::bounds_of;
 use super::{Region, check_template, copy_of};
-use crate::bodies::{Body, BodyId};
+use crate::bodies::Body;
 use crate::broad::Tree;
 use crate::error::{Error, check};
 use crate::math::{Aabb, Random, rotation};
-use crate::query::turned_parts;
-use crate::shape::{Convex, Shape};
-use crate::world::World;
+use crate::shape::{Convex, Shape, turned_parts};
 
 /// Overlaps below this share of a body's size are rounding, so bodies may be laid flush.
 const FLUSH: f32 = 1e-3;
@@ -27,7 +25,7 @@ pub enum Lattice {
     Hexagonal,
 }
 
-/// Copies of a body on a lattice, for [`World::fill`].
+/// Copies of a body on a lattice, for [`World::fill`](crate::World::fill).
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Fill {
@@ -162,58 +160,39 @@ impl Interior {
     }
 }
 
-impl World {
-    /// Fills a region with bodies that lie inside it, and returns their handles.
-    ///
-    /// They do not overlap each other, nor any body that they would collide with.
-    ///
-    /// # Errors
-    ///
-    /// If the region or the template is invalid, a value is out of range, or there would be too
-    /// many places, bodies or convex parts.
-    pub fn fill(&mut self, fill: Fill) -> Result<Vec<BodyId>, Error> {
-        let copies =
-            (Self::MAX_PARTS - self.store.total_parts()).checked_div(fill.template.shape.part_count());
-        let room = (Self::MAX_BODIES - self.len()).min(copies.unwrap_or(usize::MAX));
-        let bodies = self.plan_fill(&fill, room)?;
-        self.spawn_all(bodies.into_iter().map(|(position, radius)| {
-            let body = fill.template.clone().position(position);
-            match radius {
-                Some(radius) => body.shape(Shape::ball(radius)),
-                None => body,
-            }
-        }))
-    }
-
-    /// The position of each body, and its radius if it is a ball. One more than there is `room` for
-    /// is enough to be refused.
-    fn plan_fill(&self, fill: &Fill, room: usize) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
-        let (places, interior) = (fill.places()?, Interior::new(&fill.region));
-        let (others, origin) = (self.in_the_way_of(&fill.template), fill.region.position());
-        let mut random = Random { state: fill.seed };
-        let mut parts: Vec<Convex> = turned_parts(&fill.template.shape, fill.template.angle).collect();
+impl Fill {
+    /// The position of each body, and its radius if it is a ball. `is_clear` tells whether a part
+    /// fits at a position.
+    pub(crate) fn plan(
+        &self,
+        gravity: Vec2,
+        most: usize,
+        is_clear: impl Fn(&Convex, Vec2) -> bool,
+    ) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
+        let (places, interior, origin) =
+            (self.places()?, Interior::new(&self.region), self.region.position());
+        let mut random = Random { state: self.seed };
+        let mut parts: Vec<Convex> = turned_parts(&self.template.shape, self.template.angle).collect();
         let slack = FLUSH * places.pitch.min_element();
         let plan = |place: Vec2| {
-            let radius = copy_of(&fill.template, fill.radii, &mut random).shape.as_ball();
-            let mut leeway = 0.5 * fill.gap;
-            if let Some((radius, [_, largest])) = radius.zip(fill.radii) {
+            let radius = copy_of(&self.template, self.radii, &mut random).shape.as_ball();
+            let mut leeway = 0.5 * self.gap;
+            if let Some((radius, [_, largest])) = radius.zip(self.radii) {
                 parts[0] = Convex::ball(Vec2::ZERO, radius);
                 leeway += largest - radius;
             }
-            let place = match fill.jitter * leeway {
+            let place = match self.jitter * leeway {
                 0.0 => place,
                 leeway => place + leeway * random.fraction().sqrt() * rotation(TAU * random.fraction()),
             };
             let fits = |part: &Convex| {
                 part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))
-                    && others.is_clear_of(&shrunk(part), origin + place)
+                    && is_clear(&shrunk(part), origin + place)
             };
             parts.iter().all(fits).then_some((origin + place, radius))
         };
-        let planned = places.iter(self.gravity().cmpgt(Vec2::ZERO)).filter_map(plan);
-        let bodies: Vec<_> = planned.take(fill.limit.unwrap_or(usize::MAX).min(room + 1)).collect();
-        check::count("bodies", self.len() + bodies.len(), Self::MAX_BODIES)?;
-        Ok(bodies)
+        let planned = places.iter(gravity.cmpgt(Vec2::ZERO)).filter_map(plan);
+        Ok(planned.take(self.limit.unwrap_or(usize::MAX).min(most)).collect())
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::error::{Error, check};
 use crate::math::{Aabb, Random};
-use crate::query::turned_parts;
+use crate::shape::turned_parts;
 use crate::shape::{Convex, Shape};
 
 /// A shape at a place in the world, for a [`Fill`](super::Fill), an [`Emitter`](super::Emitter)
@@ -67,7 +67,7 @@ impl Region {
     }
 
     /// The parts, about [`position`](Self::position).
-    pub(super) fn parts(&self) -> impl Iterator<Item = Convex> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Convex> {
         turned_parts(&self.shape, self.angle)
     }
 }

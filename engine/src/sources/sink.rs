@@ -1,15 +1,13 @@
 //! Sinks: regions that remove bodies.
 
 use super::Region;
-use crate::bodies::{BodyId, BodyKind, Table};
-use crate::error::Error;
+use crate::bodies::{BodyId, Table};
 use crate::handle::handle;
 use crate::math::{Lanes, Vec2s, WIDTH, set_bits};
 use crate::shape::Convex;
-use crate::world::World;
 
 handle! {
-    /// Names a [`Sink`] of a [`World`].
+    /// Names a [`Sink`] of a [`World`](crate::World).
     SinkId
 }
 
@@ -52,20 +50,8 @@ impl Sink {
         self.removed
     }
 
-    pub(super) fn run(&mut self, world: &mut World, removed: &mut Vec<BodyId>) {
-        let caught = if self.outside {
-            self.strays(&world.store.dynamic)
-        } else {
-            let query = world.query().kinds([BodyKind::Dynamic]);
-            let query = self.layers.map_or(query, |mask| query.on_layers(mask));
-            query.touching(self.region.parts(), self.region.position())
-        };
-        caught.iter().for_each(|&id| world.discard(id));
-        self.removed = self.removed.saturating_add(caught.len() as u64);
-        removed.extend(caught);
-    }
-
-    fn strays(&self, bodies: &Table) -> Vec<BodyId> {
+    /// The bodies that are outside its region, in the order of handles.
+    pub(crate) fn strays(&self, bodies: &Table) -> Vec<BodyId> {
         let (parts, origin): (Vec<Convex>, _) = (self.region.parts().collect(), self.region.position());
         let mut strays = Vec::new();
         for start in (0..bodies.len()).step_by(WIDTH) {
@@ -100,51 +86,4 @@ fn well_inside(part: &Convex, points: Vec2s) -> u32 {
             (points - Vec2s::splat(part.points.lane(edge))).dot(Vec2s::splat(part.normals.lane(edge)));
         lanes & height.simd_le(Lanes::ZERO).to_bitmask()
     })
-}
-
-impl World {
-    /// Adds a sink.
-    ///
-    /// # Errors
-    ///
-    /// If its region is invalid.
-    pub fn add_sink(&mut self, sink: Sink) -> Result<SinkId, Error> {
-        sink.region.validate()?;
-        Ok(SinkId(self.sources.sinks.insert(sink)))
-    }
-
-    /// Removes a sink.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale.
-    pub fn remove_sink(&mut self, id: SinkId) -> Result<(), Error> {
-        self.sources.sinks.remove(id.0).map(drop).ok_or(Error::StaleHandle("sink"))
-    }
-
-    /// A sink, to read.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale.
-    pub fn sink(&self, id: SinkId) -> Result<&Sink, Error> {
-        self.sources.sinks.get(id.0).ok_or(Error::StaleHandle("sink"))
-    }
-
-    /// Changes a sink, as in `|sink| sink.layers = Some(2)`.
-    ///
-    /// # Errors
-    ///
-    /// If the handle is stale, or the new region is invalid.
-    pub fn edit_sink(&mut self, id: SinkId, edit: impl FnOnce(&mut Sink)) -> Result<(), Error> {
-        let sink = self.sources.sinks.get_mut(id.0).ok_or(Error::StaleHandle("sink"))?;
-        let mut edited = sink.clone();
-        edit(&mut edited);
-        edited.region.validate().map(|()| *sink = edited)
-    }
-
-    /// Every sink, in the order of handles.
-    pub fn sinks(&self) -> impl Iterator<Item = (SinkId, &Sink)> {
-        self.sources.sinks.iter().map(|(handle, sink)| (SinkId(handle), sink))
-    }
 }

@@ -196,12 +196,12 @@ impl<'a> BodyMut<'a> {
 
     fn add_load(&mut self, force: Vec2, torque: f32) -> Result<(), Error> {
         let body = self.get();
-        let mut load = body.table.load[body.row];
-        (load.force, load.torque) = (load.force + force, load.torque + torque);
-        check::vector("force", load.force)?;
-        check::finite("torque", load.torque)?;
+        let mut applied = body.table.applied[body.row];
+        (applied.force, applied.torque) = (applied.force + force, applied.torque + torque);
+        check::vector("force", applied.force)?;
+        check::finite("torque", applied.torque)?;
         if self.yields() {
-            self.change(|table, row| table.load.set(row, load));
+            self.change(|table, row| table.applied.set(row, applied));
         }
         Ok(())
     }
@@ -383,7 +383,7 @@ impl<'a> BodyMut<'a> {
         self.world.store.check_room(&new, self.get().shape().part_count())?;
         self.replace(self.get().is_enabled(), |old| Row {
             id: old.id,
-            load: if new.kind == BodyKind::Dynamic { old.load } else { new.load },
+            applied: if new.kind == BodyKind::Dynamic { old.applied } else { new.applied },
             expiry: old.expiry,
             joint_count: old.joint_count,
             traits: Traits { broken: old.traits.broken, ..new.traits },

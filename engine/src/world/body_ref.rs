@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::World;
+use crate::bodies::Fluid;
 use crate::bodies::{Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Place, Table, Traits};
-use crate::fluid::Fluid;
 use crate::math::{Pose, rotation, unrotate};
 use crate::shape::Shape;
 

@@ -6,10 +6,15 @@ mod body_ref;
 mod caches;
 mod columns;
 mod contacts;
+mod fluid;
+mod forces;
 mod joints;
 mod population;
+mod query;
 mod sleeping;
 mod slice;
+mod soft;
+mod sources;
 mod step;
 mod targets;
 mod waking;
@@ -20,8 +25,10 @@ use glam::Vec2;
 
 pub use body_mut::BodyMut;
 pub use body_ref::BodyRef;
-pub use columns::{Columns, ColumnsMut};
+pub use fluid::{FluidStats, Particle};
 pub use joints::JointRef;
+pub use query::{Query, QueryHit};
+pub use soft::{SoftBodyRef, SoftOutline};
 
 use crate::bodies::{BodyId, Home, Store};
 use crate::broad::Obstacles;
@@ -29,8 +36,8 @@ use crate::error::Error;
 use crate::events::Events;
 use crate::fluid::FluidSolver;
 use crate::forces::Forces;
+use crate::index::QueryIndex;
 use crate::joints::Joints;
-use crate::query::{QueryIndex, Sensors};
 use crate::settings::{Bounds, Settings};
 use crate::sleep::Sleep;
 use crate::soft::SoftBodies;
@@ -38,6 +45,7 @@ use crate::sources::Sources;
 use crate::stats::Stats;
 use crate::tuning;
 use crate::zones::Zones;
+use query::Sensors;
 
 /// Bodies, and all that acts on them.
 #[derive(Clone)]

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::World;
-use crate::pace::Weather;
 use crate::sleep::{Bonds, Island, Patches, Rest};
 use crate::solver::resting_row;
 use crate::zones::Zone;
@@ -21,7 +20,7 @@ impl World {
         }
         let (Self { store, joints, sleep, .. }, Zone { broad, solver, pace, .. }) =
             (&*self, self.zones.current());
-        let radius = Weather::of(store, &self.forces.pushes, dt).radius;
+        let radius = self.typical(dt).radius;
         let bonds = Bonds { store, broad, solver, joints, rim: &sleep.rim, radius, dt };
         let Patches { island_of, pile_sizes } = Patches::at_rest(&verdicts, bonds);
         if pile_sizes.is_empty() {

@@ -7,7 +7,7 @@ use crate::broad::Traffic;
 use crate::events::BrokenJoint;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
-use crate::pace::{Budget, Cut, Need, Slice, Weather};
+use crate::pace::{Budget, Cut, Need, Slice, Typical};
 use crate::solver::{Context, Motions};
 use crate::stats::{Cap, Stage};
 use crate::zones::Zone;
@@ -40,9 +40,9 @@ impl World {
                 break found;
             }
         };
-        let weather = Weather::of(&self.store, &self.forces.pushes, step);
+        let typical = self.typical(step);
         let Zone { pace, broad, .. } = self.zones.current_mut();
-        let mut slice = pace.slice(cut, budget, &weather, &self.settings);
+        let mut slice = pace.slice(cut, budget, &typical, &self.settings);
         slice.absorbs &= broad.may_exceed(|radius| slice.hard_speed(radius), &self.store.dynamic);
         slice.may_soften = self.sleep.rim.is_empty();
         budget.spend(cut, known.and(found));
@@ -50,7 +50,7 @@ impl World {
         self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
         self.timed(Stage::Colouring, |world| world.colour(slice));
         self.timed(Stage::Solver, |world| world.solve(course, slice));
-        self.timed(Stage::Events, |world| world.observe(&slice, found, &weather, budget));
+        self.timed(Stage::Events, |world| world.observe(&slice, found, &typical, budget));
         self.timed(Stage::Advance, |world| world.advance(slice.length))
     }
 
@@ -82,6 +82,10 @@ impl World {
 
     pub(super) fn sum_forces(&mut self, step: f32, cut: Cut) {
         self.forces.update(&self.store, self.settings.gravity, step, cut);
+    }
+
+    pub(super) fn typical(&self, step: f32) -> Typical {
+        Typical::of(&self.store, |row| self.forces.pushes[row].speed_per_step, step)
     }
 
     fn find_contacts(&mut self, step: f32, dt: f32) -> Need {
@@ -127,12 +131,12 @@ impl World {
         }
     }
 
-    fn observe(&mut self, slice: &Slice, found: Need, weather: &Weather, budget: &mut Budget) {
+    fn observe(&mut self, slice: &Slice, found: Need, typical: &Typical, budget: &mut Budget) {
         let (Zone { broad, solver, pace, .. }, stats) = (self.zones.current_mut(), &mut self.stats);
         self.events.observe(&self.store, solver, &self.forces.pushes, slice);
         self.sleep.rim.follow(solver);
         let tally = solver.census().tally;
-        let substeps = pace.follow(slice, found, &tally, weather, &self.settings);
+        let substeps = pace.follow(slice, found, &tally, typical, &self.settings);
         budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);
         stats.crowded = stats.crowded.max(broad.crowded);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::World;
 use super::slice::Course;
 use crate::advance::Departures;
-use crate::bodies::{Focus, Load};
+use crate::bodies::{Applied, Focus};
 use crate::error::{Error, check};
 use crate::fluid::FluidSolver;
 use crate::pace::{Budget, Cut};
@@ -170,7 +170,7 @@ impl World {
             self.fluid = FluidSolver::default();
         }
         self.time += f64::from(dt);
-        self.store.dynamic.load.reset(self.store.dynamic.len(), Load::default());
+        self.store.dynamic.applied.reset(self.store.dynamic.len(), Applied::default());
         self.events.end_step(&self.store);
         self.put_to_sleep(sleepers);
         departures.broken(&self.store.obstacles).into_iter().for_each(|id| self.put_aside(id));

@@ -5,12 +5,14 @@
 mod api;
 mod balls;
 mod budget;
+mod changes;
 mod containers;
 mod events;
 mod extremes;
 mod joints;
 mod landings;
 mod pairs;
+mod partial_sleep;
 mod random_scenes;
 mod shapes;
 mod size_and_speed;
@@ -68,6 +70,10 @@ fn settled_pile(bodies: usize) -> World {
     let mut world = scene("pile", bodies).build().unwrap();
     world.run(8.0);
     world
+}
+
+fn counter(world: &World, name: &str) -> usize {
+    world.stats().counter(name).unwrap()
 }
 
 fn on_threads<Output: Send>(threads: usize, work: impl FnOnce() -> Output + Send) -> Output {

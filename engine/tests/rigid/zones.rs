@@ -5,10 +5,6 @@ use shingle::{Fluid, Joint};
 
 use super::*;
 
-fn counter(world: &World, name: &str) -> usize {
-    world.stats().counter(name).unwrap()
-}
-
 /// A cup of 400 particles, 50 beside everything else.
 fn add_water(world: &mut World) {
     let left = world.columns().x.iter().copied().fold(0.0, f32::max) + 50.0;

@@ -6,7 +6,7 @@ use crate::math::Aabb;
 use crate::scene_file::entries::{MeshKeys, SoftKeys, SoftWord, StayKeys};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, set};
-use crate::soft::{Spawned, Stay};
+use crate::soft::{Spawned, Tether};
 use crate::{BodyId, JointId, Shape, SoftBody, Vec2};
 
 impl Loader {
@@ -89,7 +89,7 @@ impl Loader {
                 .map(point)
                 .collect::<Result<_, _>>()?,
             links: self.numbered_joints(keys.links, "links")?,
-            stays: keys.stays.into_iter().flatten().enumerate().map(stay).collect::<Result<_, _>>()?,
+            tethers: keys.stays.into_iter().flatten().enumerate().map(stay).collect::<Result<_, _>>()?,
             damping_ratio: need(keys.damping_ratio, "damping_ratio")?,
             skin: need(keys.skin, "skin")?,
             radius: need(keys.point_radius, "point_radius")?,
@@ -102,9 +102,9 @@ impl Loader {
         Ok(())
     }
 
-    fn stay(&self, keys: StayKeys) -> Result<Stay, Fault> {
+    fn stay(&self, keys: StayKeys) -> Result<Tether, Fault> {
         let joint = self.numbered_joint(need(keys.joint, "joint")?).under("joint")?;
-        Ok(Stay { joint, spans: self.numbered_joints(keys.spans, "spans")? })
+        Ok(Tether { joint, spans: self.numbered_joints(keys.spans, "spans")? })
     }
 
     fn numbered_joints(&self, numbers: Option<Vec<i64>>, key: &str) -> Result<Vec<JointId>, Fault> {

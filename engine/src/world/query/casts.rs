@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use glam::Vec2;
 
-use super::candidate::{Extent, Impact};
-use super::overlaps::{check_placed, turned_parts};
-use super::{Probe, Query};
+use super::Query;
+use super::overlaps::check_placed;
 use crate::bodies::BodyId;
 use crate::error::{Error, check};
+use crate::index::{Extent, Impact, Probe};
 use crate::math::Aabb;
-use crate::shape::Shape;
+use crate::shape::{Shape, turned_parts};
 
 /// A place on a body's surface that a [`Query`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]

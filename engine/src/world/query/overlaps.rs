@@ -2,20 +2,12 @@
 
 use glam::Vec2;
 
-use super::candidate::{Candidate, Extent, within};
-use super::{Probe, Query};
+use super::Query;
 use crate::bodies::BodyId;
 use crate::error::{Error, check};
-use crate::math::{Aabb, Pose};
-use crate::shape::{Convex, Shape};
-
-/// A valid shape's parts, turned about its origin. A point is a ball of no radius.
-pub fn turned_parts(shape: &Shape, angle: f32) -> impl Iterator<Item = Convex> {
-    let (pose, geometry) = (Pose::new(Vec2::ZERO, angle), shape.geometry());
-    let disc = geometry.is_none().then(|| Convex::ball(Vec2::ZERO, shape.as_ball().unwrap_or(0.0)));
-    let parts = geometry.into_iter().flat_map(|geometry| &geometry.parts);
-    disc.into_iter().chain(parts.map(move |part| part.placed(pose)))
-}
+use crate::index::{Candidate, Extent, Probe, within};
+use crate::math::Aabb;
+use crate::shape::{Convex, Shape, turned_parts};
 
 pub(super) fn check_placed(shape: &Shape, position: Vec2, angle: f32) -> Result<(), Error> {
     shape.validate()?;

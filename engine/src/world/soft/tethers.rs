@@ -4,21 +4,17 @@
 //! rope joints span 8, 64, 512… links, and run straight between the bodies that the rope is
 //! tied to. They act only where the rope is straight, and go when anything that they span does.
 
-use super::mesh::Mesh;
-use crate::{BodyId, Error, Joint, JointId, World};
+use crate::bodies::BodyId;
+use crate::error::Error;
+use crate::joints::{Joint, JointId};
+use crate::soft::{Mesh, Tether};
+use crate::world::World;
 
-/// The links in the shortest stay, and the stays in each longer one.
+/// The links in the shortest tether, and the tethers in each longer one.
 const SPAN: usize = 8;
 
-/// The length of a stay over that of its links. A taut one would pull scallops into a gentle curve.
+/// The length of a tether over that of its links. A taut one would pull scallops into a gentle curve.
 const SLACK: f32 = 1.005;
-
-/// A stay, and the links and ties that it stands in for.
-#[derive(Clone, Debug)]
-pub(crate) struct Stay {
-    pub joint: JointId,
-    pub spans: Vec<JointId>,
-}
 
 /// A place on a rope, and what holds it there: the point itself, or a body that it is tied to.
 #[derive(Clone, Copy)]
@@ -28,18 +24,18 @@ pub struct Hold {
     pub tie: Option<JointId>,
 }
 
-/// The most stays that a rope of this many links and holds can need.
+/// The most tethers that a rope of this many links and holds can need.
 pub fn most(links: usize, holds: usize) -> usize {
     links / (SPAN - 1) + holds + 1
 }
 
-/// Adds the stays of a rope whose `holds` are its pins and ties.
+/// Adds the tethers of a rope whose `holds` are its pins and ties.
 pub fn rig(
     world: &mut World,
     mesh: &Mesh,
     (points, links): (&[BodyId], &[JointId]),
     mut holds: Vec<Hold>,
-) -> Result<Vec<Stay>, Error> {
+) -> Result<Vec<Tether>, Error> {
     let free = |point: usize| Hold { point, body: points[point], tie: None };
     let spans =
         std::iter::successors(Some(SPAN), |span| Some(span * SPAN)).take_while(|&span| span < links.len());
@@ -51,17 +47,17 @@ pub fn rig(
     holds.dedup_by_key(|hold| hold.point);
     ends.extend(holds.windows(2).map(|pair| [pair[0], pair[1]]));
 
-    let stays = ends.into_iter().filter(|[from, to]| from.body != to.body).map(|[from, to]| {
+    let tethers = ends.into_iter().filter(|[from, to]| from.body != to.body).map(|[from, to]| {
         let [start, end] = [from, to].map(|hold| mesh.points[hold.point]);
         let joint = world.join(
             from.body,
             to.body,
             Joint::rope().world_anchors(start, end).length(SLACK * start.distance(end)),
         )?;
-        Ok(Stay {
+        Ok(Tether {
             joint,
             spans: links[from.point..to.point].iter().copied().chain(from.tie).chain(to.tie).collect(),
         })
     });
-    stays.collect()
+    tethers.collect()
 }

@@ -22,7 +22,7 @@ pub enum End {
 
 /// An end, at the start of the step.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Grip {
+pub struct Attachment {
     pub center: Vec2,
     pub angle: f32,
     /// From the centre to the anchor.
@@ -40,14 +40,14 @@ impl End {
     }
 
     #[inline]
-    pub fn grip(self, anchor: Vec2, context: &Context) -> Grip {
+    pub fn attachment(self, anchor: Vec2, context: &Context) -> Attachment {
         let (table, row, yields) = match self {
             Self::Body(row) => (context.bodies, row as usize, 1.0),
             Self::Obstacle(row) => (context.obstacles, row as usize, 0.0),
-            Self::Ground => return Grip { center: anchor, ..Grip::default() },
+            Self::Ground => return Attachment { center: anchor, ..Attachment::default() },
         };
         let (arm, angle) = (anchor - table.local_pivot(row), table.angle[row]);
-        Grip {
+        Attachment {
             center: table.position(row),
             angle,
             arm: if arm == Vec2::ZERO { arm } else { rotation(angle).rotate(arm) },
@@ -60,7 +60,7 @@ impl End {
 
 /// A joint that is awake.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tie {
+pub struct Connection {
     pub slot: u32,
     pub ends: [End; 2],
 }
@@ -69,25 +69,25 @@ pub struct Tie {
 #[derive(Clone, Debug, Default)]
 pub struct Ties {
     /// Springs, ropes and distance joints between two dynamic bodies.
-    pub links: Vec<Tie>,
+    pub links: Vec<Connection>,
     /// Those with one dynamic body.
-    pub tethers: Vec<Tie>,
+    pub tethers: Vec<Connection>,
     /// All other joints.
-    pub mechanisms: Vec<Tie>,
+    pub block_joints: Vec<Connection>,
 }
 
 impl Ties {
-    fn lists(&mut self) -> [&mut Vec<Tie>; 3] {
-        [&mut self.links, &mut self.tethers, &mut self.mechanisms]
+    fn lists(&mut self) -> [&mut Vec<Connection>; 3] {
+        [&mut self.links, &mut self.tethers, &mut self.block_joints]
     }
 
     pub fn rows(&self) -> impl Iterator<Item = u32> {
-        let ties = self.links.iter().chain(&self.tethers).chain(&self.mechanisms);
-        ties.flat_map(|tie| tie.ends).filter_map(End::row)
+        let connections = self.links.iter().chain(&self.tethers).chain(&self.block_joints);
+        connections.flat_map(|connection| connection.ends).filter_map(End::row)
     }
 
     pub fn len(&self) -> usize {
-        self.links.len() + self.tethers.len() + self.mechanisms.len()
+        self.links.len() + self.tethers.len() + self.block_joints.len()
     }
 }
 
@@ -103,10 +103,11 @@ pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Tie
 /// Deals again the joints of some rows, which are sorted. Returns whether each group may have changed.
 pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, groups: &mut [Ties]) -> Vec<bool> {
     let changed = strips.groups_among(rows);
-    let stays =
-        |tie: &Tie| tie.ends.into_iter().filter_map(End::row).all(|row| rows.binary_search(&row).is_err());
-    for (ties, _) in groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed) {
-        ties.lists().into_iter().for_each(|list| list.retain(stays));
+    let stays = |connection: &Connection| {
+        connection.ends.into_iter().filter_map(End::row).all(|row| rows.binary_search(&row).is_err())
+    };
+    for (connections, _) in groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed) {
+        connections.lists().into_iter().for_each(|list| list.retain(stays));
     }
     let rows = rows.iter().map(|&row| row as usize).filter(|&row| row < store.awake);
     for row in rows.filter(|&row| store.dynamic.joint_count[row] > 0) {
@@ -115,8 +116,8 @@ pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, group
         }
     }
     for list in groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed).flat_map(|it| it.0.lists()) {
-        list.sort_by_key(|tie| tie.slot);
-        list.dedup_by_key(|tie| tie.slot);
+        list.sort_by_key(|connection| connection.slot);
+        list.dedup_by_key(|connection| connection.slot);
     }
     changed
 }
@@ -140,11 +141,11 @@ fn add(slot: u32, attached: &Attached, store: &Store, strips: Strips, groups: &m
     let Some(row) = first.row().or(second.row()) else { return };
     let group = &mut groups[strips.group_of([row, second.row().unwrap_or(row)])];
     let list = match first.row().and(second.row()) {
-        _ if !attached.joint.kind.is_link() => &mut group.mechanisms,
+        _ if !attached.joint.kind.is_link() => &mut group.block_joints,
         Some(_) => &mut group.links,
         None => &mut group.tethers,
     };
-    list.push(Tie { slot, ends: [first, second] });
+    list.push(Connection { slot, ends: [first, second] });
 }
 
 /// A spring's impulse in one substep: `-pull * stretch - brake * speed`.
@@ -176,26 +177,26 @@ impl Stiffnesses {
         Self { per_mass: all.per_mass.simd_gt(Lanes::ZERO), ..all }
     }
 
-    /// `give` is the speed that a unit impulse gives, and `shared_give` that if every joint on the
+    /// `compliance` is the speed that a unit impulse gives, and `shared_compliance` that if every joint on the
     /// two bodies gave one.
     ///
     /// A soft spring is stepped explicitly, which keeps its energy. As the bodies' springs together
     /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
     #[inline]
-    pub fn spring(&self, give: Lanes, shared_give: Lanes, slice: &Slice) -> Spring {
+    pub fn spring(&self, compliance: Lanes, shared_compliance: Lanes, slice: &Slice) -> Spring {
         // Its limits follow the tuned substep, so that a shorter one does not stiffen it.
         let (substep, per_tuned) = (slice.substep, slice.substep / slice.tuned / slice.tuned);
-        let mass = self.per_mass.select(give.inverse_or_zero(), Lanes::ONE);
-        let per_phase = shared_give.inverse_or_zero() * per_tuned;
-        let beside_others = give.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);
-        let most = shared_give
-            .simd_gt(give)
+        let mass = self.per_mass.select(compliance.inverse_or_zero(), Lanes::ONE);
+        let per_phase = shared_compliance.inverse_or_zero() * per_tuned;
+        let beside_others = compliance.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);
+        let most = shared_compliance
+            .simd_gt(compliance)
             .select(beside_others, Lanes::splat(f32::MAX))
             .lesser(per_phase * MAX_SPRING_PHASE);
         let pull = (self.stiffness * mass * substep).lesser(most);
-        let phase = pull * shared_give * substep;
+        let phase = pull * shared_compliance * substep;
         let look_ahead = phase * phase * 2.0 / (phase * phase + 2.0);
-        let damping = (self.damping * mass * substep).lesser(give.inverse_or_zero() * 1e6);
+        let damping = (self.damping * mass * substep).lesser(compliance.inverse_or_zero() * 1e6);
         Spring { pull, brake: damping + pull * look_ahead * substep }
     }
 }
@@ -203,8 +204,8 @@ impl Stiffnesses {
 impl Spring {
     /// `speed` is what it would be without this impulse.
     #[inline(always)]
-    pub fn impulse(&self, stretch: Lanes, speed: Lanes, give: Lanes) -> Lanes {
-        -(self.pull * stretch + self.brake * speed) / (self.brake * give + 1.0)
+    pub fn impulse(&self, stretch: Lanes, speed: Lanes, compliance: Lanes) -> Lanes {
+        -(self.pull * stretch + self.brake * speed) / (self.brake * compliance + 1.0)
     }
 }
 

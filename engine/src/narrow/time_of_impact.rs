@@ -13,7 +13,7 @@ const MAX_TRIES: usize = 16;
 
 /// How the parts of eight pairs move against each other in a step.
 #[derive(Clone, Copy)]
-pub struct Passages {
+pub struct Sweeps {
     /// From the first body's centre of mass to the second's.
     offset: Vec2s,
     /// How far that changes.
@@ -23,7 +23,7 @@ pub struct Passages {
     thickness: Lanes,
 }
 
-impl Passages {
+impl Sweeps {
     #[inline(always)]
     pub fn new(a: &Stances, b: &Stances, wrap: Wrap, dt: f32) -> Self {
         let thickness = a.thickness.lesser(b.thickness);

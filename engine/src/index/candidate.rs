@@ -33,7 +33,7 @@ impl Candidate {
             center: table.position(row),
             radius: table.radius[row],
             extent: if table.is_shaped(row) { Extent::AllParts } else { Extent::Disc },
-            is_dynamic: table.kind[row] == crate::BodyKind::Dynamic,
+            is_dynamic: table.kind[row] == crate::bodies::BodyKind::Dynamic,
         }
     }
 

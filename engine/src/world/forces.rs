@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::{Field, FieldId, MutualGravity};
-use crate::World;
+use super::World;
 use crate::error::{Error, check};
+use crate::forces::{Explosion, Field, FieldId, MutualGravity};
 
 impl World {
     /// The most fields in one world. Each costs a visit to every awake body.
@@ -95,6 +95,30 @@ impl World {
             self.wake_all();
         }
         Ok(())
+    }
+
+    /// Sets off an explosion, and wakes what it strikes. Returns how many bodies that is.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range, or a velocity would overflow.
+    pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
+        explosion.validate()?;
+        let (bodies, mut struck) = (&self.store.dynamic, Vec::new());
+        for row in 0..bodies.len() {
+            if let Some((velocity, spin)) = explosion.strike(bodies, row) {
+                check::vector("velocity after the explosion", velocity)?;
+                check::finite("angular velocity after the explosion", spin)?;
+                struck.push((bodies.id[row], velocity, spin));
+            }
+        }
+        for &(id, velocity, spin) in &struck {
+            self.disturb(id);
+            let row = self.store.place(id).row;
+            self.store.dynamic.set_velocity(row, velocity);
+            self.store.dynamic.spin[row] = spin;
+        }
+        Ok(struck.len())
     }
 
     /// A field outlives its source until the next step, but only inside the engine.

@@ -6,18 +6,24 @@
 //! can take turns at a logarithmic cost. Fixed bodies and sleepers have layers of their own, which
 //! outlast steps.
 
+mod candidate;
+mod cells;
+mod probe;
+
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
-use super::candidate::{Candidate, Extent};
-use super::cells::Cells;
-use super::probe::{Probe, padded};
+pub use candidate::{Candidate, Extent, Impact, within};
+pub use probe::Probe;
+
 use crate::bodies::{BodyId, BodyKind, Home, Store, Table};
 use crate::broad::Tree;
 use crate::math::Aabb;
+use cells::Cells;
+use probe::padded;
 
 /// How many scans cost about as much as building an index.
 const SCANS_BEFORE_BUILDING: u32 = 24;

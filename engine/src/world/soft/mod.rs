@@ -1,17 +1,22 @@
 //! Adding, finding, cutting and removing soft bodies.
 
+mod reading;
+mod tethers;
+
 use glam::Vec2;
 
-use super::description::Parts;
-use super::solid::segments_cross;
-use super::stays::{self, Hold};
-use super::{SoftBody, SoftBodyId, SoftBodyRef, Spawned};
+pub use reading::{SoftBodyRef, SoftOutline};
+
+use super::World;
+use crate::bodies::BodyId;
 use crate::error::{Error, check};
-use crate::{BodyId, Joint, JointId, World};
+use crate::joints::{Joint, JointId};
+use crate::soft::{Parts, SoftBody, SoftBodyId, Spawned, segments_cross};
+use tethers::Hold;
 
 impl World {
     /// Adds a soft body, as balls and joints. Start it clear of other soft bodies: skins that
-    /// cross stay hooked together.
+    /// cross tether hooked together.
     ///
     /// # Errors
     ///
@@ -21,7 +26,7 @@ impl World {
         for &(point, body) in &ties {
             check::vector("tie", self.body(body)?.point_to_local(mesh.points[point]))?;
         }
-        let joints = links.len() + ties.len() + stays::most(mesh.skin, pins.len() + ties.len());
+        let joints = links.len() + ties.len() + tethers::most(mesh.skin, pins.len() + ties.len());
         check::count("joints", self.joint_count() + joints, Self::MAX_BODIES)?;
         // Nothing past this call can be refused.
         let points = self.spawn_all(points)?;
@@ -34,8 +39,8 @@ impl World {
             let tie = self.join(points[point], body, Joint::revolute(mesh.points[point]))?;
             holds.push(Hold { point, body, tie: Some(tie) });
         }
-        let stays = if soft_body.needs_stays() {
-            stays::rig(self, &mesh, (&points, &links), holds)?
+        let tethers = if soft_body.needs_tethers() {
+            tethers::rig(self, &mesh, (&points, &links), holds)?
         } else {
             Vec::new()
         };
@@ -44,7 +49,7 @@ impl World {
             points,
             links,
             skin: mesh.skin,
-            stays,
+            tethers,
             radius,
             area: mesh.area() * soft_body.inflation.unwrap_or(1.0),
             frequency,
@@ -101,15 +106,15 @@ impl World {
         Ok(cut.len())
     }
 
-    /// Drops the stays across tears, and the soft bodies that have no point left.
+    /// Drops the tethers across tears, and the soft bodies that have no point left.
     pub(crate) fn tend_soft_bodies(&mut self) {
         let mut loose = Vec::new();
         for (_, soft) in self.soft_bodies.arena.iter_mut() {
             let is_torn = |joint: &JointId| self.joints.arena.get(joint.0).is_none();
-            loose.extend(soft.stays.extract_if(.., |stay| stay.spans.iter().any(is_torn)));
+            loose.extend(soft.tethers.extract_if(.., |tether| tether.spans.iter().any(is_torn)));
         }
-        for stay in loose {
-            self.detach(stay.joint);
+        for tether in loose {
+            self.detach(tether.joint);
         }
 
         let arena = &mut self.soft_bodies.arena;

@@ -2,23 +2,10 @@
 
 use glam::Vec2;
 
-use super::mesh::enclosed;
-use super::{SoftBodyId, Spawned};
-use crate::{BodyId, BodyRef, JointId, World};
-
-/// What a [`SoftBody`](crate::SoftBody) was made as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SoftKind {
-    /// A line of points.
-    Rope,
-    /// A square mesh.
-    Cloth,
-    /// A mesh of triangles.
-    Solid,
-    /// A ring under pressure.
-    Blob,
-}
+use crate::bodies::BodyId;
+use crate::joints::JointId;
+use crate::soft::{SoftBodyId, SoftKind, Spawned, enclosed};
+use crate::world::{BodyRef, World};
 
 /// An unbroken run of skin. Draw it as a line twice the [point radius](SoftBodyRef::point_radius)
 /// wide, and fill it if it is closed.
@@ -74,7 +61,11 @@ impl<'a> SoftBodyRef<'a> {
     /// The long joints that keep a rope from stretching. They are not meant to be drawn.
     pub fn stays(&self) -> impl Iterator<Item = JointId> + use<'a> {
         let world = self.world;
-        self.spawned.stays.iter().map(|stay| stay.joint).filter(move |&stay| world.joint(stay).is_ok())
+        self.spawned
+            .tethers
+            .iter()
+            .map(|tether| tether.joint)
+            .filter(move |&tether| world.joint(tether).is_ok())
     }
 
     /// Whether it has lost a link or a point.

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::Fluid;
-use super::kernel::SENSITIVITY;
-use crate::bodies::Home;
-use crate::{BodyId, Error, World};
+use super::World;
+use crate::bodies::{BodyId, Fluid, Home};
+use crate::error::Error;
+use crate::fluid::SENSITIVITY;
 
 /// A particle of fluid, as the last step left it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
+use super::Body;
 use crate::error::{Error, check};
-use crate::{Body, Shape};
+use crate::shape::Shape;
 
 /// What a fluid is like. Its values are checked when a particle of it is spawned.
 ///

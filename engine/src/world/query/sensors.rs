@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::index::{ASLEEP, FIXED, MOVING};
-use super::{Query, turned_parts};
+use super::Query;
 use crate::bodies::{BodyId, BodyKind};
 use crate::error::Error;
 use crate::events::{Events, SensorEvent};
+use crate::index::{ASLEEP, FIXED, MOVING};
+use crate::shape::turned_parts;
 use crate::world::{BodyRef, World};
 
 #[derive(Clone, Debug, Default)]

@@ -1,26 +1,19 @@
 //! Spatial queries, and the sensors that are built on them.
 //!
-//! A query has two halves. The [index](index) finds candidates near a [probe](probe), in whatever
-//! way is cheapest at the time. Each [candidate](candidate) then takes an exact test, and answers
+//! A query has two halves. The [index] finds candidates near a [`Probe`], in whatever
+//! way is cheapest at the time. Each [`Candidate`] then takes an exact test, and answers
 //! are ordered by distance and handle, so they never show how they were found.
 
-mod candidate;
 mod casts;
-mod cells;
-mod index;
 mod overlaps;
-mod probe;
 mod sensors;
 
-pub(crate) use candidate::{Candidate, within};
 pub use casts::QueryHit;
-pub(crate) use index::QueryIndex;
-pub(crate) use overlaps::turned_parts;
-pub(crate) use probe::Probe;
 pub(crate) use sensors::Sensors;
 
+use super::{BodyRef, World};
 use crate::bodies::{BodyId, BodyKind, Filter, Table};
-use crate::world::{BodyRef, World};
+use crate::index::{self, Candidate, Probe};
 
 /// A choice of bodies to ask about. It starts as every enabled body that is not a sensor.
 ///

@@ -6,11 +6,11 @@
 use glam::{Mat2, Vec2};
 
 use super::context::{Context, Pass};
-use super::ties::{End, Grip, Spring, Stiffnesses, Stop, Tie};
+use super::joint_parts::{Attachment, Connection, End, Spring, Stiffnesses, Stop};
 use super::window::Window;
 use crate::joints::{Joint, JointKind, Joints, Reaction};
 use crate::math::{Lanes, Record, rotation, wrap_angle};
-use crate::tuning::MECHANISM_FREQUENCY;
+use crate::tuning::BLOCK_JOINT_FREQUENCY;
 
 /// One way in which the first body can move against the second.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,13 +42,13 @@ impl Pair {
     }
 
     /// One side's speed along `one` for a unit impulse along `other`.
-    fn give_of(&self, side: usize, one: &Freedom, other: &Freedom) -> f32 {
+    fn compliance_of(&self, side: usize, one: &Freedom, other: &Freedom) -> f32 {
         self.velocities[side].inverse * one.direction.dot(other.direction)
             + self.inverse_inertias[side] * one.levers[side] * other.levers[side]
     }
 
-    fn give(&self, one: &Freedom, other: &Freedom) -> f32 {
-        self.give_of(0, one, other) + self.give_of(1, one, other)
+    fn compliance(&self, one: &Freedom, other: &Freedom) -> f32 {
+        self.compliance_of(0, one, other) + self.compliance_of(1, one, other)
     }
 
     fn add(&mut self, linear: Vec2, turns: [f32; 2]) {
@@ -65,10 +65,14 @@ impl Pair {
         self.add(freedom.direction * impulse, freedom.levers.map(|lever| lever * impulse));
     }
 
-    /// Replaces an impulse with what `answer` makes of the speed without it, and the give.
+    /// Replaces an impulse with what `answer` makes of the speed without it, and the compliance.
     fn solve(&mut self, freedom: &Freedom, impulse: &mut f32, answer: impl FnOnce(f32, f32) -> f32) {
-        let give = self.give(freedom, freedom);
-        let new = if give > 0.0 { answer(self.speed(freedom) - give * *impulse, give) } else { 0.0 };
+        let compliance = self.compliance(freedom, freedom);
+        let new = if compliance > 0.0 {
+            answer(self.speed(freedom) - compliance * *impulse, compliance)
+        } else {
+            0.0
+        };
         self.push(freedom, new - std::mem::replace(impulse, new));
     }
 
@@ -76,17 +80,20 @@ impl Pair {
     fn stop(&mut self, freedom: &Freedom, limits: [f32; 2], stop: Stop, impulse: &mut f32) {
         let (value, limits) = (Lanes::splat(freedom.value), limits.map(Lanes::splat));
         let correction = |speed| stop.correction(value, limits, Lanes::splat(speed)).as_array()[0];
-        self.solve(freedom, impulse, |speed, give| correction(speed) / give);
+        self.solve(freedom, impulse, |speed, compliance| correction(speed) / compliance);
     }
 
-    /// As [`solve`](Self::solve) for two freedoms at once. `answer` is also given the inverse give.
+    /// As [`solve`](Self::solve) for two freedoms at once. `answer` is also given the inverse compliance.
     fn solve_both(
         &mut self,
         [one, other]: &[Freedom; 2],
         impulses: &mut Vec2,
         answer: impl FnOnce(Vec2, Mat2) -> Vec2,
     ) {
-        let (own, shared) = (Vec2::new(self.give(one, one), self.give(other, other)), self.give(one, other));
+        let (own, shared) = (
+            Vec2::new(self.compliance(one, one), self.compliance(other, other)),
+            self.compliance(one, other),
+        );
         let speeds = Vec2::new(self.speed(one), self.speed(other))
             - own * *impulses
             - shared * Vec2::new(impulses.y, impulses.x);
@@ -113,10 +120,10 @@ struct Freedoms {
 }
 
 #[derive(Clone, Debug)]
-struct Mechanism {
-    tie: Tie,
+struct BlockJoint {
+    connection: Connection,
     joint: Joint,
-    grips: [Grip; 2],
+    attachments: [Attachment; 2],
     spring: Spring,
     held: Vec2,
     limit: f32,
@@ -131,26 +138,26 @@ struct Mechanism {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Mechanisms(Vec<Mechanism>);
+pub struct BlockJoints(Vec<BlockJoint>);
 
-impl Mechanisms {
-    pub fn pack(&mut self, ties: &[Tie], joints: &Joints, context: &Context) {
+impl BlockJoints {
+    pub fn pack(&mut self, connections: &[Connection], joints: &Joints, context: &Context) {
         self.0.clear();
-        self.0.extend(ties.iter().map(|&tie| {
-            let [x, y, limit, sprung, motor] = context.recall(&joints.reactions[tie.slot as usize]);
-            let joint = joints.in_slot(tie.slot).joint;
-            let (grips, spring, applied) = Default::default();
+        self.0.extend(connections.iter().map(|&connection| {
+            let [x, y, limit, sprung, motor] = context.recall(&joints.reactions[connection.slot as usize]);
+            let joint = joints.in_slot(connection.slot).joint;
+            let (attachments, spring, applied) = Default::default();
             let when = |active: bool, impulse: f32| if active { impulse } else { 0.0 };
-            Mechanism {
+            BlockJoint {
                 held: Vec2::new(x, y),
                 limit: when(joint.limits.is_some() || joint.kind == JointKind::Weld, limit),
                 sprung: when(joint.stiffness.is_some(), sprung),
                 motor: when(joint.motor.is_some(), motor),
                 turn: 0.0,
                 peaks: [0.0; 2],
-                tie,
+                connection,
                 joint,
-                grips,
+                attachments,
                 spring,
                 applied,
                 absorbed: applied,
@@ -161,12 +168,12 @@ impl Mechanisms {
     /// Returns whether anything was absorbed.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let mut any = false;
-        for mechanism in &mut self.0 {
+        for block_joint in &mut self.0 {
             match pass {
-                Pass::Prepare => mechanism.prepare(window, context),
+                Pass::Prepare => block_joint.prepare(window, context),
                 Pass::Bounce | Pass::Part => break,
-                Pass::Absorb | Pass::Arrest => any |= mechanism.absorb(window, context),
-                Pass::Solve | Pass::Relax => mechanism.solve(pass, window, context),
+                Pass::Absorb | Pass::Arrest => any |= block_joint.absorb(window, context),
+                Pass::Solve | Pass::Relax => block_joint.solve(pass, window, context),
             }
         }
         any
@@ -176,27 +183,27 @@ impl Mechanisms {
     pub fn report(&self, substep: f32, reactions: &mut [Reaction], broken: &mut Vec<u32>) {
         for it in &self.0 {
             let impulses = [it.held.x, it.held.y, it.limit, it.sprung, it.motor];
-            reactions[it.tie.slot as usize] =
+            reactions[it.connection.slot as usize] =
                 Reaction { impulses, substep, force: it.applied.linear / substep, torque: it.turn / substep };
             let passes = |peak: f32, limit: Option<f32>| limit.is_some_and(|limit| peak > limit * substep);
             if passes(it.peaks[0], it.joint.break_force) || passes(it.peaks[1], it.joint.break_torque) {
-                broken.push(it.tie.slot);
+                broken.push(it.connection.slot);
             }
         }
     }
 }
 
-impl Mechanism {
+impl BlockJoint {
     /// Each end's record, or its steady velocity times `time` if it is not dynamic.
     fn read(&self, records: &[Record], start: usize, time: f32) -> [Record; 2] {
-        [0, 1].map(|side| match self.tie.ends[side] {
+        [0, 1].map(|side| match self.connection.ends[side] {
             End::Body(row) => records[row as usize - start],
-            _ => self.grips[side].velocity * Record::new(Vec2::splat(time), time),
+            _ => self.attachments[side].velocity * Record::new(Vec2::splat(time), time),
         })
     }
 
     fn write(&self, values: [Record; 2], records: &mut [Record], start: usize) {
-        for (end, value) in self.tie.ends.iter().zip(values) {
+        for (end, value) in self.connection.ends.iter().zip(values) {
             if let End::Body(row) = end {
                 records[*row as usize - start] = value;
             }
@@ -207,14 +214,14 @@ impl Mechanism {
         let velocities = self.read(window.velocities, window.start, 1.0);
         Pair {
             velocities,
-            inverse_inertias: self.grips.map(|grip| grip.inverse_inertia),
+            inverse_inertias: self.attachments.map(|attachment| attachment.inverse_inertia),
             applied: self.applied,
         }
     }
 
     fn freedoms(&self, window: &Window, context: &Context) -> Freedoms {
         let ([shift_a, shift_b], [a, b]) =
-            (self.read(window.shifts, window.start, context.elapsed), &self.grips);
+            (self.read(window.shifts, window.start, context.elapsed), &self.attachments);
         let (arm, arm_b) = (rotation(shift_a.angular).rotate(a.arm), rotation(shift_b.angular).rotate(b.arm));
         let apart =
             context.wrap.shortest(a.center - b.center) + (shift_a.linear - shift_b.linear) + (arm - arm_b);
@@ -259,7 +266,8 @@ impl Mechanism {
     }
 
     fn prepare(&mut self, window: &mut Window, context: &Context) {
-        self.grips = [0, 1].map(|side| self.tie.ends[side].grip(self.joint.anchors[side].point(), context));
+        self.attachments = [0, 1]
+            .map(|side| self.connection.ends[side].attachment(self.joint.anchors[side].point(), context));
         (self.applied, self.peaks) = Default::default();
         self.held *= context.time_scale;
         [&mut self.limit, &mut self.sprung, &mut self.motor]
@@ -269,20 +277,20 @@ impl Mechanism {
         if let Some(stiffness) = self.joint.stiffness {
             // A grab's spring is set for a unit of mass, as its block supplies the true one.
             let is_grab = self.joint.kind == JointKind::Grab;
-            let gives = [0, 1].map(|side| {
+            let compliances = [0, 1].map(|side| {
                 if is_grab {
                     pair.velocities[side].inverse
                 } else {
-                    pair.give_of(side, &freedoms.free, &freedoms.free)
+                    pair.compliance_of(side, &freedoms.free, &freedoms.free)
                 }
             });
             let shared = if is_grab {
-                gives[0] + gives[1]
+                compliances[0] + compliances[1]
             } else {
-                gives[0] * self.grips[0].sharers + gives[1] * self.grips[1].sharers
+                compliances[0] * self.attachments[0].sharers + compliances[1] * self.attachments[1].sharers
             };
             self.spring = Stiffnesses::of(|_| Some(stiffness)).spring(
-                Lanes::splat(gives[0] + gives[1]),
+                Lanes::splat(compliances[0] + compliances[1]),
                 Lanes::splat(shared),
                 &context.slice,
             );
@@ -324,15 +332,15 @@ impl Mechanism {
         let (mut pair, freedoms, joint) = (self.pair(window), self.freedoms(window, context), self.joint);
         let (stop, spring) = (
             if pass == Pass::Solve {
-                Stop::soft(MECHANISM_FREQUENCY, context)
+                Stop::soft(BLOCK_JOINT_FREQUENCY, context)
             } else {
                 Stop::relaxed(context)
             },
             self.spring,
         );
         let scalar = |lanes: Lanes| lanes.as_array()[0];
-        let pull = |stretch, speed, give| {
-            scalar(spring.impulse(Lanes::splat(stretch), Lanes::splat(speed), Lanes::splat(give)))
+        let pull = |stretch, speed, compliance| {
+            scalar(spring.impulse(Lanes::splat(stretch), Lanes::splat(speed), Lanes::splat(compliance)))
         };
         let (free, errors) = (freedoms.free, Vec2::new(freedoms.held[0].value, freedoms.held[1].value));
         if pass == Pass::Solve {
@@ -340,20 +348,21 @@ impl Mechanism {
             pair.add(-self.applied.linear, self.applied.turns.map(|turn| -turn));
             self.warm_start(&mut pair, &freedoms);
             if let Some(max_force) = joint.max_force {
-                let give = pair.velocities[0].inverse + pair.velocities[1].inverse;
+                let compliance = pair.velocities[0].inverse + pair.velocities[1].inverse;
                 pair.solve_both(&freedoms.held, &mut self.held, |speeds, mass| {
                     let wanted =
-                        Vec2::new(pull(errors.x, speeds.x, give), pull(errors.y, speeds.y, give)) * give;
+                        Vec2::new(pull(errors.x, speeds.x, compliance), pull(errors.y, speeds.y, compliance))
+                            * compliance;
                     (mass * wanted).clamp_length_max(max_force * context.slice.substep)
                 });
             } else if joint.stiffness.is_some() {
-                pair.solve(&free, &mut self.sprung, |speed, give| pull(free.value, speed, give));
+                pair.solve(&free, &mut self.sprung, |speed, compliance| pull(free.value, speed, compliance));
             }
         }
         if let Some(motor) = joint.motor {
             let most = motor.strength * context.slice.substep;
-            pair.solve(&freedoms.driven, &mut self.motor, |speed, give| {
-                ((motor.speed - speed) / give).max(-most).min(most)
+            pair.solve(&freedoms.driven, &mut self.motor, |speed, compliance| {
+                ((motor.speed - speed) / compliance).max(-most).min(most)
             });
         }
         if let Some(limits) = self.limits() {
