@@ -2,7 +2,8 @@
 
 use crate::math::{Aabb, Aabbs};
 
-const BRANCH: u32 = u32::MAX;
+/// The item of a branch, and of a leaf that has been emptied.
+const NO_ITEM: u32 = u32::MAX;
 
 /// Nodes lie in depth-first order, so a search needs no stack.
 #[derive(Clone, Copy, Debug)]
@@ -37,8 +38,10 @@ impl Tree {
 
     fn remove_below(&mut self, index: usize, item: u32, area: &Aabb) -> bool {
         let node = self.nodes[index];
-        if node.item != BRANCH {
-            self.nodes[index].bounds = if node.item == item { Aabb::EMPTY } else { node.bounds };
+        if node.item == item {
+            self.nodes[index] = Node { bounds: Aabb::EMPTY, item: NO_ITEM, ..node };
+        }
+        if node.after as usize == index + 1 {
             return node.item == item;
         }
         let children = [index + 1, self.nodes[index + 1].after as usize];
@@ -75,7 +78,7 @@ impl Tree {
             while let Some(node) = self.nodes.get(next) {
                 let hits = test(&node.bounds);
                 next = if hits == 0 { node.after as usize } else { next + 1 };
-                if hits != 0 && node.item != BRANCH {
+                if hits != 0 && node.item != NO_ITEM {
                     return Some((node.item as usize, hits));
                 }
             }
@@ -98,7 +101,7 @@ fn split(leaves: &mut [(Aabb, u32)], nodes: &mut Vec<Node>) -> Aabb {
         });
         let (low, high) = leaves.split_at_mut(middle);
         let bounds = split(low, nodes).union(split(high, nodes));
-        nodes[index] = Node { bounds, after: nodes.len() as u32, item: BRANCH };
+        nodes[index] = Node { bounds, after: nodes.len() as u32, item: NO_ITEM };
     }
     nodes[index].bounds
 }

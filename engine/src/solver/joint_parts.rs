@@ -67,7 +67,7 @@ pub struct Connection {
 
 /// The awake joints of one group.
 #[derive(Clone, Debug, Default)]
-pub struct Ties {
+pub struct Connections {
     /// Springs, ropes and distance joints between two dynamic bodies.
     pub links: Vec<Connection>,
     /// Those with one dynamic body.
@@ -76,7 +76,7 @@ pub struct Ties {
     pub block_joints: Vec<Connection>,
 }
 
-impl Ties {
+impl Connections {
     fn lists(&mut self) -> [&mut Vec<Connection>; 3] {
         [&mut self.links, &mut self.tethers, &mut self.block_joints]
     }
@@ -92,16 +92,16 @@ impl Ties {
 }
 
 /// Sorts all awake joints into the groups of their rows.
-pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Ties>) {
-    groups.resize_with(strips.groups(), Ties::default);
-    groups.iter_mut().flat_map(Ties::lists).for_each(Vec::clear);
+pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Connections>) {
+    groups.resize_with(strips.groups(), Connections::default);
+    groups.iter_mut().flat_map(Connections::lists).for_each(Vec::clear);
     if store.has_awake_joints() {
         joints.arena.iter().for_each(|(handle, attached)| add(handle.slot, attached, store, strips, groups));
     }
 }
 
 /// Deals again the joints of some rows, which are sorted. Returns whether each group may have changed.
-pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, groups: &mut [Ties]) -> Vec<bool> {
+pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, groups: &mut [Connections]) -> Vec<bool> {
     let changed = strips.groups_among(rows);
     let stays = |connection: &Connection| {
         connection.ends.into_iter().filter_map(End::row).all(|row| rows.binary_search(&row).is_err())
@@ -124,7 +124,7 @@ pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, group
 
 /// Adds a joint to its group, if it is awake.
 #[inline]
-fn add(slot: u32, attached: &Attached, store: &Store, strips: Strips, groups: &mut [Ties]) {
+fn add(slot: u32, attached: &Attached, store: &Store, strips: Strips, groups: &mut [Connections]) {
     let end = |id| {
         let place = store.place(id);
         let row = place.row as u32;

@@ -41,7 +41,7 @@ use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
 use group::Group;
-use joint_parts::Ties;
+use joint_parts::Connections;
 use ledger::Ledger;
 use manifolds::Remembered;
 use memory::Memory;
@@ -56,7 +56,7 @@ pub struct Solver {
     pub substep: f32,
     strips: Strips,
     groups: Vec<Group>,
-    connections: Vec<Ties>,
+    connections: Vec<Connections>,
     ball_memory: Memory<Record>,
     manifold_memory: Memory<Remembered>,
     ledger: Ledger,

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::group::Group;
-use super::joint_parts::Ties;
+use super::joint_parts::Connections;
 use super::ledger::Past;
 use super::{Context, Solved, Solver, joint_parts};
 use crate::bodies::Store;
@@ -104,7 +104,7 @@ impl Solver {
         }
         parallel::each(busy, |(rows, pairs, connections)| {
             rows.extend(pairs.balls.pairs.iter().chain(&pairs.shapes.pairs).flatten());
-            rows.extend(connections.into_iter().flat_map(Ties::rows));
+            rows.extend(connections.into_iter().flat_map(Connections::rows));
             rows.sort_unstable();
             rows.dedup();
         });
