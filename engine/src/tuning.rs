@@ -171,6 +171,9 @@ pub const MAX_SPRING_PHASE: f32 = 16.0;
 /// The same for one spring that shares a body with others. Stiffer ones feed slow waves.
 pub const MAX_SHARED_SPRING_PHASE: f32 = 1.0;
 
+/// How much those limits tighten in a step, once steps have become shorter.
+pub const SPRING_STIFFENING: f32 = 0.005;
+
 /// The steps between looks for bodies at rest. They differ, so that no swing keeps time with both.
 pub const REST_STEPS: [u32; 2] = [19, 23];
 

@@ -150,8 +150,9 @@ fn a_blob_keeps_its_area_under_a_load_and_at_any_inflation() {
             .spawn_soft_body(SoftBody::blob([0.0, 1.4], 1.0, 32).inflation(inflation).mass(3.0))
             .unwrap();
         let load = Body::dynamic(Shape::rect(3.8, 0.5)).position([0.0, 3.2]).mass(15.0).lock_rotation(true);
-        world.spawn(load).unwrap();
-        run_untangled(&mut world, 300);
+        let load = world.spawn(load).unwrap();
+        run_untangled(&mut world, 900);
+        assert!(world.body(load).unwrap().velocity().length() < 0.3, "the load still bounces");
         // The area of a regular 32-gon.
         assert_near(world.soft_body(blob).unwrap().area().unwrap(), 3.1214 * inflation, 0.05);
     }

@@ -56,6 +56,9 @@ pub struct Slice {
     pub substep: f32,
     /// The substep that contacts and joints are tuned for. It is no shorter than the true one.
     pub tuned: f32,
+    /// The substep that limits the stiffness of springs. It ignores loads: a spring that stiffened
+    /// while it was stretched would gain energy in each swing.
+    pub spring_substep: f32,
     /// Whether another slice of the step came before.
     pub resumes: bool,
     /// Whether hard hits get passes of their own.
@@ -112,13 +115,15 @@ impl Pace {
     pub fn slice(&mut self, cut: Cut, budget: &Budget, typical: &Typical, settings: &Settings) -> Slice {
         let (step, substep) = (budget.step, cut.length / cut.substeps as f32);
         let is_fixed = settings.substeps == settings.accuracy.max_substeps;
+        let softest = step / settings.substeps as f32;
         let speed_per_step = typical.acceleration * step;
         Slice {
             step,
             length: cut.length,
             substeps: cut.substeps,
             substep,
-            tuned: self.stiffness.tune_for(substep, step / settings.substeps as f32),
+            tuned: self.stiffness.tune_for(substep, softest),
+            spring_substep: self.stiffness.limit_springs(softest, cut.length / step),
             resumes: budget.slices > 0,
             absorbs: !is_fixed && self.hit_rate < RARE_HITS,
             may_soften: true,

@@ -12,7 +12,7 @@ use super::{Slice, Tally, Typical};
 use crate::settings::Settings;
 use crate::tuning::{
     BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, LOADED_OVERLAP, PEAK_OVERLAP, RETUNING_SPEED,
-    TOLERANCE_SHARES,
+    SPRING_STIFFENING, TOLERANCE_SHARES,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,13 +22,15 @@ pub struct Stiffness {
     tuned: f32,
     /// The mean overlap that the lasting load causes at that stiffness.
     lasting: f32,
+    /// See [`Slice::spring_substep`].
+    spring_substep: f32,
 }
 
 impl Stiffness {
     /// As stiff as this substep can carry.
     #[cfg(feature = "snapshots")]
     pub fn new(tuned: f32) -> Self {
-        Self { tuned, lasting: 0.0 }
+        Self { tuned, ..Self::default() }
     }
 
     pub fn tuned(&self) -> Option<f32> {
@@ -45,6 +47,12 @@ impl Stiffness {
             Some(_) => {}
         }
         self.tuned
+    }
+
+    /// The substep that limits springs in this `share` of a step. It outlasts a few short steps.
+    pub fn limit_springs(&mut self, softest: f32, share: f32) -> f32 {
+        self.spring_substep = softest.max(self.spring_substep * (1.0 - SPRING_STIFFENING * share));
+        self.spring_substep
     }
 
     fn retune(&mut self, tuned: f32) {

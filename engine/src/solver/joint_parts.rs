@@ -101,7 +101,13 @@ pub fn deal(joints: &Joints, store: &Store, strips: Strips, groups: &mut Vec<Con
 }
 
 /// Deals again the joints of some rows, which are sorted. Returns whether each group may have changed.
-pub fn renew(rows: &[u32], joints: &Joints, store: &Store, strips: Strips, groups: &mut [Connections]) -> Vec<bool> {
+pub fn renew(
+    rows: &[u32],
+    joints: &Joints,
+    store: &Store,
+    strips: Strips,
+    groups: &mut [Connections],
+) -> Vec<bool> {
     let changed = strips.groups_among(rows);
     let stays = |connection: &Connection| {
         connection.ends.into_iter().filter_map(End::row).all(|row| rows.binary_search(&row).is_err())
@@ -184,8 +190,8 @@ impl Stiffnesses {
     /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
     #[inline]
     pub fn spring(&self, compliance: Lanes, shared_compliance: Lanes, slice: &Slice) -> Spring {
-        // Its limits follow the tuned substep, so that a shorter one does not stiffen it.
-        let (substep, per_tuned) = (slice.substep, slice.substep / slice.tuned / slice.tuned);
+        let (substep, per_tuned) =
+            (slice.substep, slice.substep / slice.spring_substep / slice.spring_substep);
         let mass = self.per_mass.select(compliance.inverse_or_zero(), Lanes::ONE);
         let per_phase = shared_compliance.inverse_or_zero() * per_tuned;
         let beside_others = compliance.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);
