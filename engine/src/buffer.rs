@@ -4,7 +4,9 @@
 #[inline]
 pub fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
-        buffer.reserve_exact(len + len / 16 - buffer.len());
+        // The spare pages of a large buffer are never touched, while each move leaves a hole in the heap.
+        let spare = if len * size_of::<T>() > 1 << 20 { 3 * len } else { len / 16 };
+        buffer.reserve_exact(len + spare - buffer.len());
     }
 }
 

@@ -221,7 +221,12 @@ pub const BOUNCE_ROUNDS: usize = 2;
 /// The core of a body, in its thickness, that never enters an obstacle, or a much larger body.
 pub const CORE: f32 = 0.25;
 
-/// Worlds up to this many bodies are one strip, and stay on one thread: waking another costs more.
+/// A step of up to so many substeps, summed over its bodies, stays on one thread. Waking another, and
+/// passing rows between their caches, would cost more than it saves. Builds with debug
+/// assertions share sooner, so that small tests meet threads.
+pub const SHARED_WORK: usize = if cfg!(debug_assertions) { 4096 } else { 4 * 4096 };
+
+/// Worlds up to this many bodies are one strip.
 pub const SINGLE_STRIP: usize = 1024;
 
 /// Short strips share a small world evenly among threads; long ones fill their batches better. In rows.

@@ -15,7 +15,8 @@ use crate::tuning::{
 /// How the bodies of the grid move, from a sample.
 #[derive(Clone, Debug)]
 pub struct Traffic {
-    /// The velocity that speeds are measured against. Bodies that fall together are slow.
+    /// The velocity that speeds are measured against. Bodies that fall together are slow. It is that
+    /// of the smallest, which have the least room to travel.
     pub drift: Vec2,
     /// The time in which few bodies outrun their cells.
     horizon: f32,
@@ -38,8 +39,9 @@ impl Traffic {
         let is_counted = |&row: &usize| bodies.radius[row] <= classes[0].most && bodies.fluid[row].is_none();
         let rows: Vec<usize> = rows.into_iter().filter(is_counted).collect();
         let (rows, radii) = (rows.iter().copied(), || rows.iter().map(|&row| bodies.radius[row]));
+        let finest = rows.clone().filter(|&row| bodies.radius[row] <= classes[classes.len() - 1].most);
         let mut traffic = Self {
-            drift: sample::crowd(rows.clone().map(|row| bodies.velocity(row))).center(),
+            drift: sample::crowd(finest.map(|row| bodies.velocity(row))).center(),
             horizon: f32::INFINITY,
             stride: f32::INFINITY,
             shortest: step / MAX_TRAFFIC_SLICES,

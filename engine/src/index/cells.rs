@@ -52,7 +52,7 @@ impl Cells {
             (at, inside(at.x, 0) & inside(at.y, 1) & load(&bodies.radius, start).simd_le(limit))
         };
         let (mut grid, mut order) = (Grid::default(), Vec::new());
-        parallel::lead(count, || grid.sort(Layout::new(cell, crowd, count), count, points, &mut order));
+        parallel::lead(4 * count, || grid.sort(Layout::new(cell, crowd, count), count, points, &mut order));
         order.iter_mut().for_each(|row| *row += first as u32);
         let others = order.split_off(grid.len());
         let rows = || order.iter().map(|&row| row as usize);

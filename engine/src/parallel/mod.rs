@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 pub use graph::Graph;
 pub use loops::{each, each_group, map, map_groups};
 
-use crate::tuning::SINGLE_STRIP;
+use crate::tuning::SHARED_WORK;
 use crew::Crew;
 
 /// How much of a job threads could share.
@@ -66,9 +66,9 @@ fn share_out(fork: impl FnOnce(&mut Team)) {
     TEAM.set(Some(team));
 }
 
-/// Runs a job on so many bodies. A small one stays on this thread. A large one enters the pool
-/// once, and keeps a [crew].
-pub fn lead(bodies: usize, job: impl FnOnce() + Send) -> Sharing {
+/// Runs a job of so much `work`, in substeps of one body. A small one stays on this thread. A large
+/// one enters the pool once, and keeps a [crew].
+pub fn lead(work: usize, job: impl FnOnce() + Send) -> Sharing {
     /// Puts the outer team back, even after a panic.
     struct Outer(Option<Team>);
     impl Drop for Outer {
@@ -76,7 +76,7 @@ pub fn lead(bodies: usize, job: impl FnOnce() + Send) -> Sharing {
             TEAM.set(self.0.take());
         }
     }
-    if bodies <= SINGLE_STRIP {
+    if work <= SHARED_WORK {
         job();
         return Sharing::default();
     }

@@ -4,7 +4,6 @@ use super::balls::BallContacts;
 use super::block_joints::BlockJoints;
 use super::context::{Context, Pass};
 use super::holds::Hold;
-use super::ledger::Past;
 use super::links::Links;
 use super::manifolds::ManifoldContacts;
 use super::report::Solved;
@@ -28,8 +27,6 @@ pub struct Group {
     pub joint_count: usize,
     /// Of a far group: the rows of its bodies, in order.
     pub far_rows: Vec<u32>,
-    /// The contacts on their way to the ledger.
-    pub parted: Vec<Past>,
 }
 
 impl Group {

@@ -27,30 +27,32 @@ impl Past {
 
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
-    entries: Vec<Past>,
-    /// How many entries were left when they were last merged.
+    /// In the lists that they came in, so that a violent step leaves no large buffer behind.
+    entries: Vec<Box<[Past]>>,
+    /// How many entries there are, and how many were left when they were last merged.
+    len: usize,
     merged: usize,
 }
 
 impl Ledger {
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.merged = 0;
+        *self = Self::default();
     }
 
     /// Takes the contacts that have ended among so many bodies.
-    pub fn append(&mut self, parted: &mut Vec<Past>, bodies: usize) {
-        self.entries.append(parted);
+    pub fn append(&mut self, parted: Vec<Box<[Past]>>, bodies: usize) {
+        self.len += parted.iter().map(|list| list.len()).sum::<usize>();
+        self.entries.extend(parted.into_iter().filter(|list| !list.is_empty()));
         // The same pair may part in every slice.
-        if self.entries.len() > 2 * self.merged + 4 * bodies {
-            self.entries = merge(self.entries.drain(..));
-            self.merged = self.entries.len();
+        if self.len > 2 * self.merged + 4 * bodies {
+            let merged = merge(self.entries.drain(..).flatten());
+            *self = Self { len: merged.len(), merged: merged.len(), entries: vec![merged.into()] };
         }
     }
 
     /// Each contact of the step once, given those of its last slice.
     pub fn with(&self, last: impl Iterator<Item = Past>) -> impl Iterator<Item = Past> {
-        let over = self.entries.iter().map(|&Past { bodies, contact }| {
+        let over = self.entries.iter().flatten().map(|&Past { bodies, contact }| {
             let impulses = Impulses { last_tangent: 0.0, ..contact.impulses };
             Past { bodies, contact: Solved { impulses, ..contact } }
         });

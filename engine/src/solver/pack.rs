@@ -113,16 +113,19 @@ impl Solver {
     /// Moves to the ledger what the batches that will be dealt again would forget of this step.
     fn record_parted(&mut self, afresh: bool, broad: &BroadPhase) {
         let Self { groups, ids, ledger, .. } = self;
-        parallel::each_group(broad.strips.count(), groups.par_iter_mut().enumerate(), |(index, group)| {
-            let past = |contact: Solved| Past { bodies: contact.bodies(ids), contact };
-            if afresh || broad.groups[index].balls.changed {
-                group.parted.extend(group.balls.parted().map(past));
-            }
-            if !group.keeps_manifolds {
-                group.parted.extend(group.shapes.parted().chain(group.obstacles.parted()).map(past));
-            }
-        });
-        groups.iter_mut().for_each(|group| ledger.append(&mut group.parted, ids.len()));
+        let parted =
+            parallel::map_groups(broad.strips.count(), groups.par_iter().enumerate(), |(index, group)| {
+                let (mut parted, past) =
+                    (Vec::new(), |contact: Solved| Past { bodies: contact.bodies(ids), contact });
+                if afresh || broad.groups[index].balls.changed {
+                    parted.extend(group.balls.parted().map(past));
+                }
+                if !group.keeps_manifolds {
+                    parted.extend(group.shapes.parted().chain(group.obstacles.parted()).map(past));
+                }
+                parted.into_boxed_slice()
+            });
+        ledger.append(parted, ids.len());
     }
 
     /// Stores the impulses of the batches that will be dealt again.

@@ -12,6 +12,7 @@ use crate::pace::{Budget, Cut};
 use crate::parallel;
 use crate::sleep::Island;
 use crate::stats::{Cap, Shortfall, Stage, Stats};
+use crate::tuning::SINGLE_STRIP;
 use crate::zones::Stride;
 
 impl World {
@@ -39,12 +40,18 @@ impl World {
     fn step_after(&mut self, dt: f32, start: fn()) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
         if dt > 0.0 {
-            self.stats.sharing = parallel::lead(self.store.awake, || {
+            self.stats.sharing = parallel::lead(self.expected_work(), || {
                 start();
                 self.run_zones(dt);
             });
         }
         Ok(())
+    }
+
+    /// The work that threads could share, going by the last step.
+    fn expected_work(&self) -> usize {
+        let least = self.store.awake * self.settings.substeps as usize;
+        if self.store.awake > SINGLE_STRIP { least.max(self.stats.work) } else { 0 }
     }
 
     fn run_zones(&mut self, dt: f32) {
