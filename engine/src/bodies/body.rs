@@ -240,7 +240,7 @@ impl Body {
         bullet(bullet: bool) => traits.bullet = bullet;
         /// Whether it only notices what is inside it, and collides with nothing.
         sensor(sensor: bool) => traits.sensor = sensor;
-        /// Whether it may sleep. One that may not keeps all that it touches awake.
+        /// Whether it may sleep. One that may not keeps its pile awake, or in a large pile what is near.
         can_sleep(can_sleep: bool) => traits.stays_awake = !can_sleep;
         /// Whether the start and the end of its contacts are reported.
         contact_events(report: bool) => traits.contact_events = report;

@@ -87,11 +87,19 @@ impl<T: Copy + PartialEq> Column<T> {
     }
 
     #[inline(always)]
-    pub fn repeat_last(&mut self) {
+    pub fn repeat_last(&mut self, times: usize) {
+        self.len += times;
         if let Some(&last) = self.each.last() {
-            self.push_other(last);
+            self.each.resize(self.len, last);
         }
-        self.len += 1;
+    }
+
+    /// Adds `count` rows of one value.
+    pub fn extend(&mut self, value: T, count: usize) {
+        if count > 0 {
+            self.push(value);
+            self.repeat_last(count - 1);
+        }
     }
 
     /// Becomes some rows of another column, stored once if they agree.

@@ -221,6 +221,24 @@ impl Store {
         id
     }
 
+    /// As [`insert_alike`](Self::insert_alike) for many rows with no shape, in parallel. Returns their
+    /// handles, or adds none if `row` fails to give one.
+    pub fn extend_alike(
+        &mut self,
+        count: usize,
+        row: impl Fn(usize) -> Option<Row> + Sync,
+    ) -> Option<&[BodyId]> {
+        let rows = self.awake..self.awake + count;
+        self.dynamic.extend_alike(count, row).then_some(())?;
+        for row in rows.clone() {
+            let id = BodyId(self.slots.claim());
+            self.dynamic.id[row] = id;
+            self.note_place(id, Place { home: Home::Dynamic, row });
+        }
+        self.awake = rows.end;
+        Some(&self.dynamic.id[rows])
+    }
+
     #[inline(always)]
     fn note_place(&mut self, id: BodyId, place: Place) {
         if id.index() >= self.addresses.len() {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use rayon::prelude::*;
 use slab::Slab;
 
 use super::Fluid;
@@ -10,6 +11,7 @@ use super::shuffle::{Bits, Shuffler};
 use super::{Body, BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
+use crate::tuning::CHUNK;
 
 /// Stands for a row where there is none.
 pub const NO_ROW: u32 = u32::MAX;
@@ -156,13 +158,42 @@ macro_rules! table {
             #[inline(always)]
             pub fn push_alike(&mut self, row: Row) {
                 $(self.$dense.push(row.$dense);)*
-                $(self.$shared.repeat_last();)*
+                $(self.$shared.repeat_last(1);)*
                 let key = row.shape.map(|shape| self.keep(shape));
                 self.shape_key.push(key);
             }
 
+            /// Adds `count` rows in parallel, with no shape and the shared values of the last one. If `row`
+            /// fails to give one, adds none and returns false.
+            pub fn extend_alike(&mut self, count: usize, row: impl Fn(usize) -> Option<Row> + Sync) -> bool {
+                let first = self.len();
+                $(self.$dense.resize(first + count, Default::default());)*
+                $(let mut $dense = self.$dense[first..].chunks_mut(CHUNK);)*
+                let chunk = |start| Some((start, $($dense.next()?,)*));
+                let chunks: Vec<_> = (0..count).step_by(CHUNK).map_while(chunk).collect();
+                let filled = chunks.into_par_iter().try_for_each(|(start, $($dense,)*)| {
+                    for index in 0..CHUNK.min(count - start) {
+                        let row = row(start + index)?;
+                        $($dense[index] = row.$dense;)*
+                    }
+                    Some(())
+                });
+                let added = filled.map_or(0, |()| count);
+                $(self.$dense.truncate(first + added);)*
+                $(self.$shared.repeat_last(added);)*
+                self.shape_key.extend(None, added);
+                filled.is_some()
+            }
+
             pub fn reserve(&mut self, additional: usize) {
                 $(self.$dense.reserve(additional);)*
+            }
+
+            /// Touches the room for more rows from all threads. The system is slow to map fresh memory.
+            pub fn touch_room(&mut self, additional: usize) {
+                let len = self.len();
+                $(self.$dense.par_extend(rayon::iter::repeat_n(<$Dense>::default(), additional));)*
+                $(self.$dense.truncate(len);)*
             }
 
             pub fn row(&self, row: usize) -> Row {

@@ -17,7 +17,7 @@ pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick
 pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
 pub use random::{Random, sample_rows};
 pub use record::{Record, Records, from_lanes, into_lanes};
-pub use simd::{Level, Simd, Vector};
+pub use simd::{Level, MOST_LANES, Simd, Vector};
 pub(crate) use simd::{with_best_simd, with_widest_simd};
 pub use unchecked::{Board, Lender, Lookup, pause, prefetch};
 #[cfg(target_arch = "x86_64")]

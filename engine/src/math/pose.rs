@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::{Lanes, Vec2s};
+use super::{Lanes, Vec2s, Vector};
 
 /// The (cosine, sine) of an angle.
 #[inline]
@@ -68,10 +68,18 @@ impl Wrap {
 
     /// The shortest of the offsets that are the same around the seams.
     #[inline(always)]
-    pub fn shortest_lanes(&self, offset: Vec2s) -> Vec2s {
+    pub fn shortest_lanes<L: Vector>(&self, offset: Vec2s<L>) -> Vec2s<L> {
         if !self.is_on() {
             return offset;
         }
+        Vec2s::of_eights(
+            #[inline(always)]
+            |set| self.across_seams(offset.eight(set)),
+        )
+    }
+
+    #[inline(always)]
+    fn across_seams(&self, offset: Vec2s) -> Vec2s {
         let shortest = |offset: Lanes, period: f32| match period {
             0.0 => offset,
             _ => offset - (offset / period + 0.5).floor() * period,

@@ -42,8 +42,7 @@ macro_rules! elementwise {
 elementwise!(Add add, Sub sub, Mul mul);
 
 /// Eight records, in lanes.
-#[derive(Clone, Copy, Debug, Default, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Records<L = Lanes> {
     pub linear: Vec2s<L>,
     pub angular: L,
@@ -51,6 +50,15 @@ pub struct Records<L = Lanes> {
 }
 
 impl<L: Vector> Records<L> {
+    #[inline(always)]
+    pub fn of_eights(eight: impl Fn(usize) -> Records) -> Self {
+        Self {
+            linear: Vec2s::of_eights(|set| eight(set).linear),
+            angular: L::of_lanes(|set| eight(set).angular),
+            inverse: L::of_lanes(|set| eight(set).inverse),
+        }
+    }
+
     /// The records at the `rows` of each set of lanes.
     #[inline(always)]
     pub fn gather_all<'a>(records: &[Record], rows: impl Fn(usize) -> &'a Lookup) -> Self {
@@ -125,30 +133,30 @@ impl<L: Simd> Records<L> {
     }
 }
 
-/// Transposes eight structs of `f32`s into a struct with the same fields in lanes.
+/// The four numbers from `4 * index` on of each lane's item, in lanes.
 #[inline(always)]
-pub fn into_lanes<One: Pod, Eight: Pod>(items: [&One; WIDTH]) -> Eight {
-    const { assert!(size_of::<Eight>() == WIDTH * size_of::<One>()) };
-    let mut eight = [Eight::zeroed()];
-    for (index, records) in must_cast_slice_mut::<_, Records>(&mut eight).iter_mut().enumerate() {
-        let record = |lane: usize| must_cast_slice::<_, Record>(std::slice::from_ref(items[lane]))[index];
-        *records = Records::from_array(std::array::from_fn(record));
+pub fn into_lanes<'a, L: Vector, Item: Pod>(item: impl Fn(usize) -> &'a Item, index: usize) -> [L; 4] {
+    let record = |lane: usize| must_cast_slice::<_, Record>(std::slice::from_ref(item(lane)))[index];
+    let mut twos = [L::zero(); 4];
+    for (lane, twos) in twos.iter_mut().enumerate() {
+        *twos = L::of_eights(
+            #[inline(always)]
+            |set| Simd::join(record(set * WIDTH + lane), record(set * WIDTH + lane + 4)),
+        );
     }
-    eight[0]
+    L::transpose_fours(twos)
 }
 
 /// Undoes [`into_lanes`].
 #[inline(always)]
-pub fn from_lanes<One: Pod, Eight: Pod>(eight: &Eight) -> [One; WIDTH] {
-    const { assert!(size_of::<Eight>() == WIDTH * size_of::<One>()) };
-    let (mut items, fours) =
-        ([One::zeroed(); WIDTH], must_cast_slice::<_, Records>(std::slice::from_ref(eight)));
-    for (index, records) in fours.iter().enumerate() {
-        for (lane, record) in records.to_array().into_iter().enumerate() {
-            must_cast_slice_mut::<_, Record>(&mut items)[lane * fours.len() + index] = record;
+pub fn from_lanes<L: Vector, Item: Pod>(lanes: [L; 4], index: usize, items: &mut [Item]) {
+    let [a, b, c, d] = L::transpose_fours(lanes);
+    for set in 0..L::EIGHTS {
+        let records = Records::<L>::ones([a.eight(set), b.eight(set), c.eight(set), d.eight(set)]);
+        for (item, record) in items[set * WIDTH..][..WIDTH].iter_mut().zip(records) {
+            must_cast_slice_mut::<_, Record>(std::slice::from_mut(item))[index] = record;
         }
     }
-    items
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Lets the hottest kernels be written once, and run in the widest registers that the processor has.
 
 use std::marker::PhantomData;
-use std::ops::{Add, BitAnd, Div, Mul, Neg, Not, Sub};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub, SubAssign};
 
 use super::{LaneOps, Lanes, Record, WIDTH};
 
@@ -13,19 +13,25 @@ pub trait Vector:
     + Mul<Output = Self>
     + Div<Output = Self>
     + Neg<Output = Self>
+    + Mul<f32, Output = Self>
+    + AddAssign
+    + SubAssign
     + BitAnd<Output = Self>
+    + BitOr<Output = Self>
     + Not<Output = Self>
 {
     /// The register for one set.
     type Eight: Simd;
     /// How many sets it holds.
     const EIGHTS: usize;
+    const LANES: usize = WIDTH * Self::EIGHTS;
 
     fn of_eights(eight: impl Fn(usize) -> Self::Eight) -> Self;
     fn eight(self, index: usize) -> Self::Eight;
     fn splat(value: f32) -> Self;
     fn sqrt(self) -> Self;
     fn simd_gt(self, other: Self) -> Self;
+    fn simd_ge(self, other: Self) -> Self;
     fn select(self, yes: Self, no: Self) -> Self;
     fn to_bitmask(self) -> u32;
     /// Within each four lanes: the first two of both in turn, and then the last two.
@@ -46,6 +52,26 @@ pub trait Vector:
         Self::splat(0.0)
     }
 
+    #[inline(always)]
+    fn one() -> Self {
+        Self::splat(1.0)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self & Self::splat(f32::from_bits(u32::MAX >> 1))
+    }
+
+    #[inline(always)]
+    fn simd_lt(self, other: Self) -> Self {
+        other.simd_gt(self)
+    }
+
+    #[inline(always)]
+    fn simd_le(self, other: Self) -> Self {
+        other.simd_ge(self)
+    }
+
     /// The mask of the lanes above zero.
     #[inline(always)]
     fn is_positive(self) -> Self {
@@ -59,9 +85,12 @@ pub trait Vector:
 
     #[inline(always)]
     fn all(self) -> bool {
-        self.to_bitmask() == (1 << (WIDTH * Self::EIGHTS)) - 1
+        self.to_bitmask() == (1 << Self::LANES) - 1
     }
 }
+
+/// The lanes of the widest [`Vector`].
+pub const MOST_LANES: usize = 2 * WIDTH;
 
 /// A [`Vector`] of eight.
 pub trait Simd: Vector<Eight = Self> + From<Lanes> + Into<Lanes> {
@@ -145,6 +174,11 @@ impl Vector for Lanes {
     }
 
     #[inline(always)]
+    fn simd_ge(self, other: Self) -> Self {
+        self.simd_ge(other)
+    }
+
+    #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
         self.select(yes, no)
     }
@@ -225,6 +259,7 @@ mod tests {
         let (mask, bits) = (a.simd_gt(b), a.simd_gt(b).to_bitmask() >> (WIDTH * (L::EIGHTS - 1)));
         let sums =
             [a + b, a - b, a * b, a / b, a.sqrt(), a.lesser(b), a.greater(b), mask.select(a, b), !mask & a];
+        let masks = [a.simd_ge(b), a.simd_lt(b), a.simd_le(b), mask | a, a.abs(), a * 0.3];
         let moves =
             L::transpose_fours([a, b, -a, L::splat(bits as f32)]).into_iter().chain(a.interleave_fours(b));
         let bits = |lanes: L| {
@@ -232,7 +267,7 @@ mod tests {
             let lanes: Lanes = L::Eight::join(low, high).into();
             lanes.to_array().map(|it| if it.is_nan() { u32::MAX } else { it.to_bits() })
         };
-        sums.into_iter().chain(moves).map(bits).collect()
+        sums.into_iter().chain(masks).chain(moves).map(bits).collect()
     }
 
     #[test]

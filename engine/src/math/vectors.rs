@@ -2,13 +2,12 @@
 
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
-use bytemuck::Zeroable;
 use glam::Vec2;
 
 use super::{Lanes, Lookup, Simd, Vector, WIDTH, lanes_of, load};
 
 /// Eight vectors.
-#[derive(Clone, Copy, Debug, Default, Zeroable)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Vec2s<L = Lanes> {
     pub x: L,
@@ -57,6 +56,16 @@ impl<L: Vector> Vec2s<L> {
         let first = eight(0);
         let both = [first, if L::EIGHTS > 1 { eight(1) } else { first }];
         Self { x: L::of_lanes(|index| both[index].x), y: L::of_lanes(|index| both[index].y) }
+    }
+
+    #[inline(always)]
+    pub fn eight(self, set: usize) -> Vec2s {
+        Vec2s { x: self.x.eight(set).into(), y: self.y.eight(set).into() }
+    }
+
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self { x: L::zero(), y: L::zero() }
     }
 
     #[inline(always)]

@@ -1,19 +1,23 @@
-//! Pairs of parts that may touch, queued by the kernel that they need and run eight at a time.
+//! Pairs of parts that may touch, queued by the kernel that they need and run one in each lane.
 
-use std::array::from_fn;
+use bytemuck::Zeroable;
 
 use super::contact::{PartContact, Touch};
-use super::kernels::{Side, of_polygons, with_ball};
+use super::kernels;
 use super::placed::Placed;
-use crate::math::{WIDTH, Wrap, from_lanes, set_bits};
+use crate::math::{Level, MOST_LANES, Vector, Wrap, set_bits, with_widest_simd};
 
 /// Two parts, by their places in a list.
 type Candidate = [u32; 2];
+
+/// Contacts, and the places of their second parts.
+type Found<'a> = (&'a mut Vec<PartContact>, &'a mut Vec<u32>);
 
 #[derive(Default)]
 pub struct Candidates {
     /// By whether one part is a ball, and by whether one has more than four corners.
     queues: [[Vec<Candidate>; 2]; 2],
+    seconds: Vec<u32>,
 }
 
 impl Candidates {
@@ -24,28 +28,50 @@ impl Candidates {
         self.queues[usize::from((a == 1.0) | (b == 1.0))][usize::from((a > 4.0) | (b > 4.0))].push(candidate);
     }
 
-    /// Hands `found` the contacts of those that may touch, each with the place of its second part.
-    pub fn collide(
-        &mut self,
-        parts: &[Placed],
-        (wrap, dt): (Wrap, f32),
-        mut found: impl FnMut(PartContact, u32),
-    ) {
-        let kernels = [of_polygons::<4>, of_polygons::<8>, with_ball::<4>, with_ball::<8>];
+    /// Adds the contacts of those that may touch to `found`. Returns the place of each one's second part.
+    pub fn collide(&mut self, parts: &[Placed], slice: (Wrap, f32), found: &mut Vec<PartContact>) -> &[u32] {
+        self.seconds.clear();
+        let kernels = [drain::<4, false>, drain::<8, false>, drain::<4, true>, drain::<8, true>];
         for (queue, kernel) in self.queues.as_flattened_mut().iter_mut().zip(kernels) {
-            for eight in queue.chunks(WIDTH) {
-                let side =
-                    |side: usize| from_fn(|lane| &parts[eight[lane.min(eight.len() - 1)][side] as usize]);
-                let (a, b): (Side, Side) = (side(0), side(1));
-                let (touches, mask) = kernel(&a, &b, wrap, dt);
-                let touches: [Touch; WIDTH] = from_lanes(&touches);
-                for lane in set_bits(mask & ((1 << eight.len()) - 1)) {
-                    let (a, b, touch) = (a[lane], b[lane], touches[lane]);
-                    let (rows, ids, parts) = ([a.row, b.row], [a.id, b.id], [a.index, b.index]);
-                    found(PartContact { rows, ids, parts, touch }, eight[lane][1]);
-                }
+            if !queue.is_empty() {
+                kernel(queue, parts, slice, (found, &mut self.seconds));
             }
-            queue.clear();
+        }
+        &self.seconds
+    }
+}
+
+/// Empties a queue through its kernel, and adds the pairs that may touch to `found`.
+fn drain<const N: usize, const WITH_BALL: bool>(
+    queue: &mut Vec<Candidate>,
+    parts: &[Placed],
+    slice: (Wrap, f32),
+    found: Found,
+) {
+    with_widest_simd!(level, [found], in_lanes::<N, WITH_BALL, _>(level, queue, parts, slice, found));
+    queue.clear();
+}
+
+#[inline(always)]
+fn in_lanes<const N: usize, const WITH_BALL: bool, L: Vector>(
+    level: Level<L>,
+    queue: &[Candidate],
+    parts: &[Placed],
+    slice: (Wrap, f32),
+    (contacts, seconds): Found,
+) {
+    let (mut sides, mut touches) = ([[&parts[0]; MOST_LANES]; 2], [Touch::zeroed(); MOST_LANES]);
+    for candidates in queue.chunks(L::LANES) {
+        for lane in 0..L::LANES {
+            let [a, b] = candidates[lane.min(candidates.len() - 1)];
+            (sides[0][lane], sides[1][lane]) = (&parts[a as usize], &parts[b as usize]);
+        }
+        let mask = kernels::collide::<N, WITH_BALL, L>(level, &sides, slice, &mut touches);
+        for lane in set_bits(mask & ((1 << candidates.len()) - 1)) {
+            let (a, b, touch) = (sides[0][lane], sides[1][lane], touches[lane]);
+            let (rows, ids, parts) = ([a.row, b.row], [a.id, b.id], [a.index, b.index]);
+            contacts.push(PartContact { rows, ids, parts, touch });
+            seconds.push(candidates[lane][1]);
         }
     }
 }

@@ -72,10 +72,10 @@ impl<'a> Collider<'a> {
                 pair_parts(inputs, parts, [a, b], &mut self.candidates);
             }
         }
-        self.candidates.collide(parts, (inputs.wrap, inputs.dt), |contact, _| contacts.push(contact));
+        self.candidates.collide(parts, (inputs.wrap, inputs.dt), contacts);
     }
 
-    /// Adds the contacts of `rows` with obstacles.
+    /// Fills an empty list with the contacts of `rows` with obstacles.
     pub fn collide_obstacles(
         &mut self,
         inputs: Inputs<'a>,
@@ -103,8 +103,8 @@ impl<'a> Collider<'a> {
             }
         }
         self.touching.clear();
-        self.candidates
-            .collide(parts, (Wrap::default(), dt), |contact, other| self.touching.push((contact, other)));
+        let others = self.candidates.collide(parts, (Wrap::default(), dt), contacts);
+        self.touching.extend(contacts.drain(..).zip(others.iter().copied()));
 
         if inputs.wrap.is_on() {
             keep_nearest_images(&mut self.touching);

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::bodies::BodyId;
-use crate::math::{Lanes, Vec2s, Wrap};
+use crate::math::{MOST_LANES, Vec2s, Vector, Wrap, from_lanes, into_lanes};
 use crate::shape::Convex;
 
 /// Two parts that touch, or may within the slice.
@@ -50,16 +50,40 @@ pub struct Touch {
     pub thickness: f32,
 }
 
-/// Eight [touches](Touch).
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Touches {
-    pub normal: Vec2s,
-    pub arms: [Vec2s; 2],
-    pub offset: Vec2s,
-    pub gaps: [Lanes; 2],
-    pub feature: Lanes,
-    pub thickness: Lanes,
+/// A [`Touch`] in each lane.
+#[derive(Clone, Copy)]
+pub struct Touches<L> {
+    pub normal: Vec2s<L>,
+    pub arms: [Vec2s<L>; 2],
+    pub offset: Vec2s<L>,
+    pub gaps: [L; 2],
+    pub feature: L,
+    pub thickness: L,
+}
+
+impl<L: Vector> Touches<L> {
+    #[inline(always)]
+    pub fn of<'a>(touch: impl Fn(usize) -> &'a Touch + Copy) -> Self {
+        let [x, y, first_x, first_y] = into_lanes(touch, 0);
+        let [second_x, second_y, offset_x, offset_y] = into_lanes(touch, 1);
+        let [first_gap, second_gap, feature, thickness] = into_lanes(touch, 2);
+        Self {
+            normal: Vec2s { x, y },
+            arms: [Vec2s { x: first_x, y: first_y }, Vec2s { x: second_x, y: second_y }],
+            offset: Vec2s { x: offset_x, y: offset_y },
+            gaps: [first_gap, second_gap],
+            feature,
+            thickness,
+        }
+    }
+
+    #[inline(always)]
+    pub fn write(self, touches: &mut [Touch; MOST_LANES]) {
+        let Self { normal, arms: [first, second], offset, gaps, feature, thickness } = self;
+        from_lanes([normal.x, normal.y, first.x, first.y], 0, touches);
+        from_lanes([second.x, second.y, offset.x, offset.y], 1, touches);
+        from_lanes([gaps[0], gaps[1], feature, thickness], 2, touches);
+    }
 }
 
 impl Touch {

@@ -1,53 +1,58 @@
-//! The two kernels, for eight pairs of parts at a time: two polygons, and anything with a ball.
-//!
-//! Each gives the pairs' contacts, and the bitmask of those that may touch in the step.
+//! The two kernels, for a pair of parts in each lane: two polygons, and anything with a ball.
 
-use std::array::from_fn;
-
+use bytemuck::Zeroable;
 use glam::Vec2;
 
 use super::contact::{Touch, Touches};
 use super::hulls::Hulls;
 use super::manifold::Manifolds;
-use super::placed::{Placed, Stances};
+use super::placed::{Placed, Side, Stances};
 use super::time_of_impact::Sweeps;
-use crate::math::{Lanes, Pose, Vec2s, WIDTH, Wrap, from_lanes, into_lanes, lanes_of};
+use crate::math::{Lanes, Level, MOST_LANES, Pose, Vec2s, Vector, Wrap};
 use crate::shape::Convex;
 
-/// One side of eight pairs.
-pub type Side<'a> = [&'a Placed<'a>; WIDTH];
-
+/// The contacts of parts with up to `N` corners, and the bitmask of those that may touch in the slice.
+/// If `WITH_BALL`, one of each pair is a ball.
 #[inline(always)]
-fn stances(side: &Side) -> Stances {
-    into_lanes(from_fn(|lane| &side[lane].stance))
+pub fn collide<const N: usize, const WITH_BALL: bool, L: Vector>(
+    _: Level<L>,
+    [a, b]: &[Side; 2],
+    (wrap, dt): (Wrap, f32),
+    contacts: &mut [Touch; MOST_LANES],
+) -> u32 {
+    let (touches, mask) =
+        if WITH_BALL { with_ball::<N, L>(a, b, wrap, dt) } else { of_polygons::<N, L>(a, b, wrap, dt) };
+    touches.write(contacts);
+    mask
 }
 
 #[inline(always)]
-fn hulls<const N: usize>(side: &Side, stances: &Stances) -> Hulls<N> {
-    Hulls::new(from_fn(|lane| side[lane].core), stances)
-}
-
-pub fn of_polygons<const N: usize>(a: &Side, b: &Side, wrap: Wrap, dt: f32) -> (Touches, u32) {
-    let (of_a, of_b) = (stances(a), stances(b));
-    let (a, b, passages) = (hulls::<N>(a, &of_a), hulls(b, &of_b), Sweeps::new(&of_a, &of_b, wrap, dt));
-    passages.touches(
+fn of_polygons<const N: usize, L: Vector>(a: &Side, b: &Side, wrap: Wrap, dt: f32) -> (Touches<L>, u32) {
+    let (of_a, of_b) = (Stances::of(a), Stances::of(b));
+    let (a, b) = (Hulls::<N, L>::new(a, &of_a), Hulls::new(b, &of_b));
+    let sweeps = Sweeps::new(&of_a, &of_b, wrap, dt);
+    sweeps.touches(
         #[inline(always)]
-        |offset| Manifolds::of_polygons(&a, &b.moved(offset), passages.flush(), passages.far()),
+        |offset| Manifolds::of_polygons(&a, &b.moved(offset), sweeps.flush(), sweeps.far()),
     )
 }
 
 /// Works with the ball second, and turns the contacts round where it was first.
-pub fn with_ball<const N: usize>(a: &Side, b: &Side, wrap: Wrap, dt: f32) -> (Touches, u32) {
-    let pick = |lane: usize, yes, no| std::hint::select_unpredictable(b[lane].stance.corners == 1.0, yes, no);
-    let (part, ball): (Side, Side) =
-        (from_fn(|lane| pick(lane, a[lane], b[lane])), from_fn(|lane| pick(lane, b[lane], a[lane])));
-    let (of_part, ball) = (stances(&part), stances(&ball));
-    let part = hulls::<N>(&part, &of_part);
+#[inline(always)]
+fn with_ball<const N: usize, L: Vector>(a: &Side, b: &Side, wrap: Wrap, dt: f32) -> (Touches<L>, u32) {
+    let (mut part, mut ball) = (*a, *b);
+    for lane in 0..L::LANES {
+        let is_second = b[lane].stance.corners == 1.0;
+        part[lane] = std::hint::select_unpredictable(is_second, a[lane], b[lane]);
+        ball[lane] = std::hint::select_unpredictable(is_second, b[lane], a[lane]);
+    }
+    let (of_part, ball) = (Stances::of(&part), Stances::of(&ball));
+    let part = Hulls::<N, L>::new(&part, &of_part);
     let (seen, mask) = Sweeps::new(&of_part, &ball, wrap, dt).touches(
         #[inline(always)]
         |offset| Manifolds::of_ball(&part, ball.origin + offset, ball.radius),
     );
-    let in_order = lanes_of(|lane| b[lane].stance.corners).simd_eq(Lanes::ONE);
+    let in_order = Stances::<L>::of(b).corners.simd_le(L::one());
     let touches = Touches {
         normal: Vec2s::select(in_order, seen.normal, -seen.normal),
         arms: [Vec2s::select(in_order, seen.arms[0], seen.arms[0] - seen.offset); 2],
@@ -62,9 +67,11 @@ pub fn overlap(a: &Convex, b: &Convex) -> Option<(Vec2, Vec2)> {
     let mut placed = [a, b].map(|part| Placed::new(part, Pose::IDENTITY));
     // With no thickness, no tolerance applies.
     placed[0].stance.thickness = 0.0;
-    let kernel = if a.count.min(b.count) == 1 { with_ball::<8> } else { of_polygons::<8> };
-    let (touches, _) = kernel(&[&placed[0]; WIDTH], &[&placed[1]; WIDTH], Wrap::default(), 0.0);
-    let [touch, ..]: [Touch; WIDTH] = from_lanes(&touches);
+    let kernel =
+        if a.count.min(b.count) == 1 { collide::<8, true, Lanes> } else { collide::<8, false, Lanes> };
+    let (sides, mut touches) = (placed.each_ref().map(|it| [it; MOST_LANES]), [Touch::zeroed(); MOST_LANES]);
+    kernel(Level::default(), &sides, (Wrap::default(), 0.0), &mut touches);
+    let touch = touches[0];
     (touch.gap() <= 0.0).then(|| (touch.arms[usize::from(touch.gaps[1] < touch.gaps[0])], touch.normal))
 }
 

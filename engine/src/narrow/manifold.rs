@@ -1,49 +1,49 @@
-//! Where two convex parts touch, or come closest, for eight pairs at once.
+//! Where two convex parts touch, or come closest, for a pair in each lane.
 
 use super::hulls::{Edges, Hulls};
-use crate::math::{LaneOps, Lanes, Vec2s};
-
-const ZERO: Lanes = Lanes::ZERO;
+use crate::math::{Vec2s, Vector};
 
 /// The gap of a point that is not there.
-const NO_POINT: Lanes = Lanes::splat(f32::INFINITY);
+const NO_POINT: f32 = f32::INFINITY;
 
 /// One or two points, with a shared normal from the first part to the second.
 #[derive(Clone, Copy)]
-pub struct Manifolds {
-    pub normal: Vec2s,
+pub struct Manifolds<L> {
+    pub normal: Vec2s<L>,
     /// Midway between the surfaces, in order along the tangent. A single point is there twice.
-    pub points: [Vec2s; 2],
+    pub points: [Vec2s<L>; 2],
     /// Negative for overlap. A single point's second gap is infinite.
-    pub gaps: [Lanes; 2],
+    pub gaps: [L; 2],
     /// The two edges that face each other, which names the manifold from step to step.
-    pub feature: Lanes,
+    pub feature: L,
 }
 
-impl Manifolds {
+impl<L: Vector> Manifolds<L> {
     #[inline(always)]
-    fn single(normal: Vec2s, point: Vec2s, gap: Lanes) -> Self {
-        Self { normal, points: [point; 2], gaps: [gap, NO_POINT], feature: -Lanes::ONE }
+    fn single(normal: Vec2s<L>, point: Vec2s<L>, gap: L) -> Self {
+        Self { normal, points: [point; 2], gaps: [gap, L::splat(NO_POINT)], feature: -L::one() }
     }
 
     #[inline(always)]
-    fn select(mask: Lanes, yes: Self, no: Self) -> Self {
-        let point = |index: usize| Vec2s::select(mask, yes.points[index], no.points[index]);
+    fn select(mask: L, yes: Self, no: Self) -> Self {
         Self {
             normal: Vec2s::select(mask, yes.normal, no.normal),
-            points: [point(0), point(1)],
+            points: [
+                Vec2s::select(mask, yes.points[0], no.points[0]),
+                Vec2s::select(mask, yes.points[1], no.points[1]),
+            ],
             gaps: [mask.select(yes.gaps[0], no.gaps[0]), mask.select(yes.gaps[1], no.gaps[1])],
             feature: mask.select(yes.feature, no.feature),
         }
     }
 
     #[inline(always)]
-    pub fn gap(&self) -> Lanes {
+    pub fn gap(&self) -> L {
         self.gaps[1].lesser(self.gaps[0])
     }
 
     #[inline(always)]
-    pub fn of_ball<const N: usize>(part: &Hulls<N>, center: Vec2s, radius: Lanes) -> Self {
+    pub fn of_ball<const N: usize>(part: &Hulls<N, L>, center: Vec2s<L>, radius: L) -> Self {
         let (distance, normal) = part.nearest(center);
         let gap = distance - radius;
         Self::single(normal, center - normal * (radius + gap * 0.5), gap)
@@ -54,7 +54,7 @@ impl Manifolds {
     /// Differences below `flush` do not change which face is used. Parts that are more than `far`
     /// apart may be given a plane that shows only that.
     #[inline(always)]
-    pub fn of_polygons<const N: usize>(a: &Hulls<N>, b: &Hulls<N>, flush: Lanes, far: Lanes) -> Self {
+    pub fn of_polygons<const N: usize>(a: &Hulls<N, L>, b: &Hulls<N, L>, flush: L, far: L) -> Self {
         let ((face_a, height_a), (face_b, height_b)) = (a.best_face(b), b.best_face(a));
         let is_a = height_a.simd_gt(height_b + flush * 0.1);
         let (face, height) = (Edges::select(is_a, face_a, face_b), is_a.select(height_a, height_b));
@@ -70,7 +70,7 @@ impl Manifolds {
 
         // If the deepest corner lies beside the face and not over it, two corners are closest.
         let least_gap = height - a.radius - b.radius;
-        let is_exact = is_over_face & (height.simd_le(ZERO) | clipped.gap().simd_le(least_gap + flush));
+        let is_exact = is_over_face & (height.simd_le(L::zero()) | clipped.gap().simd_le(least_gap + flush));
         let apart = Self::single(clipped.normal, clipped.points[0], least_gap);
         let mut manifolds = Self::select(is_exact, clipped, apart);
         let by_corners = !is_exact & least_gap.simd_le(far);
@@ -82,32 +82,35 @@ impl Manifolds {
 
     /// The part of `edge` that is over `face`, and the mask of the lanes where some of it is.
     #[inline(always)]
-    fn clip(face: Edges, edge: Edges, [radius_a, radius_b]: [Lanes; 2], face_is_a: Lanes) -> (Self, Lanes) {
+    fn clip(face: Edges<L>, edge: Edges<L>, [radius_a, radius_b]: [L; 2], face_is_a: L) -> (Self, L) {
         // In the face's frame, x is height and y runs along it. The other edge runs backwards.
         let (normal, level) = (face.normal, face.normal.dot(face.start));
-        let framed = |corner: Vec2s| Vec2s { x: normal.dot(corner) - level, y: normal.cross(corner) };
-        let (start, end) = (framed(edge.end), framed(edge.start));
+        let start = Vec2s { x: normal.dot(edge.end) - level, y: normal.cross(edge.end) };
+        let end = Vec2s { x: normal.dot(edge.start) - level, y: normal.cross(edge.start) };
         let (low, high) = (normal.cross(face.start), normal.cross(face.end));
         let is_over_face = start.y.simd_le(high) & end.y.simd_ge(low);
         let slope =
-            Vec2s { x: end.y.simd_gt(start.y) & ((end.x - start.x) / (end.y - start.y)), y: Lanes::ONE };
-        let (start, end) =
-            (start + slope * (low - start.y).greater(ZERO), end - slope * (end.y - high).greater(ZERO));
+            Vec2s { x: end.y.simd_gt(start.y) & ((end.x - start.x) / (end.y - start.y)), y: L::one() };
+        let (start, end) = (
+            start + slope * (low - start.y).greater(L::zero()),
+            end - slope * (end.y - high).greater(L::zero()),
+        );
         let (one, other) = (Vec2s::select(face_is_a, start, end), Vec2s::select(face_is_a, end, start));
         let lift = face_is_a.select(radius_a - radius_b, radius_b - radius_a);
-        let point = |at: Vec2s| Vec2s { x: level + (at.x + lift) * 0.5, y: at.y }.rotated(normal);
+        let first = Vec2s { x: level + (one.x + lift) * 0.5, y: one.y };
+        let second = Vec2s { x: level + (other.x + lift) * 0.5, y: other.y };
         let clipped = Self {
             normal: Vec2s::select(face_is_a, normal, -normal),
-            points: [point(one), point(other)],
+            points: [first.rotated(normal), second.rotated(normal)],
             gaps: [one.x - (radius_a + radius_b), other.x - (radius_a + radius_b)],
             feature: face_is_a.select(face.index * 8.0 + edge.index, edge.index * 8.0 + face.index),
         };
         (clipped, is_over_face)
     }
 
-    #[inline(never)]
-    fn of_corners<const N: usize>(a: &Hulls<N>, b: &Hulls<N>) -> Self {
-        let mut closest = Self::single(Vec2s::default(), Vec2s::default(), NO_POINT);
+    #[inline(always)]
+    fn of_corners<const N: usize>(a: &Hulls<N, L>, b: &Hulls<N, L>) -> Self {
+        let mut closest = Self::single(Vec2s::zero(), Vec2s::zero(), L::splat(NO_POINT));
         for (corners_of, part, towards_b) in [(a, b, -1.0), (b, a, 1.0)] {
             for corner in corners_of.corners {
                 let seen = Self::of_ball(part, corner, corners_of.radius);

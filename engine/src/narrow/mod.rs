@@ -1,7 +1,7 @@
 //! The narrow phase: where exactly do shapes touch each other, and bodies touch obstacles?
 //!
 //! Two plain balls need nothing from here: the solver finds their normal. For all else, the parts
-//! are [placed] and paired into [candidates], and eight at a time get a [manifold]. Contacts are
+//! are [placed] and paired into [candidates], and a register of them at a time get a [manifold]. Contacts are
 //! made before they close, at the pose of [first impact](time_of_impact), which is what stops fast bodies.
 
 mod candidates;

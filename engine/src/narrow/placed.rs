@@ -10,7 +10,7 @@ use super::contact::{IMAGE_SHIFT, thickness_of};
 use crate::bodies::{BodyId, Table};
 use crate::broad::{Nearby, Pair};
 use crate::buffer::recycled;
-use crate::math::{Lanes, Pose, Vec2s, rotation, set_bits};
+use crate::math::{MOST_LANES, Pose, Vec2s, Vector, into_lanes, rotation, set_bits};
 use crate::shape::Convex;
 
 /// Where a part is, and how it moves.
@@ -31,18 +31,40 @@ pub struct Stance {
     pub corners: f32,
 }
 
-/// Eight [stances](Stance).
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Stances {
-    pub position: Vec2s,
-    pub velocity: Vec2s,
-    pub rotation: Vec2s,
-    pub origin: Vec2s,
-    pub radius: Lanes,
-    pub thickness: Lanes,
-    pub margin: Lanes,
-    pub corners: Lanes,
+/// A [`Stance`] in each lane.
+#[derive(Clone, Copy)]
+pub struct Stances<L> {
+    pub position: Vec2s<L>,
+    pub velocity: Vec2s<L>,
+    pub rotation: Vec2s<L>,
+    pub origin: Vec2s<L>,
+    pub radius: L,
+    pub thickness: L,
+    pub margin: L,
+    pub corners: L,
+}
+
+/// One side of a pair in each lane. Narrower registers leave the last out.
+pub type Side<'a> = [&'a Placed<'a>; MOST_LANES];
+
+impl<L: Vector> Stances<L> {
+    #[inline(always)]
+    pub fn of(side: &Side) -> Self {
+        let stance = |lane: usize| &side[lane].stance;
+        let [x, y, velocity_x, velocity_y] = into_lanes(stance, 0);
+        let [cosine, sine, origin_x, origin_y] = into_lanes(stance, 1);
+        let [radius, thickness, margin, corners] = into_lanes(stance, 2);
+        Self {
+            position: Vec2s { x, y },
+            velocity: Vec2s { x: velocity_x, y: velocity_y },
+            rotation: Vec2s { x: cosine, y: sine },
+            origin: Vec2s { x: origin_x, y: origin_y },
+            radius,
+            thickness,
+            margin,
+            corners,
+        }
+    }
 }
 
 /// One convex part of a body.

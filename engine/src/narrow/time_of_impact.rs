@@ -3,29 +3,27 @@
 use super::contact::Touches;
 use super::manifold::Manifolds;
 use super::placed::Stances;
-use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
+use crate::math::{Vec2s, Vector, Wrap};
 use crate::tuning::{FLUSH, SKIN};
-
-const ZERO: Lanes = Lanes::ZERO;
 
 /// The most steps of Newton's method. Nearly all pairs take one or two.
 const MAX_TRIES: usize = 16;
 
-/// How the parts of eight pairs move against each other in a step.
+/// How the parts of a pair in each lane move against each other in a step.
 #[derive(Clone, Copy)]
-pub struct Sweeps {
+pub struct Sweeps<L> {
     /// From the first body's centre of mass to the second's.
-    offset: Vec2s,
+    offset: Vec2s<L>,
     /// How far that changes.
-    travel: Vec2s,
+    travel: Vec2s<L>,
     /// The widest gap, at the closest point of the way, that makes a contact.
-    margin: Lanes,
-    thickness: Lanes,
+    margin: L,
+    thickness: L,
 }
 
-impl Sweeps {
+impl<L: Vector> Sweeps<L> {
     #[inline(always)]
-    pub fn new(a: &Stances, b: &Stances, wrap: Wrap, dt: f32) -> Self {
+    pub fn new(a: &Stances<L>, b: &Stances<L>, wrap: Wrap, dt: f32) -> Self {
         let thickness = a.thickness.lesser(b.thickness);
         Self {
             offset: wrap.shortest_lanes(b.position - a.position),
@@ -37,13 +35,13 @@ impl Sweeps {
 
     /// The difference below which faces are flush.
     #[inline(always)]
-    pub fn flush(&self) -> Lanes {
+    pub fn flush(&self) -> L {
         self.thickness * FLUSH
     }
 
     /// A gap that the parts cannot close in the step.
     #[inline(always)]
-    pub fn far(&self) -> Lanes {
+    pub fn far(&self) -> L {
         self.margin + self.travel.x.abs() + self.travel.y.abs()
     }
 
@@ -53,22 +51,22 @@ impl Sweeps {
     /// Parts that pass close by get a plane that keeps them apart all the way. So an open contact
     /// never stops a body that would have missed.
     #[inline(always)]
-    pub fn touches(&self, at: impl Fn(Vec2s) -> Manifolds) -> (Touches, u32) {
-        let (mut share, mut tries) = (ZERO, 0);
+    pub fn touches(&self, at: impl Fn(Vec2s<L>) -> Manifolds<L>) -> (Touches<L>, u32) {
+        let (mut share, mut tries) = (L::zero(), 0);
         // Distance is convex along the way, so Newton's method closes in from the near side.
         let (manifolds, closing) = loop {
             let manifolds = at(self.offset + self.travel * share);
             let (gap, closing) = (manifolds.gap(), -self.travel.dot(manifolds.normal));
-            let goes_on = gap.simd_gt(self.flush() * 0.25) & gap.simd_lt(closing * (Lanes::ONE - share));
-            if goes_on.none() || tries == MAX_TRIES {
+            let goes_on = gap.simd_gt(self.flush() * 0.25) & gap.simd_lt(closing * (L::one() - share));
+            if !goes_on.any() || tries == MAX_TRIES {
                 break (manifolds, closing);
             }
             (share, tries) = (share + (goes_on & (gap / closing)), tries + 1);
         };
-        let has_passed = share.simd_gt(ZERO) & closing.simd_le(ZERO);
-        let least_gap = manifolds.gap() + closing * share - closing.greater(ZERO);
+        let has_passed = share.is_positive() & closing.simd_le(L::zero());
+        let least_gap = manifolds.gap() + closing * share - closing.greater(L::zero());
         // Levers are those of the moment of touching, with what is left of the gap closed.
-        let closed = manifolds.normal * manifolds.gap().greater(ZERO);
+        let closed = manifolds.normal * manifolds.gap().greater(L::zero());
         let touches = Touches {
             normal: manifolds.normal,
             arms: [manifolds.points[0] - closed * 0.5, manifolds.points[1] - closed * 0.5],

@@ -1,10 +1,8 @@
-//! Eight contacts between plain balls, as they are stored, and the view that kernels take of them.
+//! Eight contacts between plain balls, as they are stored.
 
-use std::marker::PhantomData;
-
-use super::sides::Both;
+use super::batches::{self, Paired};
 use crate::bodies::Material;
-use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector, lanes_of};
+use crate::math::{Lanes, Lookup, Vec2s, Vector, lanes_of};
 
 /// Eight contacts. What the solve pass needs comes first, so it loads half of the batch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,54 +50,23 @@ impl Batch {
     }
 }
 
-/// As many batches of one colour as a register holds. They share no body, so it changes no bit
-/// whether they run together or in turn.
-pub struct Batches<'a, L>(pub &'a mut [Batch], PhantomData<L>);
-
-impl<'a, L: Vector> Batches<'a, L> {
-    /// Those from `first` on.
+impl Paired for Batch {
     #[inline(always)]
-    pub fn at(batches: &'a mut [Batch], first: usize) -> Self {
-        Self(&mut batches[first..][..L::EIGHTS], PhantomData)
+    fn rows(&self) -> [&Lookup; 2] {
+        [&self.a, &self.b]
     }
+}
 
-    #[inline(always)]
-    pub fn get(&self, field: impl Fn(&Batch) -> Lanes) -> L {
-        L::of_lanes(|set| field(&self.0[set]))
-    }
+pub type Batches<'a, L> = batches::Batches<'a, Batch, L>;
 
-    #[inline(always)]
-    pub fn set(&mut self, field: impl Fn(&mut Batch) -> &mut Lanes, value: L) {
-        for set in 0..L::EIGHTS {
-            *field(&mut self.0[set]) = value.eight(set).into();
-        }
-    }
-
+impl<L: Vector> Batches<'_, L> {
     #[inline(always)]
     pub fn normal(&self) -> Vec2s<L> {
-        Vec2s::of_eights(|set| self.0[set].normal)
+        self.vector(|it| it.normal)
     }
 
     #[inline(always)]
     pub fn radii(&self) -> [L; 2] {
         [self.get(|it| it.radius_a), self.get(|it| it.radius_b)]
-    }
-
-    #[inline(always)]
-    pub fn gather(&self, records: &[Record]) -> Both<L> {
-        let a = Records::gather_all(records, |set| &self.0[set].a);
-        Both { a, b: Records::gather_all(records, |set| &self.0[set].b) }
-    }
-
-    #[inline(always)]
-    pub fn scatter(&self, both: Both<L>, records: &mut [Record]) {
-        both.a.scatter_all(records, |set| &self.0[set].a);
-        both.b.scatter_all(records, |set| &self.0[set].b);
-    }
-
-    #[inline(always)]
-    pub fn scatter_linear(&self, both: Both<L>, records: &mut [Record]) {
-        both.a.scatter_linear(records, |set| &self.0[set].a);
-        both.b.scatter_linear(records, |set| &self.0[set].b);
     }
 }

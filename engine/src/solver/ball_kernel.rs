@@ -51,7 +51,7 @@ impl<L: Vector> Batches<'_, L> {
         let (ends, [radius_a, radius_b]) = (self.gather(window.velocities), self.radii());
         let impact = impact(offset, ends.relative() * L::splat(context.slice.length), radius_a + radius_b);
         let distance = impact.length();
-        let mut normal = impact * (L::splat(1.0) / distance);
+        let mut normal = impact * (L::one() / distance);
         if !distance.is_positive().all() {
             let scattered = Vec2s::of_eights(|set| scattered_normals(&self.0[set]));
             normal = Vec2s::select(distance.is_positive(), normal, scattered);
@@ -76,8 +76,8 @@ impl<L: Vector> Batches<'_, L> {
             let impulse = normal * load + normal.perp() * tangent;
             gains.a.linear -= impulse * ends.a.inverse;
             gains.b.linear += impulse * ends.b.inverse;
-            gains.a.angular = gains.a.angular - turn_a * tangent;
-            gains.b.angular = gains.b.angular - turn_b * tangent;
+            gains.a.angular -= turn_a * tangent;
+            gains.b.angular -= turn_b * tangent;
             self.scatter(gains, window.gains);
         }
         let approach = -ends.relative().dot(normal);
@@ -88,12 +88,6 @@ impl<L: Vector> Batches<'_, L> {
     fn set_impulses(&mut self, normal: L, tangent: L) {
         self.set(|it| &mut it.normal_impulse, normal);
         self.set(|it| &mut it.tangent_impulse, tangent);
-    }
-
-    #[inline(always)]
-    fn add_to_total(&mut self, impulse: L) {
-        let total = impulse + self.get(|it| it.total_impulse);
-        self.set(|it| &mut it.total_impulse, total);
     }
 
     /// The spin that a unit of tangent impulse takes from each ball.
@@ -109,7 +103,7 @@ impl<L: Vector> Batches<'_, L> {
         let (gap, load) = (self.get(|it| it.gap), self.get(|it| it.normal_impulse));
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let open = gap.is_positive();
-        let mass = open.select(L::splat(1.0), spring.gain) / ends.inverse_mass();
+        let mass = open.select(L::one(), spring.gain) / ends.inverse_mass();
         let speed = ends.relative().dot(normal) + gap * open.select(spring.open_rate, spring.rate);
         let change = ((!open & spring.leak) * load - speed * mass).greater(-load);
         self.set(|it| &mut it.normal_impulse, load + change);
@@ -130,7 +124,7 @@ impl<L: Vector> Batches<'_, L> {
             return;
         }
         let (turns, mut ends) = (self.turns(&shifts), self.gather(velocities));
-        let mass = L::splat(1.0) / ends.inverse_mass();
+        let mass = L::one() / ends.inverse_mass();
         let speed = ends.relative().dot(normal) + gap.greater(L::zero()) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
         let most = gap.is_positive().select(old_load, L::splat(f32::MAX));
@@ -138,7 +132,7 @@ impl<L: Vector> Batches<'_, L> {
         let tangent = self.solve_friction(&mut ends, turns, old_tangent, friction * load);
         ends.push_linear(normal * (load - old_load) + normal.perp() * (tangent - old_tangent));
         self.set_impulses(load, tangent);
-        self.add_to_total(load);
+        self.add(|it| &mut it.total_impulse, load);
         self.scatter(ends, velocities);
     }
 
@@ -150,8 +144,8 @@ impl<L: Vector> Batches<'_, L> {
         let slip = normal.cross(ends.relative()) - ends.a.angular * radius_a - ends.b.angular * radius_b;
         let inverse_mass = ends.inverse_mass() + turn_a * radius_a + turn_b * radius_b;
         let impulse = (applied - slip / inverse_mass).within(-limit, limit);
-        ends.a.angular = ends.a.angular - turn_a * (impulse - applied);
-        ends.b.angular = ends.b.angular - turn_b * (impulse - applied);
+        ends.a.angular -= turn_a * (impulse - applied);
+        ends.b.angular -= turn_b * (impulse - applied);
         impulse
     }
 }
@@ -169,7 +163,7 @@ impl<L: Simd> Batches<'_, L> {
         if !hit.any() {
             return false;
         }
-        self.strike(ends, hit & (approach * (restitution + L::splat(1.0))), window, friction);
+        self.strike(ends, hit & (approach * (restitution + L::one())), window, friction);
         rebound.speed = (hit & approach).greater(rebound.speed.into()).into();
         true
     }
@@ -197,7 +191,7 @@ impl<L: Simd> Batches<'_, L> {
         let tangent = self.solve_friction(&mut ends, turns, L::zero(), friction * impulse);
         ends.push_linear(normal * impulse + normal.perp() * tangent);
         self.scatter(ends, window.velocities);
-        self.add_to_total(impulse);
+        self.add(|it| &mut it.total_impulse, impulse);
     }
 
     /// Moves the balls, so that each overlap is `share` less than it was at the start.
@@ -246,5 +240,5 @@ fn impact<L: Vector>(offset: Vec2s<L>, travel: Vec2s<L>, reach: L) -> Vec2s<L> {
     }
     let root =
         (closing * closing - pace * (offset.length_squared() - reach * reach)).greater(L::zero()).sqrt();
-    Vec2s::select(moves, offset + travel * ((closing - root) / pace).within(L::zero(), L::splat(1.0)), offset)
+    Vec2s::select(moves, offset + travel * ((closing - root) / pace).within(L::zero(), L::one()), offset)
 }

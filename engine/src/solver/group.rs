@@ -17,7 +17,7 @@ use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, LOCAL_BOUNCE_PASSES, PARTING_
 pub struct Group {
     pub block_joints: BlockJoints,
     pub links: Links,
-    pub tethers: Links,
+    pub anchored_links: Links,
     pub balls: BallContacts,
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
@@ -75,7 +75,7 @@ impl Group {
             let mut goes_on = self.joint_count > 0
                 && (self.block_joints.run(pass, window, context)
                     | self.links.run(pass, window, context)
-                    | self.tethers.run(pass, window, context));
+                    | self.anchored_links.run(pass, window, context));
             let (balls, lent) = (&mut self.balls, &mut *window);
             goes_on |= balls.len > 0
                 && with_widest_simd!(level, [balls, lent], balls.run(level, pass, lent, context));

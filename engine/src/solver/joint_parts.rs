@@ -71,23 +71,23 @@ pub struct Connections {
     /// Springs, ropes and distance joints between two dynamic bodies.
     pub links: Vec<Connection>,
     /// Those with one dynamic body.
-    pub tethers: Vec<Connection>,
+    pub anchored_links: Vec<Connection>,
     /// All other joints.
     pub block_joints: Vec<Connection>,
 }
 
 impl Connections {
     fn lists(&mut self) -> [&mut Vec<Connection>; 3] {
-        [&mut self.links, &mut self.tethers, &mut self.block_joints]
+        [&mut self.links, &mut self.anchored_links, &mut self.block_joints]
     }
 
     pub fn rows(&self) -> impl Iterator<Item = u32> {
-        let connections = self.links.iter().chain(&self.tethers).chain(&self.block_joints);
+        let connections = self.links.iter().chain(&self.anchored_links).chain(&self.block_joints);
         connections.flat_map(|connection| connection.ends).filter_map(End::row)
     }
 
     pub fn len(&self) -> usize {
-        self.links.len() + self.tethers.len() + self.block_joints.len()
+        self.links.len() + self.anchored_links.len() + self.block_joints.len()
     }
 }
 
@@ -149,7 +149,7 @@ fn add(slot: u32, attached: &Attached, store: &Store, strips: Strips, groups: &m
     let list = match first.row().and(second.row()) {
         _ if !attached.joint.kind.is_link() => &mut group.block_joints,
         Some(_) => &mut group.links,
-        None => &mut group.tethers,
+        None => &mut group.anchored_links,
     };
     list.push(Connection { slot, ends: [first, second] });
 }

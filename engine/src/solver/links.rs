@@ -218,8 +218,8 @@ impl Batch {
         let (a, b) = (attachments(0), attachments(1));
         self.offset = context.wrap.shortest_lanes(Vec2s::of(|lane| b[lane].center - a[lane].center));
         self.arms = [Vec2s::of(|lane| a[lane].arm), Vec2s::of(|lane| b[lane].arm)];
-        self.sides.inverse_inertia_a = lanes_of(|lane| a[lane].inverse_inertia);
-        self.sides.inverse_inertia_b = lanes_of(|lane| b[lane].inverse_inertia);
+        self.sides.inertias.a = lanes_of(|lane| a[lane].inverse_inertia);
+        self.sides.inertias.b = lanes_of(|lane| b[lane].inverse_inertia);
         self.has_arms = true;
         Records::from_array(b.map(|attachment| attachment.velocity))
     }
@@ -247,7 +247,7 @@ impl Batch {
 
     #[inline(always)]
     fn apply(&mut self, both: &mut Both, impulse: Lanes) {
-        self.sides.push_along(both, self.axis, impulse);
+        self.sides.inertias.push_along(both, self.axis, impulse);
         self.applied += self.axis.direction * impulse;
         self.applied_turns[0] += self.axis.lever_a * impulse;
         self.applied_turns[1] += self.axis.lever_b * impulse;
@@ -259,8 +259,8 @@ impl Batch {
         let masses = self.sides.gather(window.velocities, driven);
         if self.has_springs {
             let Axis { lever_a, lever_b, .. } = self.axis;
-            let compliance_a = masses.a.inverse + self.sides.inverse_inertia_a * lever_a * lever_a;
-            let compliance_b = masses.b.inverse + self.sides.inverse_inertia_b * lever_b * lever_b;
+            let compliance_a = masses.a.inverse + self.sides.inertias.a * lever_a * lever_a;
+            let compliance_b = masses.b.inverse + self.sides.inertias.b * lever_b * lever_b;
             let shared = compliance_a * plan.sharers[0] + compliance_b * plan.sharers[1];
             self.spring = plan.stiffnesses.spring(compliance_a + compliance_b, shared, &context.slice);
         }
@@ -276,8 +276,8 @@ impl Batch {
     fn absorb(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) -> bool {
         let mut both = self.sides.gather(window.velocities, driven);
         let change = Stop::relaxed(context).correction(self.length, self.stops, both.along(self.axis));
-        let impulse = change / self.sides.compliance(both.inverse_mass(), self.axis, self.axis);
-        self.sides.push_along(&mut both, self.axis, impulse);
+        let impulse = change / self.sides.inertias.compliance(both.inverse_mass(), self.axis, self.axis);
+        self.sides.inertias.push_along(&mut both, self.axis, impulse);
         self.sides.scatter(both, window.velocities, driven.is_some());
         self.absorbed += impulse;
         change.abs().simd_gt(context.slice.negligible_speed).any()
@@ -286,10 +286,12 @@ impl Batch {
     #[inline(always)]
     fn solve(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
         let mut both = self.sides.gather(window.velocities, driven);
-        self.sides.push(&mut both, -self.applied, self.applied_turns.map(|turn| -turn));
+        self.sides.inertias.push(&mut both, -self.applied, self.applied_turns.map(|turn| -turn));
         (self.applied, self.applied_turns) = (Vec2s::default(), [ZERO; 2]);
-        let (compliance, speed) =
-            (self.sides.compliance(both.inverse_mass(), self.axis, self.axis), both.along(self.axis));
+        let (compliance, speed) = (
+            self.sides.inertias.compliance(both.inverse_mass(), self.axis, self.axis),
+            both.along(self.axis),
+        );
         if self.has_springs {
             let stretch = self.length - self.rest_length;
             let taut = stretch.simd_gt(ZERO) | self.most_push.simd_gt(ZERO);
@@ -313,7 +315,7 @@ impl Batch {
     fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
         if self.has_stops {
             let mut both = self.sides.gather(window.velocities, driven);
-            let compliance = self.sides.compliance(both.inverse_mass(), self.axis, self.axis);
+            let compliance = self.sides.inertias.compliance(both.inverse_mass(), self.axis, self.axis);
             let impulse = stop.correction(
                 self.length,
                 self.stops,

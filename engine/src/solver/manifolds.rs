@@ -3,21 +3,48 @@
 use std::ops::Range;
 
 use super::context::{Context, Pass, Softness};
-use super::manifold_batch::{Batch, Point};
+use super::manifold_batch::{Batch, Batches, Point};
 use super::memory::{Key, Memory, key};
 use super::report::{Impulses, Solved};
-use super::sides::Sides;
+use super::sides::{Inertias, Sides};
 use super::tally::Tallies;
 use super::window::Window;
 use crate::bodies::{BodyId, Material, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
-use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, into_lanes, lanes_of, pick};
+use crate::math::{
+    LaneOps, Lanes, Level, Lookup, Records, Rows, Vec2s, Vector, WIDTH, lanes_of, pick, with_widest_simd,
+};
 use crate::narrow::{PartContact, Touches};
 use crate::pace::Tally;
 use crate::tuning::{
     CONTACT_DAMPING, FLUSH, MAX_PUSH_DEPTH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY, SKIN,
 };
+
+/// Runs a kernel on each batch, in the registers `$L` wherever a colour has enough like batches to fill one.
+macro_rules! for_batches {
+    ($contacts:ident, $L:ty, |$batches:pat_param, $driven:pat_param| $kernel:expr) => {{
+        let (all, eights) = ($contacts.batches.as_mut_slice(), <$L>::EIGHTS);
+        for Range { start: mut index, end } in $contacts.colours.ranges() {
+            while index < end {
+                if const { <$L>::EIGHTS > 1 }
+                    && index + eights <= end
+                    && all[index].runs_like(&all[index + 1])
+                {
+                    let ($batches, $driven) =
+                        (Batches::<$L>::at(all, index), driven_at::<$L>(&$contacts.driven, index));
+                    $kernel;
+                    index += eights;
+                } else {
+                    let $batches = Batches::<<$L as Vector>::Eight>::at(all, index);
+                    let $driven = driven_at::<<$L as Vector>::Eight>(&$contacts.driven, index);
+                    $kernel;
+                    index += 1;
+                }
+            }
+        }
+    }};
+}
 
 /// Marks an obstacle's slot, where it stands in for a row in a [`Key`].
 pub const OBSTACLE: u32 = 1 << 31;
@@ -190,6 +217,12 @@ impl ManifoldContacts {
             self.tally = Tally::default();
             return false;
         }
+        let contacts = self;
+        with_widest_simd!(level, [contacts, window], contacts.run_in(level, pass, window, context))
+    }
+
+    #[inline(always)]
+    fn run_in<L: Vector>(&mut self, _: Level<L>, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let between_bodies = self.driven.is_empty();
         let softness = if between_bodies {
             Softness::new(SHAPE_FREQUENCY, SHAPE_DAMPING, context)
@@ -197,40 +230,52 @@ impl ManifoldContacts {
             Softness::new(OBSTACLE_FREQUENCY, CONTACT_DAMPING, context)
         };
         let (is_parting, substep) = (between_bodies && self.tally.is_unloaded(), context.slice.substep);
-        let batches = self.batches.iter_mut().enumerate();
-        let batches = batches.map(|(index, batch)| (batch, self.driven.get(index).copied()));
         let mut any = false;
         match pass {
             Pass::Prepare => {
-                let mut tallies = Tallies::new(softness.compliance(), context);
-                batches.for_each(|(batch, driven)| tallies.add(batch.warm_start(window, driven)));
+                let mut tallies = Tallies::<L::Eight>::new(softness.compliance(), context);
+                for_batches!(self, L, |batches, driven| {
+                    let reading = batches.warm_start(window, driven);
+                    for set in 0..batches.0.len() {
+                        tallies.add(reading.eight(set));
+                    }
+                });
                 self.tally = tallies.total();
             }
             Pass::Bounce if self.can_bounce => {
-                batches.for_each(|(batch, driven)| any |= batch.bounce(window, driven, substep));
+                for_batches!(self, L::Eight, |mut batches, driven| any |=
+                    batches.bounce(window, driven, substep));
             }
             Pass::Absorb | Pass::Arrest => {
-                batches.for_each(|(batch, driven)| any |= batch.absorb(window, driven, pass, context));
+                for_batches!(self, L::Eight, |mut batches, driven| any |=
+                    batches.absorb(window, driven, pass, context));
             }
             Pass::Solve => {
                 let softness = if is_parting { Softness::RIGID } else { softness };
-                batches.for_each(|(batch, driven)| match batch.is_single {
-                    true => batch.solve::<1>(window, driven, softness, 1.0 / substep),
-                    false => batch.solve::<2>(window, driven, softness, 1.0 / substep),
+                for_batches!(self, L, |mut batches, driven| match batches.0[0].is_single {
+                    true => batches.solve::<1>(window, driven, softness, 1.0 / substep),
+                    false => batches.solve::<2>(window, driven, softness, 1.0 / substep),
                 });
             }
-            Pass::Relax => batches.for_each(|(batch, driven)| match batch.is_single {
-                true => batch.relax::<1>(window, driven, context),
-                false => batch.relax::<2>(window, driven, context),
+            Pass::Relax => for_batches!(self, L, |mut batches, driven| match batches.0[0].is_single {
+                true => batches.relax::<1>(window, driven, context),
+                false => batches.relax::<2>(window, driven, context),
             }),
             Pass::Part if is_parting => {
-                batches.for_each(|(batch, _)| batch.part(window, context.slice.parting_share()));
+                for_batches!(self, L::Eight, |batches, _| batches
+                    .part(window, context.slice.parting_share()));
                 any = true;
             }
             Pass::Bounce | Pass::Part => {}
         }
         any
     }
+}
+
+/// The obstacles' velocities for the batches from `first` on, if those are with obstacles.
+#[inline(always)]
+fn driven_at<L: Vector>(driven: &[Records], first: usize) -> Option<Records<L>> {
+    if driven.is_empty() { None } else { Some(Records::of_eights(|set| driven[first + set])) }
 }
 
 #[inline(always)]
@@ -265,7 +310,7 @@ impl Packer<'_> {
     fn fill(&self, batch: &mut Batch, start: usize) {
         let Context { bodies, time_scale, .. } = *self.context;
         let Touches { normal, arms, offset, gaps, thickness, feature } =
-            into_lanes(std::array::from_fn(|lane| &self.contacts[lane].touch));
+            Touches::<Lanes>::of(|lane| &self.contacts[lane].touch);
         let rows = |side: usize| -> Rows { std::array::from_fn(|lane| self.contacts[lane].rows[side]) };
         let (rows_a, rows_b) = (rows(0), rows(usize::from(!self.against_obstacles)));
         let [a, b] = [rows_a, rows_b].map(|rows| Lookup::new(rows.map(|row| row - start as u32)));
@@ -273,8 +318,10 @@ impl Packer<'_> {
         batch.sides = Sides {
             a,
             b,
-            inverse_inertia_a: pick(inverse_inertia, &a),
-            inverse_inertia_b: if self.against_obstacles { Lanes::ZERO } else { pick(inverse_inertia, &b) },
+            inertias: Inertias {
+                a: pick(inverse_inertia, &a),
+                b: if self.against_obstacles { Lanes::ZERO } else { pick(inverse_inertia, &b) },
+            },
         };
 
         let mut middle = Vec2s::default();
@@ -292,6 +339,7 @@ impl Packer<'_> {
 
         let rolling_radius = batch.tangent_levers[0].abs().lesser(batch.tangent_levers[1].abs());
         batch.rolling_arm = self.mix(Material::rolling_resistance_with) * rolling_radius;
+        batch.resists_rolling = batch.rolling_arm.simd_gt(Lanes::ZERO).any();
         batch.rolling_impulse = batch.rolling_arm.simd_gt(Lanes::ZERO) & (batch.rolling_impulse * time_scale);
         batch.friction = self.mix(Material::friction_with);
         batch.surface_speed = self.mix(|a, b| a.surface_speed + b.surface_speed);

@@ -7,6 +7,7 @@
 mod ball_batch;
 mod ball_kernel;
 mod balls;
+mod batches;
 mod block_joints;
 mod context;
 mod group;
@@ -15,6 +16,7 @@ mod joint_parts;
 mod ledger;
 mod links;
 mod manifold_batch;
+mod manifold_kernel;
 mod manifolds;
 mod memory;
 mod pack;
@@ -25,7 +27,6 @@ mod sides;
 mod tally;
 mod window;
 
-use crate::pace::Tally;
 pub use context::Context;
 pub use holds::Hold;
 pub use ledger::{Name, Past};
@@ -37,6 +38,7 @@ use crate::bodies::BodyId;
 use crate::colouring::Strips;
 use crate::joints::Reaction;
 use crate::math::Record;
+use crate::pace::Tally;
 use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
@@ -76,7 +78,7 @@ impl Solver {
         let mut broken = Vec::new();
         for group in &self.groups {
             group.links.report(self.substep, reactions, &mut broken);
-            group.tethers.report(self.substep, reactions, &mut broken);
+            group.anchored_links.report(self.substep, reactions, &mut broken);
             group.block_joints.report(self.substep, reactions, &mut broken);
         }
         broken.sort_unstable();

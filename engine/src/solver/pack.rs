@@ -81,7 +81,12 @@ impl Solver {
         parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, connections))| {
             Palette::lend(|palette| {
                 group.links.pack(&connections.links, strips.window(index), palette, (joints, context));
-                group.tethers.pack(&connections.tethers, strips.window(index), palette, (joints, context));
+                group.anchored_links.pack(
+                    &connections.anchored_links,
+                    strips.window(index),
+                    palette,
+                    (joints, context),
+                );
             });
             group.block_joints.pack(&connections.block_joints, joints, context);
             group.joint_count = connections.len();

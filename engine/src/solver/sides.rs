@@ -8,8 +8,14 @@ pub struct Sides {
     /// Rows, counted from the start of the window.
     pub a: Lookup,
     pub b: Lookup,
-    pub inverse_inertia_a: Lanes,
-    pub inverse_inertia_b: Lanes,
+    pub inertias: Inertias,
+}
+
+/// The inverse inertias of both sides.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Inertias<L = Lanes> {
+    pub a: L,
+    pub b: L,
 }
 
 /// The velocities or the displacements of both sides.
@@ -21,10 +27,10 @@ pub struct Both<L = Lanes> {
 
 /// A direction in which a constraint acts, with the lever that it has on each side.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Axis {
-    pub direction: Vec2s,
-    pub lever_a: Lanes,
-    pub lever_b: Lanes,
+pub struct Axis<L = Lanes> {
+    pub direction: Vec2s<L>,
+    pub lever_a: L,
+    pub lever_b: L,
 }
 
 impl Sides {
@@ -61,25 +67,25 @@ impl Sides {
         (both.a.inverse, both.b.inverse) = (Lanes::ZERO, Lanes::ZERO);
         self.scatter(both, gains, driven.is_some());
     }
+}
 
+impl<L: Vector> Inertias<L> {
     /// The speed along one axis that a unit impulse along another gives, for parallel axes.
     #[inline(always)]
-    pub fn compliance(&self, inverse_mass: Lanes, one: Axis, other: Axis) -> Lanes {
-        inverse_mass
-            + self.inverse_inertia_a * one.lever_a * other.lever_a
-            + self.inverse_inertia_b * one.lever_b * other.lever_b
+    pub fn compliance(&self, inverse_mass: L, one: Axis<L>, other: Axis<L>) -> L {
+        inverse_mass + self.a * one.lever_a * other.lever_a + self.b * one.lever_b * other.lever_b
     }
 
     /// Gives the second side an impulse and a turning impulse, and the first their opposites.
     #[inline(always)]
-    pub fn push(&self, both: &mut Both, impulse: Vec2s, [turn_a, turn_b]: [Lanes; 2]) {
+    pub fn push(&self, both: &mut Both<L>, impulse: Vec2s<L>, [turn_a, turn_b]: [L; 2]) {
         both.push_linear(impulse);
-        both.a.angular -= turn_a * self.inverse_inertia_a;
-        both.b.angular += turn_b * self.inverse_inertia_b;
+        both.a.angular -= turn_a * self.a;
+        both.b.angular += turn_b * self.b;
     }
 
     #[inline(always)]
-    pub fn push_along(&self, both: &mut Both, axis: Axis, impulse: Lanes) {
+    pub fn push_along(&self, both: &mut Both<L>, axis: Axis<L>, impulse: L) {
         self.push(both, axis.direction * impulse, [axis.lever_a * impulse, axis.lever_b * impulse]);
     }
 }
@@ -102,18 +108,16 @@ impl<L: Vector> Both<L> {
     pub fn inverse_mass(&self) -> L {
         self.a.inverse + self.b.inverse
     }
-}
 
-impl Both {
     /// How fast, or how far, the sides part along an axis.
     #[inline(always)]
-    pub fn along(&self, axis: Axis) -> Lanes {
+    pub fn along(&self, axis: Axis<L>) -> L {
         self.relative().dot(axis.direction) + self.b.angular * axis.lever_b - self.a.angular * axis.lever_a
     }
 }
 
 /// How far obstacles at these velocities have moved after a time.
 #[inline(always)]
-pub fn travelled(velocity: Records, time: f32) -> Records {
+pub fn travelled<L: Vector>(velocity: Records<L>, time: f32) -> Records<L> {
     Records { linear: velocity.linear * time, angular: velocity.angular * time, ..velocity }
 }

@@ -59,12 +59,12 @@ impl<L: Simd> Tallies<L> {
         let (one, overlaps) = (L::splat(1.0), (-gap).is_positive());
         let per_thickness = overlaps & (one / thickness);
         let (overlap, sag) = (overlaps & (-gap * per_thickness), load * self.compliance * per_thickness);
-        self.overlapping = self.overlapping + (overlaps & one);
+        self.overlapping += overlaps & one;
         (self.overlap, self.sag) = (self.overlap + overlap, self.sag + sag);
         self.deepest = overlap.greater(self.deepest);
         self.most_crushed = overlap.lesser(sag * L::splat(4.0)).greater(self.most_crushed);
         let is_hard = approach.simd_gt(self.hard[0] + self.hard[1] * thickness);
-        self.hits = self.hits + (is_hard & ((approach + self.hard[0]) * self.length).simd_gt(gap) & one);
+        self.hits += is_hard & ((approach + self.hard[0]) * self.length).simd_gt(gap) & one;
     }
 
     #[inline(always)]

@@ -5,6 +5,10 @@ use std::borrow::Borrow;
 use super::{BodyMut, BodyRef, World};
 use crate::bodies::{Body, BodyId, BodyKind, Home, Place, Row};
 use crate::error::{Error, check};
+use crate::tuning::CHUNK;
+
+/// The bodies that threads share at a time in a large spawn.
+const SPAWN_BATCH: usize = 16 * CHUNK;
 
 impl World {
     /// Adds a body.
@@ -21,6 +25,8 @@ impl World {
 
     /// Adds many bodies, and returns their handles in order. If one is refused, none is added.
     ///
+    /// Tens of thousands of like balls or points are added in the caller's rayon pool.
+    ///
     /// # Errors
     ///
     /// As [`spawn`](Self::spawn).
@@ -32,27 +38,67 @@ impl World {
         let expected = bodies.size_hint().0;
         check::count("bodies", self.len().saturating_add(expected), Self::MAX_BODIES)?;
         self.store.reserve(expected);
-        let (mut ids, mut pattern) = (Vec::with_capacity(expected), None);
+        let mut ids = Vec::with_capacity(expected);
         let (rows_changed, obstacles) = (self.store.rows_changed, self.store.obstacles.len() as u32);
         let vacated = self.store.obstacle_changes.rows.range(obstacles..).copied().collect::<Vec<_>>();
         let storage = (self.store.dynamic.storage(), self.store.obstacles.storage());
-        for body in bodies {
-            match self.insert_next(body.borrow(), &mut pattern) {
-                Ok(id) => ids.push(id),
-                Err(error) => {
-                    ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
-                    self.store.rows_changed = rows_changed;
-                    self.store.obstacle_changes.rows.split_off(&obstacles);
-                    self.store.obstacle_changes.rows.extend(vacated);
-                    // Stages take other paths for a column that is stored once.
-                    self.store.dynamic.revert_storage(storage.0);
-                    self.store.obstacles.revert_storage(storage.1);
-                    return Err(error);
-                }
-            }
+        if let Err(error) = self.insert_all(bodies, &mut ids) {
+            ids.into_iter().rev().for_each(|id| self.store.undo_insert(id));
+            self.store.rows_changed = rows_changed;
+            self.store.obstacle_changes.rows.split_off(&obstacles);
+            self.store.obstacle_changes.rows.extend(vacated);
+            // Stages take other paths for a column that is stored once.
+            self.store.dynamic.revert_storage(storage.0);
+            self.store.obstacles.revert_storage(storage.1);
+            return Err(error);
         }
         ids.iter().for_each(|&id| self.disturb(id));
         Ok(ids)
+    }
+
+    /// Inserts bodies until one is refused. The iterator stays on this thread, so the others get
+    /// batches of it, for as long as those are of like balls or points.
+    fn insert_all(
+        &mut self,
+        mut bodies: impl Iterator<Item = impl Borrow<Body>>,
+        ids: &mut Vec<BodyId>,
+    ) -> Result<(), Error> {
+        let (mut pattern, mut batch) = (None, Vec::new());
+        if bodies.size_hint().0 >= SPAWN_BATCH {
+            self.store.dynamic.touch_room(bodies.size_hint().0);
+        }
+        for _ in 0..bodies.size_hint().0 / SPAWN_BATCH {
+            batch.clear();
+            batch.extend(bodies.by_ref().take(SPAWN_BATCH));
+            let batch: Vec<&Body> = batch.iter().map(Borrow::borrow).collect();
+            match pattern.as_ref().and_then(|pattern| self.insert_in_parallel(&batch, pattern)) {
+                Some(inserted) => ids.extend_from_slice(inserted),
+                None => self.insert_each(batch.into_iter(), &mut pattern, ids)?,
+            }
+        }
+        self.insert_each(bodies, &mut pattern, ids)
+    }
+
+    /// Inserts all of a batch, if all are valid, have no outline and are like the last body.
+    fn insert_in_parallel(&mut self, batch: &[&Body], last: &Body) -> Option<&[BodyId]> {
+        let now = self.time;
+        (self.len() + batch.len() <= Self::MAX_BODIES).then_some(())?;
+        self.store.extend_alike(batch.len(), |index| {
+            let body = Some(batch[index]).filter(|it| it.is_like(last) && it.shape.geometry().is_none())?;
+            body.to_row_of_valid_nature(now).ok()
+        })
+    }
+
+    fn insert_each(
+        &mut self,
+        bodies: impl Iterator<Item = impl Borrow<Body>>,
+        pattern: &mut Option<Body>,
+        ids: &mut Vec<BodyId>,
+    ) -> Result<(), Error> {
+        for body in bodies {
+            ids.push(self.insert_next(body.borrow(), pattern)?);
+        }
+        Ok(())
     }
 
     /// Inserts one of a run of bodies. Those like the `pattern` skip the checks that it passed.

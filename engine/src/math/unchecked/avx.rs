@@ -1,11 +1,11 @@
 //! Eight lanes in one AVX register, chosen when the program runs.
 //!
 //! `wide` fixes its width at compile time, and a build with no target flags gets two SSE registers.
-//! That makes the ball kernels half as slow again, so they run on [`Avx`] where the processor has it.
+//! That makes the kernels half as slow again, so they run on [`Avx`] where the processor has it.
 
 use std::arch::is_x86_feature_detected as has;
 use std::arch::x86_64::*;
-use std::ops::{Add, BitAnd, Div, Mul, Neg, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::cast;
 
@@ -59,7 +59,9 @@ macro_rules! operators {
         }
     )*};
 }
-operators!(Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps, BitAnd bitand _mm256_and_ps);
+operators!(Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps);
+operators!(Div div _mm256_div_ps, BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
+derived_operators!(Avx);
 
 impl Neg for Avx {
     type Output = Self;
@@ -142,6 +144,11 @@ impl Vector for Avx {
     #[inline(always)]
     fn simd_gt(self, other: Self) -> Self {
         Self(avx!(_mm256_cmp_ps::<_CMP_GT_OQ>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn simd_ge(self, other: Self) -> Self {
+        Self(avx!(_mm256_cmp_ps::<_CMP_GE_OQ>(self.0, other.0)))
     }
 
     #[inline(always)]

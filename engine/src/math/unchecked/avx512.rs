@@ -1,10 +1,10 @@
 //! Two sets of eight lanes in one AVX-512 register, chosen when the program runs.
 //!
-//! The ball kernels wait on their chains of operations. With two batches in each, they wait half as often.
+//! The kernels wait on their chains of operations. With two batches in each, they wait half as often.
 
 use std::arch::is_x86_feature_detected as has;
 use std::arch::x86_64::*;
-use std::ops::{Add, BitAnd, Div, Mul, Neg, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 use std::sync::LazyLock;
 
 use super::avx::Avx;
@@ -65,7 +65,8 @@ macro_rules! operators {
     )*};
 }
 operators!(Add add _mm512_add_ps, Sub sub _mm512_sub_ps, Mul mul _mm512_mul_ps);
-operators!(Div div _mm512_div_ps, BitAnd bitand _mm512_and_ps);
+operators!(Div div _mm512_div_ps, BitAnd bitand _mm512_and_ps, BitOr bitor _mm512_or_ps);
+derived_operators!(Avx512);
 
 impl Neg for Avx512 {
     type Output = Self;
@@ -80,6 +81,14 @@ impl Not for Avx512 {
     #[inline(always)]
     fn not(self) -> Self {
         Self(avx512!(_mm512_xor_ps(self.0, _mm512_castsi512_ps(_mm512_set1_epi32(-1)))))
+    }
+}
+
+impl Avx512 {
+    #[inline(always)]
+    fn compare<const RELATION: i32>(self, other: Self) -> Self {
+        let mask = avx512!(_mm512_cmp_ps_mask::<RELATION>(self.0, other.0));
+        Self(avx512!(_mm512_castsi512_ps(_mm512_movm_epi32(mask))))
     }
 }
 
@@ -126,9 +135,12 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn simd_gt(self, other: Self) -> Self {
-        Self(avx512!(_mm512_castsi512_ps(_mm512_movm_epi32(_mm512_cmp_ps_mask::<_CMP_GT_OQ>(
-            self.0, other.0
-        )))))
+        self.compare::<_CMP_GT_OQ>(other)
+    }
+
+    #[inline(always)]
+    fn simd_ge(self, other: Self) -> Self {
+        self.compare::<_CMP_GE_OQ>(other)
     }
 
     #[inline(always)]

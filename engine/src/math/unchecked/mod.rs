@@ -1,5 +1,33 @@
 //! The engine's only `unsafe`: addressing eight scattered rows, AVX, and lending to threads.
 
+/// Gives a register the operators that follow from its others.
+#[cfg(target_arch = "x86_64")]
+macro_rules! derived_operators {
+    ($Register:ident) => {
+        impl std::ops::Mul<f32> for $Register {
+            type Output = Self;
+            #[inline(always)]
+            fn mul(self, factor: f32) -> Self {
+                self * Self::splat(factor)
+            }
+        }
+
+        impl std::ops::AddAssign for $Register {
+            #[inline(always)]
+            fn add_assign(&mut self, other: Self) {
+                *self = *self + other;
+            }
+        }
+
+        impl std::ops::SubAssign for $Register {
+            #[inline(always)]
+            fn sub_assign(&mut self, other: Self) {
+                *self = *self - other;
+            }
+        }
+    };
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx;
 #[cfg(target_arch = "x86_64")]
@@ -17,10 +45,3 @@ pub use avx512::with_avx512_or;
 pub use board::{Board, pause};
 pub use lender::Lender;
 pub use lookup::{Lookup, prefetch};
-
-use super::{Records, Vec2s};
-
-// SAFETY: both are `repr(C)` structs of `Lanes` alone. The derive cannot tell, as they are generic.
-unsafe impl bytemuck::Pod for Vec2s {}
-// SAFETY: as above.
-unsafe impl bytemuck::Pod for Records {}

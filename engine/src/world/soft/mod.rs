@@ -16,7 +16,7 @@ use tethers::Hold;
 
 impl World {
     /// Adds a soft body, as balls and joints. Start it clear of other soft bodies: skins that
-    /// cross tether hooked together.
+    /// cross stay hooked together.
     ///
     /// # Errors
     ///
