@@ -33,7 +33,7 @@ pub const FEW_FAST: (usize, f32) = (256, 1.0 / 48.0);
 pub const TYPICAL_TRAVEL: f32 = 11.5;
 
 /// The share of that travel which is aimed for, once a step must be cut anyway.
-pub const TRAVEL_SHARE: f32 = 0.85;
+pub const TRAVEL_SHARE: f32 = 0.76;
 
 /// How far a crowd that flows falls from rest in a slice, in the same measure. In longer ones, grains
 /// that glance off each other lose too much speed, and a silo runs an eighth too slowly.

@@ -155,3 +155,20 @@ fn a_world_can_be_shared_and_cloned() {
         world.state_hash()
     );
 }
+
+#[test]
+fn a_large_spawn_gives_the_world_that_single_spawns_do() {
+    let body = |index: usize| {
+        let shape =
+            if index == 40_000 { Shape::rect(0.5, 0.5) } else { Shape::ball(0.3 + 1e-6 * index as f32) };
+        let body = Body::dynamic(shape).position([(index % 300) as f32, (index / 300) as f32]);
+        body.velocity([0.1, 0.0]).user_data(index as u64).friction(if index < 60_000 { 0.3 } else { 0.5 })
+    };
+    let (mut bulk, mut single) = (earth(), earth());
+    let refused =
+        (0..100_000).map(|index| if index == 90_000 { body(index).angle(f32::NAN) } else { body(index) });
+    assert!(bulk.spawn_all(refused).is_err() && bulk.is_empty());
+    let ids = bulk.spawn_all((0..100_000).map(body)).unwrap();
+    assert!((0..100_000).map(|index| single.add(body(index))).eq(ids));
+    assert_eq!(bulk.snapshot(), single.snapshot());
+}
