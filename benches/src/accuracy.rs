@@ -12,7 +12,7 @@ use shingle::{Vec2, World};
 use crate::engines::{Engine, Lineup, Name};
 use crate::options::{Threads, recipe, threads};
 use crate::race::scorable;
-use crate::score::{Quality, Speeds};
+use crate::score::{Quality, Samples};
 use crate::timing::{TURN, Times, take_watched_turns};
 
 #[derive(Args)]
@@ -96,7 +96,7 @@ impl Course {
         let mut scores = vec![Score::default(); engines.len()];
         let mut engines: Vec<&mut dyn Engine> = engines.iter_mut().map(|engine| &mut **engine as _).collect();
         let watch = |index: usize, engine: &&mut dyn Engine| {
-            scores[index].follow(&Quality::of(&**engine, &self.start, self.arena, Speeds::default()));
+            scores[index].follow(&Quality::of(&**engine, &self.start, self.arena, Samples::default()));
         };
         let times = take_watched_turns(&mut engines, self.frames, TURN, |engine| engine.advance(), watch);
         times.into_iter().zip(scores).collect()

@@ -10,7 +10,7 @@ use shingle::{Body, BodyId, Settings, Shape, Vec2, World};
 
 use crate::engines::{Lineup, Name};
 use crate::options::{Steps, Threads, threads};
-use crate::score::{Quality, Speeds};
+use crate::score::{Quality, Samples};
 use crate::timing::{TURN, Times, progress, seconds};
 
 #[derive(Args)]
@@ -102,9 +102,9 @@ pub fn run(options: &Options) -> Result<()> {
         }
         let shingle = sides.iter().find(|side| side.0.name == Name::Shingle).map(|side| &side.2);
         for (runner, Script { scene, arena, .. }, times) in &sides {
-            let mut speeds = Speeds::default();
-            speeds.sample(&*runner.engine, scene);
-            let quality = Quality { energy: None, ..Quality::of(&*runner.engine, scene, *arena, speeds) };
+            let mut samples = Samples::default();
+            samples.sample(&*runner.engine, scene);
+            let quality = Quality { energy: None, ..Quality::of(&*runner.engine, scene, *arena, samples) };
             let ratio = shingle.map_or_else(String::new, |shingle| format!("{:.2}×", times.over(shingle)));
             println!("  {:<8}{:>12}{ratio:>8}  {quality}", runner.name.title(), times.to_string());
         }

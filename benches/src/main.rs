@@ -17,6 +17,7 @@ mod queries;
 mod race;
 mod scaling;
 mod score;
+mod script;
 mod stages;
 mod timing;
 

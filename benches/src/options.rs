@@ -30,14 +30,18 @@ impl Threads {
 /// How long to time for.
 #[derive(Args, Clone, Copy)]
 pub struct Steps {
-    /// Timed steps of 1/60 s for each contestant
-    #[arg(long, value_name = "N", default_value = "120")]
-    steps: NonZeroUsize,
+    /// Timed steps of 1/60 s for each contestant [default: 120, or a race's whole run]
+    #[arg(long, value_name = "N")]
+    steps: Option<NonZeroUsize>,
 }
 
 impl Steps {
     pub fn get(self) -> usize {
-        self.steps.get()
+        self.or(120)
+    }
+
+    pub fn or(self, default: usize) -> usize {
+        self.steps.map_or(default, NonZeroUsize::get)
     }
 }
 

@@ -11,9 +11,9 @@ use shingle::{Vec2, World};
 
 use crate::engines::{Engine, Lineup, Name, Runner};
 use crate::options::{Scenes, Steps, Threads, threads};
-use crate::queries;
-use crate::score::{Quality, Speeds};
+use crate::score::{Quality, Samples};
 use crate::timing::{TURN, Times, take_watched_turns};
+use crate::{queries, script};
 
 #[derive(Args)]
 pub struct Options {
@@ -51,9 +51,9 @@ pub struct Race {
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub engine: Name,
-    /// Milliseconds for a step, in the median turn.
+    /// Milliseconds for a step, in the median turn, or on average over a whole run.
     pub step_ms: f64,
-    /// The median, over the rounds, of its time over Shingle's.
+    /// The median, over the rounds, of its time over Shingle's. For a whole run, that of the totals.
     pub ratio: Option<f64>,
     /// The slowest step over the median step.
     pub spike: f64,
@@ -95,28 +95,38 @@ pub fn take_scored_turns(
     start: &World,
     arena: [Vec2; 2],
 ) -> Vec<(Times, Quality)> {
-    let mut speeds = vec![Speeds::default(); engines.len()];
-    let watch = |index: usize, engine: &&mut dyn Engine| speeds[index].sample(&**engine, start);
+    let mut samples = vec![Samples::default(); engines.len()];
+    let watch = |index: usize, engine: &&mut dyn Engine| samples[index].sample(&**engine, start);
     let times = take_watched_turns(engines, steps, TURN, |engine| engine.advance(), watch);
     let qualities =
-        engines.iter().zip(speeds).map(|(engine, speeds)| Quality::of(&**engine, start, arena, speeds));
+        engines.iter().zip(samples).map(|(engine, samples)| Quality::of(&**engine, start, arena, samples));
     times.into_iter().zip(qualities).collect()
 }
 
 fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
     let scene = recipe.scene(recipe.bodies)?;
     let start = scorable(&scene, recipe.name)?;
-    let mut runners = options.lineup.start(&start, recipe.warm_up);
+    let is_whole = script::is_whole_run(recipe);
+    let (warm_up, steps) = if is_whole {
+        (0, options.steps.or(recipe.warm_up.max(1)))
+    } else {
+        (recipe.warm_up, options.steps.get())
+    };
+    let mut runners = options.lineup.start(&start, warm_up);
     ensure!(!runners.is_empty(), "no engine is left to run");
-    let mut engines: Vec<_> = runners.iter_mut().map(|runner| &mut *runner.engine as _).collect();
-    let results = take_scored_turns(&mut engines, options.steps.get(), &start, scene.arena);
+    let results = if is_whole {
+        script::run(&mut runners, steps, &start, scene.arena)?
+    } else {
+        let mut engines: Vec<_> = runners.iter_mut().map(|runner| &mut *runner.engine as _).collect();
+        take_scored_turns(&mut engines, steps, &start, scene.arena)
+    };
 
     let shingle =
         runners.iter().position(|runner| runner.name == Name::Shingle).map(|index| results[index].0.clone());
     let entry = |(runner, (times, quality)): (&Runner, (Times, Quality))| Entry {
         engine: runner.name,
-        step_ms: 1e3 * times.typical(),
-        ratio: shingle.as_ref().map(|shingle| times.over(shingle)),
+        step_ms: 1e3 * if is_whole { times.total() / steps as f64 } else { times.typical() },
+        ratio: shingle.as_ref().map(|it| if is_whole { times.total() / it.total() } else { times.over(it) }),
         spike: times.spike(),
         quality,
     };
@@ -126,8 +136,8 @@ fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
         scene: recipe.name.to_owned(),
         bodies: recipe.bodies,
         threads: options.threads.count(),
-        warm_up: recipe.warm_up,
-        steps: options.steps.get(),
+        warm_up,
+        steps,
         lead: peers.filter_map(|entry| entry.ratio).reduce(f64::min),
         entries,
         queries: options

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use shingle::{BodyKind, BodyRef, Vec2, World};
 
-use crate::engines::{Engine, Rod, State};
+use crate::engines::{Engine, Link, State};
 
 /// How good the state of a scene's dynamic bodies is.
 #[derive(Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Quality {
     pub shape_overlap: Option<Spread>,
     /// How far rods are from their length, over that length.
     pub stretch: Option<Spread>,
+    /// The widest gap at any hinge, at any moment that was sampled.
+    #[serde(default)]
+    pub widest_gap: Option<f32>,
     pub rms_speed: f64,
     /// Kinetic energy and that of height in the arena, over their sum at the start.
     pub energy: Option<f64>,
@@ -23,25 +26,28 @@ pub struct Quality {
     pub escaped: usize,
 }
 
-/// The speeds of dynamic bodies at several moments. A stack that rings is still twice in each swing.
+/// The speeds of bodies and the gaps of hinges, at several moments. A stack that rings is still twice in each swing.
 #[derive(Clone, Copy, Default)]
-pub struct Speeds {
+pub struct Samples {
     squares: f64,
     count: usize,
+    widest_gap: Option<f32>,
 }
 
-impl Speeds {
+impl Samples {
     pub fn sample(&mut self, engine: &dyn Engine, start: &World) {
         for &id in start.columns().id {
             self.squares += f64::from(engine.state(id).velocity.length_squared());
             self.count += 1;
         }
+        let hinges = start.joints().filter_map(Link::of).filter(|link| link.length == 0.0);
+        self.widest_gap = hinges.map(|hinge| hinge.gap(engine)).chain(self.widest_gap).reduce(f32::max);
     }
 }
 
 impl Quality {
     /// Scores what an engine has made of `start`, given the speeds that were seen on the way.
-    pub fn of(engine: &dyn Engine, start: &World, arena: [Vec2; 2], speeds: Speeds) -> Self {
+    pub fn of(engine: &dyn Engine, start: &World, arena: [Vec2; 2], samples: Samples) -> Self {
         let dynamic = || start.bodies().filter(|body| body.kind() == BodyKind::Dynamic);
         let bodies: Vec<(BodyRef, State)> = dynamic().map(|body| (body, engine.state(body.id()))).collect();
         let energy = |body: BodyRef, state: State| {
@@ -57,7 +63,8 @@ impl Quality {
             ball_overlap,
             shape_overlap,
             stretch: Spread::of(stretches(engine, start)),
-            rms_speed: (speeds.squares / speeds.count.max(1) as f64).sqrt(),
+            widest_gap: samples.widest_gap,
+            rms_speed: (samples.squares / samples.count.max(1) as f64).sqrt(),
             energy: (before > 0.0).then(|| after / before),
             escaped: bodies.iter().filter(|(_, state)| !inside(state.position)).count(),
         }
@@ -79,7 +86,7 @@ impl std::fmt::Display for Quality {
                 write!(formatter, "; {name} {mean:.2}% (p99 {p99:.2}%, worst {worst:.2}%)")?;
             }
         }
-        Ok(())
+        self.widest_gap.map_or(Ok(()), |gap| write!(formatter, "; widest gap {gap:.4}"))
     }
 }
 
@@ -103,11 +110,8 @@ impl Spread {
 }
 
 fn stretches(engine: &dyn Engine, start: &World) -> Vec<f32> {
-    let stretch = |rod: Rod| {
-        let [a, b] = rod.ends.map(|(body, anchor)| engine.state(body).to_world(anchor));
-        (a.distance(b) / rod.length - 1.0).abs()
-    };
-    start.joints().filter_map(Rod::of).map(stretch).collect()
+    let rods = start.joints().filter_map(Link::of).filter(|link| link.length > 0.0);
+    rods.map(|rod| rod.gap(engine) / rod.length).collect()
 }
 
 /// The mean share by which particles are denser than a square lattice. Thinner ones count as zero.
@@ -219,7 +223,7 @@ mod tests {
     fn score(bodies: impl IntoIterator<Item = Body>) -> Quality {
         let mut world = World::new(Settings::default()).unwrap();
         world.spawn_all(bodies).unwrap();
-        Quality::of(&world, &world, ARENA, Speeds::default())
+        Quality::of(&world, &world, ARENA, Samples::default())
     }
 
     fn ball(radius: f32, x: f32, y: f32) -> Body {
@@ -257,9 +261,9 @@ mod tests {
         let mut end = start.clone();
         end.body_mut(id).unwrap().set_position([11.0, -5.0]).unwrap();
         end.body_mut(id).unwrap().set_velocity([3.0, 4.0]).unwrap();
-        let mut speeds = Speeds::default();
-        speeds.sample(&end, &start);
-        let quality = Quality::of(&end, &start, ARENA, speeds);
+        let mut samples = Samples::default();
+        samples.sample(&end, &start);
+        let quality = Quality::of(&end, &start, ARENA, samples);
         assert_eq!((quality.rms_speed, quality.escaped), (5.0, 1));
         assert!((quality.energy.unwrap() - 0.625).abs() < 1e-6);
     }
@@ -279,6 +283,6 @@ mod tests {
         let mut world = World::new(Settings::default()).unwrap();
         let ends = world.spawn_all([ball(0.5, 0.0, 0.0), ball(0.5, 3.0, 4.0)]).unwrap();
         world.join(ends[0], ends[1], Joint::distance().length(4.0)).unwrap();
-        assert_eq!(Quality::of(&world, &world, ARENA, Speeds::default()).stretch.unwrap().mean, 0.25);
+        assert_eq!(Quality::of(&world, &world, ARENA, Samples::default()).stretch.unwrap().mean, 0.25);
     }
 }

@@ -117,7 +117,8 @@ pub struct Stats {
     /// The mean of the overlaps at the start of the last slice, in the same measure.
     /// [`Settings::tolerance`](crate::Settings::tolerance) applies to it.
     pub mean_overlap: f32,
-    /// The bodies in such a crowd that some of their overlaps were left for a later step.
+    /// The bodies in such a crowd that some of their overlaps were left for a later step, or
+    /// with more parts near one other body than are collided.
     pub crowded: usize,
     /// The side of the broad phase's cells, which start at multiples of it. For debug drawing.
     pub cell_size: f32,
@@ -131,6 +132,8 @@ pub struct Stats {
     pub(crate) overlapping: f32,
     /// The bodies that searched for neighbours one by one, for their size or their speed.
     pub(crate) loose: usize,
+    pub(crate) direct_joints: usize,
+    pub(crate) collided: usize,
     pub(crate) sharing: Sharing,
     times: [Duration; Stage::ALL.len()],
 }
@@ -157,6 +160,8 @@ impl Stats {
     /// | `zones` | The parts of the world that were stepped apart, each at its own pace |
     /// | `work` | The substeps of all awake bodies, added up |
     /// | `loose` | The bodies that searched for neighbours one by one, for their size or speed |
+    /// | `collided` | The pairs of convex parts that the narrow phase looked at |
+    /// | `direct` | The joints that the last slice solved directly |
     /// | `forks` | How often threads were forked and joined |
     /// | `span` | After [`profile_step`](crate::World::profile_step): the nanoseconds of its longest chain of tasks |
     pub fn counter(&self, name: &str) -> Option<usize> {
@@ -166,6 +171,8 @@ impl Stats {
             "zones" => Some(self.zones),
             "work" => Some(self.work),
             "loose" => Some(self.loose),
+            "collided" => Some(self.collided),
+            "direct" => Some(self.direct_joints),
             "forks" => Some(self.sharing.forks),
             "span" => Some((self.serial_time() + self.sharing.span).as_nanos() as usize),
             _ => None,

@@ -129,6 +129,13 @@ pub const MAX_LOOSE_SHARE: f32 = 1.0 / 48.0;
 /// on one spot would otherwise cost the square of its number.
 pub const MAX_NEIGHBOURS: usize = 10;
 
+/// The most pairs of parts that are collided between two compounds, or a compound and the obstacles.
+pub const MAX_PART_PAIRS: usize = 8192;
+
+/// How far the bodies of a strip may move against each other and keep their manifolds, in the least
+/// thickness. It is well within the margin at which contacts are made.
+pub const KEPT_TRAVEL: f32 = 0.04;
+
 /// The most bodies of one run of cells that a body is tested against.
 pub const MAX_RUN: usize = 2048;
 
@@ -164,6 +171,35 @@ pub const BLOCK_JOINT_FREQUENCY: f32 = 0.22;
 
 /// Damping ratio of the rigid parts of joints.
 pub const JOINT_DAMPING: f32 = 2.0;
+
+/// A mechanism is solved directly from when a joint's load would stretch it in lanes by the first share of
+/// the tolerance, until none's would by the second.
+pub const DIRECT_SHARES: [f32; 2] = [0.2, 0.1];
+
+/// The steps over which such a load fades, so that a swing does not switch to and fro.
+pub const DIRECT_STEPS: f32 = 4.0;
+
+/// So many joints are solved directly, and one for so many bodies. For more, substeps are cheaper.
+pub const FEW_DIRECT: (usize, usize) = (64, 128);
+
+/// Unless their loads are this many times past the first of [`DIRECT_SHARES`].
+pub const HEAVY_STRAIN: f32 = 100.0;
+
+/// The most times that joints are stiffer in the direct solve.
+pub const DIRECT_FIRMNESS: f32 = 1e8;
+
+/// The least and the most that a step multiplies that by. At once, it would stop a sagging load with a jerk.
+pub const DIRECT_FIRMING: [f32; 2] = [0.98, 6.0];
+
+/// The share of an error that the direct solve takes off in a step. In a taut chain, a small one
+/// stands for a large sag, and mending that fast would throw its load.
+pub const DIRECT_MENDING: f32 = 0.1;
+
+/// The most joints across a mechanism that is solved directly. The cost of each goes by its square.
+pub const MAX_MECHANISM_WIDTH: usize = 16;
+
+/// What a radian of error in a locked turn counts as. Such bends add up along a beam.
+pub const BEND_WEIGHT: f32 = 4.0;
 
 /// The stiffest that a body's springs may be together, as (angular frequency × substep)².
 pub const MAX_SPRING_PHASE: f32 = 16.0;

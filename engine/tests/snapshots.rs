@@ -351,3 +351,14 @@ fn the_extremes_of_mass_and_lifetime_restore() {
     world.spawn_all([1e-36, 1e37].map(body)).unwrap();
     assert_eq!(World::restore(&world.snapshot()).unwrap().state_hash(), world.state_hash());
 }
+
+/// The fixture has two balls in the groups 1 and 2, a floor in group 3, and an emitter of group 4.
+#[test]
+fn a_file_with_collision_groups_opens_whole() {
+    let bytes = include_bytes!("fixtures/version-2-groups.snapshot");
+    let mut world = World::restore(bytes).unwrap();
+    assert_eq!(world.snapshot_without_caches(), bytes);
+    run(&mut world, 60);
+    let groups: std::collections::BTreeSet<u32> = world.bodies().map(|body| body.filter().group).collect();
+    assert!(groups.into_iter().eq(1..=4));
+}

@@ -70,7 +70,7 @@ pub fn size_ratio(bodies: usize) -> Result<()> {
 }
 
 /// Gases with no gravity. In one, half of the balls are 1/100 the size of the others: first in a box
-/// of their own, and then in the gaps between those. Speeds are in proportion to the smallest radius
+/// of their own, and then in the gaps between those. Samples are in proportion to the smallest radius
 /// that a ball can meet.
 pub fn dust(bodies: usize) -> Result<()> {
     const PITCH: f32 = 3.2;

@@ -2,6 +2,7 @@
 
 mod changes;
 mod features;
+mod parts;
 mod rest;
 
 use std::num::NonZeroUsize;
@@ -55,6 +56,14 @@ enum Case {
     StillSpace,
     /// A pile of 100,000 asleep, against the same pile awake
     Sleep,
+    /// 1,200 balls in a dynamic ring of 1,024 segments, against a kinematic one
+    DynamicDrum,
+    /// A plank on 3,000 segments, against one on 300
+    LongPlank,
+    /// Two overlapping agitators of 1,024 vanes, against those of 256
+    ManyVanes,
+    /// Hit and contact events on one ball of a pile of 100,000, and then on all
+    Events,
     /// Spawning 1,000,000 balls, against a step of them
     Spawn,
     /// The exact sum of gravity in a galaxy of 100,000, against the tree
@@ -82,6 +91,10 @@ pub fn run(options: &Options) -> Result<()> {
             Case::Sensors => rest::sensors(bodies(20_000)),
             Case::StillSpace => rest::still_space(bodies(100_000)),
             Case::Sleep => rest::sleep(bodies(100_000)),
+            Case::DynamicDrum => parts::dynamic_drum(bodies(1_200)),
+            Case::LongPlank => parts::long_plank(bodies(3_000)),
+            Case::ManyVanes => parts::many_vanes(bodies(1_024).min(1_024)),
+            Case::Events => parts::events(bodies(100_000)),
             Case::Spawn => changes::spawn(bodies(1_000_000)),
             Case::Tree => features::tree(bodies(100_000)),
         })

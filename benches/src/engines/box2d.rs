@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 use std::ffi::c_void;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use boxdd_sys::ffi::*;
 use shingle::{BodyId, BodyKind, BodyRef, Part, Vec2, World};
 
-use super::{Engine, Rod, State, check_copyable, density};
+use super::{Engine, Link, State, check_copyable, copy_joints, density, spring};
 use crate::timing::DT;
 
 const SUBSTEPS: i32 = 4;
@@ -44,9 +44,7 @@ impl Box2d {
         };
         let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), cuts };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
-        for joint in scene.joints() {
-            engine.add_rod(&Rod::of(joint).context("only distance joints between two bodies are copied")?);
-        }
+        copy_joints(scene, &mut engine)?;
         Ok(engine)
     }
 
@@ -81,8 +79,13 @@ impl Box2d {
             definition.material.restitution = body.material().restitution;
             definition.filter.categoryBits = body.filter().layers.into();
             definition.filter.maskBits = body.filter().mask.into();
+            definition.filter.groupIndex = -(body.filter().group as i32);
+            definition.enableHitEvents = body.hit_events().is_some();
             match points[..] {
                 [center] => b2CreateCircleShape(copy, &definition, &b2Circle { center, radius }),
+                [point1, point2] if radius == 0.0 => {
+                    b2CreateSegmentShape(copy, &definition, &b2Segment { point1, point2 })
+                }
                 [center1, center2] => {
                     b2CreateCapsuleShape(copy, &definition, &b2Capsule { center1, center2, radius })
                 }
@@ -93,18 +96,6 @@ impl Box2d {
             };
         }
         Ok(())
-    }
-
-    fn add_rod(&mut self, rod: &Rod) {
-        let [a, b] = rod.ends.map(|(body, anchor)| (self.bodies[&body], to_box2d(anchor)));
-        // SAFETY: the world and both bodies are live, and the definition starts from Box2D's default.
-        unsafe {
-            let mut definition = b2DefaultDistanceJointDef();
-            (definition.base.bodyIdA, definition.base.localFrameA.p) = a;
-            (definition.base.bodyIdB, definition.base.localFrameB.p) = b;
-            definition.length = rod.length;
-            b2CreateDistanceJoint(self.world, &definition);
-        }
     }
 }
 
@@ -136,6 +127,44 @@ impl Engine for Box2d {
             unsafe { b2DestroyBody(body) }
         }
         new.iter().try_for_each(|&body| self.add_body(body))
+    }
+
+    fn join(&mut self, link: &Link) -> Result<()> {
+        let ([first, second], spring) =
+            (link.ends.map(|(id, anchor)| (self.bodies[&id], to_box2d(anchor))), spring(link)?);
+        // Its angles are those of B against A.
+        let attach = |base: &mut b2JointDef| {
+            ((base.bodyIdA, base.localFrameA.p), (base.bodyIdB, base.localFrameB.p)) = (second, first);
+            base.collideConnected = link.joint.collide;
+        };
+        // SAFETY: the world and both bodies are live, and each definition starts from Box2D's default.
+        unsafe {
+            if link.length > 0.0 {
+                let mut rod = b2DistanceJointDef { length: link.length, ..b2DefaultDistanceJointDef() };
+                attach(&mut rod.base);
+                b2CreateDistanceJoint(self.world, &rod);
+                return Ok(());
+            }
+            let mut hinge = b2DefaultRevoluteJointDef();
+            attach(&mut hinge.base);
+            if let Some(limits) = link.joint.limits {
+                (hinge.enableLimit, [hinge.lowerAngle, hinge.upperAngle]) = (true, limits);
+            }
+            if let Some(motor) = link.joint.motor {
+                (hinge.enableMotor, hinge.motorSpeed, hinge.maxMotorTorque) =
+                    (true, motor.speed, motor.strength);
+            }
+            if let Some(spring) = spring {
+                (hinge.enableSpring, (hinge.hertz, hinge.dampingRatio)) = (true, spring);
+            }
+            b2CreateRevoluteJoint(self.world, &hinge);
+        }
+        Ok(())
+    }
+
+    fn set_velocity(&mut self, id: BodyId, velocity: Vec2) {
+        // SAFETY: the body is live, and no step is running.
+        unsafe { b2Body_SetLinearVelocity(self.bodies[&id], to_box2d(velocity)) }
     }
 
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {

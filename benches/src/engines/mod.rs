@@ -15,7 +15,7 @@ use clap::{Args, ValueEnum};
 use indicatif::ProgressIterator;
 use serde::{Deserialize, Serialize};
 use shingle::scenes::Recipe;
-use shingle::{BodyId, BodyRef, JointKind, JointRef, Vec2, World};
+use shingle::{BodyId, BodyRef, Joint, JointKind, JointRef, Vec2, World};
 
 use crate::timing::{DT, progress};
 
@@ -34,19 +34,32 @@ impl State {
     }
 }
 
-/// A rigid distance joint between two bodies: the one kind of joint in the race.
-pub struct Rod {
+/// A joint of one of the two kinds that are raced: a rigid distance joint, or a hinge.
+#[derive(Clone, Copy)]
+pub struct Link {
     /// Each body, and the anchor in its coordinates.
     pub ends: [(BodyId, Vec2); 2],
+    /// Zero for a hinge.
     pub length: f32,
+    pub joint: Joint,
 }
 
-impl Rod {
+impl Link {
     pub fn of(joint: JointRef) -> Option<Self> {
         let ((first, second), joint) = (joint.bodies(), joint.joint());
         let [a, b] = joint.anchors.map(|anchor| anchor.point());
-        let length = joint.length.filter(|&length| joint.kind == JointKind::Distance && length > 0.0)?;
-        Some(Self { ends: [(first, a), (second?, b)], length })
+        let length = match joint.kind {
+            JointKind::Distance => joint.length.filter(|&length| length > 0.0)?,
+            JointKind::Revolute if joint.reference_angle == Some(0.0) => 0.0,
+            _ => return None,
+        };
+        Some(Self { ends: [(first, a), (second?, b)], length, joint: *joint })
+    }
+
+    /// How far its anchors are from where it should hold them.
+    pub fn gap(&self, engine: &dyn Engine) -> f32 {
+        let [a, b] = self.ends.map(|(body, anchor)| engine.state(body).to_world(anchor));
+        (a.distance(b) - self.length).abs()
     }
 }
 
@@ -60,6 +73,11 @@ pub trait Engine {
 
     /// Removes some of the scene's bodies, and copies others that it has gained since, in their order.
     fn replace(&mut self, old: &[BodyId], new: &[BodyRef]) -> Result<()>;
+
+    /// Copies a joint that the scene has gained.
+    fn join(&mut self, link: &Link) -> Result<()>;
+
+    fn set_velocity(&mut self, id: BodyId, velocity: Vec2);
 
     /// The distance to the first body on a ray. The direction has unit length.
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32>;
@@ -94,6 +112,14 @@ impl Engine for World {
         self.remove_all(old.iter().copied())?;
         self.spawn_all(new.iter().map(BodyRef::to_body))?;
         Ok(())
+    }
+
+    fn join(&mut self, link: &Link) -> Result<()> {
+        Ok(World::join(self, link.ends[0].0, link.ends[1].0, link.joint).map(drop)?)
+    }
+
+    fn set_velocity(&mut self, id: BodyId, velocity: Vec2) {
+        self.body_mut(id).and_then(|mut body| body.set_velocity(velocity)).expect("the body can move");
     }
 
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
@@ -187,6 +213,27 @@ fn check_copyable(scene: &World) -> Result<()> {
     anyhow::ensure!(scene.fields().next().is_none(), "it has no force fields");
     anyhow::ensure!(scene.bodies().all(|body| body.radius() > 0.0), "it has no point masses");
     Ok(())
+}
+
+/// Gives a peer the joints of a scene.
+#[cfg(feature = "peers")]
+fn copy_joints(scene: &World, peer: &mut dyn Engine) -> Result<()> {
+    use anyhow::Context;
+    let mut links =
+        scene.joints().map(|it| Link::of(it).context("only distance joints and hinges are copied"));
+    links.try_for_each(|link| peer.join(&link?))
+}
+
+/// A hinge's spring, as its frequency and its damping ratio.
+#[cfg(feature = "peers")]
+fn spring(link: &Link) -> Result<Option<(f32, f32)>> {
+    match link.joint.stiffness {
+        None => Ok(None),
+        Some(shingle::Stiffness::Frequency { frequency, damping_ratio }) => {
+            Ok(Some((frequency, damping_ratio)))
+        }
+        Some(_) => anyhow::bail!("only springs with a frequency are copied"),
+    }
 }
 
 /// A body's density. That of an obstacle does not count.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use rapier2d::prelude::*;
 use shingle::{BodyId, BodyKind, BodyRef, Form, Part, Vec2, World};
 
-use super::{Engine, State, check_copyable, density};
+use super::{Engine, Link, State, check_copyable, copy_joints, density, spring};
 use crate::timing::DT;
 
 pub struct Rapier {
@@ -18,7 +18,6 @@ pub struct Rapier {
 impl Rapier {
     pub fn new(scene: &World, cuts: usize) -> Result<Self> {
         check_copyable(scene)?;
-        ensure!(scene.joint_count() == 0, "it has no rigid distance joint, and no other joint is copied");
         let mut world = PhysicsWorld::new();
         world.gravity = to_rapier(scene.gravity());
         let (parameters, haste) = (&mut world.integration_parameters, cuts as f32);
@@ -28,6 +27,7 @@ impl Rapier {
         parameters.normalized_max_corrective_velocity *= haste;
         let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), cuts };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
+        copy_joints(scene, &mut engine)?;
         Ok(engine)
     }
 
@@ -50,7 +50,7 @@ impl Rapier {
         let (shape, filter) = (body.shape(), body.filter());
         let [layers, mask] = [filter.layers, filter.mask].map(Group::from_bits_retain);
         for part in shape.parts() {
-            let collider = collider(&shape.form(), part)
+            let mut collider = collider(&shape.form(), part)
                 .context("a polygon is too small for it")?
                 .density(density(body))
                 .friction(body.material().friction)
@@ -58,6 +58,16 @@ impl Rapier {
                 .restitution(body.material().restitution)
                 .restitution_combine_rule(CoefficientCombineRule::Min)
                 .collision_groups(InteractionGroups::all().with_memberships(layers).with_filter(mask));
+            if filter.group != 0 {
+                collider =
+                    collider.user_data(filter.group.into()).active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            }
+            if let Some(speed) = body.hit_events() {
+                // Its nearest thing to a hit: the force that would take that speed in a step.
+                collider = collider
+                    .active_events(ActiveEvents::CONTACT_FORCE_EVENTS)
+                    .contact_force_event_threshold(body.mass() * speed / DT);
+            }
             self.world.insert_collider(collider, Some(copy));
         }
         Ok(())
@@ -66,7 +76,7 @@ impl Rapier {
 
 impl Engine for Rapier {
     fn advance(&mut self) {
-        (0..self.cuts).for_each(|_| self.world.step());
+        (0..self.cuts).for_each(|_| self.world.step_with_events(&Groups, &()));
     }
 
     fn state(&self, id: BodyId) -> State {
@@ -86,6 +96,30 @@ impl Engine for Rapier {
         new.iter().try_for_each(|&body| self.add_body(body))
     }
 
+    fn join(&mut self, link: &Link) -> Result<()> {
+        ensure!(link.length == 0.0, "it has no rigid distance joint");
+        // Its angles are those of body 2 against body 1.
+        let [(first, on_first), (second, on_second)] = link.ends;
+        let mut hinge = RevoluteJointBuilder::new()
+            .local_anchor1(to_rapier(on_second))
+            .local_anchor2(to_rapier(on_first))
+            .contacts_enabled(link.joint.collide);
+        hinge = link.joint.limits.map_or(hinge, |limits| hinge.limits(limits));
+        // It has one motor for each axis, and the spring takes that.
+        if let Some((frequency, damping_ratio)) = spring(link)? {
+            let rate = std::f32::consts::TAU * frequency;
+            hinge = hinge.motor_position(0.0, rate * rate, 2.0 * rate * damping_ratio);
+        } else if let Some(motor) = link.joint.motor {
+            hinge = hinge.motor_velocity(motor.speed, 1e6).motor_max_force(motor.strength);
+        }
+        self.world.insert_impulse_joint(self.bodies[&second], self.bodies[&first], hinge);
+        Ok(())
+    }
+
+    fn set_velocity(&mut self, id: BodyId, velocity: Vec2) {
+        self.world.bodies[self.bodies[&id]].set_linvel(to_rapier(velocity), true);
+    }
+
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
         let ray = Ray::new(to_rapier(origin), to_rapier(direction));
         self.world.cast_ray(&ray, length, true, QueryFilter::default()).map(|(_, distance)| distance)
@@ -94,6 +128,16 @@ impl Engine for Rapier {
     fn count_in_circle(&self, center: Vec2, radius: f32) -> usize {
         let pose = Pose::from_translation(to_rapier(center));
         self.world.intersect_shape(pose, &Ball::new(radius), QueryFilter::default()).count()
+    }
+}
+
+/// Lets colliders of one group pass through each other. The group is their user data.
+struct Groups;
+
+impl PhysicsHooks for Groups {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|collider| pair.colliders[collider].user_data);
+        (a != b).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 }
 

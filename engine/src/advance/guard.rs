@@ -22,6 +22,9 @@ const MAX_BENDS: usize = 4;
 /// A dynamic body is a wall to those that are this many times smaller.
 const WALL_SIZE: f32 = 2.0;
 
+/// Of a body with more parts than this, one that is among more walls than this is not swept.
+const TANGLE: usize = 64;
+
 /// What the guard reads.
 #[derive(Clone, Copy)]
 pub struct Guard<'a> {
@@ -98,17 +101,16 @@ impl Guard<'_> {
             if bodies.radius[large] < WALL_SIZE * bodies.radius[row] {
                 return None;
             }
-            let (parts, shift) = (&bodies.geometry(large)?.parts, shifts[large]);
+            let (geometry, shift) = (bodies.geometry(large)?, shifts[large]);
             let pivot = self.wrap.shortest(bodies.position(large) - bodies.position(row));
             let pose = bodies.pose_from(large, bodies.position(large));
             let pose = Pose { position: pose.position + pivot, ..pose };
             let slack = shift.linear.length() + shift.angular.abs() * bodies.radius[large];
             let mut own = shifts[row];
             self.bend(row, &mut own, |area| {
-                let is_near = move |part: &&Convex| {
-                    Aabb::around(pose.to_world(part.center), part.reach + slack).overlaps(&area)
-                };
-                parts.iter().filter(is_near).map(move |part| Wall { part: part.placed(pose), pivot, shift })
+                let reach = 0.5 * area.min.distance(area.max) + slack;
+                let parts = geometry.parts_in(Aabb::around(pose.to_local(area.center()), reach));
+                parts.map(move |index| Wall { part: geometry.parts[index].placed(pose), pivot, shift })
             });
             (own != shifts[row]).then_some((row, own))
         };
@@ -142,6 +144,9 @@ impl Guard<'_> {
                 let (start, end) = (part.center, shift.linear + turn.rotate(part.center));
                 let path = Path { start, end, thickness: thickness_of(&part) };
                 let area = Aabb::around(start, CORE * path.thickness).swept(end - start);
+                if bodies.part_count(row) > TANGLE && walls(area).nth(TANGLE).is_some() {
+                    return None;
+                }
                 // Ties are broken, so that the order of the walls does not show.
                 let hits = walls(area).filter_map(|wall| wall.hit(path));
                 hits.min_by_key(|&(share, by, _)| [share + 0.0, by.x, by.y].map(|it| it.to_bits() as i32))

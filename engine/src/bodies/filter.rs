@@ -2,7 +2,7 @@
 
 /// The layers that a body is on, and those that it collides with: 32 bits of each.
 ///
-/// Two bodies collide when each is on a layer in the other's mask.
+/// Two bodies collide when each is on a layer in the other's mask, unless they share a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Filter {
@@ -10,6 +10,8 @@ pub struct Filter {
     pub layers: u32,
     /// The layers that it collides with.
     pub mask: u32,
+    /// Bodies of one group pass through each other. Zero is no group.
+    pub group: u32,
 }
 
 impl Default for Filter {
@@ -25,12 +27,21 @@ impl Filter {
 
     /// On `layers`, and colliding with `mask`.
     pub const fn new(layers: u32, mask: u32) -> Self {
-        Self { layers, mask }
+        Self { layers, mask, group: 0 }
+    }
+
+    /// The same, but passing through the other bodies of `group`, as the limbs of one ragdoll do.
+    #[must_use]
+    #[doc(alias = "groupIndex")]
+    pub const fn group(self, group: u32) -> Self {
+        Self { group, ..self }
     }
 
     /// Whether bodies with these two filters collide.
     #[inline]
     pub const fn meets(self, other: Self) -> bool {
-        self.layers & other.mask != 0 && other.layers & self.mask != 0
+        self.layers & other.mask != 0
+            && other.layers & self.mask != 0
+            && (self.group == 0 || self.group != other.group)
     }
 }

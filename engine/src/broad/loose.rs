@@ -11,9 +11,8 @@ use super::crowd::bulk;
 use super::discs::{Discs, Probe};
 use super::levels::Level;
 use super::pairs::Pair;
-use super::tree::Tree;
 use crate::bodies::Table;
-use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, load, set_bits};
+use crate::math::{Aabb, Aabbs, Tree, Vec2s, WIDTH, Wrap, load, set_bits};
 use crate::parallel;
 use crate::tuning::{CHUNK, MAX_NEIGHBOURS, MAX_SWEEP, SKIN};
 

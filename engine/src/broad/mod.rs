@@ -23,7 +23,6 @@ mod sizes;
 #[cfg(test)]
 mod tests;
 mod traffic;
-mod tree;
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -38,7 +37,6 @@ pub use obstacles::Recent;
 pub use obstacles::{Obstacles, PartTree};
 pub use pairs::{Pair, PairGroup, PairList};
 pub use traffic::Traffic;
-pub use tree::Tree;
 
 use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use super::tree::Tree;
 use crate::bodies::{BodyKind, Table};
-use crate::math::{Aabb, LaneOps, Lanes, Vec2s};
+use crate::math::{Aabb, LaneOps, Lanes, Tree, Vec2s};
 use crate::shape::Convex;
 
 /// One convex part of an obstacle.

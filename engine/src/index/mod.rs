@@ -20,8 +20,7 @@ pub use candidate::{Candidate, Extent, Impact, within};
 pub use probe::Probe;
 
 use crate::bodies::{BodyId, BodyKind, Home, Store, Table};
-use crate::broad::Tree;
-use crate::math::Aabb;
+use crate::math::{Aabb, Tree};
 use cells::Cells;
 use probe::padded;
 

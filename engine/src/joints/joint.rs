@@ -315,6 +315,17 @@ impl Joint {
         check::that(lower <= upper, "the lower limit", lower, "at most the upper")
     }
 
+    /// The least and the most of its length, angle or travel. Either may be infinite.
+    pub(crate) fn range(&self) -> [f32; 2] {
+        let length = self.length.unwrap_or(0.0);
+        match (self.kind, self.max_stretch) {
+            (JointKind::Distance, _) => [length; 2],
+            (JointKind::Rope, _) => [f32::NEG_INFINITY, length],
+            (_, Some(factor)) => [f32::NEG_INFINITY, factor * length],
+            _ => self.limits.unwrap_or([f32::NEG_INFINITY, f32::INFINITY]),
+        }
+    }
+
     fn check_options(&self) -> Result<(), Error> {
         use JointKind::*;
         let (is, sprung) = (|kinds: &[JointKind]| kinds.contains(&self.kind), self.stiffness.is_some());

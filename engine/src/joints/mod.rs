@@ -4,12 +4,14 @@ mod joint;
 
 use std::collections::BTreeSet;
 
+use fixedbitset::FixedBitSet;
 use glam::Vec2;
 
 pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
 
 use crate::bodies::{BodyId, Home, Stale, Store};
 use crate::handle::{Arena, handle};
+use crate::tuning::MAX_MECHANISM_WIDTH;
 
 handle! {
     /// Names a joint of a [`World`](crate::World).
@@ -35,13 +37,27 @@ impl Attached {
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Reaction {
-    /// The solver's, to start from again.
-    pub impulses: [f32; 5],
-    /// The length of that substep.
+    /// Those of its spring, its limits and its motor. Then, for a block, the whole in x and y, and its
+    /// turning impulse on the second body and on the first.
+    pub impulses: [f32; 7],
+    /// The substep that they were given in.
     pub substep: f32,
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,
+    /// From 1 on, its load calls for a direct solve.
+    pub strain: f32,
+    /// How many times stiffer it was for being solved directly, or zero.
+    pub firmness: f32,
+    /// Whether a search has found it among too many joints for one.
+    pub is_in_mesh: bool,
+}
+
+impl Reaction {
+    /// Whether its limits hold a load.
+    pub fn is_taut(&self) -> bool {
+        self.impulses[1] != 0.0
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,13 +66,15 @@ pub(crate) struct Joints {
     /// For each slot of the arena.
     pub reactions: Vec<Reaction>,
     pub by_body: BTreeSet<(BodyId, JointId)>,
+    /// The slots whose reactions call for a direct solve.
+    pub strained: FixedBitSet,
 }
 
 impl Joints {
     pub fn insert(&mut self, attached: Attached, store: &mut Store) -> JointId {
         let id = JointId(self.arena.insert(attached.clone()));
         self.reactions.resize(self.arena.values.len(), Reaction::default());
-        self.reactions[id.index()] = Reaction::default();
+        self.set_reaction(id.index(), Reaction::default());
         self.register(id, &attached, store);
         id
     }
@@ -64,7 +82,27 @@ impl Joints {
     pub fn remove(&mut self, id: JointId, store: &mut Store) -> Option<Attached> {
         let attached = self.arena.remove(id.0)?;
         self.unregister(id, &attached, store);
+        let was_in_mesh = self.reactions[id.index()].is_in_mesh;
+        self.set_reaction(id.index(), Reaction::default());
+        // What is left may be narrow enough.
+        let beside = attached
+            .bodies()
+            .filter(|_| was_in_mesh)
+            .flat_map(|body| self.of(body).take(MAX_MECHANISM_WIDTH));
+        for slot in beside.map(JointId::index).collect::<Vec<_>>() {
+            self.set_reaction(slot, Reaction { is_in_mesh: false, ..self.reactions[slot] });
+        }
         Some(attached)
+    }
+
+    #[inline]
+    pub fn set_reaction(&mut self, slot: usize, reaction: Reaction) {
+        self.reactions[slot] = reaction;
+        if reaction.strain >= 1.0 && !reaction.is_in_mesh {
+            self.strained.grow_and_insert(slot);
+        } else if self.strained.contains(slot) {
+            self.strained.remove(slot);
+        }
     }
 
     /// Tells the bodies of a joint that is in the arena.

@@ -7,6 +7,7 @@ mod pose;
 mod random;
 mod record;
 mod simd;
+mod tree;
 #[allow(unsafe_code)]
 mod unchecked;
 mod vectors;
@@ -14,11 +15,12 @@ mod vectors;
 pub use aabb::{Aabb, Aabbs};
 pub use forest::Forest;
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
-pub use pose::{Pose, Wrap, rotation, unrotate, wrap_angle};
+pub use pose::{Pose, Wrap, rotation, rotations, unrotate, wrap_angle, wrap_angles};
 pub use random::{Random, sample_rows};
 pub use record::{Record, Records, from_lanes, into_lanes};
 pub use simd::{Level, MOST_LANES, Simd, Vector};
 pub(crate) use simd::{with_best_simd, with_widest_simd};
+pub use tree::Tree;
 pub use unchecked::{Board, Lender, Lookup, pause, prefetch};
 #[cfg(target_arch = "x86_64")]
 pub use unchecked::{with_avx_or, with_avx512_or};

@@ -59,6 +59,15 @@ impl<L: Vector> Records<L> {
         }
     }
 
+    #[inline(always)]
+    pub fn select(mask: L, yes: Self, no: Self) -> Self {
+        Self {
+            linear: Vec2s::select(mask, yes.linear, no.linear),
+            angular: mask.select(yes.angular, no.angular),
+            inverse: mask.select(yes.inverse, no.inverse),
+        }
+    }
+
     /// The records at the `rows` of each set of lanes.
     #[inline(always)]
     pub fn gather_all<'a>(records: &[Record], rows: impl Fn(usize) -> &'a Lookup) -> Self {

@@ -8,16 +8,18 @@ use super::placed::Placed;
 use crate::math::{Level, MOST_LANES, Vector, Wrap, set_bits, with_widest_simd};
 
 /// Two parts, by their places in a list.
-type Candidate = [u32; 2];
+pub type Candidate = [u32; 2];
 
-/// Contacts, and the places of their second parts.
-type Found<'a> = (&'a mut Vec<PartContact>, &'a mut Vec<u32>);
+/// Contacts, and the places of their parts.
+type Found<'a> = (&'a mut Vec<PartContact>, &'a mut Vec<Candidate>);
 
 #[derive(Default)]
 pub struct Candidates {
     /// By whether one part is a ball, and by whether one has more than four corners.
     queues: [[Vec<Candidate>; 2]; 2],
-    seconds: Vec<u32>,
+    places: Vec<Candidate>,
+    /// How many have been collided.
+    pub count: usize,
 }
 
 impl Candidates {
@@ -28,16 +30,22 @@ impl Candidates {
         self.queues[usize::from((a == 1.0) | (b == 1.0))][usize::from((a > 4.0) | (b > 4.0))].push(candidate);
     }
 
-    /// Adds the contacts of those that may touch to `found`. Returns the place of each one's second part.
-    pub fn collide(&mut self, parts: &[Placed], slice: (Wrap, f32), found: &mut Vec<PartContact>) -> &[u32] {
-        self.seconds.clear();
+    /// Adds the contacts of those that may touch to `found`. Returns the places of each one's parts.
+    pub fn collide(
+        &mut self,
+        parts: &[Placed],
+        slice: (Wrap, f32),
+        found: &mut Vec<PartContact>,
+    ) -> &[Candidate] {
+        self.places.clear();
         let kernels = [drain::<4, false>, drain::<8, false>, drain::<4, true>, drain::<8, true>];
         for (queue, kernel) in self.queues.as_flattened_mut().iter_mut().zip(kernels) {
             if !queue.is_empty() {
-                kernel(queue, parts, slice, (found, &mut self.seconds));
+                self.count += queue.len();
+                kernel(queue, parts, slice, (found, &mut self.places));
             }
         }
-        &self.seconds
+        &self.places
     }
 }
 
@@ -58,7 +66,7 @@ fn in_lanes<const N: usize, const WITH_BALL: bool, L: Vector>(
     queue: &[Candidate],
     parts: &[Placed],
     slice: (Wrap, f32),
-    (contacts, seconds): Found,
+    (contacts, places): Found,
 ) {
     let (mut sides, mut touches) = ([[&parts[0]; MOST_LANES]; 2], [Touch::zeroed(); MOST_LANES]);
     for candidates in queue.chunks(L::LANES) {
@@ -71,7 +79,7 @@ fn in_lanes<const N: usize, const WITH_BALL: bool, L: Vector>(
             let (a, b, touch) = (sides[0][lane], sides[1][lane], touches[lane]);
             let (rows, ids, parts) = ([a.row, b.row], [a.id, b.id], [a.index, b.index]);
             contacts.push(PartContact { rows, ids, parts, touch });
-            seconds.push(candidates[lane][1]);
+            places.push(candidates[lane]);
         }
     }
 }

@@ -6,17 +6,19 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::Inputs;
 use super::candidates::Candidates;
+use super::compounds::Pairing;
 use super::contact::{IMAGE_SHIFT, PartContact};
 use super::outlook::Extremes;
 use super::placed::{Placed, PlacedBodies, swing};
-use super::{Inputs, seams};
+use super::seams::{self, Touching};
 use crate::bodies::{BodyKind, Store};
 use crate::broad::{self, Nearby, Pair};
 use crate::buffer::recycled;
 use crate::forces::Push;
-use crate::math::{Lanes, Vec2s, Wrap, lanes_of, load};
-use crate::tuning::SKIN;
+use crate::math::{Lanes, Wrap, lanes_of, load};
+use crate::tuning::{MAX_PART_PAIRS, SKIN};
 
 /// The buffers of one thread, which stay in its cache from one group to the next.
 #[derive(Default)]
@@ -24,10 +26,14 @@ pub struct Collider<'a> {
     placed: PlacedBodies<'a>,
     candidates: Candidates,
     near: Vec<Nearby<'a>>,
-    /// Contacts with obstacles, each with the place of the obstacle's part.
-    touching: Vec<(PartContact, u32)>,
+    /// Pairs of bodies with a compound, by the places of their first parts.
+    compounds: Vec<[u32; 2]>,
+    /// Contacts that may be hidden at a seam.
+    touching: Vec<Touching>,
     /// Of the bodies that were near something, since it was lent.
     pub extremes: Extremes,
+    /// How often a body had more parts near than are collided, likewise.
+    pub crowded: usize,
 }
 
 thread_local!(static COLLIDER: Cell<Collider<'static>> = Cell::default());
@@ -37,17 +43,25 @@ impl<'a> Collider<'a> {
     pub fn lend(collide: impl FnOnce(&mut Self)) {
         let mut collider: Self = COLLIDER.take();
         collide(&mut collider);
-        let Self { placed, candidates, near, touching, .. } = collider;
+        let Self { placed, mut candidates, near, compounds, touching, .. } = collider;
+        candidates.count = 0;
         COLLIDER.set(Collider {
             placed: placed.recycled(),
             candidates,
             near: recycled(near),
+            compounds,
             touching,
             extremes: Extremes::default(),
+            crowded: 0,
         });
     }
 
-    /// Adds the contacts of pairs whose rows lie in `window`.
+    /// How many pairs of parts it has collided since it was lent.
+    pub fn collided(&self) -> usize {
+        self.candidates.count
+    }
+
+    /// Fills an empty list with the contacts of pairs whose rows lie in `window`.
     pub fn collide_pairs(
         &mut self,
         inputs: Inputs<'a>,
@@ -59,20 +73,32 @@ impl<'a> Collider<'a> {
             return;
         }
         self.placed.place(&inputs.store.dynamic, pairs, window, inputs.dt);
-        let parts = self.placed.parts.as_slice();
-        self.extremes = Extremes::of(parts, &inputs.store.dynamic);
-        for &[a, b] in pairs {
-            let (a, b) = (self.placed.of(a), self.placed.of(b));
+        let (bodies, wrap, dt) = (&inputs.store.dynamic, inputs.wrap, inputs.dt);
+        for pair in pairs {
+            let ([a, b], parts) = (pair.map(|row| self.placed.of(row)), &self.placed.parts);
             // Ordered by handle, a pair keeps its features when the rows are sorted.
-            let in_order = parts[a.start as usize].id.index() < parts[b.start as usize].id.index();
-            let (a, b) = select_unpredictable(in_order, (a.clone(), b.clone()), (b, a));
-            if a.len() + b.len() == 2 {
-                self.candidates.push(parts, [a.start, b.start]);
+            let in_order = parts[a as usize].id.index() < parts[b as usize].id.index();
+            let ordered = select_unpredictable(in_order, [a, b], [b, a]);
+            if parts[a as usize].has_siblings | parts[b as usize].has_siblings {
+                self.compounds.push(ordered);
             } else {
-                pair_parts(inputs, parts, [a, b], &mut self.candidates);
+                self.candidates.push(parts, ordered);
             }
         }
-        self.candidates.collide(parts, (inputs.wrap, inputs.dt), contacts);
+        let parts = &mut self.placed.parts;
+        self.candidates.collide(parts, (wrap, dt), contacts);
+        for pair in self.compounds.drain(..) {
+            let [a, b] = pair.map(|place| parts[place as usize].stance.position);
+            let mut pairing =
+                Pairing { bodies, parts, candidates: &mut self.candidates, dt, room: MAX_PART_PAIRS };
+            self.crowded += 2 * usize::from(pairing.bodies(pair, wrap.shortest(b - a)).is_none());
+        }
+        let plain = contacts.len();
+        let places = self.candidates.collide(parts, (wrap, dt), contacts);
+        self.touching.extend(contacts.drain(plain..).zip(places.iter().copied()));
+        (0..2).for_each(|side| seams::hide(&mut self.touching, side, parts, |a, b| a == b));
+        contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
+        self.extremes = Extremes::of(parts, bodies);
     }
 
     /// Fills an empty list with the contacts of `rows` with obstacles.
@@ -87,35 +113,29 @@ impl<'a> Collider<'a> {
         let parts = &mut self.placed.parts;
         parts.clear();
         for near in self.near.chunk_by(|a, b| a.row == b.row) {
-            let (row, first) = (near[0].row, parts.len() as u32);
-            Placed::add_body(parts, bodies, row, dt);
-            let own = first..parts.len() as u32;
+            let (row, first, room) = (near[0].row, parts.len() as u32, MAX_PART_PAIRS + near.len());
+            parts.push(Placed::of_body(bodies, row, dt));
             self.extremes.note_spin(bodies.outline_spin(row));
-            for &other in near {
+            let mut pairing = Pairing { bodies, parts, candidates: &mut self.candidates, dt, room };
+            let paired = near.iter().try_for_each(|&other| {
                 self.extremes.note_spin(obstacles.outline_spin(other.part.row));
                 let margin = turning(inputs, other) + pushes[row].speed_per_step * dt;
-                parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
-                let may_touch =
-                    |&part: &u32| own.len() == 1 || is_near(&parts[part as usize], other, margin, dt);
-                own.clone()
-                    .filter(may_touch)
-                    .for_each(|part| self.candidates.push(parts, [part, parts.len() as u32 - 1]));
-            }
+                pairing.parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
+                pairing.part(pairing.parts.len() as u32 - 1, first, Vec2::ZERO, false)
+            });
+            self.crowded += usize::from(paired.is_none());
         }
-        self.touching.clear();
-        let others = self.candidates.collide(parts, (Wrap::default(), dt), contacts);
-        self.touching.extend(contacts.drain(..).zip(others.iter().copied()));
-
+        let places = self.candidates.collide(parts, (Wrap::default(), dt), contacts);
+        self.touching.extend(contacts.drain(..).zip(places.iter().copied()));
         if inputs.wrap.is_on() {
             keep_nearest_images(&mut self.touching);
         }
-        let own_part = |(contact, _): &(PartContact, u32)| (contact.rows[0], contact.parts[0]);
         let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
-        self.touching.sort_unstable_by_key(|entry| (own_part(entry), entry.1));
-        for touching in self.touching.chunk_by_mut(|a, b| own_part(a) == own_part(b)) {
-            let shown = seams::hide(touching, parts, |a, b| a == b || is_fixed(a) && is_fixed(b));
-            contacts.extend(shown.iter().map(|&(contact, _)| contact));
+        seams::hide(&mut self.touching, 1, parts, |a, b| a == b || is_fixed(a) && is_fixed(b));
+        if self.touching.iter().any(|(_, places)| parts[places[0] as usize].has_siblings) {
+            seams::hide(&mut self.touching, 0, parts, |a, b| a == b);
         }
+        contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
     }
 
     fn find_near(
@@ -153,39 +173,11 @@ fn turning(Inputs { store, dt, .. }: Inputs, Nearby { row, part, shift, .. }: Ne
 }
 
 /// A part that is longer than the world is met on both sides of a seam. Once is enough.
-fn keep_nearest_images(touching: &mut Vec<(PartContact, u32)>) {
-    let name = |(it, _): &(PartContact, u32)| (it.rows, it.parts[0], it.parts[1] % (1 << IMAGE_SHIFT));
-    let distance = |(it, _): &(PartContact, u32)| {
+fn keep_nearest_images(touching: &mut Vec<Touching>) {
+    let name = |(it, _): &Touching| (it.rows, it.parts[0], it.parts[1] % (1 << IMAGE_SHIFT));
+    let distance = |(it, _): &Touching| {
         it.touch.gap() + if it.parts[1] >> IMAGE_SHIFT == 0 { 0.0 } else { SKIN * it.touch.thickness }
     };
     touching.sort_by(|a, b| name(a).cmp(&name(b)).then(distance(a).total_cmp(&distance(b))));
     touching.dedup_by_key(|entry| name(entry));
-}
-
-/// Whether one of a body's parts can come within `margin` of an obstacle's.
-fn is_near(part: &Placed, other: Nearby, margin: f32, dt: f32) -> bool {
-    let ((center, reach), stance) = (part.circle(), part.stance);
-    let reach = reach * (1.0 + 2.0 * SKIN) + margin + stance.margin + stance.velocity.length() * dt;
-    other.part.near(Vec2s::splat(stance.position + other.shift + center), Lanes::splat(reach)) != 0
-}
-
-/// Pairs the parts of two bodies where their circles can meet.
-fn pair_parts(inputs: Inputs, parts: &[Placed], [a, b]: [Range<u32>; 2], candidates: &mut Candidates) {
-    let (Placed { stance: of_a, .. }, Placed { stance: of_b, row, .. }) =
-        (parts[a.start as usize], parts[b.start as usize]);
-    let offset = inputs.wrap.shortest(of_b.position - of_a.position);
-    let slack = of_a.margin + of_b.margin + ((of_b.velocity - of_a.velocity) * inputs.dt).abs().element_sum();
-    let whole_b = (Vec2::ZERO, inputs.store.dynamic.radius[row as usize]);
-    for a in a {
-        let (center, reach) = parts[a as usize].circle();
-        let meets = |(other_center, other_reach): (Vec2, f32)| {
-            let reach = (reach + other_reach) * (1.0 + SKIN) + slack;
-            center.distance_squared(other_center + offset) < reach * reach
-        };
-        if meets(whole_b) {
-            b.clone()
-                .filter(|&b| meets(parts[b as usize].circle()))
-                .for_each(|b| candidates.push(parts, [a, b]));
-        }
-    }
 }

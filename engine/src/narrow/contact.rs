@@ -9,6 +9,7 @@ use crate::shape::Convex;
 
 /// Two parts that touch, or may within the slice.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct PartContact {
     /// The first is a dynamic row. The second is dynamic or an obstacle's, as the list says.
     pub rows: [u32; 2],
@@ -35,6 +36,7 @@ impl PartContact {
 /// The geometry of a contact, at the start of the slice.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(16))]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Touch {
     /// From the first body to the second.
     pub normal: Vec2,

@@ -3,9 +3,12 @@
 //! Two plain balls need nothing from here: the solver finds their normal. For all else, the parts
 //! are [placed] and paired into [candidates], and a register of them at a time get a [manifold]. Contacts are
 //! made before they close, at the pose of [first impact](time_of_impact), which is what stops fast bodies.
+//! A calm strip [keeps](anchors) its manifolds.
 
+mod anchors;
 mod candidates;
 mod collider;
+mod compounds;
 mod contact;
 mod hulls;
 mod kernels;
@@ -15,8 +18,11 @@ mod placed;
 mod seams;
 mod time_of_impact;
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
+pub use anchors::Anchors;
 pub use contact::{PartContact, Touches, thickness_of};
 pub use kernels::overlap;
 
@@ -33,10 +39,15 @@ use outlook::{Extremes, Outlook, speed_spread};
 /// The contacts of one strip, or the far ones.
 #[derive(Clone, Debug, Default)]
 pub struct ContactGroup {
-    /// Between dynamic bodies.
+    /// Between dynamic bodies, if they `are_new`. Otherwise the solver has them.
     pub bodies: Vec<PartContact>,
+    pub are_new: bool,
+    pub anchors: Anchors,
     /// Between the strip's bodies and obstacles.
     pub obstacles: Vec<PartContact>,
+    /// The pairs of parts that the last search collided, and the bodies that had too many.
+    pub collided: usize,
+    pub crowded: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,35 +73,49 @@ impl NarrowPhase {
     pub fn update(&mut self, broad: &BroadPhase, inputs: Inputs) -> Need {
         self.groups.resize_with(broad.groups.len(), ContactGroup::default);
         let groups = (&mut self.groups, &broad.groups).into_par_iter().enumerate();
-        let outlooks = parallel::map_groups(
-            broad.strips.count(),
-            groups,
-            |(index, (ContactGroup { bodies, obstacles }, pairs))| {
-                let (rows, window) = (broad.strips.rows(index), broad.strips.window(index));
-                bodies.clear();
-                obstacles.clear();
-                let mut extremes = Extremes::default();
-                Collider::lend(|collider| {
-                    collider.collide_pairs(inputs, &pairs.shapes.pairs, window.clone(), bodies);
-                    collider.collide_obstacles(
-                        inputs,
-                        rows.start..rows.end.min(broad.solid_rows()),
-                        obstacles,
-                    );
-                    extremes = collider.extremes;
-                });
-                let balls = &pairs.balls;
-                let travel =
-                    || speed_spread(&inputs.store.dynamic, window.clone()) * inputs.dt / broad.smallest;
-                let is_fast =
-                    balls.kept > 0 && broad.grid_travel > FOLLOW_THROUGH && travel() > FOLLOW_THROUGH;
-                let slow = if is_fast { 0 } else { balls.kept };
-                (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
-                    .and(extremes.outlook(bodies, inputs))
-                    .and(Outlook::of_balls(&balls.pairs[slow..], inputs))
-                    .and(Outlook::of_parts(obstacles, true, inputs))
-            },
-        );
+        let outlooks = parallel::map_groups(broad.strips.count(), groups, |(index, (group, pairs))| {
+            let (balls, window) = (&pairs.balls, broad.strips.window(index));
+            let travel = || speed_spread(&inputs.store.dynamic, window) * inputs.dt / broad.smallest;
+            let is_fast = balls.kept > 0 && broad.grid_travel > FOLLOW_THROUGH && travel() > FOLLOW_THROUGH;
+            let slow = if is_fast { 0 } else { balls.kept };
+            (if slow > 0 { Outlook::of_still(broad.smallest) } else { Outlook::default() })
+                .and(Outlook::of_balls(&balls.pairs[slow..], inputs))
+                .and(group.update(index, broad, inputs))
+        });
         outlooks.into_iter().fold(Outlook::default(), Outlook::and).need(inputs.step)
+    }
+}
+
+impl ContactGroup {
+    /// Finds the manifolds of the group at `index`.
+    fn update(&mut self, index: usize, broad: &BroadPhase, inputs: Inputs) -> Outlook {
+        let solid = |rows: Range<usize>| rows.start..rows.end.min(broad.solid_rows());
+        let (bodies, pairs, window) =
+            (&inputs.store.dynamic, &broad.groups[index].shapes, broad.strips.window(index));
+        let keeps = !pairs.changed && self.anchors.hold(bodies, solid(window.clone()), inputs.dt);
+        let mut extremes = Extremes::default();
+        Collider::lend(|collider| {
+            if !keeps {
+                self.bodies.clear();
+                collider.collide_pairs(inputs, &pairs.pairs, window.clone(), &mut self.bodies);
+            }
+            self.obstacles.clear();
+            collider.collide_obstacles(inputs, solid(broad.strips.rows(index)), &mut self.obstacles);
+            (extremes, self.collided, self.crowded) =
+                (collider.extremes, collider.collided(), collider.crowded);
+        });
+        let with_obstacles = Outlook::of_parts(&self.obstacles, true, inputs);
+        if keeps {
+            return with_obstacles
+                .and(extremes.outlook(&[], inputs))
+                .and(Outlook::of_still(self.anchors.thickness));
+        }
+        self.are_new = true;
+        if self.bodies.is_empty() || self.crowded > 0 || index >= broad.strips.count() {
+            self.anchors.clear();
+        } else {
+            self.anchors.set(bodies, solid(window), extremes.thickness(), inputs.dt);
+        }
+        with_obstacles.and(extremes.outlook(&self.bodies, inputs))
     }
 }

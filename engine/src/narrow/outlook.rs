@@ -117,6 +117,10 @@ impl Extremes {
         Self { thinness: 1.0 / thickness, ..most }
     }
 
+    pub fn thickness(&self) -> f32 {
+        1.0 / self.thinness
+    }
+
     pub fn note_spin(&mut self, spin: f32) {
         self.spin = self.spin.max(spin.abs());
     }

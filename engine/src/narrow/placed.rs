@@ -11,7 +11,7 @@ use crate::bodies::{BodyId, Table};
 use crate::broad::{Nearby, Pair};
 use crate::buffer::recycled;
 use crate::math::{MOST_LANES, Pose, Vec2s, Vector, into_lanes, rotation, set_bits};
-use crate::shape::Convex;
+use crate::shape::{Convex, Geometry};
 
 /// Where a part is, and how it moves.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -77,6 +77,8 @@ pub struct Placed<'a> {
     pub id: BodyId,
     /// Which of its body's parts this is.
     pub index: u32,
+    /// Whether it is one of several parts of a dynamic body.
+    pub has_siblings: bool,
 }
 
 impl<'a> Placed<'a> {
@@ -96,7 +98,7 @@ impl<'a> Placed<'a> {
             corners: part.count as f32,
             ..Stance::zeroed()
         };
-        Self { stance, core, row: 0, id: BodyId::default(), index: 0 }
+        Self { stance, core, row: 0, id: BodyId::default(), index: 0, has_siblings: false }
     }
 
     /// An obstacle's part, as a body at `position` meets it.
@@ -119,28 +121,33 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// Adds the parts of a dynamic body.
+    /// The first part of a dynamic body.
     #[inline(always)]
-    pub fn add_body(parts: &mut Vec<Self>, bodies: &'a Table, row: usize, dt: f32) {
+    pub fn of_body(bodies: &'a Table, row: usize, dt: f32) -> Self {
         let (position, velocity, radius) = (bodies.position(row), bodies.velocity(row), bodies.radius[row]);
-        let of_body = |placed: Self, index: u32, margin: f32| Self {
+        let of_body = |placed: Self, margin: f32, has_siblings: bool| Self {
             stance: Stance { position, velocity, margin, ..placed.stance },
             row: row as u32,
             id: bodies.id[row],
-            index,
+            has_siblings,
             ..placed
         };
         let Some(geometry) = bodies.geometry(row) else {
             let mut ball = Self::new(&Convex::POINT, Pose::IDENTITY);
             (ball.stance.radius, ball.stance.thickness) = (radius, radius);
-            return parts.push(of_body(ball, 0, 0.0));
+            return of_body(ball, 0.0, false);
         };
-        let rotation = rotation(bodies.angle[row]);
-        let pose = Pose { position: -rotation.rotate(geometry.centroid), rotation };
-        let margin = swing(bodies.spin[row], radius, dt);
-        for (part, index) in geometry.parts.iter().zip(0..) {
-            parts.push(of_body(Self::new(part, pose), index, margin));
-        }
+        let placed = Self::new(&geometry.parts[0], geometry.pose(rotation(bodies.angle[row])));
+        of_body(placed, swing(bodies.spin[row], radius, dt), geometry.parts.len() > 1)
+    }
+
+    /// Another part of the same body.
+    #[inline]
+    pub fn sibling(&self, geometry: &'a Geometry, index: usize) -> Self {
+        let Self { stance, core, .. } =
+            Self::new(&geometry.parts[index], geometry.pose(self.stance.rotation));
+        let Stance { position, velocity, margin, .. } = self.stance;
+        Self { stance: Stance { position, velocity, margin, ..stance }, core, index: index as u32, ..*self }
     }
 
     fn pose(&self) -> Pose {
@@ -151,12 +158,6 @@ impl<'a> Placed<'a> {
     pub fn convex(&self) -> Convex {
         Convex { radius: self.stance.radius, ..self.core.placed(self.pose()) }
     }
-
-    /// The centre and the radius of a circle around it, seen from the same place.
-    #[inline]
-    pub fn circle(&self) -> (Vec2, f32) {
-        (self.pose().to_world(self.core.center), self.core.reach.max(self.stance.radius))
-    }
 }
 
 /// How far spin can move an outline of this radius in a step.
@@ -165,7 +166,7 @@ pub fn swing(spin: f32, radius: f32, dt: f32) -> f32 {
     (spin.abs() * dt).min(1.0) * radius
 }
 
-/// The parts of the bodies that occur in some pairs. Each body is placed once.
+/// The first part of each body that occurs in some pairs, and then any others that are needed.
 #[derive(Default)]
 pub struct PlacedBodies<'a> {
     pub parts: Vec<Placed<'a>>,
@@ -173,8 +174,6 @@ pub struct PlacedBodies<'a> {
     /// For each 32 rows from `start`: a bit for those that occur, and how many do before them.
     words: Vec<(u32, u32)>,
     rows: Vec<usize>,
-    /// The first part of each of `rows`, and then the end of the last.
-    firsts: Vec<u32>,
     cores: Vec<&'a Convex>,
 }
 
@@ -190,12 +189,7 @@ impl<'a> PlacedBodies<'a> {
         );
 
         self.parts.clear();
-        self.firsts.clear();
-        for &row in &self.rows {
-            self.firsts.push(self.parts.len() as u32);
-            Placed::add_body(&mut self.parts, bodies, row, dt);
-        }
-        self.firsts.push(self.parts.len() as u32);
+        self.parts.extend(self.rows.iter().map(|&row| Placed::of_body(bodies, row, dt)));
     }
 
     fn find_rows(&mut self, pairs: &[Pair], window: Range<usize>) {
@@ -214,15 +208,14 @@ impl<'a> PlacedBodies<'a> {
 
     /// The same buffers, borrowing nothing.
     pub fn recycled<'b>(self) -> PlacedBodies<'b> {
-        let Self { parts, start, words, rows, firsts, cores } = self;
-        PlacedBodies { parts: recycled(parts), start, words, rows, firsts, cores: recycled(cores) }
+        let Self { parts, start, words, rows, cores } = self;
+        PlacedBodies { parts: recycled(parts), start, words, rows, cores: recycled(cores) }
     }
 
-    /// Which of `parts` are a row's.
+    /// Which of `parts` is a row's first.
     #[inline(always)]
-    pub fn of(&self, row: u32) -> Range<u32> {
+    pub fn of(&self, row: u32) -> u32 {
         let (bits, before) = self.words[(row - self.start) as usize / 32];
-        let body = (before + (bits & ((1 << ((row - self.start) % 32)) - 1)).count_ones()) as usize;
-        self.firsts[body]..self.firsts[body + 1]
+        before + (bits & ((1 << ((row - self.start) % 32)) - 1)).count_ones()
     }
 }

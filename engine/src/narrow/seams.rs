@@ -1,9 +1,12 @@
-//! Hides the corners where flush obstacles meet.
+//! Hides the corners where flush obstacles meet, or the parts of a compound.
 //!
 //! A body that slides over tiles or a chain sinks in a little, and would trip on the next corner.
 //! But a part that lies wholly behind the plane of another contact cannot be reached while that
 //! contact holds, so its own contact can go. This needs no knowledge of which parts adjoin.
 
+use glam::Vec2;
+
+use super::candidates::Candidate;
 use super::contact::PartContact;
 use super::placed::Placed;
 use crate::shape::Convex;
@@ -18,41 +21,45 @@ const PARALLEL: f32 = 3e-4;
 /// How far a plane may be off, as a slope, and still hide a long part.
 const TILT: f32 = 2e-3;
 
-/// Those of the contacts of one part of a body that are not hidden. Each comes with the
-/// place of its obstacle's part in `parts`.
-/// `together` says whether two obstacle rows move as one.
-#[inline]
-pub fn hide<'a>(
-    contacts: &'a mut [(PartContact, u32)],
-    parts: &[Placed],
-    together: impl Fn(u32, u32) -> bool,
-) -> &'a [(PartContact, u32)] {
-    if contacts.len() < 2 {
-        return contacts;
-    }
-    contacts.sort_by(|(a, _), (b, _)| a.touch.gap().total_cmp(&b.touch.gap()));
-    let mut kept = 0;
-    for index in 0..contacts.len() {
-        let (contact, part) = &contacts[index];
-        let hidden = contacts[..kept.min(MAX_SCREENS)].iter().any(|(screen, screen_part)| {
-            let normal = screen.touch.normal;
+/// A contact, and the places of its parts.
+pub type Touching = (PartContact, Candidate);
+
+/// Drops the contacts whose parts on `side` are hidden from the part on their other side.
+/// `together` says whether two rows on `side` move as one.
+pub fn hide(all: &mut Vec<Touching>, side: usize, parts: &[Placed], together: impl Fn(u32, u32) -> bool) {
+    let viewer = |(contact, _): &Touching| (contact.rows[1 - side], contact.parts[1 - side]);
+    all.sort_unstable_by(|a, b| {
+        let by_depth = || a.0.touch.gap().total_cmp(&b.0.touch.gap());
+        viewer(a).cmp(&viewer(b)).then_with(by_depth).then(a.1.cmp(&b.1))
+    });
+    // Seen from the viewer's centre, with the outward normal there.
+    let surface = |(contact, places): &Touching| {
+        let (part, touch, sign) = (&parts[places[side] as usize], contact.touch, [-1.0, 1.0][side]);
+        let offset = if part.has_siblings { sign * touch.offset } else { Vec2::ZERO };
+        (part.convex(), offset, -sign * touch.normal)
+    };
+    let (mut first, mut kept) = (0, 0);
+    for index in 0..all.len() {
+        let own = all[index];
+        if viewer(&all[first]) != viewer(&own) {
+            first = kept;
+        }
+        let is_hidden = all[first..kept].iter().take(MAX_SCREENS).any(|screen| {
             // A flush part that pushes the same way is a support like any other.
-            normal.perp_dot(contact.touch.normal).abs() > PARALLEL
-                && together(screen.rows[1], contact.rows[1])
-                && is_behind(&parts[*part as usize].convex(), screen, &parts[*screen_part as usize].convex())
+            screen.0.touch.normal.perp_dot(own.0.touch.normal).abs() > PARALLEL
+                && together(screen.0.rows[side], own.0.rows[side])
+                && is_behind(&parts[own.1[side] as usize].convex(), surface(screen), screen.0.touch.thickness)
         });
-        if !hidden {
-            contacts.swap(kept, index);
-            kept += 1;
+        if !is_hidden {
+            (all[kept], kept) = (own, kept + 1);
         }
     }
-    &contacts[..kept]
+    all.truncate(kept);
 }
 
-fn is_behind(part: &Convex, screen: &PartContact, screen_part: &Convex) -> bool {
-    let outwards = -screen.touch.normal;
-    let surface =
-        screen_part.corners().map(|at| at.dot(outwards)).fold(f32::MIN, f32::max) + screen_part.radius;
-    let level = surface + FLUSH * screen.touch.thickness - part.radius;
-    part.corners().all(|corner| corner.dot(outwards) <= level + TILT * corner.length())
+/// Both parts are seen from one point, and the viewer is `-offset` from that.
+fn is_behind(part: &Convex, (screen, offset, outwards): (Convex, Vec2, Vec2), thickness: f32) -> bool {
+    let surface = screen.corners().map(|at| at.dot(outwards)).fold(f32::MIN, f32::max) + screen.radius;
+    let level = surface + FLUSH * thickness - part.radius;
+    part.corners().all(|corner| corner.dot(outwards) <= level + TILT * (corner + offset).length())
 }

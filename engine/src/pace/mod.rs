@@ -12,7 +12,7 @@ mod typical;
 
 pub use budget::{Budget, Cut};
 pub use stiffness::Stiffness;
-pub use tally::Tally;
+pub use tally::{Stretch, Tally};
 pub use typical::Typical;
 
 use crate::settings::Settings;

@@ -11,8 +11,8 @@ use std::f32::consts::TAU;
 use super::{Slice, Tally, Typical};
 use crate::settings::Settings;
 use crate::tuning::{
-    BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, LOADED_OVERLAP, PEAK_OVERLAP, RETUNING_SPEED,
-    SPRING_STIFFENING, TOLERANCE_SHARES,
+    BALL_FREQUENCY, CRUSHED, LEAST_STIFFENING, LOAD_STEPS, PEAK_OVERLAP, RETUNING_SPEED, SPRING_STIFFENING,
+    TOLERANCE_SHARES,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,9 +66,7 @@ impl Stiffness {
         if !(overlap + sag).is_finite() {
             return 0.0;
         }
-        // A blow has a large load and no overlap yet, and bodies on one spot have the reverse.
-        let loaded = overlap.min(LOADED_OVERLAP * sag);
-        self.lasting += (loaded - self.lasting) * (slice.length / slice.step / LOAD_STEPS);
+        self.lasting += (tally.loaded_overlap() - self.lasting) * (slice.length / slice.step / LOAD_STEPS);
         let substeps = self.substeps_for(tolerance, tally, slice.step).max(settings.substeps as f32);
         let goal = squared(slice.step / substeps / self.tuned);
 

@@ -1,8 +1,8 @@
-//! How hard contacts are pressed and struck, as the solver reports it.
+//! How hard contacts are pressed and struck, and joints stretched, as the solver reports it.
 
 use std::ops::Add;
 
-use crate::tuning::UNLOADED_OVERLAP;
+use crate::tuning::{LOADED_OVERLAP, UNLOADED_OVERLAP};
 
 /// Sums over some contacts at the start of a slice. Lengths are in each contact's thickness.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +25,22 @@ impl Tally {
         self.overlap > UNLOADED_OVERLAP * self.sag
     }
 
+    /// With the joints in place of the contacts, if those come nearer to the tolerance.
+    pub fn or_joints(self, Stretch { count, weight, error, sag }: Stretch, tolerance: f32) -> Self {
+        let joints =
+            Self { overlapping: count, overlap: count * error / weight, sag: count * sag / weight, ..self };
+        if weight > 0.0 && joints.loaded_overlap() > self.loaded_overlap().max(0.5 * tolerance) {
+            joints
+        } else {
+            self
+        }
+    }
+
+    /// A blow has a large load and no overlap yet, and bodies on one spot have the reverse.
+    pub fn loaded_overlap(&self) -> f32 {
+        self.mean_overlap().min(LOADED_OVERLAP * self.mean_sag())
+    }
+
     pub fn mean_overlap(&self) -> f32 {
         self.overlap / self.overlapping.max(1.0)
     }
@@ -45,6 +61,29 @@ impl Add for Tally {
             deepest: self.deepest.max(other.deepest),
             most_crushed: self.most_crushed.max(other.most_crushed),
             hits: self.hits + other.hits,
+        }
+    }
+}
+
+/// Sums over some joints at the end of a slice. Each is weighted by its error, so slack ones hide none.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stretch {
+    pub count: f32,
+    pub weight: f32,
+    pub error: f32,
+    /// The error that their loads explain.
+    pub sag: f32,
+}
+
+impl Add for Stretch {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            count: self.count + other.count,
+            weight: self.weight + other.weight,
+            error: self.error + other.error,
+            sag: self.sag + other.sag,
         }
     }
 }

@@ -22,7 +22,7 @@ keys! {
         position: Pair, angle: f32, velocity: Pair, angular_velocity: f32,
         density: f32, mass: f32, inertia: f32, lock_rotation: bool,
         friction: f32, restitution: f32, rolling_resistance: f32, surface_speed: f32,
-        friction_rule: Rule, restitution_rule: Rule, layers: u32, mask: u32,
+        friction_rule: Rule, restitution_rule: Rule, layers: u32, mask: u32, group: u32,
         linear_damping: f32, angular_damping: f32, linear_drag: f32, quadratic_drag: f32,
         gravity_scale: f32, acceleration: Pair, angular_acceleration: f32,
         bullet: bool, sensor: bool, can_sleep: bool, contact_events: bool, hit_events: f32,
@@ -91,6 +91,7 @@ impl BodyKeys {
         set(&mut inertia.moment, self.inertia);
         set(&mut filter.layers, self.layers);
         set(&mut filter.mask, self.mask);
+        set(&mut filter.group, self.group);
         set(&mut motion.linear_damping, self.linear_damping);
         set(&mut motion.angular_damping, self.angular_damping);
         set(&mut motion.linear_drag, self.linear_drag);
@@ -156,6 +157,7 @@ impl BodyKeys {
             lock_rotation: unless(traits.rotation_locked, plain.traits.rotation_locked),
             layers: unless(filter.layers, plain.filter.layers),
             mask: unless(filter.mask, plain.filter.mask),
+            group: unless(filter.group, 0),
             linear_damping: unless(motion.linear_damping, 0.0),
             angular_damping: unless(motion.angular_damping, 0.0),
             linear_drag: unless(motion.linear_drag, 0.0),

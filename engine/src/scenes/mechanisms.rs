@@ -76,7 +76,7 @@ fn bridge(count: usize) -> Scene {
     let mut scene = walled(Vec2::new(52.0, 40.0), 10.0, Material::DYNAMIC);
     scene.view[1].y = 30.0;
     for side in [-1.0, 1.0] {
-        let bank = [[15.1, 0.0], [26.0, 0.0], [26.0, 15.0], [15.1, 11.8]].map(|[x, y]| [side * x, y]);
+        let bank = [[15.22, 0.0], [26.0, 0.0], [26.0, 15.0], [15.22, 11.8]].map(|[x, y]| [side * x, y]);
         scene.add(Body::fixed(Shape::polygon(bank)));
     }
     let hinge = |index: usize| {

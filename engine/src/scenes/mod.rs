@@ -16,6 +16,8 @@ mod jelly;
 mod liquid;
 mod mechanisms;
 mod playground;
+mod ragdoll;
+mod shapes;
 
 use fastrand::Rng;
 use glam::Vec2;
@@ -143,6 +145,7 @@ pub fn all() -> impl Iterator<Item = &'static Recipe> {
         playground::RECIPES,
         granular::RECIPES,
         mechanisms::RECIPES,
+        shapes::RECIPES,
         galaxy::RECIPES,
         liquid::RECIPES,
         jelly::RECIPES,

@@ -1,10 +1,15 @@
 //! The measures of a list of parts: area, centroid and moment.
 
+use std::sync::OnceLock;
+
 use glam::{DVec2, Vec2};
 
 use super::Convex;
 use super::Shape;
-use crate::math::Pose;
+use crate::math::{Aabb, Pose, Tree};
+
+/// So many parts are quicker to scan than to search.
+const FEW_PARTS: usize = 8;
 
 /// A shape's parts, and what a body needs to know of them.
 #[derive(Debug)]
@@ -16,6 +21,8 @@ pub struct Geometry {
     pub gyration: f32,
     /// The distance from the centroid to the furthest surface.
     pub reach: f32,
+    /// Built when it is first searched. Obstacles have trees of their own.
+    tree: OnceLock<Box<Tree>>,
 }
 
 impl Geometry {
@@ -35,7 +42,28 @@ impl Geometry {
             gyration: (moments.second * per_area - offset.length_squared()) as f32,
             reach: reaches.fold(0.0, f32::max),
             parts,
+            tree: OnceLock::new(),
         }
+    }
+
+    /// The pose of the shape when it is turned, seen from its centroid.
+    #[inline(always)]
+    pub fn pose(&self, rotation: Vec2) -> Pose {
+        Pose { position: -rotation.rotate(self.centroid), rotation }
+    }
+
+    /// The parts whose boxes overlap an area, in the shape's own coordinates.
+    #[inline]
+    pub fn parts_in(&self, area: Aabb) -> impl Iterator<Item = usize> {
+        let build = || {
+            let mut tree = Box::<Tree>::default();
+            tree.rebuild(self.parts.iter().map(Convex::bounds));
+            tree
+        };
+        let tree = (self.parts.len() > FEW_PARTS).then(|| self.tree.get_or_init(build));
+        let scanned = 0..if tree.is_some() { 0 } else { self.parts.len() };
+        let searched = tree.into_iter().flat_map(move |tree| tree.overlapping(area));
+        scanned.filter(move |&index| self.parts[index].bounds().overlaps(&area)).chain(searched)
     }
 }
 

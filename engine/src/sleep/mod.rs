@@ -17,9 +17,9 @@ pub use rest::{Rest, Watch};
 pub use rim::Rim;
 
 use crate::bodies::{BodyId, Store};
-use crate::broad::{Obstacles, Probe, Tree};
+use crate::broad::{Obstacles, Probe};
 use crate::events::Contact;
-use crate::math::{Aabb, Aabbs, Vec2s, WIDTH, Wrap, set_bits};
+use crate::math::{Aabb, Aabbs, Tree, Vec2s, WIDTH, Wrap, set_bits};
 use crate::pace::Stiffness;
 use crate::parallel;
 use crate::solver::Saved;

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::rest::{Rest, Verdict};
 use super::rim::{self, Rim};
 use crate::bodies::{Home, Store, Table};
-use crate::broad::{BroadPhase, Pair, Tree};
+use crate::broad::{BroadPhase, Pair};
 use crate::joints::Joints;
-use crate::math::{Aabb, Forest};
+use crate::math::{Aabb, Forest, Tree};
 use crate::solver::Solver;
 use crate::tuning::{PATCH, PATCH_RESTITUTION, WAKE_MARGIN};
 

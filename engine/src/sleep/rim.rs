@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 
 use crate::bodies::{BodyId, Store, Table};
-use crate::broad::Tree;
-use crate::math::{Aabb, Lanes, WIDTH, Wrap, load, set_bits};
+use crate::math::{Aabb, Lanes, Tree, WIDTH, Wrap, load, set_bits};
 use crate::parallel;
 use crate::solver::{Hold, Solver};
 use crate::tuning::{CHUNK, WAKE_MARGIN, WAKE_TRAVEL};

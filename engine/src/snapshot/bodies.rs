@@ -119,7 +119,7 @@ rows! {
     fluid: Option<stored::Fluid>,
 }
 
-const HOMES: [Home; 3] = [Home::Dynamic, Home::Obstacles, Home::Aside];
+pub const HOMES: [Home; 3] = [Home::Dynamic, Home::Obstacles, Home::Aside];
 
 #[derive(Serialize, Deserialize)]
 pub struct Bodies {

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod caches;
+mod groups;
 mod mirror;
 mod pace;
 mod sections;
@@ -17,6 +18,7 @@ use std::path::Path;
 use crate::atomic_file::write_atomically;
 use crate::error::Error;
 use crate::world::World;
+use groups::Groups;
 use pace::Pace;
 use sections::{Sections, Tag};
 use state::State;
@@ -26,6 +28,7 @@ const VERSION: u32 = 2;
 
 const STATE: Tag = *b"WRLD";
 const PACE: Tag = *b"PACE";
+const GROUPS: Tag = *b"GRUP";
 const CACHES: Tag = *b"memo";
 
 /// Why a snapshot could not be restored or saved.
@@ -93,7 +96,8 @@ impl World {
 
     fn physical_bytes(&self) -> Vec<u8> {
         let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        sections::write(sections::write(header, STATE, &State::of(self)), PACE, &Pace::of(self))
+        let bytes = sections::write(sections::write(header, STATE, &State::of(self)), PACE, &Pace::of(self));
+        Groups::of(self).iter().fold(bytes, |bytes, groups| sections::write(bytes, GROUPS, groups))
     }
 
     /// The world that a [snapshot](Self::snapshot) was taken of, with the same handles.
@@ -113,10 +117,11 @@ impl World {
                 .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?
                 .into_world(bytes.len());
         }
-        let sections = Sections::split(contents, &[STATE, PACE])?;
+        let sections = Sections::split(contents, &[STATE, PACE, GROUPS])?;
         let state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
         let mut world = state.into_world(bytes.len())?;
         sections.read::<Pace>(PACE)?.map_or(Ok(()), |pace| pace.restore(&mut world))?;
+        sections.read::<Groups>(GROUPS)?.map_or(Ok(()), |groups| groups.restore(&mut world))?;
         // A world runs without its caches, so those of another version are passed over.
         sections.bytes(CACHES).and_then(|bytes| caches::restore(bytes, &mut world));
         Ok(world)

@@ -13,7 +13,7 @@ structs! {
         gravity: Vec2, substeps: u32, sleeping: bool, bounds: Option<Bounds>;
         accuracy = Default::default()
     }
-    Filter = crate::Filter { layers: u32, mask: u32 }
+    Filter = crate::Filter { layers: u32, mask: u32; group = 0 }
     Material = crate::Material {
         friction: f32, restitution: f32, rolling_resistance: f32, surface_speed: f32,
         friction_rule: Option<Combine>, restitution_rule: Option<Combine>,

@@ -12,9 +12,8 @@ use rayon::prelude::*;
 use super::Spawned;
 use super::node::Node;
 use crate::bodies::Store;
-use crate::broad::Tree;
 use crate::handle::{Arena, Handle};
-use crate::math::{Aabb, Aabbs, Lanes, Records, Vec2s, WIDTH, set_bits};
+use crate::math::{Aabb, Aabbs, Lanes, Records, Tree, Vec2s, WIDTH, set_bits};
 use crate::parallel;
 use crate::solver::Motions;
 

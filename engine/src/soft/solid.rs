@@ -3,9 +3,8 @@
 use glam::Vec2;
 
 use super::mesh::{Mesh, check_count, enclosed};
-use crate::broad::Tree;
 use crate::error::{Error, check};
-use crate::math::Aabb;
+use crate::math::{Aabb, Tree};
 use crate::shape::Shape;
 
 /// The outline keeps a point wherever it turns by more than the angle of this cosine.

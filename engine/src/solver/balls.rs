@@ -11,6 +11,7 @@ use super::ball_kernel::Spring;
 use super::context::{Context, Pass, Softness};
 use super::memory::{Key, Memory, RECALLED_AT_ONCE};
 use super::report::{Impulses, Solved};
+use super::sides::velocities;
 use super::tally::Tallies;
 use super::window::{Window, speed_spread};
 use crate::bodies::{Material, Table};
@@ -178,12 +179,29 @@ impl BallContacts {
         })
     }
 
+    /// Those that have pushed, and bounced or approached at `speed` or more.
+    pub fn struck(&self, speed: f32, bodies: &Table) -> impl Iterator<Item = Solved> {
+        let pushed =
+            self.batches.iter().enumerate().filter(|(_, batch)| batch.total_impulse.simd_gt(ZERO).any());
+        pushed.flat_map(move |(index, batch)| {
+            let [a, b] = [&batch.a, &batch.b].map(|rows| velocities(bodies, self.start, rows).linear);
+            let fastest =
+                (a - b).dot(batch.normal).greater(self.rebounds.get(index).map_or(ZERO, |it| it.speed));
+            self.reports(index, batch.total_impulse.simd_gt(ZERO) & fastest.simd_ge(speed))
+        })
+    }
+
+    /// The contacts of a batch that are in a mask.
+    fn reports(&self, index: usize, mask: Lanes) -> impl Iterator<Item = Solved> {
+        let rows = &self.batches[index].a;
+        let live = set_bits(mask.to_bitmask()).filter(|&lane| lane == 0 || rows.row(lane) != rows.row(0));
+        live.map(move |lane| self.report(index, lane))
+    }
+
     /// Those that have pushed in this step and carry no load now, so that nothing remembers them.
     pub fn parted(&self) -> impl Iterator<Item = Solved> {
         self.batches.iter().enumerate().flat_map(move |(index, batch)| {
-            let lanes = (batch.total_impulse.simd_gt(ZERO) & batch.normal_impulse.simd_le(ZERO)).to_bitmask();
-            let is_live = move |&lane: &usize| lane == 0 || batch.a.row(lane) != batch.a.row(0);
-            set_bits(lanes).filter(is_live).map(move |lane| self.report(index, lane))
+            self.reports(index, batch.total_impulse.simd_gt(ZERO) & batch.normal_impulse.simd_le(ZERO))
         })
     }
 

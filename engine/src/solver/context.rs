@@ -114,7 +114,7 @@ impl<'a> Context<'a> {
     }
 
     /// A joint's impulses, as if they were from the last slice. It may have slept, or changed zone.
-    pub fn recall(&self, reaction: &Reaction) -> [f32; 5] {
+    pub fn recall(&self, reaction: &Reaction) -> [f32; 7] {
         let scale = if self.last_substep > 0.0 { self.last_substep } else { self.slice.substep };
         reaction.impulses.map(|impulse| impulse * rescaling(reaction.substep, scale))
     }

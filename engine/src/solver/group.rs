@@ -1,10 +1,9 @@
 //! The constraints of one strip, or those between two distant blocks of strips.
 
 use super::balls::BallContacts;
-use super::block_joints::BlockJoints;
 use super::context::{Context, Pass};
 use super::holds::Hold;
-use super::links::Links;
+use super::joints::JointGroup;
 use super::manifolds::ManifoldContacts;
 use super::report::Solved;
 use super::window::Window;
@@ -15,16 +14,13 @@ use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, LOCAL_BOUNCE_PASSES, PARTING_
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {
-    pub block_joints: BlockJoints,
-    pub links: Links,
-    pub anchored_links: Links,
+    pub joints: JointGroup,
     pub balls: BallContacts,
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
     pub holds: Vec<Hold>,
     /// Whether `shapes` and `obstacles` have the same contacts as in the last slice.
     pub keeps_manifolds: bool,
-    pub joint_count: usize,
     /// Of a far group: the rows of its bodies, in order.
     pub far_rows: Vec<u32>,
 }
@@ -60,7 +56,7 @@ impl Group {
             Pass::Bounce => LOCAL_BOUNCE_PASSES,
             Pass::Absorb | Pass::Arrest if self.tally().hits == 0.0 => 0,
             Pass::Absorb | Pass::Arrest => {
-                let batches = (self.contact_count() / WIDTH + self.joint_count).max(1);
+                let batches = (self.contact_count() / WIDTH + self.joints.work()).max(1);
                 (ABSORB_BATCHES / batches).clamp(ABSORB_PASSES[0], ABSORB_PASSES[1])
             }
             // In a crowd, each overlap waits for those outside it.
@@ -72,14 +68,12 @@ impl Group {
             _ => 1,
         };
         for _ in 0..repeats {
-            let mut goes_on = self.joint_count > 0
-                && (self.block_joints.run(pass, window, context)
-                    | self.links.run(pass, window, context)
-                    | self.anchored_links.run(pass, window, context));
+            let mut goes_on = self.joints.run_lanes(pass, window, context);
             let (balls, lent) = (&mut self.balls, &mut *window);
             goes_on |= balls.len > 0
                 && with_widest_simd!(level, [balls, lent], balls.run(level, pass, lent, context));
             goes_on |= self.shapes.run(pass, window, context);
+            goes_on |= self.joints.finish(pass, window, context);
             if pass.absorbs() || pass == Pass::Bounce && goes_on {
                 goes_on |= self.obstacles.run(pass, window, context);
             }

@@ -50,6 +50,10 @@ impl Ledger {
         }
     }
 
+    pub fn lists(&self) -> &[Box<[Past]>] {
+        &self.entries
+    }
+
     /// Each contact of the step once, given those of its last slice.
     pub fn with(&self, last: impl Iterator<Item = Past>) -> impl Iterator<Item = Past> {
         let over = self.entries.iter().flatten().map(|&Past { bodies, contact }| {

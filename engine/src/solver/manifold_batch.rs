@@ -1,13 +1,17 @@
 //! Eight contacts of one or two points, as they are stored.
 
+use wide::u32x8;
+
 use super::batches::{self, Paired};
 use super::sides::{Axis, Inertias, Sides};
-use crate::math::{Lanes, Lookup, Rows, Vec2s, Vector};
+use crate::math::{Lanes, Lookup, Rows, Vec2s, Vector, set_bits};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Point {
     pub lever_a: Lanes,
     pub lever_b: Lanes,
+    /// When the manifold was found, at the start of the slice, and now.
+    pub found_gap: Lanes,
     pub start_gap: Lanes,
     pub gap: Lanes,
     pub impulse: Lanes,
@@ -48,6 +52,13 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// The lanes of a mask that are not spare.
+    #[inline(always)]
+    pub fn live(&self, mask: Lanes) -> impl Iterator<Item = usize> + Clone + use<> {
+        let is_spare = u32x8::from_array(self.members).simd_eq(u32x8::splat(self.members[0]));
+        set_bits(mask.to_bitmask() & (!is_spare.to_bitmask() | 1))
+    }
+
     /// Whether the two take the same path through the kernel, and so may share a register.
     #[inline(always)]
     pub fn runs_like(&self, other: &Self) -> bool {

@@ -1,5 +1,7 @@
 //! The last step's impulses, kept while contacts are dealt into new batches.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use wide::u32x8;
 
@@ -115,19 +117,66 @@ impl<V: Copy + Default + Send> Memory<V> {
         partners.simd_eq(u32x8::splat(partner)).to_bitmask()
     }
 
-    /// The value under `key` that `is_it` accepts.
+    #[inline(always)]
+    fn entries_of(&self, row: u32) -> Range<usize> {
+        let place = self.places(u32x8::splat(row)).to_array()[0] as usize;
+        self.firsts[place] as usize..self.firsts[place + 1] as usize
+    }
+
+    /// The value under `key` that `is_it` accepts, if there is one. Gives up with `None` if that would
+    /// mean looking through more than `most`.
     #[inline]
-    pub fn recall(&self, key: Key, is_it: impl Fn(&V) -> bool) -> Option<&V> {
-        let place = self.places(u32x8::splat(key[0])).to_array()[0] as usize;
-        let entries = self.firsts[place] as usize..self.firsts[place + 1] as usize;
+    pub fn recall_among(&self, most: usize, key: Key, is_it: impl Fn(&V) -> bool) -> Option<Option<&V>> {
+        let entries = Some(self.entries_of(key[0])).filter(|entries| entries.len() <= most)?;
         let matches = |first: usize| set_bits(self.matches(first, key[1])).map(move |lane| first + lane);
         let found =
             entries.clone().step_by(WIDTH).flat_map(matches).take_while(|entry| entries.contains(entry));
-        let mut stored = found.map(|entry| &self.values[entry]);
-        stored.find(|it| is_it(it)).or_else(|| {
-            let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
-            strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1).find(|it| is_it(it))
-        })
+        if let Some(stored) = found.map(|entry| &self.values[entry]).find(|it| is_it(it)) {
+            return Some(Some(stored));
+        }
+        let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
+        let mut under_key = strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1);
+        strays.get(most).is_none_or(|entry| entry.0 != key).then(|| under_key.find(|it| is_it(it)))
+    }
+
+    /// The first value under each of eight keys, or the default, with no branch on which. Then the bitmask
+    /// of those that have none here, but may have one that only [`recall_among`](Self::recall_among) finds.
+    #[inline(always)]
+    pub fn recall_first(&self, low: u32x8, high: u32x8) -> ([&V; WIDTH], u32) {
+        let ranges = Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
+        let (entries, elsewhere) = self.entries(low, high, &ranges);
+        (std::array::from_fn(|lane| &self.values[entries.row(lane) as usize]), elsewhere)
+    }
+
+    /// The entries among the first eight of each range, and the bitmask of those that may be elsewhere.
+    #[inline(always)]
+    fn entries(&self, low: u32x8, high: u32x8, &[first, end]: &[Rows; 2]) -> (Lookup, u32) {
+        let partners = high.to_array();
+        let skipped = std::array::from_fn(|lane| {
+            (self.matches(first[lane] as usize, partners[lane]) | 1 << WIDTH).trailing_zeros()
+        });
+        let (first, end, skipped) =
+            (u32x8::from_array(first), u32x8::from_array(end), u32x8::from_array(skipped));
+        let (count, width) = (end - first, u32x8::splat(WIDTH as u32));
+        let found = skipped.simd_lt(count.min(width));
+        let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
+        let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
+        let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
+        (Lookup::new(entries.to_array()), (!found & (count.simd_gt(width) | is_stray)).to_bitmask())
+    }
+
+    /// The default value.
+    pub fn nothing(&self) -> &V {
+        &self.values[self.values.len() - 1]
+    }
+
+    /// Every entry whose lower row is this, in the order that they are searched in.
+    pub fn all_of(&self, row: u32) -> impl DoubleEndedIterator<Item = (Key, &V)> {
+        let stored =
+            self.entries_of(row).map(move |entry| ([row, self.partners[entry]], &self.values[entry]));
+        let strays = &self.strays[self.strays.partition_point(|entry| entry.0[0] < row)..];
+        stored
+            .chain(strays[..strays.partition_point(|entry| entry.0[0] == row)].iter().map(|it| (it.0, &it.1)))
     }
 }
 
@@ -155,29 +204,13 @@ impl Memory<Record> {
             let [mut values] = entries.read([&self.values]);
             for lane in set_bits(*elsewhere) {
                 values[lane] = self
-                    .recall(key(a.as_array()[lane], b.as_array()[lane]), |_| true)
+                    .recall_among(usize::MAX, key(a.as_array()[lane], b.as_array()[lane]), |_| true)
+                    .flatten()
                     .copied()
                     .unwrap_or_default();
             }
             found(index, Records::from_array(values));
         }
-    }
-
-    /// The entries among the first eight of each range, and the bitmask of those that may be elsewhere.
-    #[inline(always)]
-    fn entries(&self, low: u32x8, high: u32x8, &[first, end]: &[Rows; 2]) -> (Lookup, u32) {
-        let partners = high.to_array();
-        let skipped = std::array::from_fn(|lane| {
-            (self.matches(first[lane] as usize, partners[lane]) | 1 << WIDTH).trailing_zeros()
-        });
-        let (first, end, skipped) =
-            (u32x8::from_array(first), u32x8::from_array(end), u32x8::from_array(skipped));
-        let (count, width) = (end - first, u32x8::splat(WIDTH as u32));
-        let found = skipped.simd_lt(count.min(width));
-        let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
-        let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
-        let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
-        (Lookup::new(entries.to_array()), (!found & (count.simd_gt(width) | is_stray)).to_bitmask())
     }
 }
 

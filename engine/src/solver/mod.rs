@@ -8,24 +8,28 @@ mod ball_batch;
 mod ball_kernel;
 mod balls;
 mod batches;
-mod block_joints;
 mod context;
 mod group;
 mod holds;
-mod joint_parts;
+mod joints;
 mod ledger;
-mod links;
 mod manifold_batch;
 mod manifold_kernel;
 mod manifolds;
 mod memory;
 mod pack;
+mod packer;
+mod recall;
 mod report;
 mod saved;
 mod schedule;
 mod sides;
 mod tally;
 mod window;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
 
 pub use context::Context;
 pub use holds::Hold;
@@ -34,19 +38,19 @@ pub use report::Solved;
 pub use saved::{Saved, resting_row, resting_slot};
 pub use window::Motions;
 
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, Table};
 use crate::colouring::Strips;
-use crate::joints::Reaction;
+use crate::joints::Joints;
 use crate::math::Record;
-use crate::pace::Tally;
+use crate::pace::{Slice, Stretch, Tally};
 use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
 use group::Group;
-use joint_parts::Connections;
+use joints::{Connection, Connections, Report};
 use ledger::Ledger;
-use manifolds::Remembered;
 use memory::Memory;
+use recall::Remembered;
 use schedule::{BodyPass, Schedule, Sweep};
 
 #[derive(Clone, Debug, Default)]
@@ -59,6 +63,8 @@ pub struct Solver {
     strips: Strips,
     groups: Vec<Group>,
     connections: Vec<Connections>,
+    /// The joints that are solved directly, in the order of their slots.
+    direct: Vec<Connection>,
     ball_memory: Memory<Record>,
     manifold_memory: Memory<Remembered>,
     ledger: Ledger,
@@ -70,19 +76,17 @@ pub struct Census {
     pub contacts: usize,
     pub colours: usize,
     pub tally: Tally,
+    pub stretch: Stretch,
+    pub direct_joints: usize,
 }
 
 impl Solver {
     /// Notes the reactions of the awake joints. Returns the slots of those that broke.
-    pub fn report_joints(&self, reactions: &mut [Reaction]) -> Vec<u32> {
-        let mut broken = Vec::new();
-        for group in &self.groups {
-            group.links.report(self.substep, reactions, &mut broken);
-            group.anchored_links.report(self.substep, reactions, &mut broken);
-            group.block_joints.report(self.substep, reactions, &mut broken);
-        }
-        broken.sort_unstable();
-        broken
+    pub fn report_joints(&self, joints: &mut Joints, slice: &Slice, tolerance: f32) -> Vec<u32> {
+        let mut report = Report::new(joints, slice, tolerance);
+        self.groups.iter().for_each(|group| group.joints.report(&mut report));
+        report.broken.sort_unstable();
+        report.broken
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.
@@ -143,9 +147,59 @@ impl Solver {
         self.ledger.with(last.map(|contact| Past { bodies: contact.bodies(&self.ids), contact }))
     }
 
-    /// The contacts of the last slice, open ones too, that pass a test.
-    pub fn solved_where(&self, test: impl Fn(&Solved) -> bool + Sync) -> Vec<Solved> {
-        parallel::map(&self.groups, |group| group.solved().filter(&test).collect::<Vec<_>>()).concat()
+    /// What `read` makes of the contacts of the last slice, open ones too, group by group. Those between
+    /// bodies are left out where a group's rows are of no interest.
+    pub fn read_solved<T: Send>(
+        &self,
+        is_of_interest: impl Fn(Range<usize>) -> bool + Sync,
+        read: impl Fn(Solved) -> Option<T> + Sync,
+    ) -> Vec<Vec<T>> {
+        parallel::map(self.groups.par_iter().enumerate(), |(index, group)| {
+            if group.contact_count() > 0 && is_of_interest(self.strips.window(index)) {
+                group.solved().filter_map(&read).collect()
+            } else {
+                group.obstacles.solved().filter_map(&read).collect()
+            }
+        })
+    }
+
+    /// The same for those that have pushed, and that bounced or approached at `speed` or more.
+    pub fn read_struck<T: Send>(
+        &self,
+        (speed, bodies): (f32, &Table),
+        is_of_interest: impl Fn(Range<usize>) -> bool + Sync,
+        read: impl Fn(Solved) -> Option<T> + Sync,
+    ) -> Vec<Vec<T>> {
+        parallel::map(self.groups.par_iter().enumerate(), |(index, group)| {
+            let window = self.strips.window(index);
+            let between_bodies = (group.contact_count() > 0 && is_of_interest(window.clone())).then(|| {
+                group.balls.struck(speed, bodies).chain(group.shapes.struck(speed, window.start, bodies))
+            });
+            let all = between_bodies.into_iter().flatten().chain(group.obstacles.struck(
+                speed,
+                window.start,
+                bodies,
+            ));
+            all.filter_map(&read).collect()
+        })
+    }
+
+    /// What `read` makes of each contact that pushed in the last step. One that parted and met again comes
+    /// more than once, with a share of its impulse each time.
+    pub fn read_pushed<T: Send>(&self, read: impl Fn(Past) -> Option<T> + Sync) -> Vec<Vec<T>> {
+        let past = |contact: Solved| Past { bodies: contact.bodies(&self.ids), contact };
+        let mut all =
+            parallel::map(self.ledger.lists(), |list| list.iter().copied().filter_map(&read).collect());
+        all.extend(
+            self.read_solved(|_| true, |it| (it.impulses.total_normal > 0.0).then(|| read(past(it)))?),
+        );
+        all
+    }
+
+    /// The manifolds between the bodies of a group.
+    #[cfg(feature = "snapshots")]
+    pub fn manifolds(&self, group: usize) -> &[crate::narrow::PartContact] {
+        &self.groups[group].shapes.contacts
     }
 
     /// The dynamic row and the obstacle row of each contact with an obstacle.
@@ -161,6 +215,8 @@ impl Solver {
                     .colours
                     .max(balls.colours.count() + shapes.colours.count() + obstacles.colours.count()),
                 tally: all.tally + group.tally(),
+                stretch: all.stretch + group.joints.stretch,
+                direct_joints: self.direct.len(),
             }
         })
     }

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::group::Group;
-use super::joint_parts::Connections;
+use super::joints::{Connection, Connections, Dealer, Mechanism, find_mechanisms};
 use super::ledger::Past;
-use super::{Context, Solved, Solver, joint_parts};
+use super::{Context, Solved, Solver};
 use crate::bodies::Store;
 use crate::broad::BroadPhase;
 use crate::colouring::Palette;
@@ -39,7 +39,10 @@ impl Solver {
             if afresh || pairs.balls.changed {
                 ids.copy_from_slice(&context.bodies.id[window.start..][..ids.len()]);
             }
-            std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
+            let are_new = std::mem::take(&mut contacts.are_new);
+            if are_new {
+                std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
+            }
             std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
             Palette::lend(|palette| {
                 if afresh || pairs.balls.changed {
@@ -55,8 +58,9 @@ impl Solver {
                     group.obstacles.pack(true, window.clone(), palette, (context, &self.manifold_memory));
                 }
             });
-            group.shapes.refresh(window.start, context);
-            group.obstacles.refresh(window.start, context);
+            let has_geometry = group.keeps_manifolds && !are_new;
+            group.shapes.refresh(window.start, has_geometry, &contacts.anchors.shifts, context);
+            group.obstacles.refresh(window.start, false, &[], context);
         });
         self.ball_memory.strays.clear();
         self.manifold_memory.strays.clear();
@@ -64,33 +68,53 @@ impl Solver {
 
     /// Deals the awake joints into batches, after [`pack`](Self::pack): all of them after a sort, and
     /// otherwise those that share a group with a renewed row.
-    pub fn pack_joints(&mut self, broad: &BroadPhase, joints: &Joints, store: &Store, context: &Context) {
-        let strips = self.strips;
+    pub fn pack_joints(&mut self, broad: &BroadPhase, joints: &mut Joints, store: &Store, context: &Context) {
+        let (strips, had_direct) = (self.strips, !self.direct.is_empty());
+        let found = find_mechanisms(joints, store);
+        let renewed = self.switch_to(&found, &broad.renewed);
+        let dealer = Dealer { joints, store, strips, direct: &self.direct };
         let changed = if broad.sorted || self.connections.is_empty() {
-            joint_parts::deal(joints, store, strips, &mut self.connections);
+            dealer.deal(&mut self.connections);
             vec![true; strips.groups()]
-        } else if broad.renewed.is_empty() {
+        } else if renewed.is_empty() && !had_direct {
             return;
         } else {
-            joint_parts::renew(&broad.renewed, joints, store, strips, &mut self.connections)
+            dealer.renew(&renewed, &mut self.connections)
         };
-        let groups = self.groups.iter_mut().zip(&self.connections).enumerate();
-        let outdated = groups.filter(|(index, (group, connections))| {
-            changed[*index] && group.joint_count + connections.len() > 0
+        let mut mechanisms = vec![Vec::new(); strips.groups()];
+        for mechanism in found {
+            let rows = mechanism.iter().flat_map(Connection::rows);
+            let extent = rows.fold([u32::MAX, 0], |[low, high], row| [low.min(row), high.max(row)]);
+            mechanisms[strips.group_of(extent)].push(mechanism);
+        }
+        let groups = self.groups.iter_mut().zip(&self.connections).zip(mechanisms).enumerate();
+        let outdated = groups.filter(|(index, ((group, connections), mechanisms))| {
+            let has_direct = group.joints.direct.len() + mechanisms.len() > 0;
+            has_direct || changed[*index] && group.joints.len() + connections.len() > 0
         });
-        parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, connections))| {
-            Palette::lend(|palette| {
-                group.links.pack(&connections.links, strips.window(index), palette, (joints, context));
-                group.anchored_links.pack(
-                    &connections.anchored_links,
-                    strips.window(index),
-                    palette,
-                    (joints, context),
-                );
-            });
-            group.block_joints.pack(&connections.block_joints, joints, context);
-            group.joint_count = connections.len();
+        parallel::each(outdated.collect::<Vec<_>>(), |(index, ((group, connections), mechanisms))| {
+            if changed[index] {
+                group.joints.pack(connections, strips.window(index), (joints, context));
+            }
+            group.joints.stretch = Default::default();
+            group.joints.direct.pack(&mechanisms, strips.window(index).start, (joints, context));
         });
+    }
+
+    /// Notes which joints are solved directly. Returns the `renewed` rows, and those of the joints that
+    /// have come or gone, in order.
+    fn switch_to(&mut self, mechanisms: &[Mechanism], renewed: &[u32]) -> Vec<u32> {
+        let before = std::mem::replace(&mut self.direct, mechanisms.concat());
+        self.direct.sort_unstable_by_key(|it| it.slot);
+        let mut rows = renewed.to_vec();
+        for (one, other) in [(&before, &self.direct), (&self.direct, &before)] {
+            let switched =
+                one.iter().filter(|it| other.binary_search_by_key(&it.slot, |it| it.slot).is_err());
+            rows.extend(switched.flat_map(Connection::rows).filter(|&row| (row as usize) < self.strips.rows));
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        rows
     }
 
     /// Makes the next slice deal all joints again.
@@ -103,7 +127,8 @@ impl Solver {
         let mut busy = Vec::new();
         for (index, (group, pairs)) in self.groups.iter_mut().zip(&broad.groups).enumerate() {
             group.far_rows.clear();
-            if index >= self.strips.count() && group.contact_count() + group.joint_count > 0 {
+            if index >= self.strips.count() && group.contact_count() + group.joints.len() > 0 {
+                group.far_rows.extend(group.joints.direct.rows());
                 busy.push((&mut group.far_rows, pairs, self.connections.get(index)));
             }
         }
@@ -150,17 +175,16 @@ impl Solver {
             |(index, (group, balls, manifolds))| {
                 with_best_simd!(_, [balls], balls.fill(group.balls.impulses()));
                 group.keeps_manifolds = !afresh
-                    && group.shapes.matches(&narrow.groups[index].bodies)
+                    && (!narrow.groups[index].are_new || group.shapes.matches(&narrow.groups[index].bodies))
                     && group.obstacles.matches(&narrow.groups[index].obstacles);
-                let outdated = (!group.keeps_manifolds)
-                    .then(|| group.shapes.impulses().chain(group.obstacles.impulses()));
-                manifolds.fill(outdated.into_iter().flatten().map(|entry| [entry]));
+                let outdated = if group.keeps_manifolds { 0 } else { usize::MAX };
+                manifolds.fill(group.shapes.impulses().chain(group.obstacles.impulses()).take(outdated));
             },
         );
         for far in &mut self.groups[strips.count()..] {
             far.keeps_manifolds = false;
             self.ball_memory.strays.extend(far.balls.loads());
-            self.manifold_memory.strays.extend(far.shapes.impulses());
+            self.manifold_memory.strays.extend(far.shapes.impulses().flatten());
         }
         self.ball_memory.sort_strays();
         self.manifold_memory.sort_strays();

@@ -7,8 +7,8 @@ use glam::Vec2;
 
 use super::Solver;
 use super::context::rescaling;
-use super::manifolds::{OBSTACLE, Remembered};
 use super::memory::{Key, key};
+use super::recall::{OBSTACLE, Remembered};
 use crate::bodies::BodyId;
 use crate::math::Record;
 
@@ -94,7 +94,8 @@ impl Solver {
         for (key, impulses) in self.ball_memory.strays.iter().copied().chain(balls) {
             place(key).into_iter().for_each(|(set, key)| saved[set].balls.push((key, impulses.linear)));
         }
-        let manifolds = self.groups.iter().flat_map(|it| it.shapes.impulses().chain(it.obstacles.impulses()));
+        let manifolds =
+            self.groups.iter().flat_map(|it| it.shapes.impulses().chain(it.obstacles.impulses())).flatten();
         for (key, impulses) in self.manifold_memory.strays.iter().copied().chain(manifolds) {
             place(key).into_iter().for_each(|(set, key)| saved[set].manifolds.push((key, impulses)));
         }

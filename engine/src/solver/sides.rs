@@ -1,6 +1,7 @@
 //! The two sides of a constraint: a body, and another body or an obstacle.
 
-use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector};
+use crate::bodies::Table;
+use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector, pick};
 
 /// Where a batch finds its bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -114,6 +115,13 @@ impl<L: Vector> Both<L> {
     pub fn along(&self, axis: Axis<L>) -> L {
         self.relative().dot(axis.direction) + self.b.angular * axis.lever_b - self.a.angular * axis.lever_a
     }
+}
+
+/// The velocities in the columns, for rows that count from `start`.
+#[inline(always)]
+pub fn velocities(bodies: &Table, start: usize, rows: &Lookup) -> Records {
+    let linear = Vec2s::pick(&bodies.velocity_x[start..], &bodies.velocity_y[start..], rows);
+    Records { linear, angular: pick(&bodies.spin[start..], rows), inverse: Lanes::ZERO }
 }
 
 /// How far obstacles at these velocities have moved after a time.

@@ -7,9 +7,8 @@ use glam::Vec2;
 use super::region::bounds_of;
 use super::{Region, check_template, copy_of};
 use crate::bodies::Body;
-use crate::broad::Tree;
 use crate::error::{Error, check};
-use crate::math::{Aabb, Random, rotation};
+use crate::math::{Aabb, Random, Tree, rotation};
 use crate::shape::{Convex, Shape, turned_parts};
 
 /// Overlaps below this share of a body's size are rounding, so bodies may be laid flush.

@@ -9,6 +9,7 @@ use crate::bodies::{BodyId, Column, ObstacleChanges, Squeeze, Stale};
 use crate::broad::{BroadCache, BroadPhase, Obstacles, Recent};
 use crate::fluid::FluidPace;
 use crate::joints::Reaction;
+use crate::narrow::{Anchors, ContactGroup, NarrowPhase, PartContact};
 use crate::pace::Pace;
 use crate::sleep::{Island, Rim, Sleep, Watch};
 use crate::solver::Saved;
@@ -40,6 +41,8 @@ struct ZoneCache {
     /// `None` if the next step sorts anyway.
     broad: Option<BroadCache>,
     impulses: Saved,
+    /// Each group that keeps its manifolds, with those.
+    kept: Vec<(usize, Anchors, Vec<PartContact>)>,
     pace: Pace,
     is_dry: bool,
 }
@@ -49,6 +52,7 @@ impl World {
         let zone = |zone: &Zone| ZoneCache {
             broad: (!zone.broad.groups.is_empty()).then(|| zone.broad.cache()),
             impulses: zone.solver.save(1, |row| Some((0, row))).remove(0),
+            kept: kept_manifolds(zone),
             pace: zone.pace,
             is_dry: zone.is_dry,
         };
@@ -67,8 +71,8 @@ impl World {
             rim: self.sleep.rim.clone(),
             watch: self.sleep.watch.clone(),
             islands: self.sleep.islands.values().cloned().collect(),
-            touching: self.events.touching.clone(),
-            hitting: self.events.hitting.clone(),
+            touching: self.events.touching.sorted(),
+            hitting: self.events.hits.hitting.clone(),
         }
     }
 
@@ -116,11 +120,14 @@ impl World {
         (bodies.last_row, bodies.zone, bodies.squeeze) = (caches.last_rows, zone_of_rows, squeezes);
         self.zones = Zones { all: zones, current: 0, account: caches.account };
         self.fluid.pace = caches.fluid;
-        self.joints.reactions = caches.reactions;
+        for slot in self.joints.arena.filled.clone().into_ones() {
+            self.joints.set_reaction(slot, caches.reactions[slot]);
+        }
         self.sleep = Sleep::default();
         (self.sleep.watch, self.sleep.rim) = (caches.watch, caches.rim);
         self.sleep.adopt(caches.islands, &self.store);
-        (self.events.touching, self.events.hitting) = (caches.touching, caches.hitting);
+        self.events.touching.add(&caches.touching);
+        self.events.hits.hitting = caches.hitting;
         Some(())
     }
 }
@@ -145,13 +152,44 @@ fn restore_zones(
         && zone_of.values().iter().all(|&zone| usize::from(zone) < caches.len())
         && (rows_changed || zone_of.values_in(0..awake).is_sorted());
     fits.then_some(())?;
-    let zones = caches.into_iter().zip(0..).map(|(ZoneCache { broad, impulses, pace, is_dry }, index)| {
-        let rows = (0..awake).filter(|&row| zone_of[row] == index).count();
-        let broad: BroadPhase = broad.map_or(Some(Default::default()), BroadCache::restore)?;
-        (rows_changed || broad.groups.is_empty() || broad.strips.rows == rows).then_some(())?;
-        let mut zone = Zone { pace, broad, rows, is_dry, ..Zone::default() };
-        zone.solver.restore(impulses);
-        Some(zone)
-    });
+    let zones =
+        caches.into_iter().zip(0..).map(|(ZoneCache { broad, impulses, kept, pace, is_dry }, index)| {
+            let rows = (0..awake).filter(|&row| zone_of[row] == index).count();
+            let broad: BroadPhase = broad.map_or(Some(Default::default()), BroadCache::restore)?;
+            (rows_changed || broad.groups.is_empty() || broad.strips.rows == rows).then_some(())?;
+            let mut zone = Zone {
+                pace,
+                narrow: restore_manifolds(kept, &broad)?,
+                broad,
+                rows,
+                is_dry,
+                ..Zone::default()
+            };
+            zone.solver.restore(impulses);
+            Some(zone)
+        });
     zones.collect()
+}
+
+fn kept_manifolds(Zone { broad, narrow, solver, .. }: &Zone) -> Vec<(usize, Anchors, Vec<PartContact>)> {
+    let groups = narrow.groups.iter().take(broad.groups.len()).enumerate();
+    let kept = groups.filter(|(_, group)| group.anchors.are_set()).map(|(index, group)| {
+        let contacts = if group.are_new { &group.bodies } else { solver.manifolds(index) };
+        (index, group.anchors.clone(), contacts.to_vec())
+    });
+    kept.collect()
+}
+
+fn restore_manifolds(
+    kept: Vec<(usize, Anchors, Vec<PartContact>)>,
+    broad: &BroadPhase,
+) -> Option<NarrowPhase> {
+    let mut groups = vec![ContactGroup::default(); broad.groups.len()];
+    for (index, anchors, bodies) in kept {
+        let (group, window) = (groups.get_mut(index)?, broad.strips.window(index));
+        let is_inside = |&row: &u32| window.contains(&(row as usize)) && (row as usize) < broad.solid_rows();
+        bodies.iter().all(|it| it.rows[0] != it.rows[1] && it.rows.iter().all(is_inside)).then_some(())?;
+        *group = ContactGroup { bodies, anchors, are_new: true, ..ContactGroup::default() };
+    }
+    Some(NarrowPhase { groups })
 }

@@ -100,7 +100,7 @@ impl World {
             self.joints.register(id, &new, &mut self.store);
         }
         if new.joint.kind != old.joint.kind {
-            self.joints.reactions[id.index()] = Reaction::default();
+            self.joints.set_reaction(id.index(), Reaction::default());
         }
         for place in new.bodies().map(|body| self.store.place(body)).collect::<Vec<_>>() {
             if place.home == Home::Dynamic {

@@ -8,7 +8,7 @@ use crate::events::BrokenJoint;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
 use crate::pace::{Budget, Cut, Need, Slice, Typical};
-use crate::solver::{Context, Motions};
+use crate::solver::{Census, Context, Motions};
 use crate::stats::{Cap, Stage};
 use crate::zones::Zone;
 
@@ -51,7 +51,7 @@ impl World {
         self.timed(Stage::Colouring, |world| world.colour(slice));
         self.timed(Stage::Solver, |world| world.solve(course, slice));
         self.timed(Stage::Events, |world| world.observe(&slice, found, &typical, budget));
-        self.timed(Stage::Advance, |world| world.advance(slice.length))
+        self.timed(Stage::Advance, |world| world.advance(&slice))
     }
 
     /// Guesses at the slice, and finds its pairs. Returns what it is known to need, and the guess.
@@ -89,12 +89,14 @@ impl World {
     }
 
     fn find_contacts(&mut self, step: f32, dt: f32) -> Need {
-        let Self { store, obstacles, forces, settings, zones, .. } = self;
+        let Self { store, obstacles, forces, settings, zones, stats, .. } = self;
         let Zone { broad, narrow, .. } = zones.current_mut();
-        narrow.update(
-            broad,
-            Inputs { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), step, dt },
-        )
+        let inputs = Inputs { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), step, dt };
+        let need = narrow.update(broad, inputs);
+        stats.collided += narrow.groups.iter().map(|group| group.collided).sum::<usize>();
+        stats.crowded =
+            stats.crowded.max(broad.crowded + narrow.groups.iter().map(|it| it.crowded).sum::<usize>());
+        need
     }
 
     fn prepare_pressure(&mut self, course: Course, slice: &Slice) {
@@ -109,7 +111,7 @@ impl World {
         let context =
             Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
         solver.pack(broad, narrow, &context);
-        solver.pack_joints(broad, &self.joints, &self.store, &context);
+        solver.pack_joints(broad, &mut self.joints, &self.store, &context);
         solver.list_far_rows(broad);
         solver.set_holds(self.sleep.rim.holds(&self.store));
     }
@@ -135,26 +137,31 @@ impl World {
         let (Zone { broad, solver, pace, .. }, stats) = (self.zones.current_mut(), &mut self.stats);
         self.events.observe(&self.store, solver, &self.forces.pushes, slice);
         self.sleep.rim.follow(solver);
-        let tally = solver.census().tally;
+        let Census { tally, stretch, .. } = solver.census();
+        let tally = tally.or_joints(stretch, self.settings.accuracy.tolerance);
         let substeps = pace.follow(slice, found, &tally, typical, &self.settings);
         budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);
-        stats.crowded = stats.crowded.max(broad.crowded);
         stats.sorts += usize::from(broad.sorted);
     }
 
-    fn advance(&mut self, dt: f32) -> Vec<BodyId> {
+    fn advance(&mut self, slice: &Slice) -> Vec<BodyId> {
         let Self { store, obstacles, zones, .. } = self;
-        let (Zone { broad, solver, .. }, wrap) = (zones.current_mut(), self.settings.wrap());
+        let (Zone { broad, solver, .. }, wrap, dt) =
+            (zones.current_mut(), self.settings.wrap(), slice.length);
         self.soft_bodies.guard(store, broad.solid_rows(), &mut solver.motions, dt);
         Guard { store, obstacles, broad, wrap, dt }.confine(&mut solver.motions.shifts);
         let broken = advance::bodies(&mut store.dynamic, store.awake, &solver.motions, wrap);
-        self.break_joints();
+        self.break_joints(slice);
         broken
     }
 
-    fn break_joints(&mut self) {
-        for slot in self.zones.current().solver.report_joints(&mut self.joints.reactions) {
+    fn break_joints(&mut self, slice: &Slice) {
+        for slot in self.zones.current().solver.report_joints(
+            &mut self.joints,
+            slice,
+            self.settings.accuracy.tolerance,
+        ) {
             let joint = JointId(self.joints.arena.slots.handle(slot as usize));
             let broken = self
                 .detach(joint)

@@ -162,6 +162,7 @@ impl World {
         stats.shortfall = Shortfall::worse(stats.shortfall, budget.shortfall);
         stats.colours = stats.colours.max(census.colours);
         stats.contacts += census.contacts;
+        stats.direct_joints += census.direct_joints;
         stats.loose += zone.broad.loose_count();
         stats.awake += self.store.awake;
         stats.work += self.store.awake * budget.substeps as usize;

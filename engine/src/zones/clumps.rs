@@ -5,8 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::bodies::Table;
-use crate::broad::Tree;
-use crate::math::{Aabb, LaneOps, Lanes, WIDTH, Wrap, load};
+use crate::math::{Aabb, LaneOps, Lanes, Tree, WIDTH, Wrap, load};
 use crate::parallel;
 use crate::tuning::CHUNK;
 

@@ -2,9 +2,8 @@
 
 use super::clumps::{Clump, Stride};
 use crate::bodies::Store;
-use crate::broad::Tree;
 use crate::joints::Joints;
-use crate::math::Forest;
+use crate::math::{Forest, Tree};
 
 /// A flock with this share of the awake bodies is a group of its own.
 const LARGE_SHARE: f32 = 1.0 / 8.0;

@@ -32,7 +32,7 @@ impl Monkey {
     }
 
     pub fn filter(&mut self) -> Filter {
-        Filter::new(self.layers(), self.layers())
+        Filter::new(self.layers(), self.layers()).group(self.below(6).saturating_sub(3) as u32)
     }
 
     pub fn material(&mut self) -> Material {

@@ -182,6 +182,7 @@ impl Session {
         setup.obey_knobs()?;
         self.hand.as_mut().map_or(Ok(()), |hand| hand.hold(setup))?;
         setup.game.as_mut().map_or(Ok(()), |game| game.play(&mut setup.world, &mut setup.ripples))?;
+        setup.turn_shuttles()?;
         setup.world.step(Self::STEP)?;
         if self.history.len() == Report::HISTORY {
             self.history.pop_front();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use shingle::scenes::{Recipe, Tag};
+use shingle::scenes::{Recipe, Role, Tag};
 use shingle::{Body, BodyKind, BodyRef, Bounds, Form, SceneInfo, Vec2, World};
 
 use super::pinball::Pinball;
@@ -165,6 +165,20 @@ impl Setup {
                 && matches!(body.shape().form(), Form::Rect { .. })
         };
         body.kind() == BodyKind::Fixed && (self.world.walls() == Some(body.id()) || is_slab())
+    }
+
+    /// Turns each shuttle round at the end of its way.
+    pub fn turn_shuttles(&mut self) -> Result<()> {
+        let world = &mut self.world;
+        let shuttles = world.obstacles().filter(|it| Tag::from(it.user_data()).role() == Some(Role::Shuttle));
+        let turning = shuttles.filter_map(|body| {
+            let wanted = Role::shuttle_velocity(body.velocity(), world.time());
+            (wanted != body.velocity()).then_some((body.id(), wanted))
+        });
+        for (id, velocity) in turning.collect::<Vec<_>>() {
+            world.body_mut(id)?.set_velocity(velocity)?;
+        }
+        Ok(())
     }
 
     /// Returns whether there were any.

@@ -1,6 +1,8 @@
 //! What scenes tell the viewer about a body, through its user data.
 
-/// The part that a body plays in a game of pinball.
+use glam::Vec2;
+
+/// The part that a body plays in a scene, such as a game of pinball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
@@ -14,6 +16,19 @@ pub enum Role {
     Bumper,
     /// The ball in play.
     Ball,
+    /// A kinematic body that goes to and fro along x, at the speed that it has.
+    Shuttle,
+}
+
+impl Role {
+    /// The seconds from one end of a shuttle's way to the other. It starts in the middle.
+    pub const SHUTTLE_TIME: f32 = 12.0;
+
+    /// The velocity that a shuttle should have at a time, in place of its present one.
+    pub fn shuttle_velocity(present: Vec2, time: f64) -> Vec2 {
+        let is_outward = ((time / f64::from(Self::SHUTTLE_TIME) + 0.5) as u64).is_multiple_of(2);
+        Vec2::X * if is_outward { present.x.abs() } else { -present.x.abs() }
+    }
 }
 
 /// A colour and a role, packed into a body's user data so that files and snapshots keep them.
@@ -44,7 +59,7 @@ impl Tag {
 
     /// The role, if there is one.
     pub fn role(self) -> Option<Role> {
-        [Role::LeftFlipper, Role::RightFlipper, Role::Plunger, Role::Bumper, Role::Ball]
+        [Role::LeftFlipper, Role::RightFlipper, Role::Plunger, Role::Bumper, Role::Ball, Role::Shuttle]
             .into_iter()
             .find(|&role| role as u64 == self.0 >> 32)
     }

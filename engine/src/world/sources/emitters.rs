@@ -3,10 +3,9 @@
 use glam::Vec2;
 
 use crate::bodies::{Body, BodyId};
-use crate::broad::Tree;
 use crate::error::Error;
 use crate::index::{Probe, within};
-use crate::math::{Aabb, rotation};
+use crate::math::{Aabb, Tree, rotation};
 use crate::sources::{Emitter, EmitterId};
 use crate::world::World;
 

@@ -1,6 +1,6 @@
-//! A bounding-box tree, for what does not fit the grid: obstacles, and bodies of odd size or speed.
+//! A bounding-box tree, for what does not fit the grid: obstacles, parts, and bodies of odd size or speed.
 
-use crate::math::{Aabb, Aabbs};
+use super::{Aabb, Aabbs};
 
 /// The item of a branch, and of a leaf that has been emptied.
 const NO_ITEM: u32 = u32::MAX;

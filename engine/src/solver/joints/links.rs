@@ -5,14 +5,16 @@
 
 use std::ops::Range;
 
-use super::context::{Context, Pass};
-use super::joint_parts::{Attachment, Connection, End, Spring, Stiffnesses, Stop};
-use super::sides::{Axis, Both, Sides, travelled};
-use super::window::Window;
+use super::connections::{Attachment, Connection, End};
+use super::report::{Report, Strain};
+use super::response::{Spring, Stiffnesses, Stop, excess};
 use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
-use crate::joints::{JointKind, Joints, Reaction};
+use crate::joints::{Joints, Reaction};
 use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of, set_bits};
+use crate::solver::context::{Context, Pass};
+use crate::solver::sides::{Axis, Both, Sides, travelled};
+use crate::solver::window::Window;
 use crate::tuning::{LINK_FREQUENCY, OVER_RELAXATION};
 
 const ZERO: Lanes = Lanes::ZERO;
@@ -41,6 +43,8 @@ struct Batch {
     absorbed: Lanes,
     /// The largest impulse of any substep.
     peak: Lanes,
+    /// At the end of the slice.
+    strain: Strain,
     has_arms: bool,
     has_springs: bool,
     has_stops: bool,
@@ -79,14 +83,9 @@ impl Links {
         palette: &mut Palette,
         (joints, context): (&Joints, &Context),
     ) {
-        let rows = |connection: &Connection| {
-            let [a, b] = connection.ends.map(End::row);
-            [a.or(b), b.or(a)].map(|row| row.unwrap_or_default() - window.start as u32)
-        };
+        let rows = |connection: &Connection| connection.rows().map(|row| row - window.start as u32);
         let dealt = palette.batches(window.len(), connections.iter().map(rows));
-        let is_driven = connections
-            .first()
-            .is_some_and(|connection| connection.ends.iter().any(|end| end.row().is_none()));
+        let is_driven = connections.first().is_some_and(Connection::is_anchored);
         buffer::fit(&mut self.batches, dealt.len());
         buffer::fit(&mut self.plans, dealt.len());
         buffer::fit(&mut self.driven, if is_driven { dealt.len() } else { 0 });
@@ -103,6 +102,7 @@ impl Links {
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let mut any = false;
         let (soft, relaxed) = (Stop::soft(LINK_FREQUENCY, context), Stop::relaxed(context));
+        let compliance = soft.softness.compliance();
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let driven = self.driven.get(index).copied();
             match pass {
@@ -122,25 +122,29 @@ impl Links {
                             driven.map(|velocity| travelled(velocity, context.elapsed)),
                         ),
                     );
-                    batch.relax(window, driven, relaxed);
+                    batch.relax(window, driven, relaxed, context.is_last.then_some(compliance));
                 }
             }
         }
         any
     }
 
-    /// Notes each link's reaction, and the slots of those that broke.
-    pub fn report(&self, substep: f32, reactions: &mut [Reaction], broken: &mut Vec<u32>) {
+    pub fn strains(&self) -> impl Iterator<Item = Strain> {
+        self.batches.iter().filter(|batch| batch.has_stops).map(|batch| batch.strain)
+    }
+
+    pub fn report(&self, report: &mut Report) {
         for (batch, plan) in self.batches.iter().zip(&self.plans) {
-            let (force, live) = (batch.applied * (plan.towards_first / substep), live_lanes(&plan.slots));
+            let (force, live) =
+                (batch.applied * (plan.towards_first / report.substep), live_lanes(&plan.slots));
             for lane in live.clone() {
-                let reaction = &mut reactions[plan.slots[lane] as usize];
-                reaction.impulses[0] = batch.spring_impulse.as_array()[lane];
-                reaction.impulses[1] = batch.stop_impulse.as_array()[lane];
-                (reaction.force, reaction.substep) = (force.lane(lane), substep);
+                let at = |lanes: &Lanes| lanes.as_array()[lane];
+                let mut reaction = Reaction { force: force.lane(lane), ..Reaction::default() };
+                reaction.impulses[..2].copy_from_slice(&[at(&batch.spring_impulse), at(&batch.stop_impulse)]);
+                report.note(plan.slots[lane], reaction, at(&batch.strain.sag));
             }
-            let snapped = set_bits(batch.peak.simd_gt(plan.break_force * substep).to_bitmask());
-            broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));
+            let snapped = set_bits(batch.peak.simd_gt(plan.break_force * report.substep).to_bitmask());
+            report.broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));
         }
     }
 }
@@ -159,12 +163,11 @@ impl Plan {
                 .row()
                 .is_some_and(|row| anchors[side].lane(lane) == context.bodies.local_pivot(row as usize))
         };
-        let sharers = |end: End| end.row().map_or(0.0, |row| context.bodies.joint_count[row as usize] as f32);
         Self {
             ends,
             anchors,
             stiffnesses: Stiffnesses::of(|lane| joint[lane].stiffness),
-            sharers: [0, 1].map(|side| lanes_of(|lane| sharers(ends[lane][side]))),
+            sharers: [0, 1].map(|side| lanes_of(|lane| ends[lane][side].sharers(context))),
             break_force: lanes_of(|lane| joint[lane].break_force.unwrap_or(f32::INFINITY)),
             towards_first: lanes_of(|lane| if order[lane][0] == 0 { -1.0 } else { 1.0 }),
             slots: connections.map(|connection| connection.slot),
@@ -180,16 +183,7 @@ impl Batch {
         let impulses =
             connections.map(|connection| context.recall(&joints.reactions[connection.slot as usize]));
         let impulses = |index: usize| lanes_of(|lane| impulses[lane][index]);
-        let longest = lanes_of(|lane| match joint[lane].kind {
-            JointKind::Spring => {
-                joint[lane].max_stretch.map_or(f32::INFINITY, |factor| factor * length(lane))
-            }
-            _ => length(lane),
-        });
-        let shortest =
-            lanes_of(
-                |lane| if joint[lane].kind == JointKind::Distance { length(lane) } else { f32::NEG_INFINITY },
-            );
+        let [shortest, longest] = [0, 1].map(|side| lanes_of(|lane| joint[lane].range()[side]));
         Self {
             stops: [shortest, longest],
             rest_length: lanes_of(length),
@@ -303,16 +297,17 @@ impl Batch {
         }
         if self.has_stops {
             let speed = speed + compliance * self.spring_impulse;
-            let excess = self.stop_impulse.simd_ne(ZERO)
+            let overrated = self.stop_impulse.simd_ne(ZERO)
                 & ((speed + compliance * self.stop_impulse) * (OVER_RELAXATION - 1.0));
-            self.stop_impulse = stop.correction(self.length, self.stops, speed + excess) / compliance;
+            self.stop_impulse = stop.correction(self.length, self.stops, speed + overrated) / compliance;
         }
         self.apply(&mut both, self.spring_impulse + self.stop_impulse);
         self.sides.scatter(both, window.velocities, driven.is_some());
     }
 
+    /// The last pass of a slice is given the error at which a stop holds a unit of speed.
     #[inline(always)]
-    fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
+    fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop, sag: Option<f32>) {
         if self.has_stops {
             let mut both = self.sides.gather(window.velocities, driven);
             let compliance = self.sides.inertias.compliance(both.inverse_mass(), self.axis, self.axis);
@@ -323,6 +318,11 @@ impl Batch {
             ) / compliance;
             self.apply(&mut both, impulse - self.stop_impulse);
             self.stop_impulse = impulse;
+            if let Some(sag) = sag {
+                let per_size = self.stops[1].inverse_or_zero();
+                let error = excess(self.length, self.stops) * per_size;
+                self.strain = Strain { error, sag: impulse.abs() * compliance * sag * per_size };
+            }
             self.sides.scatter(both, window.velocities, driven.is_some());
         }
         let impulse = self.spring_impulse + self.stop_impulse + std::mem::take(&mut self.absorbed);

@@ -1,0 +1,154 @@
+//! The kernel for joints in blocks.
+//!
+//! The freedoms turn from substep to substep, so a solve pass first takes back the impulse that the
+//! bodies' gains have repeated along the old ones.
+
+use super::block::{Applied, Block};
+use super::kinds::{Freedom, Kind};
+use super::response::Stop;
+use crate::math::{LaneOps, Lanes};
+use crate::solver::context::{Context, Pass};
+use crate::solver::sides::Both;
+use crate::solver::window::Window;
+use crate::tuning::BLOCK_JOINT_FREQUENCY;
+
+/// Returns whether anything was absorbed.
+pub fn run(blocks: &mut [Block], pass: Pass, window: &mut Window, context: &Context) -> bool {
+    let (soft, relaxed, mut any) =
+        (Stop::soft(BLOCK_JOINT_FREQUENCY, context), Stop::relaxed(context), false);
+    let (substep, compliance) = (context.slice.substep, soft.softness.compliance());
+    for block in blocks {
+        if pass == Pass::Prepare {
+            block.prepare(window, context);
+            block.scatter(block.pushed(block.gather(window.gains, 0.0)), window.gains);
+            continue;
+        }
+        if matches!(pass, Pass::Arrest | Pass::Relax) {
+            block.measure(&block.gather(window.shifts, context.elapsed));
+        }
+        let mut both = block.gather(window.velocities, 1.0);
+        match (pass, block.kind.pull) {
+            (Pass::Solve, Some(pull)) => {
+                block.take_back(&mut both);
+                let impulse = pull(block, &both, substep);
+                block.apply(&mut both, &impulse);
+            }
+            (Pass::Solve, None) => block.solve(&mut both, soft, substep),
+            (Pass::Relax, None) => block.relax(&mut both, relaxed, substep),
+            (_, None) => any |= block.absorb(&mut both, relaxed, context.slice.negligible_speed),
+            (_, Some(_)) => {}
+        }
+        block.scatter(both, window.velocities);
+        if pass == Pass::Relax {
+            block.conclude(compliance, context);
+        }
+    }
+    any
+}
+
+impl Block {
+    #[inline(always)]
+    fn apply(&mut self, both: &mut Both, impulse: &Applied) {
+        self.sides.inertias.push(both, impulse.linear, impulse.turns);
+        self.applied.merge(impulse);
+    }
+
+    /// Pushes along one of the freedoms, with the locked ones held.
+    #[inline(always)]
+    fn apply_along(&mut self, both: &mut Both, index: usize, impulse: Lanes) {
+        let mut applied = Applied::default();
+        applied.add(&self.basis[index].axis, impulse);
+        self.apply(both, &applied);
+    }
+
+    #[inline(always)]
+    fn take_back(&mut self, both: &mut Both) {
+        let Applied { linear, turns } = std::mem::take(&mut self.applied);
+        self.sides.inertias.push(both, -linear, [-turns[0], -turns[1]]);
+    }
+
+    /// The impulse that holds the locked freedoms.
+    #[inline(always)]
+    fn holding(&self, both: &Both, Stop { softness, .. }: Stop) -> Applied {
+        let mut applied = Applied::default();
+        for (Freedom { axis, value }, &mass) in self.basis[..self.kind.locked].iter().zip(&self.masses) {
+            applied.add(axis, (both.along(*axis) + *value * softness.rate) * mass * -softness.share);
+        }
+        applied
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, both: &mut Both, stop: Stop) {
+        let impulse = self.holding(both, stop);
+        self.apply(both, &impulse);
+    }
+
+    /// The speed of a freedom, as it would be without one of its impulses.
+    #[inline(always)]
+    fn speed_without(&self, both: &Both, index: usize, impulse: Lanes) -> Lanes {
+        both.along(self.freedoms[index].axis) - self.compliances[index] * impulse
+    }
+
+    /// The limits' impulse, in place of `old`.
+    #[inline(always)]
+    fn limiting(&self, both: &Both, stop: Stop, old: Lanes) -> Lanes {
+        let index = self.kind.limited;
+        let speed = self.speed_without(both, index, old);
+        stop.correction(self.freedoms[index].value, self.limits, speed) * self.masses[index]
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, both: &mut Both, stop: Stop, substep: f32) {
+        let Kind { limited, driven, .. } = *self.kind;
+        self.take_back(both);
+        self.hold(both, stop);
+        if self.has_motors {
+            self.apply_along(both, driven, self.motor_impulse);
+        }
+        if self.has_springs {
+            let (stretch, compliance) = (self.freedoms[limited].value, self.compliances[limited]);
+            let speed = self.speed_without(both, limited, -self.limit_impulse);
+            self.spring_impulse =
+                compliance.simd_gt(Lanes::ZERO) & self.spring.impulse(stretch, speed, compliance);
+        }
+        if self.has_springs || self.has_limits {
+            self.apply_along(both, limited, self.spring_impulse + self.limit_impulse);
+        }
+        self.drive_and_limit(both, stop, substep);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, both: &mut Both, stop: Stop, substep: f32) {
+        self.hold(both, stop);
+        self.drive_and_limit(both, stop, substep);
+    }
+
+    #[inline(always)]
+    fn drive_and_limit(&mut self, both: &mut Both, stop: Stop, substep: f32) {
+        let Kind { limited, driven, .. } = *self.kind;
+        if self.has_motors {
+            let (old, most) = (self.motor_impulse, self.strength * substep);
+            let short = self.motor_speed - self.speed_without(both, driven, old);
+            self.motor_impulse = (short * self.masses[driven]).within(-most, most);
+            self.apply_along(both, driven, self.motor_impulse - old);
+        }
+        if self.has_limits {
+            let old = self.limit_impulse;
+            self.limit_impulse = self.limiting(both, stop, old);
+            self.apply_along(both, limited, self.limit_impulse - old);
+        }
+    }
+
+    /// Stops the rigid freedoms. Returns whether that changed a speed by more than is `negligible`.
+    #[inline(always)]
+    fn absorb(&mut self, both: &mut Both, stop: Stop, negligible: f32) -> bool {
+        let (mut impulse, mut held) = (self.holding(both, stop), *both);
+        if self.has_limits {
+            self.sides.inertias.push(&mut held, impulse.linear, impulse.turns);
+            impulse.add(&self.basis[self.kind.limited].axis, self.limiting(&held, stop, Lanes::ZERO));
+        }
+        self.sides.inertias.push(both, impulse.linear, impulse.turns);
+        self.absorbed.merge(&impulse);
+        (impulse.linear.length() * both.inverse_mass()).simd_gt(negligible).any()
+    }
+}

@@ -1,0 +1,22 @@
+//! A grab: a spring of limited force pulls one anchor to the other, alike in every direction.
+
+use super::{Frame, Freedom, Kind, X, Y};
+use crate::math::{LaneOps, Lanes};
+use crate::solver::joints::block::{Applied, Block};
+use crate::solver::sides::Both;
+
+pub const KIND: Kind = Kind { pull: Some(pull), ..Kind::new(freedoms) };
+
+/// The third passes through both centres. The spring is set for that, and so for their masses alone.
+fn freedoms(frame: &Frame) -> [Freedom; 3] {
+    [frame.along(X), frame.along(Y), Frame::default().along(X)]
+}
+
+/// Each anchor gets the change of speed that the spring would give a point.
+fn pull(block: &Block, both: &Both, substep: f32) -> Applied {
+    let (compliance, mut applied) = (both.inverse_mass(), Applied::default());
+    for (Freedom { axis, value }, &mass) in block.basis[..2].iter().zip(&block.masses) {
+        applied.add(axis, block.spring.impulse(*value, both.along(*axis), compliance) * compliance * mass);
+    }
+    applied.scaled((block.strength * substep / applied.linear.length()).lesser(Lanes::ONE))
+}

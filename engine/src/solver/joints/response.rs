@@ -1,0 +1,115 @@
+//! How the springs and the stops of joints answer.
+
+use crate::joints::Stiffness;
+use crate::math::{LaneOps, Lanes};
+use crate::pace::Slice;
+use crate::solver::context::{Context, Softness};
+use crate::tuning::{JOINT_DAMPING, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
+
+/// A spring's impulse in one substep: `-pull * stretch - brake * speed`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spring {
+    pub pull: Lanes,
+    pub brake: Lanes,
+}
+
+/// A [`Stiffness`] in each lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stiffnesses {
+    stiffness: Lanes,
+    damping: Lanes,
+    /// The mask of the lanes whose coefficients are for a unit of mass.
+    per_mass: Lanes,
+}
+
+impl Stiffnesses {
+    pub fn of(stiffness: impl Fn(usize) -> Option<Stiffness>) -> Self {
+        let mut all = Self::default();
+        for lane in 0..crate::math::WIDTH {
+            let (stiffness, damping, per_mass) =
+                stiffness(lane).map(Stiffness::coefficients).unwrap_or_default();
+            all.stiffness.as_mut_array()[lane] = stiffness;
+            all.damping.as_mut_array()[lane] = damping;
+            all.per_mass.as_mut_array()[lane] = f32::from(per_mass);
+        }
+        Self { per_mass: all.per_mass.simd_gt(Lanes::ZERO), ..all }
+    }
+
+    /// `compliance` is the speed that a unit impulse gives, and `shared_compliance` that if every joint on the
+    /// two bodies gave one.
+    ///
+    /// A soft spring is stepped explicitly, which keeps its energy. As the bodies' springs together
+    /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
+    #[inline]
+    pub fn spring(&self, compliance: Lanes, shared_compliance: Lanes, slice: &Slice) -> Spring {
+        let (substep, per_tuned) =
+            (slice.substep, slice.substep / slice.spring_substep / slice.spring_substep);
+        let mass = self.per_mass.select(compliance.inverse_or_zero(), Lanes::ONE);
+        let per_phase = shared_compliance.inverse_or_zero() * per_tuned;
+        let beside_others = compliance.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);
+        let most = shared_compliance
+            .simd_gt(compliance)
+            .select(beside_others, Lanes::splat(f32::MAX))
+            .lesser(per_phase * MAX_SPRING_PHASE);
+        let pull = (self.stiffness * mass * substep).lesser(most);
+        let phase = pull * shared_compliance * substep;
+        let look_ahead = phase * phase * 2.0 / (phase * phase + 2.0);
+        let damping = (self.damping * mass * substep).lesser(compliance.inverse_or_zero() * 1e6);
+        Spring { pull, brake: damping + pull * look_ahead * substep }
+    }
+}
+
+impl Spring {
+    /// `speed` is what it would be without this impulse.
+    #[inline(always)]
+    pub fn impulse(&self, stretch: Lanes, speed: Lanes, compliance: Lanes) -> Lanes {
+        -(self.pull * stretch + self.brake * speed) / (self.brake * compliance + 1.0)
+    }
+}
+
+/// How the rigid parts of joints answer in one pass.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub softness: Softness,
+    per_substep: f32,
+}
+
+impl Stop {
+    /// Pushes errors out softly.
+    pub fn soft(frequency: f32, context: &Context) -> Self {
+        Self {
+            softness: Softness::new(frequency, JOINT_DAMPING, context),
+            per_substep: 1.0 / context.slice.substep,
+        }
+    }
+
+    /// Only keeps errors from growing.
+    pub fn relaxed(context: &Context) -> Self {
+        Self { softness: Softness::RIGID, per_substep: 1.0 / context.slice.substep }
+    }
+
+    /// The least and the most speed that keep `value` between two limits, which may be equal. Then
+    /// the mask of the lanes that are clear of both.
+    #[inline(always)]
+    pub fn allowed(&self, value: Lanes, [low, high]: [Lanes; 2]) -> ([Lanes; 2], Lanes) {
+        let (loose, soft, fast) =
+            (low.simd_lt(high), Lanes::splat(self.softness.rate), Lanes::splat(self.per_substep));
+        let (above_low, below_high) = (loose & value.simd_gt(low), loose & value.simd_lt(high));
+        let speeds =
+            [(low - value) * above_low.select(fast, soft), (high - value) * below_high.select(fast, soft)];
+        (speeds, above_low & below_high)
+    }
+
+    /// The change of `speed` that keeps `value` between the limits.
+    #[inline(always)]
+    pub fn correction(&self, value: Lanes, limits: [Lanes; 2], speed: Lanes) -> Lanes {
+        let ([least, most], is_clear) = self.allowed(value, limits);
+        (speed.within(least, most) - speed) * is_clear.select(Lanes::ONE, Lanes::splat(self.softness.share))
+    }
+}
+
+/// How far a value is outside its limits.
+#[inline(always)]
+pub fn excess(value: Lanes, [low, high]: [Lanes; 2]) -> Lanes {
+    (value - value.within(low, high)).abs()
+}

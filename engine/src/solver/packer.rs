@@ -1,0 +1,107 @@
+//! Fills a batch of manifolds with the geometry and the materials of its contacts.
+
+use super::context::Context;
+use super::manifold_batch::{Batch, Point};
+use super::sides::{Axis, Inertias, Sides};
+use crate::bodies::Material;
+use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
+use crate::narrow::{PartContact, Touches};
+use crate::tuning::MAX_PUSH_DEPTH;
+
+/// Turns eight contacts into lanes.
+pub struct Packer<'a> {
+    pub contacts: [&'a PartContact; WIDTH],
+    pub against_obstacles: bool,
+    pub context: &'a Context<'a>,
+}
+
+impl Packer<'_> {
+    /// Fills in what stays true of a batch for as long as its manifolds are kept.
+    #[inline(always)]
+    pub fn fill(&self, batch: &mut Batch, start: usize) {
+        let Touches { normal, arms, offset, gaps, thickness, feature } =
+            Touches::<Lanes>::of(|lane| &self.contacts[lane].touch);
+        let rows = |side: usize| -> Rows { std::array::from_fn(|lane| self.contacts[lane].rows[side]) };
+        let (rows_a, rows_b) = (rows(0), rows(usize::from(!self.against_obstacles)));
+        let [a, b] = [rows_a, rows_b].map(|rows| Lookup::new(rows.map(|row| row - start as u32)));
+        batch.sides = Sides { a, b, ..batch.sides };
+
+        let mut middle = Vec2s::default();
+        for ((point, arm), found_gap) in batch.points.iter_mut().zip(arms).zip(gaps) {
+            middle += arm * 0.5;
+            *point = Point {
+                lever_a: arm.cross(normal),
+                lever_b: (arm - offset).cross(normal),
+                found_gap,
+                ..*point
+            };
+        }
+        (batch.normal, batch.thickness) = (normal, thickness);
+        batch.tangent_levers = [middle.dot(normal), (middle - offset).dot(normal)];
+        batch.is_single = feature.simd_lt(Lanes::ZERO).all();
+
+        let rolling_radius = batch.tangent_levers[0].abs().lesser(batch.tangent_levers[1].abs());
+        batch.rolling_arm = self.mix(Material::rolling_resistance_with) * rolling_radius;
+        batch.resists_rolling = batch.rolling_arm.simd_gt(Lanes::ZERO).any();
+        batch.friction = self.mix(Material::friction_with);
+        batch.surface_speed = self.mix(|a, b| a.surface_speed + b.surface_speed);
+        batch.restitution = self.mix(Material::restitution_with);
+    }
+
+    #[inline(always)]
+    fn mix(&self, combine: impl Fn(&Material, &Material) -> f32) -> Lanes {
+        let Context { bodies, obstacles, .. } = self.context;
+        let others = if self.against_obstacles { obstacles } else { bodies };
+        if let (Some(a), Some(b)) = (bodies.material.uniform(), others.material.uniform()) {
+            return Lanes::splat(combine(a, b));
+        }
+        lanes_of(|lane| {
+            let [a, b] = self.contacts[lane].rows;
+            combine(&bodies.material[a as usize], &others.material[b as usize])
+        })
+    }
+
+    pub fn obstacle_velocities(&self) -> Records {
+        let (Context { bodies, obstacles, .. }, rows) =
+            (self.context, |lane: usize| self.contacts[lane].rows.map(|row| row as usize));
+        let center = |lane| bodies.position(rows(lane)[0]) + self.contacts[lane].image(self.context.wrap);
+        Records {
+            linear: Vec2s::of(|lane| obstacles.velocity_at(rows(lane)[1], center(lane))),
+            angular: lanes_of(|lane| obstacles.spin[rows(lane)[1]]),
+            inverse: Lanes::ZERO,
+        }
+    }
+}
+
+impl Batch {
+    /// Readies it for a slice. Its window starts at row `start`, and has moved by `shifts`, if any,
+    /// since the manifolds were found.
+    #[inline(always)]
+    pub fn restart(&mut self, start: usize, shifts: &[Record], against_obstacles: bool, context: &Context) {
+        let (Sides { a, b, .. }, inertias) = (self.sides, &context.bodies.inverse_inertia[start..]);
+        self.sides.inertias = Inertias {
+            a: pick(inertias, &a),
+            b: if against_obstacles { Lanes::ZERO } else { pick(inertias, &b) },
+        };
+        let moved = (!shifts.is_empty()).then(|| self.sides.gather(shifts, None));
+        // One with no load is not remembered, and must start the same if its batch is kept.
+        let is_loaded = (self.points[0].impulse + self.points[1].impulse).simd_gt(Lanes::ZERO);
+        let scaled = |impulse: Lanes| is_loaded & (impulse * context.time_scale);
+        self.least_gap = Lanes::splat(f32::INFINITY);
+        for point in &mut self.points {
+            let axis = Axis { direction: self.normal, lever_a: point.lever_a, lever_b: point.lever_b };
+            let gap = moved.map_or(point.found_gap, |moved| point.found_gap + moved.along(axis));
+            self.least_gap = gap.lesser(self.least_gap);
+            point.start_gap = gap.greater(self.thickness * -MAX_PUSH_DEPTH);
+            (point.gap, point.impulse) = (point.start_gap, scaled(point.impulse));
+        }
+        self.tangent_impulse = scaled(self.tangent_impulse);
+        self.rolling_impulse = self.rolling_arm.simd_gt(Lanes::ZERO) & scaled(self.rolling_impulse);
+        self.bounce_threshold =
+            context.bounce_threshold(start, &a).greater(context.bounce_threshold(start, &b));
+        self.bounce_speed = Lanes::ZERO;
+        if !context.slice.resumes {
+            self.total_impulse = Lanes::ZERO;
+        }
+    }
+}
