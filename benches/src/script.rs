@@ -14,6 +14,9 @@ const WHOLE_RUNS: [&str; 6] = ["hinges", "ragdolls", "pyramids", "junkyard", "tu
 /// Every so many steps, one in so many collision groups is made anew.
 const RENEWAL: (usize, usize) = (8, 200);
 
+/// By this step the groups have fallen clear of where they started.
+const FIRST_RENEWAL: usize = 120;
+
 pub fn is_whole_run(recipe: &Recipe) -> bool {
     WHOLE_RUNS.contains(&recipe.name)
 }
@@ -43,7 +46,7 @@ impl Script {
     fn advance(&mut self, engine: &mut dyn Engine) -> Result<f64> {
         self.step += 1;
         let mut spent = 0.0;
-        if self.step.is_multiple_of(RENEWAL.0) {
+        if self.step >= FIRST_RENEWAL && self.step.is_multiple_of(RENEWAL.0) {
             for _ in 0..self.groups.len().div_ceil(RENEWAL.1) {
                 spent += self.renew_oldest(engine)?;
             }

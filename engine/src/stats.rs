@@ -120,6 +120,9 @@ pub struct Stats {
     /// The bodies in such a crowd that some of their overlaps were left for a later step, or
     /// with more parts near one other body than are collided.
     pub crowded: usize,
+    /// Whether jointed or compound bodies were made inside others, and have not all come apart.
+    /// Meanwhile the tolerance leaves out deep contacts and joints, in that part of the world.
+    pub is_tangled: bool,
     /// The side of the broad phase's cells, which start at multiples of it. For debug drawing.
     pub cell_size: f32,
     /// The most colours that one strip needed.

@@ -77,6 +77,12 @@ pub const PEAK_OVERLAP: f32 = 3.0;
 /// and that at which they stiffen at once. Beyond [`MAX_PUSH_DEPTH`] it gives way.
 pub const CRUSHED: [f32; 2] = [0.26, 0.32];
 
+/// A tangle starts with a new contact of the first overlap, and lasts while any has the second. In thicknesses.
+pub const TANGLED: [f32; 2] = [0.6, 0.15];
+
+/// The load that a tangled contact puts on itself and its neighbours, over its own.
+pub const TANGLE_SPREAD: f32 = 3.0;
+
 /// While any overlap is this many thicknesses deep, a slice lasts at most so many tuned substeps.
 /// Normals turn only between slices, and in longer ones a thin body that is pinched flutters and sinks.
 pub const FLUTTER: (f32, f32) = (0.4, 4.0);

@@ -8,11 +8,13 @@
 mod budget;
 mod stiffness;
 mod tally;
+mod tangles;
 mod typical;
 
 pub use budget::{Budget, Cut};
 pub use stiffness::Stiffness;
 pub use tally::{Stretch, Tally};
+pub use tangles::Tangles;
 pub use typical::Typical;
 
 use crate::settings::Settings;
@@ -92,6 +94,7 @@ pub struct Pace {
     forecast: Need,
     /// The hard hits of a step, on average.
     hit_rate: f32,
+    pub tangles: Tangles,
 }
 
 /// How much longer than the last a slice is hoped to last. One that is too long is cut short.

@@ -15,6 +15,11 @@ pub struct Tally {
     pub deepest: f32,
     /// The deepest overlap that is at least a quarter due to its load.
     pub most_crushed: f32,
+    /// The deepest overlap that has carried no load yet, if that is deep.
+    pub deepest_new: f32,
+    /// How many are deep enough to be part of a tangle, and their share of `overlap`.
+    pub deep: f32,
+    pub deep_overlap: f32,
     /// How many are about to be struck hard.
     pub hits: f32,
 }
@@ -60,6 +65,9 @@ impl Add for Tally {
             sag: self.sag + other.sag,
             deepest: self.deepest.max(other.deepest),
             most_crushed: self.most_crushed.max(other.most_crushed),
+            deepest_new: self.deepest_new.max(other.deepest_new),
+            deep: self.deep + other.deep,
+            deep_overlap: self.deep_overlap + other.deep_overlap,
             hits: self.hits + other.hits,
         }
     }

@@ -207,6 +207,11 @@ impl Solver {
         self.groups.iter().flat_map(|group| &group.obstacles.contacts).map(|contact| contact.rows)
     }
 
+    /// Whether any contact between dynamic bodies is on a later part of one.
+    pub fn has_compounds(&self) -> bool {
+        self.groups.iter().flat_map(|group| &group.shapes.contacts).any(|contact| contact.parts != [0, 0])
+    }
+
     pub fn census(&self) -> Census {
         self.groups.iter().fold(Census::default(), |all, group @ Group { balls, shapes, obstacles, .. }| {
             Census {

@@ -3,7 +3,7 @@
 use super::context::Context;
 use crate::math::{Lanes, Simd, Vector};
 use crate::pace::Tally;
-use crate::tuning::HARD_HIT;
+use crate::tuning::{HARD_HIT, TANGLED};
 
 /// Some contacts in lanes, as a [`Tally`] sees them.
 pub struct Reading<L> {
@@ -30,6 +30,9 @@ pub struct Tallies<L> {
     sag: L,
     deepest: L,
     most_crushed: L,
+    deepest_new: L,
+    deep: L,
+    deep_overlap: L,
     hits: L,
     compliance: L,
     length: L,
@@ -47,6 +50,9 @@ impl<L: Simd> Tallies<L> {
             sag: zero,
             deepest: zero,
             most_crushed: zero,
+            deepest_new: zero,
+            deep: zero,
+            deep_overlap: zero,
             hits: zero,
             compliance: L::splat(compliance),
             length: L::splat(context.slice.length),
@@ -63,6 +69,12 @@ impl<L: Simd> Tallies<L> {
         (self.overlap, self.sag) = (self.overlap + overlap, self.sag + sag);
         self.deepest = overlap.greater(self.deepest);
         self.most_crushed = overlap.lesser(sag * L::splat(4.0)).greater(self.most_crushed);
+        let is_deep = overlap.simd_gt(L::splat(TANGLED[1]));
+        if is_deep.any() {
+            self.deepest_new = (!load.is_positive() & overlap).greater(self.deepest_new);
+            self.deep += is_deep & one;
+            self.deep_overlap += is_deep & overlap;
+        }
         let is_hard = approach.simd_gt(self.hard[0] + self.hard[1] * thickness);
         self.hits += is_hard & ((approach + self.hard[0]) * self.length).simd_gt(gap) & one;
     }
@@ -76,6 +88,9 @@ impl<L: Simd> Tallies<L> {
             sag: sum(self.sag),
             deepest: self.deepest.largest(),
             most_crushed: self.most_crushed.largest(),
+            deepest_new: self.deepest_new.largest(),
+            deep: sum(self.deep),
+            deep_overlap: sum(self.deep_overlap),
             hits: sum(self.hits),
         }
     }

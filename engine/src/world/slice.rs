@@ -138,7 +138,9 @@ impl World {
         self.events.observe(&self.store, solver, &self.forces.pushes, slice);
         self.sleep.rim.follow(solver);
         let Census { tally, stretch, .. } = solver.census();
-        let tally = tally.or_joints(stretch, self.settings.accuracy.tolerance);
+        let can_tangle = || stretch.count > 0.0 || solver.has_compounds();
+        let untangled = pace.tangles.follow(tally, self.store.awake, can_tangle);
+        let tally = untangled.unwrap_or_else(|| tally.or_joints(stretch, self.settings.accuracy.tolerance));
         let substeps = pace.follow(slice, found, &tally, typical, &self.settings);
         budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);

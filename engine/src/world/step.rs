@@ -160,6 +160,7 @@ impl World {
         (stats.slices, stats.substeps) =
             (stats.slices.max(budget.slices), stats.substeps.max(budget.substeps));
         stats.shortfall = Shortfall::worse(stats.shortfall, budget.shortfall);
+        stats.is_tangled |= zone.pace.tangles.any;
         stats.colours = stats.colours.max(census.colours);
         stats.contacts += census.contacts;
         stats.direct_joints += census.direct_joints;
