@@ -24,6 +24,9 @@ pub struct Options {
     /// Then race ray casts and circle queries, in batches of this many
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "10000")]
     queries: Option<NonZeroUsize>,
+    /// Give Shingle this many substeps, whatever the scene needs
+    #[arg(long, value_name = "SUBSTEPS")]
+    fixed_budget: Option<u32>,
     #[command(flatten)]
     lineup: Lineup,
     #[command(flatten)]
@@ -104,7 +107,10 @@ pub fn take_scored_turns(
 }
 
 fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
-    let scene = recipe.scene(recipe.bodies)?;
+    let mut scene = recipe.scene(recipe.bodies)?;
+    if let Some(substeps) = options.fixed_budget {
+        scene.settings = scene.settings.fixed_budget(substeps);
+    }
     let start = scorable(&scene, recipe.name)?;
     let is_whole = script::is_whole_run(recipe);
     let (warm_up, steps) = if is_whole {

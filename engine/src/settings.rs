@@ -56,7 +56,8 @@ impl Settings {
     }
 
     /// The mean overlap that lasting contacts may have, over the radius or half thickness of the
-    /// smaller body. From 0.0001 to 0.25. A quarter of it takes twice the substeps.
+    /// smaller body. It covers the errors of joints too, over their size.
+    /// From 0.0001 to 0.25. A quarter of it takes twice the substeps.
     pub fn tolerance(self, tolerance: f32) -> Self {
         Self { accuracy: Accuracy { tolerance, ..self.accuracy }, ..self }
     }

@@ -191,6 +191,15 @@ pub const FEW_DIRECT: (usize, usize) = (64, 128);
 /// Unless their loads are this many times past the first of [`DIRECT_SHARES`].
 pub const HEAVY_STRAIN: f32 = 100.0;
 
+/// The error of any one joint of a mesh past which stiffness grows with it, and that which keeps it so. In tolerances.
+pub const WIDE_GAP: [f32; 2] = [7.0, 1.5];
+
+/// The steps for which that stiffness outlasts such an error. They span the slack part of a bounce.
+pub const HARDENING_STEPS: f32 = 120.0;
+
+/// The most that the tuned substep grows in each of those steps.
+pub const EASING: f32 = 0.0005;
+
 /// The most times that joints are stiffer in the direct solve.
 pub const DIRECT_FIRMNESS: f32 = 1e8;
 

@@ -6,12 +6,14 @@
 //! the caps allow.
 
 mod budget;
+mod hardening;
 mod stiffness;
 mod tally;
 mod tangles;
 mod typical;
 
 pub use budget::{Budget, Cut};
+pub use hardening::Hardening;
 pub use stiffness::Stiffness;
 pub use tally::{Stretch, Tally};
 pub use tangles::Tangles;
@@ -95,6 +97,7 @@ pub struct Pace {
     /// The hard hits of a step, on average.
     hit_rate: f32,
     pub tangles: Tangles,
+    pub hardening: Hardening,
 }
 
 /// How much longer than the last a slice is hoped to last. One that is too long is cut short.
@@ -152,6 +155,6 @@ impl Pace {
         let eased = if growth < slice.tuned { 2.0 * growth } else { f32::INFINITY };
         let steady = if tally.deepest > FLUTTER.0 { FLUTTER.1 * slice.tuned } else { f32::INFINITY };
         self.forecast = Need { slice: (HOPE * need.slice).min(seen).min(eased).min(steady), substep: growth };
-        self.stiffness.follow(slice, tally, typical, settings)
+        self.stiffness.follow(slice, tally, self.hardening.softest(), typical, settings)
     }
 }

@@ -60,8 +60,16 @@ impl Stiffness {
         self.tuned = tuned;
     }
 
-    /// Answers the loads of a slice. Returns the substeps in a step that they call for.
-    pub fn follow(&mut self, slice: &Slice, tally: &Tally, typical: &Typical, settings: &Settings) -> f32 {
+    /// Answers the loads of a slice, and tunes for a substep of at most `softest`.
+    /// Returns the substeps in a step that they call for.
+    pub fn follow(
+        &mut self,
+        slice: &Slice,
+        tally: &Tally,
+        softest: f32,
+        typical: &Typical,
+        settings: &Settings,
+    ) -> f32 {
         let (overlap, sag, tolerance) = (tally.mean_overlap(), tally.mean_sag(), settings.accuracy.tolerance);
         if !(overlap + sag).is_finite() {
             return 0.0;
@@ -82,7 +90,7 @@ impl Stiffness {
             change = change.min(if tally.most_crushed > CRUSHED[1] { 0.8 } else { 1.0 });
         }
         let stiffest = slice.step / settings.accuracy.max_substeps as f32;
-        let wanted = self.tuned * change.sqrt();
+        let wanted = self.tuned * change.min(squared(softest / self.tuned)).sqrt();
         if wanted.is_finite() {
             self.retune(wanted.max(stiffest.min(self.tuned)));
         }

@@ -81,12 +81,12 @@ pub struct Census {
 }
 
 impl Solver {
-    /// Notes the reactions of the awake joints. Returns the slots of those that broke.
-    pub fn report_joints(&self, joints: &mut Joints, slice: &Slice, tolerance: f32) -> Vec<u32> {
+    /// Notes the reactions of the awake joints.
+    pub fn report_joints<'a>(&self, joints: &'a mut Joints, slice: &Slice, tolerance: f32) -> Report<'a> {
         let mut report = Report::new(joints, slice, tolerance);
         self.groups.iter().for_each(|group| group.joints.report(&mut report));
         report.broken.sort_unstable();
-        report.broken
+        report
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.

@@ -154,16 +154,16 @@ impl World {
         self.soft_bodies.guard(store, broad.solid_rows(), &mut solver.motions, dt);
         Guard { store, obstacles, broad, wrap, dt }.confine(&mut solver.motions.shifts);
         let broken = advance::bodies(&mut store.dynamic, store.awake, &solver.motions, wrap);
-        self.break_joints(slice);
+        self.conclude_joints(slice);
         broken
     }
 
-    fn break_joints(&mut self, slice: &Slice) {
-        for slot in self.zones.current().solver.report_joints(
-            &mut self.joints,
-            slice,
-            self.settings.accuracy.tolerance,
-        ) {
+    fn conclude_joints(&mut self, slice: &Slice) {
+        let (Zone { solver, pace, .. }, tolerance) =
+            (self.zones.current_mut(), self.settings.accuracy.tolerance);
+        let report = solver.report_joints(&mut self.joints, slice, tolerance);
+        pace.hardening.follow(if pace.tangles.any { 0.0 } else { report.widest }, tolerance, slice);
+        for slot in report.broken {
             let joint = JointId(self.joints.arena.slots.handle(slot as usize));
             let broken = self
                 .detach(joint)

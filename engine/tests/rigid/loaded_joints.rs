@@ -279,3 +279,13 @@ fn random_mechanisms_hold_together_and_gain_no_energy() {
     });
     assert_eq!(faults.collect::<Vec<_>>(), []);
 }
+
+#[test]
+fn a_heavy_sheet_of_hinges_comes_to_rest() {
+    let mut world = scene("hinges", 4900).build().unwrap();
+    world.run(15.0);
+    for _ in 0..20 {
+        world.run(0.25);
+        assert!(world.rms_speed() < 1.0, "{}", world.rms_speed());
+    }
+}

@@ -405,7 +405,7 @@ impl Block {
                 firmness: firmness.as_ref().map_or(0.0, at),
                 ..Reaction::default()
             };
-            report.note(slot, reaction, at(&self.strain.sag));
+            report.note(slot, reaction, [&self.strain.error, &self.strain.sag].map(at));
             report.broken.extend((broken >> lane & 1 == 1).then_some(slot));
         }
     }

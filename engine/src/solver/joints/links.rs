@@ -141,7 +141,7 @@ impl Links {
                 let at = |lanes: &Lanes| lanes.as_array()[lane];
                 let mut reaction = Reaction { force: force.lane(lane), ..Reaction::default() };
                 reaction.impulses[..2].copy_from_slice(&[at(&batch.spring_impulse), at(&batch.stop_impulse)]);
-                report.note(plan.slots[lane], reaction, at(&batch.strain.sag));
+                report.note(plan.slots[lane], reaction, [&batch.strain.error, &batch.strain.sag].map(at));
             }
             let snapped = set_bits(batch.peak.simd_gt(plan.break_force * report.substep).to_bitmask());
             report.broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));

@@ -3,7 +3,7 @@
 use crate::joints::{Joints, Reaction};
 use crate::math::{Lanes, WIDTH};
 use crate::pace::{Slice, Stretch};
-use crate::tuning::{DIRECT_SHARES, DIRECT_STEPS};
+use crate::tuning::{DIRECT_SHARES, DIRECT_STEPS, LOADED_OVERLAP};
 
 /// How far eight joints are from holding, as a share of their size or in radians.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,19 +32,24 @@ pub struct Report<'a> {
     fading: f32,
     /// The slots of those that broke.
     pub broken: Vec<u32>,
+    /// The largest error in a mesh that its load explains.
+    pub widest: f32,
 }
 
 impl<'a> Report<'a> {
     pub fn new(joints: &'a mut Joints, slice: &Slice, tolerance: f32) -> Self {
         let (per_sag, fading) =
             (1.0 / (DIRECT_SHARES[0] * tolerance), 1.0 - slice.length / slice.step / DIRECT_STEPS);
-        Self { joints, substep: slice.substep, per_sag, fading, broken: Vec::new() }
+        Self { joints, substep: slice.substep, per_sag, fading, broken: Vec::new(), widest: 0.0 }
     }
 
     /// `sag` is what the joint's load would cause in lanes.
     #[inline]
-    pub fn note(&mut self, slot: u32, reaction: Reaction, sag: f32) {
+    pub fn note(&mut self, slot: u32, reaction: Reaction, [error, sag]: [f32; 2]) {
         let Reaction { strain: old, is_in_mesh, .. } = self.joints.reactions[slot as usize];
+        if is_in_mesh {
+            self.widest = self.widest.max(error.min(LOADED_OVERLAP * sag));
+        }
         let mut strain = sag * self.per_sag;
         if reaction.firmness > 0.0 {
             let [enter, leave] = DIRECT_SHARES;
