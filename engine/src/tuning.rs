@@ -77,6 +77,9 @@ pub const PEAK_OVERLAP: f32 = 3.0;
 /// and that at which they stiffen at once. Beyond [`MAX_PUSH_DEPTH`] it gives way.
 pub const CRUSHED: [f32; 2] = [0.26, 0.32];
 
+/// How many times the least substeps such a contact may call for among equal masses, beside a moving obstacle.
+pub const DRIVEN_SUBSTEPS: f32 = 3.0;
+
 /// A tangle starts with a new contact of the first overlap, and lasts while any has the second. In thicknesses.
 pub const TANGLED: [f32; 2] = [0.6, 0.15];
 

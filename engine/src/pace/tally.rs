@@ -2,7 +2,9 @@
 
 use std::ops::Add;
 
-use crate::tuning::{LOADED_OVERLAP, UNLOADED_OVERLAP};
+use super::Slice;
+use crate::bodies::Store;
+use crate::tuning::{CRUSHED, DRIVEN_SUBSTEPS, LOADED_OVERLAP, UNLOADED_OVERLAP};
 
 /// Sums over some contacts at the start of a slice. Lengths are in each contact's thickness.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +40,16 @@ impl Tally {
             joints
         } else {
             self
+        }
+    }
+
+    /// A kinematic body drives a wedged one with any force that it takes, and stiffening against that would
+    /// blow the pile apart. So one crushed contact stiffens only as far as unequal masses can explain.
+    pub fn limit_driven(&mut self, slice: &Slice, store: &Store, least_substeps: u32) {
+        let inverses = (0..store.awake).map(|row| store.dynamic.inverse_mass[row]);
+        let [least, most] = inverses.fold([f32::INFINITY, 0.0_f32], |[a, b], it| [a.min(it), b.max(it)]);
+        if slice.step / slice.tuned > DRIVEN_SUBSTEPS * least_substeps as f32 * (most / least).sqrt() {
+            self.most_crushed = CRUSHED[1];
         }
     }
 

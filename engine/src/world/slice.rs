@@ -10,6 +10,7 @@ use crate::narrow::Inputs;
 use crate::pace::{Budget, Cut, Need, Slice, Typical};
 use crate::solver::{Census, Context, Motions};
 use crate::stats::{Cap, Stage};
+use crate::tuning::CRUSHED;
 use crate::zones::Zone;
 
 /// What holds for all slices of a zone's step.
@@ -140,7 +141,11 @@ impl World {
         let Census { tally, stretch, .. } = solver.census();
         let can_tangle = || stretch.count > 0.0 || solver.has_compounds();
         let untangled = pace.tangles.follow(tally, self.store.awake, can_tangle);
-        let tally = untangled.unwrap_or_else(|| tally.or_joints(stretch, self.settings.accuracy.tolerance));
+        let mut tally =
+            untangled.unwrap_or_else(|| tally.or_joints(stretch, self.settings.accuracy.tolerance));
+        if tally.most_crushed > CRUSHED[1] && self.obstacles.kinematic.travel() > 0.0 {
+            tally.limit_driven(slice, &self.store, self.settings.substeps);
+        }
         let substeps = pace.follow(slice, found, &tally, typical, &self.settings);
         budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);

@@ -106,3 +106,14 @@ fn the_wall_wins_a_pinch() {
     world.run(59.0);
     assert_eq!(world.moving().filter(|body| body.position().length() < DRUM).count(), 5000);
 }
+
+#[test]
+fn a_grain_that_is_wedged_before_a_plough_does_not_blow_up_its_pile() {
+    let mut world = scene("junkyard", 8000).build().unwrap();
+    world.run(3.5);
+    for _ in 0..8 {
+        world.run(0.25);
+        let fastest = world.moving().map(|body| body.velocity().length()).fold(0.0, f32::max);
+        assert!(fastest < 30.0, "{fastest}, before a blade at 9.6");
+    }
+}
