@@ -8,6 +8,7 @@ mod columns;
 mod contacts;
 mod fluid;
 mod forces;
+mod hash;
 mod joint_sums;
 mod joints;
 mod pair_forces;
@@ -22,8 +23,6 @@ mod stress;
 mod targets;
 mod waking;
 
-use std::hash::Hasher;
-
 use glam::Vec2;
 
 pub use body_mut::BodyMut;
@@ -34,7 +33,7 @@ pub use query::{Query, QueryHit};
 pub use soft::{SoftBodyRef, SoftOutline};
 pub use stress::Stresses;
 
-use crate::bodies::{BodyId, Home, Store};
+use crate::bodies::{BodyId, Store};
 use crate::broad::Obstacles;
 use crate::error::Error;
 use crate::events::Events;
@@ -269,23 +268,6 @@ impl World {
     /// What the last step did.
     pub fn stats(&self) -> &Stats {
         &self.stats
-    }
-
-    /// A hash of every body's handle, pose and velocity.
-    ///
-    /// The same calls give the same hash on any number of threads and any SIMD level. Another
-    /// version of the engine may give another.
-    pub fn state_hash(&self) -> u64 {
-        let mut hasher = rustc_hash::FxHasher::default();
-        for table in [Home::Dynamic, Home::Obstacles, Home::Aside].map(|home| self.store.table(home)) {
-            table.id.iter().for_each(|id| hasher.write_u64(id.to_bits()));
-            for column in
-                [&table.x, &table.y, &table.angle, &table.velocity_x, &table.velocity_y, &table.spin]
-            {
-                column.iter().for_each(|value| hasher.write_u32(value.to_bits()));
-            }
-        }
-        hasher.finish()
     }
 }
 
