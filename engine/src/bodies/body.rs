@@ -23,6 +23,11 @@ pub enum BodyKind {
 
 impl BodyKind {
     #[inline]
+    pub(crate) fn default_material(self) -> Material {
+        if self == Self::Dynamic { Material::DYNAMIC } else { Material::OBSTACLE }
+    }
+
+    #[inline]
     pub(crate) fn check_velocity(self, velocity: Vec2, spin: f32) -> Result<(), Error> {
         if self == Self::Fixed && (velocity != Vec2::ZERO || spin != 0.0) {
             return Err(Error::Unsupported("a fixed body cannot have a velocity: make it kinematic"));
@@ -111,6 +116,20 @@ impl Inertia {
     }
 }
 
+/// Which values of an [`Inertia`] the engine filled in, so that a density may replace them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Implied {
+    pub mass: bool,
+    pub moment: bool,
+}
+
+/// Where its numbers came from does not make a body differ.
+impl PartialEq for Implied {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[inline]
 fn invert(field: &'static str, value: f32) -> Result<f32, Error> {
     check::that((1e-36..=1e37).contains(&value), field, value, "between 1e-36 and 1e37")?;
@@ -136,6 +155,7 @@ pub struct Body {
     pub(crate) velocity: Vec2,
     pub(crate) spin: f32,
     pub(crate) inertia: Inertia,
+    pub(crate) implied: Implied,
     pub(crate) material: Material,
     pub(crate) filter: Filter,
     pub(crate) motion: Motion,
@@ -170,7 +190,8 @@ impl Body {
             velocity: Vec2::ZERO,
             spin: 0.0,
             inertia: Inertia { density: 1.0, mass: None, moment: None },
-            material: if kind == BodyKind::Dynamic { Material::DYNAMIC } else { Material::OBSTACLE },
+            implied: Implied::default(),
+            material: kind.default_material(),
             filter: Filter::default(),
             motion: Motion::default(),
             traits: Traits::default(),
@@ -208,12 +229,6 @@ impl Body {
         velocity(velocity: impl Into<Vec2>) => velocity = velocity.into();
         /// In radians / time.
         angular_velocity(angular_velocity: f32) => spin = angular_velocity;
-        /// Mass / length². It decides the mass unless that is given.
-        density(density: f32) => inertia.density = density;
-        /// The mass, whatever the density.
-        mass(mass: f32) => inertia.mass = Some(mass);
-        /// The moment about the centre of mass, in mass · length², if not that of an even solid.
-        inertia(inertia: f32) => inertia.moment = Some(inertia);
         /// Whether nothing can turn the body.
         lock_rotation(locked: bool) => traits.rotation_locked = locked;
         /// The whole surface at once.
@@ -268,6 +283,34 @@ impl Body {
         lifetime(lifetime: f32) => lifetime = Some(lifetime);
         /// A number of the user's, which the engine only carries.
         user_data(user_data: u64) => user_data = user_data;
+    }
+
+    /// Mass / length². It decides the mass, unless [`mass`](Self::mass) has given one. So it replaces that
+    /// of a [copy](crate::BodyRef::to_body), and is the fluid's own for a [particle](Fluid::particle).
+    #[inline]
+    pub fn density(mut self, density: f32) -> Self {
+        self.inertia.density = density;
+        if self.implied.mass && self.shape != Shape::point() {
+            self.fluid = self.fluid.map(|fluid| fluid.density(density));
+            let spacing = self.fluid.and(self.shape.as_ball()).map(|radius| 2.0 * radius);
+            self.inertia.mass = spacing.map(|spacing| density * spacing * spacing);
+            self.inertia.moment.take_if(|_| self.implied.moment);
+        }
+        self
+    }
+
+    /// The mass, whatever the density.
+    #[inline]
+    pub fn mass(mut self, mass: f32) -> Self {
+        (self.inertia.mass, self.implied.mass) = (Some(mass), false);
+        self
+    }
+
+    /// The moment about the centre of mass, in mass · length², if not that of an even solid.
+    #[inline]
+    pub fn inertia(mut self, inertia: f32) -> Self {
+        (self.inertia.moment, self.implied.moment) = (Some(inertia), false);
+        self
     }
 
     /// Says why [`spawn`](crate::World::spawn) would refuse this body, if it would.

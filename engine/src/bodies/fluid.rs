@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Body;
+use super::{Body, Implied};
 use crate::error::{Error, check};
 use crate::shape::Shape;
 
@@ -62,8 +62,8 @@ impl Fluid {
     /// fluid clings to solids by its viscosity.
     pub fn particle(self, spacing: f32) -> Body {
         let ball = Body::dynamic(Shape::ball(0.5 * spacing)).lock_rotation(true).can_sleep(false);
-        let ball = ball.density(self.density).mass(self.density * spacing * spacing).friction(0.0);
-        Body { fluid: Some(self), ..ball }
+        let implied = Implied { mass: true, moment: false };
+        Body { fluid: Some(self), implied, ..ball.friction(0.0) }.density(self.density)
     }
 
     /// Particles at rest that fill a box from its low `corner`: so many along x, and along y.

@@ -11,7 +11,7 @@ mod store;
 mod table;
 
 pub use body::{Body, BodyKind};
-pub(crate) use body::{Inertia, Motion, SPECIES, Traits, check_species};
+pub(crate) use body::{Implied, Inertia, Motion, SPECIES, Traits, check_species};
 pub(crate) use column::Column;
 pub use filter::Filter;
 pub use fluid::Fluid;

@@ -4,6 +4,8 @@ mod contact;
 mod hits;
 mod touching;
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 pub use contact::Contact;
@@ -62,6 +64,8 @@ pub struct Events {
     pub(crate) left: Vec<SensorEvent>,
     pub(crate) emitted: Vec<BodyId>,
     pub(crate) removed: Vec<BodyId>,
+    /// The velocity and the spin with which kinematic bodies reached their targets.
+    pub(crate) arrivals: BTreeMap<BodyId, (Vec2, f32)>,
 }
 
 impl Events {
@@ -122,6 +126,7 @@ impl Events {
         self.left.clear();
         self.emitted.clear();
         self.removed.clear();
+        self.arrivals.clear();
     }
 
     /// Reads the solved contacts, while the columns still hold the velocities from before.

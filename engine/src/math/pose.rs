@@ -127,6 +127,12 @@ impl Wrap {
         Vec2s { x: laps(offset.x, self.period.x), y: laps(offset.y, self.period.y) }
     }
 
+    /// [`laps`](Self::laps), of one offset.
+    #[inline]
+    pub fn laps_in(&self, offset: Vec2) -> Vec2 {
+        self.laps(Vec2s::splat(offset)).lane(0)
+    }
+
     /// The shorter period, or infinity.
     pub fn narrowest(&self) -> f32 {
         Vec2::select(self.period.cmpgt(Vec2::ZERO), self.period, Vec2::INFINITY).min_element()

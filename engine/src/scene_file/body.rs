@@ -106,6 +106,7 @@ impl BodyKeys {
         set(&mut traits.stays_awake, self.can_sleep.map(|can_sleep| !can_sleep));
         set(&mut traits.contact_events, self.contact_events);
         set(&mut traits.hit_threshold, self.hit_events);
+        body.implied.mass &= self.mass.is_none();
         set(&mut body.position, self.position);
         set(&mut body.angle, self.angle);
         set(&mut body.velocity, self.velocity);

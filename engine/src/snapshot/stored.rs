@@ -34,7 +34,7 @@ structs! {
         kind: BodyKind, shape: Shape, position: Vec2, angle: f32, velocity: Vec2, spin: f32,
         inertia: Inertia, material: Material, filter: Filter, motion: Motion, traits: Traits,
         fluid: Option<Fluid>, lifetime: Option<f32>, user_data: u64;
-        species = 0
+        species = 0; implied = Default::default()
     }
     Motor = crate::Motor { speed: f32, strength: f32 }
     Joint = crate::Joint {

@@ -79,7 +79,7 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Makes a kinematic body travel to a pose during the next step, pushing what it meets, and
-    /// stop there. It turns the shorter way.
+    /// stop there. It turns the shorter way. [`BodyRef::last_velocity`] then tells how fast it went.
     ///
     /// # Errors
     ///
@@ -316,7 +316,8 @@ impl<'a> BodyMut<'a> {
         Ok(())
     }
 
-    /// Makes it dynamic, kinematic or fixed. It keeps its material, and stops if it becomes fixed.
+    /// Makes it dynamic, kinematic or fixed. It stops if it becomes fixed. It keeps its material, and so an
+    /// obstacle's full bounce: [`convert`](Self::convert) changes that too.
     ///
     /// # Errors
     ///
@@ -328,6 +329,21 @@ impl<'a> BodyMut<'a> {
         } else {
             body
         })
+    }
+
+    /// As [`set_kind`](Self::set_kind), but a restitution that was the default of its old kind becomes that
+    /// of the new one. So a wall that comes loose does not bounce for ever.
+    ///
+    /// # Errors
+    ///
+    /// As [`set_kind`](Self::set_kind).
+    pub fn convert(&mut self, kind: BodyKind) -> Result<(), Error> {
+        let (material, default) = (self.get().material(), self.get().kind().default_material());
+        self.set_kind(kind)?;
+        if material.restitution == default.restitution {
+            self.set_material(material.restitution(kind.default_material().restitution))?;
+        }
+        Ok(())
     }
 
     /// Gives it another shape or size, at the same origin and of the same density.

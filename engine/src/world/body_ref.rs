@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::bodies::Fluid;
-use crate::bodies::{Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Place, Table, Traits};
+use crate::bodies::{Body, BodyId, BodyKind, Filter, Home, Implied, Inertia, Material, Place, Table, Traits};
 use crate::math::{Pose, rotation, unrotate};
 use crate::shape::Shape;
 
@@ -96,10 +96,22 @@ impl<'a> BodyRef<'a> {
         self.table.position(self.row)
     }
 
-    /// The velocity of its [centre of mass](Self::center_of_mass).
+    /// The velocity of its [centre of mass](Self::center_of_mass). A body that has
+    /// [moved to a target](crate::BodyMut::move_to) has stopped: see [`last_velocity`](Self::last_velocity).
     #[inline]
     pub fn velocity(&self) -> Vec2 {
         self.table.velocity(self.row)
+    }
+
+    /// How fast the last step [moved it to its target](crate::BodyMut::move_to). With no target, its
+    /// [velocity](Self::velocity).
+    pub fn last_velocity(&self) -> Vec2 {
+        self.world.events.arrivals.get(&self.id()).map_or(self.velocity(), |&(velocity, _)| velocity)
+    }
+
+    /// As [`last_velocity`](Self::last_velocity), in radians / time.
+    pub fn last_angular_velocity(&self) -> f32 {
+        self.world.events.arrivals.get(&self.id()).map_or(self.angular_velocity(), |&(_, spin)| spin)
     }
 
     /// The velocity of the body at a point of the world.
@@ -175,6 +187,7 @@ impl<'a> BodyRef<'a> {
             velocity: self.velocity(),
             spin: self.angular_velocity(),
             inertia: Inertia { density: 1.0, mass: given(self.mass()), moment: given(self.inertia()) },
+            implied: Implied { mass: true, moment: true },
             material: self.material(),
             filter: self.filter(),
             motion: self.table.motion[self.row],

@@ -12,7 +12,7 @@ impl World {
     /// Lends the dynamic bodies' columns to `edit`.
     ///
     /// Afterwards, sleepers that were moved wake, and bodies that were given a number that is not
-    /// finite are [set aside](Self::bodies_set_aside).
+    /// finite are [set aside](Self::bodies_set_aside). Those whose rotation is locked keep no spin.
     pub fn edit_columns<Output>(&mut self, edit: impl FnOnce(ColumnsMut) -> Output) -> Output {
         let rim = self.sleep.rim.holds(&self.store).map(|hold| hold.row as usize);
         let watched = rim.chain(self.store.awake..self.store.dynamic.len());
@@ -30,6 +30,10 @@ impl World {
             inverse_mass: &bodies.inverse_mass,
             user_data: &mut bodies.user_data,
         });
+        if bodies.traits.values().iter().any(|traits| traits.rotation_locked) {
+            let locked = (0..bodies.len()).filter(|&row| bodies.traits[row].rotation_locked);
+            locked.for_each(|row| bodies.spin[row] = 0.0);
+        }
         let moved = before
             .into_iter()
             .filter(|&(row, before)| bodies.state(row) != before)

@@ -44,17 +44,24 @@ impl World {
         let bodies = [Some(self.body(attached.first)?), attached.second.map(|id| self.body(id)).transpose()?];
         for (anchor, body) in attached.joint.anchors.iter_mut().zip(bodies) {
             if let Anchor::World(point) = *anchor {
-                *anchor = Anchor::Local(body.map_or(point, |body| body.point_to_local(point)));
+                *anchor =
+                    Anchor::Local(body.map_or(point, |body| body.point_to_local(self.beside(body, point))));
             }
         }
         let joint = &mut attached.joint;
         if joint.kind.is_link() {
             let [from, to] = anchor_points(joint, bodies);
-            joint.length.get_or_insert(from.distance(to));
+            joint.length.get_or_insert(self.settings.wrap().shortest(to - from).length());
         } else {
             joint.reference_angle.get_or_insert(angle_between(bodies));
         }
         joint.validate().map(|()| attached)
+    }
+
+    /// A point, or its copy across a seam if that is nearer to a body.
+    fn beside(&self, body: BodyRef, point: Vec2) -> Vec2 {
+        let offset = point - body.center_of_mass();
+        if offset.length() <= body.radius() { point } else { point - self.settings.wrap().laps_in(offset) }
     }
 
     /// Removes a joint.
@@ -178,7 +185,11 @@ impl<'a> JointRef<'a> {
     /// How far the first anchor is from the second, along the joint's axis.
     pub fn travel(&self) -> f32 {
         let ([first, second], axis) = (self.anchors(), self.joint().axis.normalize());
-        (first - second).dot(self.ends()[1].map_or(axis, |body| body.vector_to_world(axis)))
+        self.world
+            .settings
+            .wrap()
+            .shortest(first - second)
+            .dot(self.ends()[1].map_or(axis, |body| body.vector_to_world(axis)))
     }
 
     /// The force on the first body, at the end of the last step.

@@ -145,10 +145,18 @@ impl World {
     }
 
     /// Removes the bodies, of every kind, that fail a test. Returns how many.
+    ///
+    /// The [walls](Self::walls) and the ground take the test too. [`retain_dynamic`](Self::retain_dynamic)
+    /// spares them.
     pub fn retain(&mut self, mut keep: impl FnMut(BodyRef) -> bool) -> usize {
         let failed: Vec<BodyId> = self.bodies().filter(|&body| !keep(body)).map(|body| body.id()).collect();
         failed.iter().for_each(|&id| self.discard(id));
         failed.len()
+    }
+
+    /// Removes the dynamic bodies that fail a test. Returns how many.
+    pub fn retain_dynamic(&mut self, mut keep: impl FnMut(BodyRef) -> bool) -> usize {
+        self.retain(|body| body.kind() != BodyKind::Dynamic || keep(body))
     }
 
     /// Removes a body, unless it is gone already.

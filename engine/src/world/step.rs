@@ -17,7 +17,7 @@ use crate::tuning::SINGLE_STRIP;
 use crate::zones::{Effort, Stride};
 
 impl World {
-    /// Advances the world by `dt`, in the caller's rayon pool. A step of zero does nothing.
+    /// Advances the world by `dt`, in the caller's rayon pool. A step of zero only clears the events.
     ///
     /// The engine cuts the step as finely as the scene needs, up to the caps of its
     /// [`Settings`](crate::Settings). `dt` may change from one step to the next.
@@ -47,6 +47,7 @@ impl World {
     fn step_after(&mut self, dt: f32, start: fn()) -> Result<(), Error> {
         check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
         if dt == 0.0 {
+            self.events.begin_step();
             return Ok(());
         }
         let mut outcome = Ok(());
@@ -199,7 +200,9 @@ impl World {
             self.fluid = FluidSolver::default();
         }
         self.time += f64::from(dt);
-        self.store.dynamic.applied.reset(self.store.dynamic.len(), Applied::default());
+        for table in [&mut self.store.dynamic, &mut self.store.aside] {
+            table.applied.reset(table.len(), Applied::default());
+        }
         self.events.end_step(&self.store);
         self.put_to_sleep(sleepers);
         departures.broken(&self.store.obstacles).into_iter().for_each(|id| self.put_aside(id));

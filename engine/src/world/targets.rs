@@ -17,6 +17,7 @@ impl World {
     pub(super) fn stop_at_targets(&mut self) {
         for (id, (position, angle)) in std::mem::take(&mut self.targets) {
             let (row, obstacles) = (self.store.place(id).row, &mut self.store.obstacles);
+            self.events.arrivals.insert(id, (obstacles.velocity(row), obstacles.spin[row]));
             obstacles.set_position(row, position);
             obstacles.set_velocity(row, Vec2::ZERO);
             (obstacles.angle[row], obstacles.spin[row]) = (angle, 0.0);
