@@ -87,6 +87,14 @@ pub(crate) mod check {
         finite(field, value.y)
     }
 
+    /// Returns the unit vector.
+    #[inline]
+    pub fn direction(field: &'static str, value: Vec2) -> Result<Vec2, Error> {
+        vector(field, value)?;
+        that(value != Vec2::ZERO, field, 0.0, "longer than zero")?;
+        Ok(value.as_dvec2().normalize().as_vec2())
+    }
+
     #[inline]
     pub fn positive(field: &'static str, value: f32) -> Result<(), Error> {
         that(value.is_normal() && value > 0.0, field, value, "positive and finite")
@@ -95,6 +103,10 @@ pub(crate) mod check {
     #[inline]
     pub fn non_negative(field: &'static str, value: f32) -> Result<(), Error> {
         that(value.is_finite() && value >= 0.0, field, value, "finite and not negative")
+    }
+
+    pub fn time_step(dt: f32) -> Result<(), Error> {
+        that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")
     }
 
     /// For coefficients, whose products must stay finite.

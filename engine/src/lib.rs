@@ -104,10 +104,12 @@
 mod buffer;
 mod error;
 mod handle;
+mod lazy;
 mod math;
 mod panics;
 mod parallel;
 mod shape;
+mod surface;
 mod tuning;
 
 // The state.
@@ -139,6 +141,7 @@ mod world;
 mod app;
 #[cfg(any(feature = "snapshots", feature = "scene-files", feature = "export"))]
 mod atomic_file;
+mod character;
 #[cfg(feature = "export")]
 pub mod export;
 pub mod formulas;
@@ -152,11 +155,13 @@ mod snapshot;
 pub use glam::Vec2;
 
 pub use app::{FixedStep, Instance, Totals};
-pub use bodies::{Body, BodyId, BodyKind, Columns, ColumnsMut, Combine, Filter, Fluid, Material};
+pub use bodies::{Body, BodyId, BodyKind, Columns, ColumnsMut, Fluid, ForceColumns};
+pub use character::{Character, Touch};
 pub use error::{Error, ShapeFault};
 pub use events::{BrokenJoint, Contact, Events, Hit, SensorEvent};
 pub use forces::{Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
+pub use narrow::PendingContact;
 pub use pair_forces::{
     CustomLaw, Flocking, ForceTable, LennardJones, Neighbour, Neighbourhoods, PairBatch, PairBodies,
     PairForce, PairForceId, PairLaw, Pairing, SoftRepulsion,
@@ -170,6 +175,7 @@ pub use snapshot::SnapshotError;
 pub use soft::{SoftBody, SoftBodyId, SoftKind};
 pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
 pub use stats::{Cap, Shortfall, Stage, Stats};
+pub use surface::{Combine, Filter, Material, Surface};
 pub use world::{
     BodyMut, BodyRef, FluidStats, JointRef, Particle, Query, QueryHit, SoftBodyRef, SoftOutline, Stresses,
     World,

@@ -307,3 +307,15 @@ pub const LARGE_WORLD: usize = 64 * LONG_STRIP;
 
 /// The rows in one task of a pass that streams over columns.
 pub const CHUNK: usize = 1024;
+
+/// A one-way piece holds what meets it within the angle of this cosine. Any wider, and its ends would stop what
+/// passes them sideways.
+pub const ONE_WAY_COSINE: f32 = 0.5;
+
+/// What passes a one-way piece is held again once it overlaps its solid side by less than this share of its
+/// thickness. That is well above the overlap at rest, so that a body slides from one such piece onto the next.
+pub const ONE_WAY_DEPTH: f32 = 0.2;
+
+/// A body that moves more than this share of its thickness in a step is swept against sensors. A slower one
+/// can only graze a corner unseen.
+pub const SENSOR_TRAVEL: f32 = 0.25;

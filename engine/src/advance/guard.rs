@@ -8,10 +8,10 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::path::Path;
-use crate::bodies::Store;
+use crate::bodies::{PartRef, Store};
 use crate::broad::{BroadPhase, Nearby, Obstacles, Pair, PartTree, find_nearby};
 use crate::math::{Aabb, Lanes, Pose, Record, Records, WIDTH, Wrap, lanes_of, load, rotation};
-use crate::narrow::thickness_of;
+use crate::narrow::{Screen, thickness_of};
 use crate::parallel;
 use crate::shape::Convex;
 use crate::tuning::{CHUNK, CORE};
@@ -31,13 +31,15 @@ pub struct Guard<'a> {
     pub store: &'a Store,
     pub obstacles: &'a Obstacles,
     pub broad: &'a BroadPhase,
+    pub screen: &'a Screen,
     pub wrap: Wrap,
     pub dt: f32,
 }
 
 /// A convex part, with the centre of the body that it confines as the origin.
-struct Wall {
+struct Wall<'a> {
     part: Convex,
+    of: PartRef<'a>,
     /// What it turns about, and its displacement in the slice.
     pivot: Vec2,
     shift: Record,
@@ -80,6 +82,7 @@ impl Guard<'_> {
                 });
                 parts.filter(|part| self.store.may_collide(row, obstacles, part.row)).map(move |part| Wall {
                     part: part.seen_from(center),
+                    of: obstacles.part_ref(part.row, part.index),
                     pivot: part.origin - center,
                     shift: Record::new(
                         obstacles.velocity(part.row) * self.dt,
@@ -110,7 +113,12 @@ impl Guard<'_> {
             self.bend(row, &mut own, |area| {
                 let reach = 0.5 * area.min.distance(area.max) + slack;
                 let parts = geometry.parts_in(Aabb::around(pose.to_local(area.center()), reach));
-                parts.map(move |index| Wall { part: geometry.parts[index].placed(pose), pivot, shift })
+                parts.map(move |index| Wall {
+                    part: geometry.parts[index].placed(pose),
+                    of: bodies.part_ref(large, index),
+                    pivot,
+                    shift,
+                })
             });
             (own != shifts[row]).then_some((row, own))
         };
@@ -125,7 +133,7 @@ impl Guard<'_> {
 
     /// Corrects a body's displacement, so that the middle of each of its parts stays outside the
     /// walls. `walls` gives those that may enter an area, with the body's centre as the origin.
-    fn bend<Walls: Iterator<Item = Wall>>(
+    fn bend<'a, Walls: Iterator<Item = Wall<'a>>>(
         &self,
         row: usize,
         shift: &mut Record,
@@ -148,7 +156,11 @@ impl Guard<'_> {
                     return None;
                 }
                 // Ties are broken, so that the order of the walls does not show.
-                let hits = walls(area).filter_map(|wall| wall.hit(path));
+                let hits = walls(area).filter_map(|wall| {
+                    let normal = || wall.part.nearest(start).normal;
+                    wall.hit(path)
+                        .filter(|_| self.screen.blocks([wall.of, bodies.part_ref(row, index)], normal))
+                });
                 hits.min_by_key(|&(share, by, _)| [share + 0.0, by.x, by.y].map(|it| it.to_bits() as i32))
             });
             let Some((_, correction, with_wall)) = hit else { return };
@@ -164,7 +176,7 @@ fn spread(radii: &[f32]) -> f32 {
     f32::from_bits(bits.clone().max().unwrap_or(0)) / f32::from_bits(bits.min().unwrap_or(0))
 }
 
-impl Wall {
+impl Wall<'_> {
     /// As [`Path::hit`], and the displacement of a body that the wall would simply carry along.
     fn hit(&self, path: Path) -> Option<(f32, Vec2, Record)> {
         let Record { linear, angular, .. } = self.shift;

@@ -107,8 +107,9 @@ impl FixedStep {
             self.motions.clear();
             (1..steps).try_for_each(|_| step(world, self.dt))?;
             self.note_poses(world);
+            let origin = world.origin;
             step(world, self.dt).inspect_err(|_| self.motions.clear())?;
-            self.note_motions(world);
+            self.note_motions(world, (world.origin - origin).as_vec2());
         }
         Ok(steps)
     }
@@ -122,15 +123,15 @@ impl FixedStep {
         }
     }
 
-    /// Turns the poses from before the step into the changes since.
-    fn note_motions(&mut self, world: &World) {
+    /// Turns the poses from before the step into the changes since. The origin has moved by `shift`.
+    fn note_motions(&mut self, world: &World, shift: Vec2) {
         let (wrap, dt) = (world.settings.wrap(), self.dt);
         self.motions.par_iter_mut().with_min_len(CHUNK).for_each(|motion| {
             let Ok(body) = world.body(motion.id) else { return *motion = Motion::default() };
             // The spin tells how many whole turns the two angles hide.
             let expected = body.angular_velocity() * dt;
             motion.turn = expected + wrap_angle(body.angle() - motion.turn - expected);
-            motion.travel = wrap.shortest(body.center_of_mass() - motion.travel);
+            motion.travel = wrap.shortest(body.center_of_mass() - (motion.travel - shift));
         });
     }
 

@@ -3,10 +3,11 @@
 use glam::Vec2;
 
 use super::Fluid;
-use super::{Combine, Filter, Material, NO_ROW, Row};
+use super::{NO_ROW, Row};
 use crate::error::{Error, ShapeFault, check};
 use crate::math::{Pose, wrap_angle};
 use crate::shape::Shape;
+use crate::surface::{Combine, Filter, Material};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -131,9 +132,13 @@ impl PartialEq for Implied {
 }
 
 #[inline]
+pub fn check_mass(field: &'static str, value: f32) -> Result<(), Error> {
+    check::that((1e-36..=1e37).contains(&value), field, value, "between 1e-36 and 1e37")
+}
+
+#[inline]
 fn invert(field: &'static str, value: f32) -> Result<f32, Error> {
-    check::that((1e-36..=1e37).contains(&value), field, value, "between 1e-36 and 1e37")?;
-    Ok(1.0 / value)
+    check_mass(field, value).map(|()| 1.0 / value)
 }
 
 /// How many species there are. A set of them is the bits of a `u64`.
@@ -216,6 +221,15 @@ impl Body {
     /// A body that stays where it is put.
     pub fn fixed(shape: Shape) -> Self {
         Self::new(BodyKind::Fixed, shape)
+    }
+
+    /// A body for a [`Character`](crate::Character) to move: dynamic, but with no gravity, friction or turning.
+    pub fn character(shape: Shape) -> Self {
+        Self::dynamic(shape)
+            .gravity_scale(0.0)
+            .lock_rotation(true)
+            .friction(0.0)
+            .friction_rule(Combine::Multiply)
     }
 
     builders! {

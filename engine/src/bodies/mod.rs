@@ -2,21 +2,19 @@
 
 mod body;
 mod column;
-mod filter;
 mod fluid;
-mod material;
+mod part;
 mod shuffle;
 mod slices;
 mod store;
 mod table;
 
 pub use body::{Body, BodyKind};
-pub(crate) use body::{Implied, Inertia, Motion, SPECIES, Traits, check_species};
+pub(crate) use body::{Implied, Inertia, Motion, SPECIES, Traits, check_mass, check_species};
 pub(crate) use column::Column;
-pub use filter::Filter;
 pub use fluid::Fluid;
-pub use material::{Combine, Material};
-pub use slices::{Columns, ColumnsMut};
+pub(crate) use part::{PartName, PartRef};
+pub use slices::{Columns, ColumnsMut, ForceColumns};
 pub use store::BodyId;
 #[cfg(feature = "snapshots")]
 pub(crate) use store::ObstacleChanges;

@@ -62,6 +62,21 @@ impl<'a> Columns<'a> {
     }
 }
 
+/// The forces that [`World::apply_forces`](crate::World::apply_forces) is to add. They start at zero, and row `i`
+/// of every slice is one body.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ForceColumns<'a> {
+    /// The bodies.
+    pub bodies: Columns<'a>,
+    /// The x of forces at the centres of mass, in mass · length / time².
+    pub force_x: &'a mut [f32],
+    /// The y of forces.
+    pub force_y: &'a mut [f32],
+    /// Torques, in mass · length² / time².
+    pub torque: &'a mut [f32],
+}
+
 /// [`Columns`], to write to in [`World::edit_columns`](crate::World::edit_columns).
 #[derive(Debug)]
 #[non_exhaustive]
@@ -80,7 +95,7 @@ pub struct ColumnsMut<'a> {
     pub velocity_y: &'a mut [f32],
     /// Angular velocities.
     pub angular_velocity: &'a mut [f32],
-    /// See [`BodyRef::radius`](crate::BodyRef::radius).
+    /// See [`BodyRef::radius`](crate::BodyRef::radius). [`World::edit_radii`](crate::World::edit_radii) changes them.
     pub radius: &'a [f32],
     /// One over each mass.
     pub inverse_mass: &'a [f32],

@@ -112,6 +112,8 @@ pub struct Store {
     pub obstacle_changes: ObstacleChanges,
     /// For pairs that must not collide, lower handle first: how many joints say so.
     pub apart: FxHashMap<[BodyId; 2], u32>,
+    /// The layers whose contacts a user's hook sees. Their balls take the narrow phase, as shapes do.
+    pub hooked_layers: u32,
     addresses: Vec<Address>,
     shuffler: Shuffler,
     /// The tag that the addresses of the rows in `dynamic` have.
@@ -187,11 +189,15 @@ impl Store {
         self.dynamic.joint_count.values_in(0..self.awake).iter().any(|&count| count > 0)
     }
 
-    /// Whether filters and joints let a dynamic body collide with a row of any table.
+    /// Whether filters and joints let a dynamic body collide with a row of any table. Pieces with filters of
+    /// their own have the [last word](super::PartRef::meets).
     #[inline]
     pub fn may_collide(&self, row: usize, others: &Table, other: usize) -> bool {
         let joined = || self.apart.contains_key(&self.dynamic.id[row].pair_with(others.id[other]));
-        self.dynamic.filter[row].meets(others.filter[other])
+        let is_by_piece = |table: &Table, row| table.surfaces(row).is_some_and(|pieces| pieces.has_filters);
+        (self.dynamic.filter[row].meets(others.filter[other])
+            || is_by_piece(&self.dynamic, row)
+            || is_by_piece(others, other))
             && !(self.dynamic.joint_count[row] > 0 && joined())
     }
 

@@ -8,9 +8,10 @@ use slab::Slab;
 
 use super::Fluid;
 use super::shuffle::{Bits, Shuffler};
-use super::{Body, BodyId, BodyKind, Column, Filter, Material, Motion, Traits};
+use super::{Body, BodyId, BodyKind, Column, Motion, Traits};
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
+use crate::surface::{Filter, Material};
 use crate::tuning::CHUNK;
 
 /// Stands for a row where there is none.
@@ -115,6 +116,8 @@ macro_rules! table {
             shapes: Slab<Shape>,
             /// The convex parts of `shapes`, all told.
             parts: usize,
+            /// How many of them have pieces with surfaces of their own.
+            surfaced: usize,
         }
 
         /// Which of a table's shared columns are stored once.
@@ -209,7 +212,9 @@ macro_rules! table {
                 let last = self.len() - 1;
                 let row = self.row(last);
                 if let Some(key) = self.shape_key[last] {
-                    self.parts -= self.shapes.remove(key as usize).part_count();
+                    let shape = self.shapes.remove(key as usize);
+                    self.parts -= shape.part_count();
+                    self.surfaced -= usize::from(shape.has_surfaces());
                 }
                 $(self.$dense.truncate(last);)*
                 $(self.$shared.truncate(last);)*
@@ -228,6 +233,7 @@ macro_rules! table {
                 $(self.$dense[rows.clone()].clone_into(&mut copy.$dense);)*
                 $(copy.$shared.copy_of(&self.$shared, rows.clone());)*
                 copy.shape_key.copy_of(&self.shape_key, rows);
+                copy.surfaced = self.surfaced;
                 std::mem::swap(&mut self.shapes, &mut copy.shapes);
             }
 
@@ -309,6 +315,7 @@ impl Table {
     /// Stores a row's shape, and returns its key.
     fn keep(&mut self, shape: Shape) -> u32 {
         self.parts += shape.part_count();
+        self.surfaced += usize::from(shape.has_surfaces());
         self.shapes.insert(shape) as u32
     }
 
@@ -374,6 +381,12 @@ impl Table {
     #[inline]
     pub fn has_shapes(&self) -> bool {
         !self.shapes.is_empty()
+    }
+
+    /// Whether any piece of a body differs from that body.
+    #[inline]
+    pub fn has_surfaces(&self) -> bool {
+        self.surfaced > 0
     }
 
     pub fn has_shapes_in(&self, rows: Range<usize>) -> bool {

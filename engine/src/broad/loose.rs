@@ -78,7 +78,7 @@ impl Surroundings<'_> {
 
     /// The shifts under which an area may touch the world's bodies.
     fn images(&self, area: Aabb, margin: f32) -> impl Iterator<Item = Vec2> {
-        let Wrap { origin, period } = self.wrap;
+        let Wrap { origin, period, .. } = self.wrap;
         self.wrap.images().filter(move |&shift| {
             let (low, high) = (area.min + shift - margin, area.max + shift + margin);
             (shift.cmpeq(Vec2::ZERO) | (low.cmple(origin + period) & high.cmpge(origin))).all()

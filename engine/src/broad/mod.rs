@@ -39,11 +39,12 @@ pub use pairs::{Pair, PairGroup, PairList};
 pub use sample::crowd;
 pub use traffic::Traffic;
 
-use crate::bodies::{Material, Stale, Store, Table};
+use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
 use crate::math::{Lanes, WIDTH, Wrap, load, set_bits, store, with_best_simd};
 use crate::pace::Need;
 use crate::parallel;
+use crate::surface::Material;
 use crate::tuning::CHUNK;
 use levels::Levels;
 use loose::{Loose, Surroundings};
@@ -239,6 +240,7 @@ fn widest_reach(bodies: &Table, count: usize) -> f32 {
         materials.iter().filter(|it| it.cohesion > 0.0).map(Material::reach).fold(0.0, f32::max)
     };
     match bodies.material.uniform() {
+        _ if bodies.has_surfaces() => (0..count).map(|row| bodies.cohesion_reach(row)).fold(0.0, f32::max),
         Some(material) => material.reach(),
         None => parallel::map(bodies.material.values_in(0..count).par_chunks(CHUNK), widest)
             .into_iter()

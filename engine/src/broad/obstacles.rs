@@ -40,7 +40,7 @@ impl ObstaclePart {
             shape,
             origin,
             travel: (obstacles.velocity(row).length() + rim_speed) * dt,
-            reach: obstacles.material[row].reach(),
+            reach: obstacles.part_ref(row, index).material().reach(),
             axis,
             box_center: origin + axis.rotate(0.5 * (low + high)),
             half_size: 0.5 * (high - low) + shape.radius,
@@ -84,7 +84,8 @@ impl PartTree {
         for row in rows.map(|row| row as usize).filter(|&row| obstacles.is_solid(row)) {
             let pose = obstacles.pose_from(row, obstacles.position(row));
             let part = |index| ObstaclePart::new(obstacles, row, index, obstacles.part(row, index, pose), dt);
-            self.parts.extend((0..obstacles.part_count(row)).map(part));
+            let solid = (0..obstacles.part_count(row)).filter(|&it| !obstacles.part_ref(row, it).is_sensor());
+            self.parts.extend(solid.map(part));
         }
         self.tree.rebuild(self.parts.iter().map(ObstaclePart::area));
         self.measure_reach();

@@ -74,8 +74,10 @@ impl PairGroup {
     #[inline]
     pub(super) fn list_for(&mut self, pair: Pair, store: &Store) -> Option<&mut PairList> {
         let ([a, b], bodies) = (pair.map(|row| row as usize), &store.dynamic);
-        let list =
-            if bodies.is_shaped(a) || bodies.is_shaped(b) { &mut self.shapes } else { &mut self.balls };
+        let is_hooked = || (bodies.filter[a].layers | bodies.filter[b].layers) & store.hooked_layers != 0;
+        let needs_manifold =
+            bodies.is_shaped(a) || bodies.is_shaped(b) || store.hooked_layers != 0 && is_hooked();
+        let list = if needs_manifold { &mut self.shapes } else { &mut self.balls };
         // Pressure keeps particles of fluid apart.
         let both_fluid = bodies.fluid[a].is_some() && bodies.fluid[b].is_some();
         (!both_fluid && store.may_collide(a, bodies, b)).then_some(list)
@@ -116,4 +118,5 @@ pub(super) fn are_plain(store: &Store, rows: Range<usize>) -> bool {
         && bodies.fluid.values_in(rows.clone()).iter().all(Option::is_none)
         && (store.apart.is_empty() || bodies.joint_count.values_in(rows).iter().all(|&count| count == 0))
         && filters.iter().all(|filter| *filter == filters[0] && filter.meets(*filter))
+        && filters.first().is_none_or(|filter| filter.layers & store.hooked_layers == 0)
 }

@@ -40,7 +40,7 @@ impl BroadPhase {
         // The other pairs were not sought far enough for its cohesion.
         if unpaired
             .iter()
-            .any(|&row| (row as usize) < awake && bodies.material[row as usize].reach() > self.reach)
+            .any(|&row| (row as usize) < awake && bodies.cohesion_reach(row as usize) > self.reach)
         {
             return false;
         }

@@ -11,6 +11,9 @@ use crate::bodies::BodyId;
 pub struct Contact {
     /// The two bodies. If one is an obstacle, it is the second.
     pub bodies: [BodyId; 2],
+    /// Which [piece](crate::Shape::compound) of each. Any other shape is piece 0.
+    #[doc(alias("parts", "shapeId", "collider"))]
+    pub pieces: [u32; 2],
     /// Where the force acts.
     pub point: Vec2,
     /// The unit normal, from the first body to the second.
@@ -27,6 +30,13 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// The same contact with `body` first, so that the normal points away from it.
+    #[must_use]
+    pub fn seen_from(self, body: BodyId) -> Self {
+        let (Self { bodies: [a, b], pieces: [on_a, on_b], .. }, normal) = (self, -self.normal);
+        if b == body { Self { bodies: [b, a], pieces: [on_b, on_a], normal, ..self } } else { self }
+    }
+
     /// The whole force on the second body, averaged over the step. The first takes its opposite.
     pub fn force(&self) -> Vec2 {
         self.normal * self.normal_force + self.normal.perp() * self.friction_force

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Hit, places};
 use crate::bodies::{BodyId, Column, Store, Traits};
 use crate::forces::Push;
+use crate::narrow::without_image;
 use crate::pace::Slice;
 use crate::solver::{Name, Past, Solved, Solver};
 
@@ -92,6 +93,9 @@ fn hit(Past { bodies, contact }: Past, store: &Store, pushes: &Column<Push>, sli
         let until_impact =
             if approach > 0.0 { (contact.start_gap / approach).clamp(0.0, slice.length) } else { 0.0 };
         let point = point + own.velocity(row) * until_impact;
-        Hit { bodies, point, normal, speed, impulse: contact.impulses.total_normal }
+        let piece =
+            |side: usize| sides[side].0.part_ref(sides[side].1, without_image(contact.parts[side])).piece();
+        let (pieces, user_data) = ([0, 1].map(piece), sides.map(|(table, row)| table.user_data[row]));
+        Hit { bodies, pieces, user_data, point, normal, speed, impulse: contact.impulses.total_normal }
     })
 }

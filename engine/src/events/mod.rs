@@ -1,6 +1,7 @@
 //! What happened in a step, as slices to read after it.
 
 mod contact;
+mod departed;
 mod hits;
 mod touching;
 
@@ -15,6 +16,7 @@ use crate::forces::Push;
 use crate::joints::JointId;
 use crate::pace::Slice;
 use crate::solver::{Solved, Solver};
+pub(crate) use departed::Departed;
 use hits::Hits;
 use touching::Touching;
 
@@ -24,6 +26,11 @@ use touching::Touching;
 pub struct Hit {
     /// The two bodies. If one is an obstacle, it is the second.
     pub bodies: [BodyId; 2],
+    /// Which [piece](crate::Shape::compound) of each. Any other shape is piece 0.
+    #[doc(alias = "parts")]
+    pub pieces: [u32; 2],
+    /// Their [user data](crate::Body::user_data).
+    pub user_data: [u64; 2],
     /// Where they met.
     pub point: Vec2,
     /// The unit normal, from the first body to the second.
@@ -50,8 +57,14 @@ pub struct BrokenJoint {
 pub struct SensorEvent {
     /// The sensor.
     pub sensor: BodyId,
+    /// The [piece](crate::Shape::sensor) of it that is the sensor, unless the whole body is.
+    pub piece: Option<u32>,
     /// The body that came or went.
     pub body: BodyId,
+    /// The sensor's [user data](crate::Body::user_data), even if it is gone.
+    pub sensor_data: u64,
+    /// The body's user data, even if it is gone.
+    pub body_data: u64,
 }
 
 /// The events of the last step. Their order depends on the scene alone.
@@ -59,6 +72,7 @@ pub struct SensorEvent {
 pub struct Events {
     pub(crate) touching: Touching,
     pub(crate) hits: Hits,
+    pub(crate) departed: Departed,
     pub(crate) broken: Vec<BrokenJoint>,
     pub(crate) entered: Vec<SensorEvent>,
     pub(crate) left: Vec<SensorEvent>,
@@ -93,8 +107,9 @@ impl Events {
     /// The bodies that entered a [sensor](crate::Body::sensor), in the order of the
     /// sensors' handles and then of their own.
     ///
-    /// A sensor notices the bodies that touch it at the end of a step, if their filters meet. It
-    /// ignores other sensors, and a fixed sensor ignores fixed bodies.
+    /// A sensor notices the bodies that touch it, if their filters meet. It ignores other sensors, and
+    /// a fixed sensor ignores fixed bodies. A body that crosses it within one step both enters and
+    /// leaves, so handle these events first.
     pub fn sensor_entered(&self) -> &[SensorEvent] {
         &self.entered
     }

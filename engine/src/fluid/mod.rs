@@ -26,6 +26,7 @@ use crate::bodies::{Column, Store, Table};
 use crate::broad::Obstacles;
 use crate::forces::Push;
 use crate::math::{Aabb, Record, Wrap};
+use crate::narrow::Screen;
 use crate::pace::Slice;
 use crate::settings::{Accuracy, Settings};
 use crate::solver::{Context, Motions};
@@ -101,7 +102,14 @@ impl FluidSolver {
     }
 
     /// Readies the fluid for the substeps of a slice, once its rows are sorted.
-    pub fn prepare(&mut self, store: &Store, obstacles: &Obstacles, wrap: Wrap, slice: &Slice) {
+    pub fn prepare(
+        &mut self,
+        store: &Store,
+        obstacles: &Obstacles,
+        screen: &Screen,
+        wrap: Wrap,
+        slice: &Slice,
+    ) {
         let (bodies, awake, dt) = (&store.dynamic, store.awake, slice.length);
         self.squeezes.load(&bodies.squeeze, awake, std::mem::replace(&mut self.easing, 1.0));
         let midway = Midway { bodies, awake, census: self.census, wrap, dt };
@@ -109,7 +117,7 @@ impl FluidSolver {
         neighbours::find(&mut self.patches, &self.cells, midway);
         let horizon = dt + self.pace.longest_slice(slice.step);
         self.pace.wall_time =
-            self.walls.update(Shore { store, obstacles, cells: &self.cells, wrap, dt, horizon });
+            self.walls.update(Shore { store, obstacles, screen, cells: &self.cells, wrap, dt, horizon });
         self.passes.load(midway, self.pace.stiffness, slice.substep);
         self.tension.load(midway, self.pace.stiffness);
         self.substeps = 0;
@@ -129,7 +137,7 @@ impl FluidSolver {
             patches: &self.patches,
             walls: &self.walls,
             per_reach,
-            wrap: Wrap { origin: wrap.origin * per_reach, period: wrap.period * per_reach },
+            wrap: Wrap { origin: wrap.origin * per_reach, period: wrap.period * per_reach, ..wrap },
             is_even: self.census.has_one_spacing() && !wrap.is_on(),
             has_one_kind: self.census.has_one_kind(),
             elapsed: context.elapsed,

@@ -11,9 +11,10 @@ use super::cells::Cells;
 use super::is_particle;
 use super::kernel::wall_weight;
 use super::tuning::{FLATNESS, PATCH, SLICE_TRAVEL, TOUCHING, WALL_REACH};
-use crate::bodies::{Store, Table};
+use crate::bodies::{PartRef, Store, Table};
 use crate::broad::{Nearby, Obstacles, find_nearby};
 use crate::math::{Aabb, Record, Wrap, load};
+use crate::narrow::Screen;
 use crate::parallel;
 use crate::shape::Convex;
 
@@ -112,6 +113,7 @@ pub(super) struct Walls {
 pub(super) struct Shore<'a> {
     pub store: &'a Store,
     pub obstacles: &'a Obstacles,
+    pub screen: &'a Screen,
     pub cells: &'a Cells,
     pub wrap: Wrap,
     /// The length of the slice, and the latest that the next one may end.
@@ -186,13 +188,14 @@ impl Shore<'_> {
             (bodies.positions(start), reach, bodies.velocities(start) * self.horizon)
         };
         let mut nearby = Vec::new();
-        find_nearby(&self.obstacles.trees(), rows, Wrap::default(), paths, &mut nearby);
-        for Nearby { row, part, .. } in nearby {
+        find_nearby(&self.obstacles.trees(), rows, self.wrap, paths, &mut nearby);
+        for Nearby { row, part, shift, .. } in nearby {
             if is_particle(bodies, row) && self.store.may_collide(row, obstacles, part.row) {
-                let position = bodies.position(row);
+                let position = bodies.position(row) + shift;
                 let velocity = obstacles.velocity_at(part.row, position);
                 let shape = part.seen_from(position);
-                found.extend(self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity)));
+                let wall = self.wall(row, &shape, Vec2::ZERO, velocity, Solid::Obstacle(velocity));
+                found.extend(wall.filter(|wall| self.holds(obstacles.part_ref(part.row, part.index), wall)));
             }
         }
     }
@@ -206,23 +209,29 @@ impl Shore<'_> {
             return;
         }
         let (pose, density) = (bodies.pose_from(solid, center), least_density(bodies, solid));
-        for part in (0..bodies.part_count(solid)).map(|index| bodies.part(solid, index, pose)) {
+        for index in 0..bodies.part_count(solid) {
+            let (part, of) = (bodies.part(solid, index, pose), bodies.part_ref(solid, index));
             for row in
                 around(part.bounds().moved(center)).filter(|&row| self.store.may_collide(row, bodies, solid))
             {
                 let arm = self.wrap.shortest(bodies.position(row) - center);
                 let velocity = bodies.velocity_at(solid, center + arm);
-                found.extend(self.wall(row, &part, arm, velocity, Solid::Body { row: solid, arm }).map(
-                    |wall| {
-                        // Pressure would shake a skin that is lighter than the particles along it. Such
-                        // a body is left to its contacts, which bear any ratio of masses.
-                        let heft =
-                            0.5 * density * part.thickness / wall.per_spacing * bodies.inverse_mass[row];
-                        Wall { share: wall.share * heft.min(1.0).sqrt(), ..wall }
-                    },
-                ));
+                let wall = self.wall(row, &part, arm, velocity, Solid::Body { row: solid, arm });
+                found.extend(wall.filter(|wall| self.holds(of, wall)).map(|wall| {
+                    // Pressure would shake a skin that is lighter than the particles along it. Such
+                    // a body is left to its contacts, which bear any ratio of masses.
+                    let heft = 0.5 * density * part.thickness / wall.per_spacing * bodies.inverse_mass[row];
+                    Wall { share: wall.share * heft.min(1.0).sqrt(), ..wall }
+                }));
             }
         }
+    }
+
+    /// Whether the part that a wall stands for is solid to its particle.
+    #[inline]
+    fn holds(&self, part: PartRef, wall: &Wall) -> bool {
+        !Screen::is_needed(self.store)
+            || self.screen.blocks([part, self.store.dynamic.part_ref(wall.row, 0)], || wall.normal)
     }
 
     /// The wall that `part` is to a particle at `point`, if it comes within reach. It has no share

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::bodies::Table;
 use crate::error::{Error, check};
+use crate::math::Wrap;
 
 /// A blast, to [set off](crate::World::explode).
 ///
@@ -51,13 +52,13 @@ impl Explosion {
     }
 
     /// The velocity and the spin that a body is left with, if the blast reaches it.
-    pub(crate) fn strike(&self, bodies: &Table, row: usize) -> Option<(Vec2, f32)> {
-        let offset = bodies.position(row) - self.center;
+    pub(crate) fn strike(&self, bodies: &Table, row: usize, wrap: Wrap) -> Option<(Vec2, f32)> {
+        let offset = wrap.shortest(bodies.position(row) - self.center);
         let spared = self.layers.is_some_and(|layers| bodies.filter[row].layers & layers == 0);
         if spared || offset.length() >= self.radius + bodies.radius[row] {
             return None;
         }
-        let pose = bodies.pose_from(row, self.center);
+        let pose = bodies.pose_from(row, self.center + wrap.laps_in(bodies.position(row) - self.center));
         let parts = (0..bodies.part_count(row)).map(|part| bodies.part(row, part, pose).nearest(Vec2::ZERO));
         let (distance, direction) = match parts.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
             Some(nearest) if nearest.distance > 0.0 => (nearest.distance, -nearest.normal),

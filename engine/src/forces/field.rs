@@ -9,7 +9,7 @@ use super::custom::{Custom, ForceChunk};
 use crate::bodies::{BodyId, Home, Store, Table};
 use crate::error::{Error, check};
 use crate::handle::handle;
-use crate::math::{LaneOps, Lanes, Vec2s};
+use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
 use crate::panics::Panics;
 
 handle! {
@@ -102,6 +102,8 @@ pub struct Field {
     pub(crate) layers: Option<u32>,
     pub(crate) source: Option<BodyId>,
     pub(crate) custom: Option<Custom>,
+    /// The seams that it reaches across, once it is [acting](Self::acting).
+    pub(crate) wrap: Wrap,
 }
 
 impl Field {
@@ -114,6 +116,7 @@ impl Field {
             layers: None,
             source: None,
             custom: None,
+            wrap: Wrap::default(),
         }
     }
 
@@ -265,8 +268,8 @@ impl Field {
     }
 
     /// The field as it acts at `lead` into the step, unless its source is disabled.
-    pub(super) fn acting(&self, store: &Store, lead: f32) -> Option<Self> {
-        let Some(source) = self.source else { return Some(self.clone()) };
+    pub(super) fn acting(&self, store: &Store, wrap: Wrap, lead: f32) -> Option<Self> {
+        let Some(source) = self.source else { return Some(Self { wrap, ..self.clone() }) };
         let place = Some(store.place(source)).filter(|place| place.home != Home::Aside)?;
         let (table, row) = (store.table(place.home), place.row);
         let kind = match self.kind {
@@ -275,13 +278,19 @@ impl Field {
             }
             kind => kind,
         };
-        Some(Self { kind, position: table.position(row) + table.velocity(row) * lead, ..self.clone() })
+        Some(Self { kind, position: table.position(row) + table.velocity(row) * lead, wrap, ..self.clone() })
+    }
+
+    /// From the field to each body, the shortest way.
+    #[inline(always)]
+    fn offset_of(&self, batch: &Batch) -> Vec2s {
+        self.wrap.shortest_lanes(batch.position - Vec2s::splat(self.position))
     }
 
     /// The mask of the lanes that the field acts on.
     #[inline(always)]
     pub(super) fn covers(&self, bodies: &Table, batch: &Batch) -> Lanes {
-        let offset = batch.position - Vec2s::splat(self.position);
+        let offset = self.offset_of(batch);
         let mut mask = match self.region {
             FieldRegion::Everywhere => !Lanes::ZERO,
             FieldRegion::Circle { radius } => offset.length_squared().simd_le(radius * radius),
@@ -326,8 +335,7 @@ impl Field {
     #[inline(always)]
     fn apply(&self, bodies: &Table, batches: &mut [Batch], acceleration: impl Fn(Vec2s) -> Vec2s) {
         for batch in batches {
-            let offset = batch.position - Vec2s::splat(self.position);
-            batch.accelerate(self.covers(bodies, batch), acceleration(offset));
+            batch.accelerate(self.covers(bodies, batch), acceleration(self.offset_of(batch)));
         }
     }
 }

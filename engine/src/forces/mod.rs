@@ -21,7 +21,7 @@ pub use mutual::MutualGravity;
 
 use crate::bodies::{Applied, Column, Motion, Store, Table};
 use crate::handle::Arena;
-use crate::math::{Record, Vec2s, WIDTH};
+use crate::math::{Record, Vec2s, WIDTH, Wrap};
 use crate::pace::Cut;
 use crate::panics::Panics;
 use crate::parallel;
@@ -82,10 +82,17 @@ impl Forces {
     }
 
     /// Leaves a push for each awake row.
-    pub fn update(&mut self, store: &Store, gravity: Vec2, step: f32, Cut { length: dt, substeps }: Cut) {
+    pub fn update(
+        &mut self,
+        store: &Store,
+        gravity: Vec2,
+        wrap: Wrap,
+        step: f32,
+        Cut { length: dt, substeps }: Cut,
+    ) {
         let (bodies, substep) = (&store.dynamic, dt / substeps as f32);
         let timing = Timing { step, dt, substep, lead: 0.5 * (dt - substep) };
-        self.place_fields(store, timing.lead);
+        self.place_fields(store, wrap, timing.lead);
         if let Some(motion) = self.shared_motion(bodies) {
             let acceleration = gravity * motion.gravity_scale + motion.acceleration;
             let push = Push {
@@ -119,13 +126,13 @@ impl Forces {
     }
 
     /// Drops the fields whose sources are gone, and lists those that act.
-    fn place_fields(&mut self, store: &Store, lead: f32) {
+    fn place_fields(&mut self, store: &Store, wrap: Wrap, lead: f32) {
         let orphans = self.fields.iter().filter(|(_, field)| field.is_orphan(store));
         for handle in orphans.map(|(handle, _)| handle).collect::<Vec<_>>() {
             self.fields.remove(handle);
         }
         self.acting.clear();
-        self.acting.extend(self.fields.iter().filter_map(|(_, field)| field.acting(store, lead)));
+        self.acting.extend(self.fields.iter().filter_map(|(_, field)| field.acting(store, wrap, lead)));
     }
 
     /// What all bodies have in common, if one push then serves them all.

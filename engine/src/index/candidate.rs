@@ -6,6 +6,9 @@ use crate::bodies::{BodyId, Store, Table};
 use crate::narrow::overlap;
 use crate::shape::Convex;
 
+/// Directions that differ by less than this sine are the same.
+const ALIGNED: f32 = 4.0 * f32::EPSILON;
+
 /// Which of a body's outline a candidate stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extent {
@@ -37,6 +40,15 @@ impl Candidate {
         }
     }
 
+    /// Which parts it stands for, given its body's place.
+    #[inline]
+    pub fn parts(&self, table: &Table, row: usize) -> std::ops::Range<usize> {
+        match self.extent {
+            Extent::Part(part) => part as usize..part as usize + 1,
+            _ => 0..table.part_count(row),
+        }
+    }
+
     /// Calls `visit` with each part and its number, with `viewpoint` as the origin.
     #[inline]
     pub fn for_parts(&self, store: &Store, viewpoint: Vec2, mut visit: impl FnMut(usize, &Convex)) {
@@ -45,10 +57,7 @@ impl Candidate {
         }
         let place = store.place(self.id);
         let table = store.table(place.home);
-        let parts = match self.extent {
-            Extent::Part(part) => part as usize..part as usize + 1,
-            _ => 0..table.part_count(place.row),
-        };
+        let parts = self.parts(table, place.row);
         let pose = table.pose_from(place.row, viewpoint);
         parts.for_each(|part| visit(part, &table.part(place.row, part, pose)));
     }
@@ -121,6 +130,16 @@ impl Impact {
         })
     }
 
+    /// Of a ray from the origin on a point, to within rounding.
+    fn on_point(point: Vec2, direction: Vec2) -> Option<Self> {
+        let distance = direction.dot(point);
+        (direction.perp_dot(point).abs() <= ALIGNED * distance).then_some(Self {
+            distance,
+            point,
+            normal: -direction,
+        })
+    }
+
     /// Of a ray from the origin on a part.
     pub fn on_part(part: &Convex, direction: Vec2) -> Option<Self> {
         let nearest = part.nearest(Vec2::ZERO);
@@ -146,7 +165,13 @@ impl Impact {
                 Self { distance, point: direction * distance, normal }
             })
         };
-        let on_corners = part.corners().map(|corner| Self::on_disc(corner - center, grown, direction));
+        // A bare segment has no face or cap for what runs along its line.
+        let is_end_on =
+            grown == 0.0 && part.count == 2 && direction.dot(part.normals.lane(0)).abs() <= ALIGNED;
+        let on_corners = part.corners().map(|corner| match is_end_on {
+            true => Self::on_point(corner - center, direction),
+            false => Self::on_disc(corner - center, grown, direction),
+        });
         let first = (0..part.count).map(on_face).chain(on_corners).fold(None, Self::earlier)?;
         Some(Self { point: center + first.point - first.normal * radius, ..first })
     }

@@ -11,8 +11,6 @@ mod cells;
 mod probe;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
@@ -20,12 +18,10 @@ pub use candidate::{Candidate, Extent, Impact, within};
 pub use probe::Probe;
 
 use crate::bodies::{BodyId, BodyKind, Home, Store, Table};
+use crate::lazy::Lazy;
 use crate::math::{Aabb, Tree};
 use cells::Cells;
 use probe::padded;
-
-/// How many scans cost about as much as building an index.
-const SCANS_BEFORE_BUILDING: u32 = 24;
 
 /// The top layer takes this many changed bodies before another is started.
 const SMALLEST_LAYER: usize = 16;
@@ -73,6 +69,13 @@ impl QueryIndex {
         self.moving = Stack::default();
     }
 
+    /// Builds all that searches would come to build.
+    pub fn prepare(&self, store: &Store) {
+        self.fixed.prepare(store);
+        self.asleep.prepare(store);
+        self.moving.prepare(store);
+    }
+
     /// The bodies that changed since the last call, or `None` if any may have.
     pub fn take_changed(&mut self) -> Option<Vec<BodyId>> {
         self.changed.replace(Vec::new())
@@ -96,9 +99,9 @@ impl QueryIndex {
 /// The layers of one set of bodies.
 #[derive(Clone, Debug, Default)]
 struct Stack<const SET: u8> {
-    base: Lazy,
+    base: Lazy<Built>,
     /// The slots of the bodies that changed since the base was built, the oldest layer first.
-    layers: Vec<(Vec<u32>, Lazy)>,
+    layers: Vec<(Vec<u32>, Lazy<Built>)>,
     /// The layer that speaks for each slot, counted from one. The base speaks for the rest.
     depths: Vec<u8>,
     changes: usize,
@@ -107,11 +110,18 @@ struct Stack<const SET: u8> {
 impl<const SET: u8> Stack<SET> {
     #[inline]
     fn note_change(&mut self, slot: u32) {
-        match self.base.built.get() {
+        match self.base.built() {
             None => {}
             Some(base) if self.changes > base.len + SMALLEST_LAYER => *self = Self::default(),
             Some(_) => self.lift(slot),
         }
+    }
+
+    fn prepare(&self, store: &Store) {
+        self.base.force(|| Self::build_base(store));
+        self.layers
+            .iter()
+            .for_each(|(slots, index)| index.force(|| Built::new(None, Self::members(store, slots))));
     }
 
     /// Moves a slot to the top layer.
@@ -218,32 +228,6 @@ impl<const SET: u8> Stack<SET> {
         let mut built = Built::new(cells, others.chain(held.map(|row| (obstacles, row))));
         built.len += rows.len();
         built
-    }
-}
-
-/// An index that is built once enough searches have asked for it.
-#[derive(Debug, Default)]
-struct Lazy {
-    requests: AtomicU32,
-    built: OnceLock<Arc<Built>>,
-}
-
-impl Lazy {
-    /// One caller builds while the others go on scanning. None may wait: the builder uses the
-    /// pool, where it can pick up a task that searches too.
-    #[inline]
-    fn get(&self, build: impl FnOnce() -> Built) -> Option<&Built> {
-        if self.built.get().is_none() && self.requests.fetch_add(1, Relaxed) == SCANS_BEFORE_BUILDING {
-            let built = Arc::new(build());
-            self.built.get_or_init(|| built);
-        }
-        self.built.get().map(Arc::as_ref)
-    }
-}
-
-impl Clone for Lazy {
-    fn clone(&self) -> Self {
-        Self { requests: AtomicU32::new(0), built: self.built.clone() }
     }
 }
 

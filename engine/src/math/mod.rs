@@ -11,11 +11,12 @@ mod tree;
 #[allow(unsafe_code)]
 mod unchecked;
 mod vectors;
+mod wrap;
 
 pub use aabb::{Aabb, Aabbs};
 pub use forest::Forest;
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
-pub use pose::{Pose, Wrap, rotation, rotations, unrotate, wrap_angle, wrap_angles};
+pub use pose::{Pose, rotation, rotations, unrotate, wrap_angle, wrap_angles};
 pub use random::{Random, sample_rows};
 pub use record::{Record, Records, from_lanes, into_lanes};
 pub use simd::{Level, MOST_LANES, Simd, Vector};
@@ -25,3 +26,4 @@ pub use unchecked::{Board, Lender, Lookup, Lookups, pause, prefetch};
 #[cfg(target_arch = "x86_64")]
 pub use unchecked::{with_avx_or, with_avx512_or};
 pub use vectors::Vec2s;
+pub use wrap::Wrap;

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::{Lanes, Vec2s, Vector};
+use super::{Lanes, Vec2s};
 
 /// The (cosine, sine) of an angle.
 #[inline]
@@ -73,95 +73,6 @@ impl Pose {
     #[inline]
     pub fn inverse(self) -> Self {
         Self { position: self.to_local(Vec2::ZERO), rotation: Vec2::new(self.rotation.x, -self.rotation.y) }
-    }
-}
-
-/// The axes along which the world wraps around.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Wrap {
-    /// The low corner of the world.
-    pub origin: Vec2,
-    /// The world's size on each axis that wraps, and zero on the others.
-    pub period: Vec2,
-}
-
-impl Wrap {
-    #[inline(always)]
-    pub fn is_on(&self) -> bool {
-        self.period != Vec2::ZERO
-    }
-
-    /// The shortest of the offsets that are the same around the seams.
-    #[inline(always)]
-    pub fn shortest_lanes<L: Vector>(&self, offset: Vec2s<L>) -> Vec2s<L> {
-        if !self.is_on() {
-            return offset;
-        }
-        Vec2s::of_eights(
-            #[inline(always)]
-            |set| self.across_seams(offset.eight(set)),
-        )
-    }
-
-    #[inline(always)]
-    fn across_seams(&self, offset: Vec2s) -> Vec2s {
-        let shortest = |offset: Lanes, period: f32| match period {
-            0.0 => offset,
-            _ => offset - (offset / period + 0.5).floor() * period,
-        };
-        Vec2s { x: shortest(offset.x, self.period.x), y: shortest(offset.y, self.period.y) }
-    }
-
-    #[inline(always)]
-    pub fn shortest(&self, offset: Vec2) -> Vec2 {
-        if self.is_on() { self.shortest_lanes(Vec2s::splat(offset)).lane(0) } else { offset }
-    }
-
-    /// The whole periods in each offset, to within rounding. They are exactly zero for a short one.
-    #[inline(always)]
-    pub fn laps(&self, offset: Vec2s) -> Vec2s {
-        let laps = |offset: Lanes, period: f32| match period {
-            0.0 => Lanes::ZERO,
-            _ => (offset * (1.0 / period) + 0.5).floor() * period,
-        };
-        Vec2s { x: laps(offset.x, self.period.x), y: laps(offset.y, self.period.y) }
-    }
-
-    /// [`laps`](Self::laps), of one offset.
-    #[inline]
-    pub fn laps_in(&self, offset: Vec2) -> Vec2 {
-        self.laps(Vec2s::splat(offset)).lane(0)
-    }
-
-    /// The shorter period, or infinity.
-    pub fn narrowest(&self) -> f32 {
-        Vec2::select(self.period.cmpgt(Vec2::ZERO), self.period, Vec2::INFINITY).min_element()
-    }
-
-    /// The bitmask of the points of the world that are within `reach` of a seam.
-    #[inline(always)]
-    pub fn near_seam(&self, points: Vec2s, reach: f32) -> u32 {
-        let near = |at: Lanes, axis: usize| match self.period[axis] {
-            0.0 => 0,
-            period => (at.simd_lt(self.origin[axis] + reach)
-                | at.simd_gt(self.origin[axis] + period - reach))
-            .to_bitmask(),
-        };
-        near(points.x, 0) | near(points.y, 1)
-    }
-
-    /// Points brought back into the world. Those inside keep their bits.
-    #[inline(always)]
-    pub fn inside(&self, point: Vec2s) -> Vec2s {
-        let offset = point - Vec2s::splat(self.origin + 0.5 * self.period);
-        point + (self.shortest_lanes(offset) - offset)
-    }
-
-    /// The shifts that take a point to itself and to its copies in the adjoining tiles.
-    pub fn images(&self) -> impl Iterator<Item = Vec2> + use<> {
-        let shifts = |period: f32| [0.0, -period, period].into_iter().take(if period == 0.0 { 1 } else { 3 });
-        let period = self.period;
-        shifts(period.x).flat_map(move |x| shifts(period.y).map(move |y| Vec2::new(x, y)))
     }
 }
 

@@ -79,7 +79,7 @@ fn in_lanes<const N: usize, const WITH_BALL: bool, L: Vector>(
         for lane in set_bits(mask & ((1 << candidates.len()) - 1)) {
             let (a, b, touch) = (sides[0][lane], sides[1][lane], touches[lane]);
             let (rows, ids, parts) = ([a.row, b.row], [a.id, b.id], [a.index, b.index]);
-            contacts.push(PartContact { rows, ids, parts, touch });
+            contacts.push(PartContact { rows, ids, parts, amendment: 0, touch });
             places.push(candidates[lane]);
         }
     }

@@ -9,9 +9,10 @@ use glam::Vec2;
 use super::Inputs;
 use super::candidates::Candidates;
 use super::compounds::Pairing;
-use super::contact::{IMAGE_SHIFT, PartContact};
+use super::contact::{IMAGE_SHIFT, PartContact, without_image};
 use super::outlook::Extremes;
 use super::placed::{Placed, PlacedBodies, swing};
+use super::screen::{Screen, Screened};
 use super::seams::{self, Touching};
 use super::time_of_impact::Horizon;
 use crate::bodies::{BodyKind, Store};
@@ -69,7 +70,7 @@ impl<'a> Collider<'a> {
         reach: f32,
         pairs: &[Pair],
         window: Range<usize>,
-        contacts: &mut Vec<PartContact>,
+        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
     ) {
         if pairs.is_empty() {
             return;
@@ -98,6 +99,10 @@ impl<'a> Collider<'a> {
         let plain = contacts.len();
         let places = self.candidates.collide(parts, horizon, contacts);
         self.touching.extend(contacts.drain(plain..).zip(places.iter().copied()));
+        if Screen::is_needed(inputs.store) {
+            contacts.retain_mut(|contact| inputs.screen.admits(contact, bodies, inputs, screened));
+            self.touching.retain_mut(|(contact, _)| inputs.screen.admits(contact, bodies, inputs, screened));
+        }
         (0..2).for_each(|side| seams::hide(&mut self.touching, side, parts, |a, b| a == b));
         contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
         self.extremes = Extremes::of(parts, bodies);
@@ -109,7 +114,7 @@ impl<'a> Collider<'a> {
         inputs: Inputs<'a>,
         reach: f32,
         rows: Range<usize>,
-        contacts: &mut Vec<PartContact>,
+        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
     ) {
         let Inputs { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = inputs;
         let horizon = Horizon::new(Wrap::default(), dt, reach);
@@ -134,6 +139,11 @@ impl<'a> Collider<'a> {
         self.touching.extend(contacts.drain(..).zip(places.iter().copied()));
         if inputs.wrap.is_on() {
             keep_nearest_images(&mut self.touching);
+        }
+        // What does not count must not hide anything.
+        if Screen::is_needed(inputs.store) {
+            self.touching
+                .retain_mut(|(contact, _)| inputs.screen.admits(contact, obstacles, inputs, screened));
         }
         let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
         seams::hide(&mut self.touching, 1, parts, |a, b| a == b || is_fixed(a) && is_fixed(b));
@@ -181,7 +191,7 @@ fn turning(Inputs { store, dt, .. }: Inputs, Nearby { row, part, shift, .. }: Ne
 
 /// A part that is longer than the world is met on both sides of a seam. Once is enough.
 fn keep_nearest_images(touching: &mut Vec<Touching>) {
-    let name = |(it, _): &Touching| (it.rows, it.parts[0], it.parts[1] % (1 << IMAGE_SHIFT));
+    let name = |(it, _): &Touching| (it.rows, it.parts[0], without_image(it.parts[1]));
     let distance = |(it, _): &Touching| {
         it.touch.gap() + if it.parts[1] >> IMAGE_SHIFT == 0 { 0.0 } else { SKIN * it.touch.thickness }
     };

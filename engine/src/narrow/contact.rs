@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, PartRef, Table};
 use crate::math::{MOST_LANES, Vec2s, Vector, Wrap, from_lanes, into_lanes};
 use crate::shape::Convex;
 
@@ -16,13 +16,40 @@ pub struct PartContact {
     pub ids: [BodyId; 2],
     /// Which part of each body. Above [`IMAGE_SHIFT`], an obstacle's also says across which seam.
     pub parts: [u32; 2],
+    /// Which of its group's [amendments](super::Amendment) it takes, counted from one.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
+    pub amendment: u32,
     pub touch: Touch,
 }
 
 /// No world has more parts than this many bits can count.
 pub const IMAGE_SHIFT: u32 = crate::tuning::MAX_PARTS.ilog2();
 
+/// The index of a part, from one of [`PartContact::parts`].
+#[inline]
+pub fn without_image(part: u32) -> usize {
+    part as usize % (1 << IMAGE_SHIFT)
+}
+
 impl PartContact {
+    /// Its parts. `others` is the table of the second.
+    #[inline]
+    pub fn sides<'a>(&self, bodies: &'a Table, others: &'a Table) -> [PartRef<'a>; 2] {
+        [(bodies, 0), (others, 1)]
+            .map(|(table, side)| table.part_ref(self.rows[side] as usize, without_image(self.parts[side])))
+    }
+
+    /// The velocity of the second of its [sides](Self::sides) against the first.
+    pub fn relative_velocity(&self, [a, b]: [PartRef; 2], wrap: Wrap) -> Vec2 {
+        let arm = self.touch.middle();
+        let second = if std::ptr::eq(a.table, b.table) {
+            b.table.velocity(b.row) + b.table.spin[b.row] * (arm - self.touch.offset).perp()
+        } else {
+            b.table.velocity_at(b.row, a.table.position(a.row) + self.image(wrap) + arm)
+        };
+        second - a.table.velocity(a.row) - a.table.spin[a.row] * arm.perp()
+    }
+
     /// What takes the first body to the obstacle's side of a seam.
     #[inline]
     pub fn image(&self, wrap: Wrap) -> Vec2 {
@@ -92,6 +119,11 @@ impl Touch {
     #[inline]
     pub fn gap(&self) -> f32 {
         self.gaps[0].min(self.gaps[1])
+    }
+
+    /// The arm to between its points.
+    pub fn middle(&self) -> Vec2 {
+        self.arms[0].midpoint(self.arms[1])
     }
 }
 

@@ -3,18 +3,20 @@
 //! Two plain balls need nothing from here: the solver finds their normal. For all else, the parts
 //! are [placed] and paired into [candidates], and a register of them at a time get a [manifold]. Contacts are
 //! made before they close, at the pose of [first impact](time_of_impact), which is what stops fast bodies.
-//! A calm strip [keeps](anchors) its manifolds.
+//! A [screen] drops those that do not count, and a calm strip [keeps](anchors) its manifolds.
 
 mod anchors;
 mod candidates;
 mod collider;
 mod compounds;
 mod contact;
+mod hook;
 mod hulls;
 mod kernels;
 mod manifold;
 mod outlook;
 mod placed;
+mod screen;
 mod seams;
 mod time_of_impact;
 
@@ -23,8 +25,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 pub use anchors::Anchors;
-pub use contact::{PartContact, Touches, thickness_of};
+pub use contact::{PartContact, Touches, thickness_of, without_image};
+pub use hook::{Amendment, PendingContact};
 pub use kernels::overlap;
+#[cfg(feature = "snapshots")]
+pub use screen::Cause;
+pub use screen::{Screen, Screened};
 
 use crate::bodies::{Column, Store};
 use crate::broad::{BroadPhase, Obstacles};
@@ -45,6 +51,7 @@ pub struct ContactGroup {
     pub anchors: Anchors,
     /// Between the strip's bodies and obstacles.
     pub obstacles: Vec<PartContact>,
+    pub screened: Screened,
     /// Whether any body or obstacle has cohesion.
     pub may_cohere: bool,
     /// The pairs of parts that the last search collided, and the bodies that had too many.
@@ -64,6 +71,7 @@ pub struct Inputs<'a> {
     pub store: &'a Store,
     pub obstacles: &'a Obstacles,
     pub pushes: &'a Column<Push>,
+    pub screen: &'a Screen,
     pub wrap: Wrap,
     /// The length of the whole step, and of the slice.
     pub step: f32,
@@ -97,13 +105,27 @@ impl ContactGroup {
         let keeps = !pairs.changed && self.anchors.hold(bodies, solid(window.clone()), inputs.dt);
         let (mut extremes, reach) = (Extremes::default(), broad.reach.max(inputs.obstacles.reach()));
         self.may_cohere = reach > 0.0;
+        self.screened.clear();
+        let mut is_fleeting = false;
         Collider::lend(|collider| {
             if !keeps {
                 self.bodies.clear();
-                collider.collide_pairs(inputs, broad.reach, &pairs.pairs, window.clone(), &mut self.bodies);
+                collider.collide_pairs(
+                    inputs,
+                    broad.reach,
+                    &pairs.pairs,
+                    window.clone(),
+                    (&mut self.bodies, &mut self.screened),
+                );
+                is_fleeting = self.screened.is_fleeting;
             }
             self.obstacles.clear();
-            collider.collide_obstacles(inputs, reach, solid(broad.strips.rows(index)), &mut self.obstacles);
+            collider.collide_obstacles(
+                inputs,
+                reach,
+                solid(broad.strips.rows(index)),
+                (&mut self.obstacles, &mut self.screened),
+            );
             (extremes, self.collided, self.crowded) =
                 (collider.extremes, collider.collided(), collider.crowded);
         });
@@ -114,7 +136,7 @@ impl ContactGroup {
                 .and(Outlook::of_still(self.anchors.thickness));
         }
         self.are_new = true;
-        if self.bodies.is_empty() || self.crowded > 0 || index >= broad.strips.count() {
+        if self.bodies.is_empty() || is_fleeting || self.crowded > 0 || index >= broad.strips.count() {
             self.anchors.clear();
         } else {
             self.anchors.set(bodies, solid(window), extremes.thickness(), inputs.dt);

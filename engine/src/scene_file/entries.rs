@@ -37,7 +37,7 @@ keys! {
     }
     WorldKeys {
         gravity: Pair, substeps: u32, tolerance: f32, max_substeps: u32, max_slices: u32, sleeping: bool,
-        bounds: Pair<Pair>, wrap: Pair<bool>, walls: BodyKeys, mutual_gravity: MutualGravityKeys,
+        bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walls: BodyKeys, mutual_gravity: MutualGravityKeys,
         fluid_compression: f32,
     }
     MutualGravityKeys { constant: f32, softening: f32, opening_angle: f32 }

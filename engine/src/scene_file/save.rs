@@ -69,6 +69,11 @@ fn settings(world: &World) -> WorldKeys {
     let (bounds, walls) = (world.bounds(), world.walls().and_then(|id| world.body(id).ok()));
     let walls = walls.map(|walls| BodyKeys::of_material(walls.material(), Material::OBSTACLE));
     let usual = Accuracy::default();
+    let axes = |periodic| {
+        bounds
+            .filter(|it| it.wraps() != [false; 2] && it.is_periodic() == periodic)
+            .map(|it| Pair(it.wraps()))
+    };
     WorldKeys {
         gravity: Some(world.gravity().into()),
         substeps: Some(world.substeps()),
@@ -78,7 +83,8 @@ fn settings(world: &World) -> WorldKeys {
         fluid_compression: Some(world.fluid_compression()).filter(|&it| it != usual.fluid_compression),
         sleeping: Some(world.sleeping()),
         bounds: bounds.map(|bounds| corners(bounds.corners())),
-        wrap: bounds.map(|bounds| Pair(bounds.wraps())).filter(|wrap| wrap.0 != [false; 2]),
+        wrap: axes(false),
+        periodic: axes(true),
         walls: walls.filter(|walls| *walls != BodyKeys::default()),
         mutual_gravity: world.mutual_gravity().map(|gravity| MutualGravityKeys {
             constant: Some(gravity.constant),

@@ -3,19 +3,22 @@
 use glam::Vec2;
 
 use super::SceneInfo;
+use super::body::BodyKeys;
 use super::error::{Fault, Under, need};
-use super::keys::{Keys, Pair, keys, unless};
+use super::keys::{Keys, Pair, keys, set, unless};
 use crate::error::check;
-use crate::{Form, Region, Shape};
+use crate::{Filter, Form, Material, Region, Shape, Surface};
 
 keys! {
-    /// One outline, and its rounding and its place.
+    /// One outline, and its rounding, its place and its surface.
     ShapeKeys {
         point: bool, ball: f32, rect: Pair, corners: Pair<Pair>, polygon: Vec<Pair>, regular: Regular,
         capsule: Capsule, chain: Vec<Pair>, closed_chain: Vec<Pair>, agitator: Agitator,
         compound: Vec<ShapeKeys>,
         rounding: f32, position: Pair, angle: f32,
+        material: Box<BodyKeys>, filter: FilterKeys, sensor: bool, one_way: Pair,
     }
+    FilterKeys { layers: u32, mask: u32, group: u32 }
     Regular { sides: usize, radius: f32 }
     Capsule { length: f32, radius: f32 }
     Agitator { vanes: usize, length: f32, radius: f32 }
@@ -45,6 +48,7 @@ impl ShapeKeys {
 
     pub fn region(mut self, parts: &mut Parts) -> Result<Region, Fault> {
         let (rounding, position, angle) = (self.rounding.take(), self.position.take(), self.angle.take());
+        let surface = self.take_surface()?;
         let key = match self.given()[..] {
             [key] => key,
             [] => return Err(Fault::new("give an outline, such as `ball = 0.5` or `rect = [2, 1]`")),
@@ -57,10 +61,29 @@ impl ShapeKeys {
             check::size("rounding", rounding)?;
             region.shape = region.shape.rounded(rounding);
         }
+        region.shape = covered(region.shape, surface);
         region.position += position.map_or(Vec2::ZERO, Vec2::from);
         region.angle = angle.unwrap_or(0.0);
         region.validate()?;
         Ok(region)
+    }
+
+    fn take_surface(&mut self) -> Result<Surface, Fault> {
+        let material = self.material.take().map(|mut keys| {
+            let mut material = Material::default();
+            keys.take_material(&mut material);
+            keys.finish("a material").and(material.validate().map_err(Fault::from)).map(|()| material)
+        });
+        let filter = self.filter.take().map(|keys| {
+            let mut filter = Filter::default();
+            set(&mut filter.layers, keys.layers);
+            set(&mut filter.mask, keys.mask);
+            set(&mut filter.group, keys.group);
+            filter
+        });
+        let (sensor, one_way) = (self.sensor.take().unwrap_or(false), self.one_way.take().map(Vec2::from));
+        let surface = Surface { material: material.transpose().under("material")?, filter, sensor, one_way };
+        surface.validate().under("one_way").map(|()| surface)
     }
 
     fn outline(self, parts: &mut Parts) -> Result<Region, Fault> {
@@ -110,6 +133,21 @@ impl ShapeKeys {
         Self { position: unless(position, Vec2::ZERO), angle: unless(angle, 0.0), ..self }
     }
 
+    fn with_surface(self, surface: &Surface) -> Self {
+        let usual = Filter::default();
+        Self {
+            material: surface.material.map(|it| BodyKeys::of_material(it, Material::default()).into()),
+            filter: surface.filter.map(|it| FilterKeys {
+                layers: unless(it.layers, usual.layers),
+                mask: unless(it.mask, usual.mask),
+                group: unless(it.group, usual.group),
+            }),
+            sensor: unless(surface.sensor, false),
+            one_way: surface.one_way.map(Pair::from),
+            ..self
+        }
+    }
+
     fn of_form(form: &Form) -> Self {
         let pairs = |points: &[Vec2]| Some(points.iter().copied().map(Pair::from).collect());
         let (none, rounded) = (Self::default(), |by| Self { rounding: unless(by, 0.0), ..Self::default() });
@@ -134,11 +172,21 @@ impl ShapeKeys {
                 Self { agitator: Some(agitator), ..none }
             }
             Form::Compound(ref pieces) => {
-                let pieces = pieces
-                    .iter()
-                    .map(|piece| Self::of_form(piece.form()).at(piece.position(), piece.angle()));
+                let pieces = pieces.iter().map(|piece| {
+                    Self::of_form(piece.form())
+                        .at(piece.position(), piece.angle())
+                        .with_surface(piece.surface())
+                });
                 Self { compound: Some(pieces.collect()), ..none }
             }
         }
     }
+}
+
+/// A shape with what a surface sets. Its pieces keep the rest.
+fn covered(shape: Shape, surface: Surface) -> Shape {
+    let shape = surface.material.into_iter().fold(shape, Shape::material);
+    let shape = surface.filter.into_iter().fold(shape, Shape::filter);
+    let shape = surface.one_way.into_iter().fold(shape, Shape::one_way);
+    if surface.sensor { shape.sensor(true) } else { shape }
 }

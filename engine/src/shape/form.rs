@@ -4,9 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::pieces::Pieces;
 use super::{Convex, Shape, outline};
-use crate::error::{Error, ShapeFault, check};
+use crate::error::{Error, check};
 use crate::math::{Pose, rotation};
+use crate::surface::Surface;
 use crate::tuning::MAX_SIZE;
 
 /// How a [`Shape`] was described. Each variant matches the constructor of that name.
@@ -71,6 +73,7 @@ pub struct Piece {
     form: Form,
     position: Vec2,
     angle: f32,
+    pub(super) surface: Surface,
 }
 
 impl Piece {
@@ -89,6 +92,20 @@ impl Piece {
         self.angle
     }
 
+    /// How it differs from its body.
+    pub fn surface(&self) -> &Surface {
+        &self.surface
+    }
+
+    /// Its convex parts, in the compound's coordinates.
+    pub(super) fn parts(&self) -> Result<impl Iterator<Item = Convex>, Error> {
+        check_point(self.position)?;
+        check::finite("angle", self.angle)?;
+        self.surface.validate()?;
+        let pose = Pose::new(self.position, self.angle);
+        Ok(self.form.parts()?.into_iter().map(move |part| part.placed(pose)))
+    }
+
     pub(super) fn placed(self, position: Vec2, angle: f32) -> Self {
         let position = Pose::new(position, angle).to_world(self.position);
         Self { position, angle: angle + self.angle, ..self }
@@ -99,7 +116,7 @@ impl Form {
     pub(super) fn into_pieces(self) -> Vec<Piece> {
         match self {
             Self::Compound(pieces) => pieces,
-            form => vec![Piece { form, position: Vec2::ZERO, angle: 0.0 }],
+            form => vec![Piece { form, position: Vec2::ZERO, angle: 0.0, surface: Surface::default() }],
         }
     }
 
@@ -162,17 +179,7 @@ impl Form {
                 let tip = |vane| length * rotation(TAU * vane as f32 / vanes as f32);
                 Ok((0..vanes).map(|vane| Convex::new(&[Vec2::ZERO, tip(vane)], radius)).collect())
             }
-            Self::Compound(ref pieces) => {
-                let mut parts = Vec::new();
-                for piece in pieces {
-                    check_point(piece.position)?;
-                    check::finite("angle", piece.angle)?;
-                    let pose = Pose::new(piece.position, piece.angle);
-                    parts.extend(piece.form.parts()?.iter().map(|part| part.placed(pose)));
-                    check::count("parts in a shape", parts.len(), Shape::MAX_PARTS)?;
-                }
-                if parts.is_empty() { Err(ShapeFault::Empty.into()) } else { Ok(parts) }
-            }
+            Self::Compound(ref pieces) => Pieces::of(pieces).map(|(parts, _)| parts),
         }
     }
 }

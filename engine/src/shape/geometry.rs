@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use glam::{DVec2, Vec2};
 
-use super::Convex;
-use super::Shape;
+use super::{Convex, Form, Pieces, Shape};
+use crate::error::Error;
 use crate::math::{Aabb, Pose, Tree};
 
 /// So many parts are quicker to scan than to search.
@@ -21,16 +21,34 @@ pub struct Geometry {
     pub gyration: f32,
     /// The distance from the centroid to the furthest surface.
     pub reach: f32,
+    /// That of the thinnest part.
+    pub thickness: f32,
+    /// Of a compound.
+    pub pieces: Option<Box<Pieces>>,
     /// Built when it is first searched. Obstacles have trees of their own.
     tree: OnceLock<Box<Tree>>,
 }
 
 impl Geometry {
-    pub fn new(parts: Vec<Convex>) -> Self {
+    pub fn of(form: &Form) -> Result<Self, Error> {
+        match form {
+            Form::Compound(pieces) => Pieces::of(pieces).map(|(parts, it)| Self::new(parts, Some(it.into()))),
+            _ => form.parts().map(|parts| Self::new(parts, None)),
+        }
+    }
+
+    fn new(parts: Vec<Convex>, pieces: Option<Box<Pieces>>) -> Self {
         // Moments about a far origin would cancel badly.
         let origin = parts.first().map_or(Vec2::ZERO, |part| part.center);
+        let is_sensor = |part| pieces.as_ref().and_then(|it| it.surface_of(part)).is_some_and(|it| it.sensor);
         let mut moments = Moments::default();
-        parts.iter().for_each(|part| moments.add_part(part, origin.as_dvec2()));
+        // Sensors weigh nothing, unless nothing else does.
+        for sensors in [false, true] {
+            if moments.area == 0.0 {
+                let counted = (0..parts.len()).filter(|&part| is_sensor(part) == sensors);
+                counted.for_each(|part| moments.add_part(&parts[part], origin.as_dvec2()));
+            }
+        }
         let per_area = if moments.area > 0.0 { 1.0 / moments.area } else { 0.0 };
         let offset = moments.first * per_area;
         let centroid = origin + offset.as_vec2();
@@ -41,7 +59,9 @@ impl Geometry {
             centroid,
             gyration: (moments.second * per_area - offset.length_squared()) as f32,
             reach: reaches.fold(0.0, f32::max),
+            thickness: parts.iter().map(|part| part.thickness).fold(f32::INFINITY, f32::min),
             parts,
+            pieces,
             tree: OnceLock::new(),
         }
     }

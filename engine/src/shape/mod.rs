@@ -2,8 +2,11 @@
 
 mod convex;
 mod form;
+mod gap;
 mod geometry;
 mod outline;
+mod pieces;
+mod surfaces;
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -12,10 +15,13 @@ use glam::Vec2;
 
 pub(crate) use convex::Convex;
 pub use form::{Form, Piece};
+pub(crate) use gap::Gap;
 pub(crate) use geometry::{Geometry, turned_parts};
+pub(crate) use pieces::Pieces;
 
 use crate::error::{Error, check};
 use crate::math::rotation;
+use crate::surface::Surface;
 
 /// The outline of a body, in the body's own coordinates.
 ///
@@ -103,6 +109,10 @@ impl Shape {
 
     /// Several shapes as one. Give each its place with [`placed`](Self::placed). Where pieces
     /// overlap, their mass counts twice.
+    ///
+    /// Contacts, hits and sensors name a piece by its index in this list. A compound in the list adds all of
+    /// its own pieces. Each can have its own [material](Self::material) and [filter](Self::filter), and be a
+    /// [sensor](Self::sensor) or [one-way](Self::one_way).
     pub fn compound(shapes: impl IntoIterator<Item = Shape>) -> Self {
         let pieces = shapes.into_iter().flat_map(|shape| shape.form().into_pieces());
         Form::Compound(pieces.take(Self::MAX_PARTS + 1).collect()).into()
@@ -140,7 +150,9 @@ impl Shape {
     pub fn parts(&self) -> impl Iterator<Item = Part> {
         let ball = self.as_ball().map(|radius| Convex::new(&[Vec2::ZERO], radius));
         let parts = self.geometry().into_iter().flat_map(|geometry| geometry.parts.iter().copied());
-        ball.into_iter().chain(parts).map(|part| Part {
+        ball.into_iter().chain(parts).enumerate().map(|(index, part)| Part {
+            piece: self.pieces().map_or(0, |pieces| pieces.piece_of(index)),
+            surface: self.pieces().and_then(|pieces| pieces.surface_of(index)).copied().unwrap_or_default(),
             points: std::array::from_fn(|corner| part.points.lane(corner)),
             count: part.count,
             radius: part.radius,
@@ -192,7 +204,7 @@ impl From<Form> for Shape {
         Self(match form {
             Form::Point => Repr::Point,
             Form::Ball { radius } => Repr::Ball(radius),
-            form => Repr::Parts(Arc::new(Built { geometry: form.parts().map(Geometry::new), form })),
+            form => Repr::Parts(Arc::new(Built { geometry: Geometry::of(&form), form })),
         })
     }
 }
@@ -214,6 +226,8 @@ pub struct Part {
     points: [Vec2; Convex::MAX_POINTS],
     count: usize,
     radius: f32,
+    piece: u32,
+    surface: Surface,
 }
 
 impl Part {
@@ -225,5 +239,15 @@ impl Part {
     /// How far the surface lies outside the corners.
     pub fn radius(&self) -> f32 {
         self.radius
+    }
+
+    /// Which piece of a [compound](Shape::compound) it belongs to. Any other shape is piece 0.
+    pub fn piece(&self) -> u32 {
+        self.piece
+    }
+
+    /// That piece's surface, with its one-way side as a unit vector in the whole shape's coordinates.
+    pub fn surface(&self) -> &Surface {
+        &self.surface
     }
 }

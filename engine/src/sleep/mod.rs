@@ -71,7 +71,7 @@ impl Sleep {
         parallel::each(islands.par_iter_mut(), |Island { members, tree, .. }| {
             let rows = members.iter().map(|&id| store.place(id).row);
             let reach =
-                |row: usize| store.dynamic.radius[row] * (1.0 + SKIN + store.dynamic.material[row].reach());
+                |row: usize| store.dynamic.radius[row] * (1.0 + SKIN + store.dynamic.cohesion_reach(row));
             let area = |row| Aabb::around(store.dynamic.position(row), reach(row));
             tree.rebuild(rows.map(area));
         });
@@ -83,6 +83,14 @@ impl Sleep {
         }
         self.keys = self.islands.keys().copied().collect();
         self.tree.rebuild(self.islands.values().map(|island| island.tree.bounds()));
+    }
+
+    /// Follows the bodies, which have all moved by one offset.
+    pub fn shift(&mut self, by: glam::Vec2, store: &Store) {
+        let mut islands: Vec<Island> = std::mem::take(&mut self.islands).into_values().collect();
+        islands.iter_mut().flat_map(|island| &mut island.contacts).for_each(|contact| contact.point += by);
+        self.adopt(islands, store);
+        self.watch.shift(by);
     }
 
     /// The key of a sleeper's island.
@@ -100,6 +108,11 @@ impl Sleep {
         islands.filter(move |(_, island)| island.tree.overlapping(area).next().is_some()).map(|(key, _)| key)
     }
 
+    /// The same, on either side of the seams. One may come more than once.
+    pub fn islands_around(&self, area: Aabb, wrap: Wrap) -> impl Iterator<Item = u32> {
+        wrap.shifts_of(area).flat_map(move |shift| self.islands_in(area.moved(shift)))
+    }
+
     /// The islands that an awake body or a moving obstacle could touch in a slice, in order.
     pub fn islands_approached(&self, store: &Store, obstacles: &Obstacles, wrap: Wrap, dt: f32) -> Vec<u32> {
         if self.islands.is_empty() {
@@ -113,7 +126,7 @@ impl Sleep {
             keys
         };
         let mut keys = parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).concat();
-        keys.extend(obstacles.kinematic.moving_areas().flat_map(|area| self.islands_in(area)));
+        keys.extend(obstacles.kinematic.moving_areas().flat_map(|area| self.islands_around(area, wrap)));
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -129,7 +142,7 @@ impl Sleep {
         let in_chunk = |chunk: usize| {
             let rows = (chunk * CHUNK..store.awake).take(CHUNK).filter(|&row| store.dynamic.is_solid(row));
             let areas = rows.flat_map(|row| {
-                let radius = store.dynamic.radius[row] * (1.0 + store.dynamic.material[row].reach());
+                let radius = store.dynamic.radius[row] * (1.0 + store.dynamic.cohesion_reach(row));
                 let reach = radius + stride.travel(store.dynamic.velocity(row).length());
                 stride
                     .wrap
@@ -147,8 +160,8 @@ impl Sleep {
     fn approached_by(&self, start: usize, shift: glam::Vec2, store: &Store, dt: f32, keys: &mut Vec<u32>) {
         let bodies = &store.dynamic;
         let cohesive = match bodies.material.uniform() {
-            Some(material) => Lanes::splat(material.reach()),
-            None => lanes_of(|lane| bodies.material[(start + lane).min(store.awake - 1)].reach()),
+            Some(material) if !bodies.has_surfaces() => Lanes::splat(material.reach()),
+            _ => lanes_of(|lane| bodies.cohesion_reach((start + lane).min(store.awake - 1))),
         };
         let (centers, reach) = (
             bodies.positions(start) + Vec2s::splat(shift),
@@ -156,7 +169,7 @@ impl Sleep {
         );
         let areas = Aabbs::swept_discs(centers, reach, bodies.velocities(start) * dt);
         let meet = |row: usize, sleeper: usize| {
-            let swell = swell(bodies.material[row].reach_with(&bodies.material[sleeper]));
+            let swell = swell(bodies.cohesion_reach(row).max(bodies.cohesion_reach(sleeper)));
             let probe = |row: usize, shift| {
                 Probe::new(bodies.position(row) + shift, bodies.velocity(row), bodies.radius[row] * swell)
             };

@@ -157,14 +157,13 @@ struct Supports {
 impl Supports {
     fn of(Bonds { store, solver, joints, rim, .. }: Bonds) -> Self {
         let is_still = |obstacles: &Table, row: usize| {
-            obstacles.velocity(row) == Vec2::ZERO
-                && obstacles.spin[row] == 0.0
-                && obstacles.material[row].surface_speed == 0.0
+            obstacles.velocity(row) == Vec2::ZERO && obstacles.spin[row] == 0.0
         };
         let mut all = Self { supported: rim.holds(store).map(|hold| hold.row).collect(), ..Self::default() };
-        for [row, obstacle] in solver.obstacle_contacts() {
-            if is_still(&store.obstacles, obstacle as usize) { &mut all.supported } else { &mut all.driven }
-                .push(row);
+        for contact in solver.obstacle_contacts() {
+            let [_, part] = contact.sides(&store.dynamic, &store.obstacles);
+            let is_support = is_still(part.table, part.row) && part.material().surface_speed == 0.0;
+            if is_support { &mut all.supported } else { &mut all.driven }.push(contact.rows[0]);
         }
         for (_, attached) in joints.arena.iter() {
             let places = || attached.bodies().map(|id| store.place(id));

@@ -55,6 +55,10 @@ impl Watch {
         self.steps < REST_STEPS.iter().sum()
     }
 
+    pub fn shift(&mut self, by: Vec2) {
+        self.sightings.iter_mut().for_each(|sighting| sighting.position += by);
+    }
+
     /// Counts a step. Returns the length of the interval that it ends, in steps, if it ends one.
     pub fn tick(&mut self) -> Option<u32> {
         let [first, second] = REST_STEPS;

@@ -134,10 +134,17 @@ impl Bodies {
         let (mut shapes, mut seen) = (Palette::new(), FxHashMap::default());
         let mut number = |shape: &Shape| {
             let address = shape.geometry().map(std::ptr::from_ref);
-            *seen.entry(address).or_insert_with(|| shapes.number(stored::Shape::of(shape)))
+            *seen.entry(address).or_insert_with(|| {
+                let shape = stored::Shape::of(shape);
+                shapes.number((shape.surfaces().to_vec(), shape))
+            })
         };
         let tables = HOMES.map(|home| Rows::of(store.table(home), &mut number));
-        Self { slots: Mirror::of(&store.slots), shapes: shapes.values, tables }
+        Self {
+            slots: Mirror::of(&store.slots),
+            shapes: shapes.values.into_iter().map(|(_, shape)| shape).collect(),
+            tables,
+        }
     }
 
     /// Every body is in its old row, and awake.

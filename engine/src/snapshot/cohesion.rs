@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::bodies::HOMES;
 use super::mirror::Mirror;
 use super::{SnapshotError, require, stored};
-use crate::bodies::Material;
+use crate::surface::Material;
 use crate::world::World;
 
 #[derive(Serialize, Deserialize)]

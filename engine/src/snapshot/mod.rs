@@ -13,8 +13,10 @@ mod mirror;
 mod pace;
 mod pair_forces;
 mod sections;
+mod space;
 mod state;
 mod stored;
+mod surfaces;
 
 use std::path::Path;
 
@@ -27,7 +29,9 @@ use groups::Groups;
 use pace::Pace;
 use pair_forces::{PairForces, Species};
 use sections::{Sections, Tag};
+use space::Space;
 use state::State;
+use surfaces::Surfaces;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
 const VERSION: u32 = 2;
@@ -39,6 +43,8 @@ const COHESIONS: Tag = *b"COHE";
 const SPECIES: Tag = *b"SPEC";
 const PAIR_FORCES: Tag = *b"PAIR";
 const FLUID: Tag = *b"FLUI";
+const SURFACES: Tag = *b"SURF";
+const SPACE: Tag = *b"SPAC";
 const CACHES: Tag = *b"memo";
 
 /// Why a snapshot could not be restored or saved.
@@ -106,7 +112,10 @@ impl World {
 
     fn physical_bytes(&self) -> Vec<u8> {
         let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        let bytes = sections::write(sections::write(header, STATE, &State::of(self)), PACE, &Pace::of(self));
+        let state = State::of(self);
+        let bytes = sections::write(sections::write(header, STATE, &state), PACE, &Pace::of(self));
+        let bytes = sections::write_some(bytes, SURFACES, Surfaces::of(self, &state));
+        let bytes = sections::write_some(bytes, SPACE, Space::of(self));
         let bytes = sections::write_some(bytes, COHESIONS, Cohesions::of(self));
         let bytes = sections::write_some(bytes, GROUPS, Groups::of(self));
         let bytes = sections::write_some(bytes, FLUID, FluidSettings::of(self));
@@ -118,7 +127,7 @@ impl World {
     ///
     /// A [custom field](crate::Field::custom) does nothing until [`set_field`](Self::set_field)
     /// gives it its closure again, and nor does a [custom law](crate::CustomLaw) until
-    /// [`set_pair_force`](Self::set_pair_force) does.
+    /// [`set_pair_force`](Self::set_pair_force) does, or a hook until [`set_contact_hook`](Self::set_contact_hook) does.
     ///
     /// # Errors
     ///
@@ -132,10 +141,16 @@ impl World {
                 .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?
                 .into_world(bytes.len());
         }
-        let sections =
-            Sections::split(contents, &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES])?;
-        let state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
+        let sections = Sections::split(
+            contents,
+            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE],
+        )?;
+        let mut state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
+        let mut surfaces: Surfaces = sections.read(SURFACES)?.unwrap_or_default();
+        surfaces.dress(&mut state)?;
         let mut world = state.into_world(bytes.len())?;
+        surfaces.restore(&mut world)?;
+        sections.read::<Space>(SPACE)?.map_or(Ok(()), |space| space.restore(&mut world))?;
         sections.read::<Pace>(PACE)?.map_or(Ok(()), |pace| pace.restore(&mut world))?;
         sections.read::<Groups>(GROUPS)?.map_or(Ok(()), |groups| groups.restore(&mut world))?;
         sections.read::<Cohesions>(COHESIONS)?.map_or(Ok(()), |it| it.restore(&mut world))?;

@@ -48,7 +48,8 @@ impl State {
                 .sensors
                 .inside
                 .iter()
-                .map(|(id, held)| (Mirror::of(id), Mirror::of(held)))
+                .filter(|((_, piece), _)| piece.is_none())
+                .map(|((id, _), held)| (Mirror::of(id), Mirror::of(held)))
                 .collect(),
         }
         .padded()
@@ -84,7 +85,8 @@ impl State {
             check::limit("an emitter's backlog", emitter.owed as f32)?;
         }
         world.sinks().try_for_each(|(_, sink)| sink.region.validate())?;
-        world.sensors.inside = self.sensors.into_iter().map(|(id, held)| (id.live(), held.live())).collect();
+        world.sensors.inside =
+            self.sensors.into_iter().map(|(id, held)| ((id.live(), None), held.live())).collect();
         require(
             world.sensors.inside.values().all(|held| held.is_sorted()),
             "a sensor's list is out of order",
@@ -111,13 +113,21 @@ impl State {
         self.shapes().map(stored::Shape::vanes).fold(0, usize::saturating_add)
     }
 
-    fn shapes(&self) -> impl Iterator<Item = &stored::Shape> {
+    pub fn shapes(&self) -> impl Iterator<Item = &stored::Shape> {
         let emitted = self.emitters.values.iter().flat_map(|it| [&it.region.shape, &it.template.shape]);
         self.bodies
             .shapes
             .iter()
             .chain(emitted)
             .chain(self.sinks.values.iter().map(|sink| &sink.region.shape))
+    }
+
+    /// In the same order.
+    pub fn shapes_mut(&mut self) -> impl Iterator<Item = &mut stored::Shape> {
+        let emitted =
+            self.emitters.values.iter_mut().flat_map(|it| [&mut it.region.shape, &mut it.template.shape]);
+        let drained = self.sinks.values.iter_mut().map(|sink| &mut sink.region.shape);
+        self.bodies.shapes.iter_mut().chain(emitted).chain(drained)
     }
 }
 

@@ -5,6 +5,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::mirror::{Mirror, enums, structs};
+use super::surfaces::Surface;
 use crate::{Anchor, Form, bodies};
 
 structs! {
@@ -46,7 +47,7 @@ structs! {
     Attached = crate::joints::Attached { first: BodyId, second: Option<BodyId>, joint: Joint }
     Field = crate::Field {
         kind: FieldKind, position: Vec2, region: FieldRegion, layers: Option<u32>, source: Option<BodyId>;
-        custom = None
+        custom = None; wrap = Default::default()
     }
     MutualGravity = crate::MutualGravity { constant: f32, softening: f32, opening_angle: f32 }
     Emitter = crate::Emitter {
@@ -138,7 +139,8 @@ impl Mirror for Bounds {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Shape {
     Single(Outline),
-    Compound(Vec<(Outline, Vec2, f32)>),
+    /// The surfaces of its pieces, if any has one, are in a [section](super::surfaces) of their own.
+    Compound(Vec<(Outline, Vec2, f32)>, #[serde(skip)] Vec<Surface>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -153,13 +155,17 @@ pub enum Outline {
 }
 
 impl Shape {
+    pub fn surfaces(&self) -> &[Surface] {
+        if let Self::Compound(_, surfaces) = self { surfaces } else { &[] }
+    }
+
     /// How many parts it has that take no bytes of their own.
     pub fn vanes(&self) -> usize {
         let vanes =
             |outline: &Outline| if let &Outline::Agitator { vanes, .. } = outline { vanes } else { 0 };
         match self {
             Self::Single(outline) => vanes(outline),
-            Self::Compound(pieces) => {
+            Self::Compound(pieces, _) => {
                 pieces.iter().map(|piece| vanes(&piece.0)).fold(0, usize::saturating_add)
             }
         }
@@ -175,6 +181,7 @@ impl Mirror for Shape {
                     .iter()
                     .map(|piece| (Outline::of(piece.form()), piece.position(), piece.angle()))
                     .collect(),
+                pieces.iter().filter(|_| live.has_surfaces()).map(|it| Mirror::of(it.surface())).collect(),
             ),
             form => Self::Single(Outline::of(&form)),
         }
@@ -182,11 +189,14 @@ impl Mirror for Shape {
     fn live(self) -> Self::Live {
         match self {
             Self::Single(outline) => outline.live().into(),
-            Self::Compound(pieces) => crate::Shape::compound(
-                pieces
-                    .into_iter()
-                    .map(|(outline, at, angle)| crate::Shape::from(outline.live()).placed(at, angle)),
-            ),
+            Self::Compound(pieces, surfaces) => {
+                let placed = |(outline, at, angle): (Outline, _, _)| {
+                    crate::Shape::from(outline.live()).placed(at, angle)
+                };
+                let (shape, surfaces) =
+                    (crate::Shape::compound(pieces.into_iter().map(placed)), surfaces.live());
+                if surfaces.is_empty() { shape } else { shape.with_surfaces(|piece, _| surfaces[piece]) }
+            }
         }
     }
 }

@@ -6,10 +6,11 @@ use glam::Vec2;
 
 use super::SoftKind;
 use super::mesh::Mesh;
-use crate::bodies::{Body, BodyId, BodyKind, Filter};
+use crate::bodies::{Body, BodyId, BodyKind};
 use crate::error::{Error, check};
 use crate::joints::{Joint, Stiffness};
 use crate::shape::Shape;
+use crate::surface::Filter;
 
 /// The radius of points, in spacings. Neighbours overlap, so that a skin has no gaps.
 const RADIUS: f32 = 0.6;

@@ -13,7 +13,8 @@ use super::Spawned;
 use super::node::Node;
 use crate::bodies::Store;
 use crate::handle::{Arena, Handle};
-use crate::math::{Aabb, Aabbs, Lanes, Records, Tree, Vec2s, WIDTH, set_bits};
+use crate::math::{Aabb, Aabbs, Lanes, Records, Tree, Vec2s, WIDTH, Wrap, set_bits};
+use crate::narrow::Screen;
 use crate::parallel;
 use crate::solver::Motions;
 
@@ -54,10 +55,18 @@ pub struct Guard {
     crossings: Vec<Vec<(usize, usize)>>,
 }
 
+/// The world that the skins are in.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub store: &'a Store,
+    pub screen: &'a Screen,
+    pub wrap: Wrap,
+}
+
 /// The bodies on their way through a step.
 #[derive(Clone, Copy)]
 struct Paths<'a> {
-    store: &'a Store,
+    around: Surroundings<'a>,
     owners: &'a Arena<Spawned>,
     motions: &'a Motions,
     dt: f32,
@@ -67,7 +76,7 @@ impl Guard {
     /// Turns back those of the first `solid` rows that cross an edge in a step of `dt`.
     pub fn confine(
         &mut self,
-        store: &Store,
+        around @ Surroundings { store, wrap, .. }: Surroundings,
         owners: &Arena<Spawned>,
         solid: usize,
         motions: &mut Motions,
@@ -86,18 +95,20 @@ impl Guard {
                     .fold(Aabb::EMPTY, |area, edge| area.union(edge.area(motions, dt)))
             });
             self.tree.rebuild(areas);
-            let paths = Paths { store, owners, motions, dt };
+            let paths = Paths { around, owners, motions, dt };
             parallel::each(crossings.par_iter_mut().enumerate(), |(task, found)| {
                 found.clear();
                 for start in (task * ROWS_PER_TASK..solid).take(ROWS_PER_TASK).step_by(WIDTH) {
-                    self.search(start..solid.min(start + WIDTH), paths, found);
+                    wrap.images()
+                        .for_each(|image| self.search(start..solid.min(start + WIDTH), image, paths, found));
                 }
             });
             if crossings.iter().all(Vec::is_empty) {
                 break;
             }
             for &(row, edge) in crossings.iter().flatten() {
-                let (body, edge) = (Node::awake(store, row), &self.edges[edge]);
+                let edge = &self.edges[edge];
+                let body = Node::awake(store, row).near(edge.ends[0].start, wrap);
                 if round < GENTLE_ROUNDS {
                     edge.turn_back(body, store.dynamic.radius[row], motions, dt);
                 } else {
@@ -119,11 +130,11 @@ impl Guard {
         }
     }
 
-    /// Lists the edges that up to eight rows cross.
+    /// Lists the edges that up to eight rows cross, on the side of the seams that `image` takes them to.
     #[inline]
-    fn search(&self, rows: Range<usize>, paths: Paths, found: &mut Vec<(usize, usize)>) {
-        let Paths { store, owners, motions, dt } = paths;
-        let centers = store.dynamic.positions(rows.start);
+    fn search(&self, rows: Range<usize>, image: Vec2, paths: Paths, found: &mut Vec<(usize, usize)>) {
+        let Paths { around: around @ Surroundings { store, wrap, .. }, owners, motions, dt } = paths;
+        let centers = store.dynamic.positions(rows.start) + Vec2s::splat(image);
         let shifts = Records::from_array(motions.shifts[rows.start..].as_chunks().0[0]).linear;
         for (run, near) in self.tree.overlapping_lanes(Aabbs::swept_discs(centers, Lanes::ZERO, shifts)) {
             for (edge, index) in self.edges[self.runs[run].clone()].iter().zip(self.runs[run].clone()) {
@@ -131,8 +142,10 @@ impl Guard {
                 let crossers = suspects.map(|lane| rows.start + lane).filter(|&row| {
                     row < rows.end
                         && store.dynamic.is_solid(row)
-                        && edge.crossing(Node::awake(store, row), motions, dt).is_some()
-                        && edge.stops(store, owners, row)
+                        && edge
+                            .crossing(Node::awake(store, row).near(edge.ends[0].start, wrap), motions, dt)
+                            .is_some()
+                        && edge.stops(around, owners, row)
                 });
                 found.extend(crossers.map(|row| (row, index)));
             }
@@ -153,14 +166,22 @@ impl Edge {
     }
 
     /// Whether the edge holds this row back. A concave body's centre may lie outside it, and is free.
-    fn stops(&self, store: &Store, owners: &Arena<Spawned>, row: usize) -> bool {
+    fn stops(
+        &self,
+        Surroundings { store, screen, .. }: Surroundings,
+        owners: &Arena<Spawned>,
+        row: usize,
+    ) -> bool {
         let bodies = &store.dynamic;
         // Linked points overlap and so do not collide, but they too must keep to their side.
         let is_fellow = || owners.get(self.owner).is_some_and(|owner| owner.points.contains(&bodies.id[row]));
         let meets = |end: usize| {
             end != row
                 && bodies.is_solid(end)
-                && bodies.filter[row].meets(bodies.filter[end])
+                && bodies.part_ref(row, 0).filter().meets(bodies.filter[end])
+                && screen.blocks([row, end].map(|it| bodies.part_ref(it, 0)), || {
+                    (bodies.position(end) - bodies.position(row)).normalize_or_zero()
+                })
                 && (store.may_collide(row, bodies, end) || is_fellow())
         };
         bodies.part_count(row) == 1 && self.ends.iter().all(|end| !end.yields() || meets(end.row as usize))

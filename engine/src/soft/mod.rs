@@ -13,12 +13,14 @@ mod solid;
 
 pub(crate) use description::Parts;
 pub use description::SoftBody;
+pub(crate) use guard::Surroundings;
 pub(crate) use mesh::{Mesh, enclosed};
 pub(crate) use solid::segments_cross;
 
 use crate::bodies::{BodyId, Store};
 use crate::handle::{Arena, handle};
 use crate::joints::{JointId, Joints};
+use crate::math::Wrap;
 use crate::solver::{Context, Motions};
 use guard::{Edge, Guard};
 use node::Node;
@@ -101,7 +103,7 @@ pub(crate) struct SoftBodies {
 
 impl SoftBodies {
     /// Finds the rows of this slice's skins. It must follow the broad phase, which moves them.
-    pub fn locate(&mut self, store: &Store, joints: &Joints) {
+    pub fn locate(&mut self, store: &Store, joints: &Joints, wrap: Wrap) {
         let Self { arena, pressure, guard: Guard { edges, .. } } = self;
         pressure.clear();
         edges.clear();
@@ -111,11 +113,8 @@ impl SoftBodies {
         for (handle, soft) in arena.iter() {
             let whole = (0..soft.skin).filter_map(|link| {
                 let [from, to] = soft.skin_link(link, joints)?;
-                Some(Edge {
-                    ends: [Node::find(store, from)?, Node::find(store, to)?],
-                    radius: soft.radius,
-                    owner: handle,
-                })
+                let (from, to) = (Node::find(store, from)?, Node::find(store, to)?);
+                Some(Edge { ends: [from, to.near(from.start, wrap)], radius: soft.radius, owner: handle })
             });
             let first = edges.len();
             edges.extend(whole);
@@ -123,7 +122,7 @@ impl SoftBodies {
             if !skin.iter().any(Edge::yields) {
                 edges.truncate(first);
             } else if soft.kind == SoftKind::Blob && skin.len() == soft.skin {
-                pressure.add(skin.iter().map(|edge| edge.ends[0]), soft);
+                pressure.add(skin.iter().map(|edge| edge.ends[0]), soft, wrap);
             }
         }
         edges.retain(Edge::yields);
@@ -140,7 +139,7 @@ impl SoftBodies {
     }
 
     /// Runs after the solver, on the motions of the first `solid` rows.
-    pub fn guard(&mut self, store: &Store, solid: usize, motions: &mut Motions, dt: f32) {
-        self.guard.confine(store, &self.arena, solid, motions, dt);
+    pub fn guard(&mut self, around: Surroundings, solid: usize, motions: &mut Motions, dt: f32) {
+        self.guard.confine(around, &self.arena, solid, motions, dt);
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::bodies::{BodyId, Home, NO_ROW, Store};
+use crate::math::Wrap;
 use crate::solver::Motions;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +32,16 @@ impl Node {
     #[inline]
     pub fn awake(store: &Store, row: usize) -> Self {
         Self { row: row as u32, start: store.dynamic.position(row), drift: Vec2::ZERO }
+    }
+
+    /// The same node, at its copy across the seams that is nearest to a point.
+    #[inline]
+    pub fn near(self, point: Vec2, wrap: Wrap) -> Self {
+        if wrap.is_on() {
+            Self { start: self.start - wrap.laps_in(self.start - point), ..self }
+        } else {
+            self
+        }
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::Spawned;
 use super::mesh::enclosed;
 use super::node::Node;
+use crate::math::Wrap;
 use crate::solver::{Context, Motions};
 
 /// How fast a blob's area springs back, over the frequency of its wobble. Much stiffer than the
@@ -42,10 +43,13 @@ impl Pressure {
         self.nodes.clear();
     }
 
-    pub fn add(&mut self, ring: impl Iterator<Item = Node>, soft: &Spawned) {
+    pub fn add(&mut self, ring: impl Iterator<Item = Node>, soft: &Spawned, wrap: Wrap) {
         let Spawned { area, frequency, damping_ratio, .. } = *soft;
         let first = self.nodes.len();
         self.nodes.extend(ring);
+        for next in first + 1..self.nodes.len() {
+            self.nodes[next] = self.nodes[next].near(self.nodes[next - 1].start, wrap);
+        }
         self.blobs.push(Blob { nodes: first..self.nodes.len(), area, frequency, damping_ratio });
     }
 

@@ -4,8 +4,8 @@ use wide::u32x8;
 
 use super::batches::{self, Paired};
 use super::sides::Sides;
-use crate::bodies::Material;
 use crate::math::{Lanes, Lookup, Vec2s, Vector, lanes_of, set_bits};
+use crate::surface::Material;
 
 /// Eight contacts. What the solve pass needs comes first, so it loads half of the batch.
 /// Aligned, each half is exactly three cache lines.

@@ -16,7 +16,7 @@ use super::report::{Impulses, Solved};
 use super::sides::velocities;
 use super::tally::Tallies;
 use super::window::{Window, speed_spread};
-use crate::bodies::{Material, Table};
+use crate::bodies::Table;
 use crate::broad::Pair;
 use crate::buffer;
 use crate::colouring::{Colours, Palette, live_lanes};
@@ -24,6 +24,7 @@ use crate::math::{
     LaneOps, Lanes, Level, Lookup, Record, Records, Simd, Vector, pick, prefetch, with_best_simd,
 };
 use crate::pace::Tally;
+use crate::surface::Material;
 use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING};
 
 const ZERO: Lanes = Lanes::ZERO;
@@ -212,6 +213,14 @@ impl BallContacts {
     pub fn solved(&self) -> impl Iterator<Item = Solved> {
         self.batches.iter().enumerate().flat_map(move |(index, batch)| {
             live_lanes(&batch.a.rows().to_array()).map(move |lane| self.report(index, lane))
+        })
+    }
+
+    /// Those of one row.
+    pub fn solved_at(&self, row: u32) -> impl Iterator<Item = Solved> {
+        let row = u32x8::splat(row.wrapping_sub(self.start as u32));
+        self.batches.iter().enumerate().flat_map(move |(index, batch)| {
+            self.reports(index, bytemuck::cast(batch.a.rows().simd_eq(row) | batch.b.rows().simd_eq(row)))
         })
     }
 

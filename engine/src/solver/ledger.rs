@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::report::Solved;
 use crate::bodies::BodyId;
+use crate::lazy::Lazy;
 
 /// A contact, with the bodies that its rows stood for.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,8 @@ pub struct Ledger {
     /// How many entries there are, and how many were left when they were last merged.
     len: usize,
     merged: usize,
+    /// Each body of each entry, in order, with the list and the place of that entry.
+    by_body: Lazy<Vec<(BodyId, [u32; 2])>>,
 }
 
 impl Ledger {
@@ -46,12 +49,43 @@ impl Ledger {
         // The same pair may part in every slice.
         if self.len > 2 * self.merged + 4 * bodies {
             let merged = merge(self.entries.drain(..).flatten());
-            *self = Self { len: merged.len(), merged: merged.len(), entries: vec![merged.into()] };
+            *self = Self {
+                len: merged.len(),
+                merged: merged.len(),
+                entries: vec![merged.into()],
+                ..Self::default()
+            };
         }
     }
 
     pub fn lists(&self) -> &[Box<[Past]>] {
         &self.entries
+    }
+
+    /// Each contact of one body once, given those of the last slice.
+    pub fn of_body_with(&self, id: BodyId, last: impl Iterator<Item = Past>) -> Vec<Past> {
+        if self.entries.is_empty() {
+            return last.collect();
+        }
+        let Some(index) = self.by_body.get(|| self.index()) else {
+            return merge(
+                self.entries.iter().flatten().filter(|it| it.bodies.contains(&id)).copied().chain(last),
+            );
+        };
+        let own =
+            index[index.partition_point(|entry| entry.0 < id)..].iter().take_while(|entry| entry.0 == id);
+        merge(own.map(|&(_, [list, place])| self.entries[list as usize][place as usize]).chain(last))
+    }
+
+    fn index(&self) -> Vec<(BodyId, [u32; 2])> {
+        let mut index = Vec::with_capacity(2 * self.len);
+        for (entries, list) in self.entries.iter().zip(0..) {
+            index.extend(
+                entries.iter().zip(0..).flat_map(|(it, place)| it.bodies.map(|id| (id, [list, place]))),
+            );
+        }
+        index.sort_unstable();
+        index
     }
 
     /// Each contact of the step once, given those of its last slice.

@@ -12,11 +12,11 @@ use super::report::{Impulses, Solved};
 use super::sides::{Both, velocities};
 use super::tally::Tallies;
 use super::window::Window;
-use crate::bodies::Table;
+use crate::bodies::{BodyId, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette};
-use crate::math::{LaneOps, Lanes, Level, Record, Records, Vector, with_widest_simd};
-use crate::narrow::PartContact;
+use crate::math::{LaneOps, Lanes, Level, Record, Records, Vector, lanes_of, with_widest_simd};
+use crate::narrow::{ContactGroup, PartContact};
 use crate::pace::Tally;
 use crate::tuning::{CONTACT_DAMPING, FLUSH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY, SKIN};
 
@@ -93,8 +93,8 @@ impl ManifoldContacts {
     pub fn refresh(
         &mut self,
         start: usize,
-        [has_geometry, may_cohere]: [bool; 2],
-        shifts: &[Record],
+        has_geometry: bool,
+        (found, shifts): (&ContactGroup, &[Record]),
         context: &Context,
     ) {
         let against_obstacles = !self.driven.is_empty();
@@ -105,9 +105,10 @@ impl ManifoldContacts {
         for (index, batch) in self.batches.iter_mut().enumerate() {
             if !has_geometry {
                 let contacts = std::array::from_fn(|lane| &self.contacts[batch.members[lane] as usize]);
-                let packer = Packer { contacts, against_obstacles, context };
+                let packer =
+                    Packer { contacts, against_obstacles, amendments: &found.screened.amendments, context };
                 packer.fill(batch, start);
-                if may_cohere {
+                if found.may_cohere {
                     self.cohesions.extend(packer.cohesion(batch).map(|cohesion| (index, cohesion)));
                 }
                 if let Some(driven) = self.driven.get_mut(index) {
@@ -180,6 +181,14 @@ impl ManifoldContacts {
     /// The contacts of the last slice.
     pub fn solved(&self) -> impl Iterator<Item = Solved> {
         self.reports(|_, _| !Lanes::ZERO)
+    }
+
+    /// Those of one body.
+    pub fn solved_on(&self, id: BodyId) -> impl Iterator<Item = Solved> {
+        self.reports(move |_, batch| {
+            let is_its = |lane: usize| self.contacts[batch.members[lane] as usize].ids.contains(&id);
+            lanes_of(|lane| f32::from(is_its(lane))).simd_gt(Lanes::ZERO)
+        })
     }
 
     /// Those that have pushed, and bounced or approached at `speed` or more. Their window starts at row `start`.

@@ -44,6 +44,7 @@ use crate::bodies::{BodyId, Table};
 use crate::colouring::Strips;
 use crate::joints::Joints;
 use crate::math::Record;
+use crate::narrow::PartContact;
 use crate::pace::{Slice, Stretch, Tally};
 use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
@@ -163,6 +164,20 @@ impl Solver {
         self.ledger.with(last.map(|contact| Past { bodies: contact.bodies(&self.ids), contact }))
     }
 
+    /// Those of one body, which was dynamic in a row or else is an obstacle.
+    pub fn touched_by(&self, id: BodyId, row: Option<u32>) -> Vec<Past> {
+        let mut last = Vec::new();
+        match row.filter(|_| !self.groups.is_empty()) {
+            Some(row) => self.strips.groups_of(row).map(|index| &self.groups[index]).for_each(|group| {
+                last.extend(group.balls.solved_at(row));
+                last.extend(group.shapes.solved_on(id).chain(group.obstacles.solved_on(id)));
+            }),
+            None => last.extend(self.groups.iter().flat_map(|group| group.obstacles.solved_on(id))),
+        }
+        let last = last.into_iter().filter(|it| it.touched() || it.acted());
+        self.ledger.of_body_with(id, last.map(|contact| Past { bodies: contact.bodies(&self.ids), contact }))
+    }
+
     /// What `read` makes of the contacts of the last slice, open ones too, group by group. Those between
     /// bodies are left out where a group's rows are of no interest.
     pub fn read_solved<T: Send>(
@@ -216,13 +231,12 @@ impl Solver {
 
     /// The manifolds between the bodies of a group.
     #[cfg(feature = "snapshots")]
-    pub fn manifolds(&self, group: usize) -> &[crate::narrow::PartContact] {
+    pub fn manifolds(&self, group: usize) -> &[PartContact] {
         &self.groups[group].shapes.contacts
     }
 
-    /// The dynamic row and the obstacle row of each contact with an obstacle.
-    pub fn obstacle_contacts(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.groups.iter().flat_map(|group| &group.obstacles.contacts).map(|contact| contact.rows)
+    pub fn obstacle_contacts(&self) -> impl Iterator<Item = &PartContact> {
+        self.groups.iter().flat_map(|group| &group.obstacles.contacts)
     }
 
     /// Whether any contact between dynamic bodies is on a later part of one.

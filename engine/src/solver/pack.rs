@@ -60,13 +60,8 @@ impl Solver {
                 }
             });
             let has_geometry = group.keeps_manifolds && !are_new;
-            group.shapes.refresh(
-                window.start,
-                [has_geometry, contacts.may_cohere],
-                &contacts.anchors.shifts,
-                context,
-            );
-            group.obstacles.refresh(window.start, [false, contacts.may_cohere], &[], context);
+            group.shapes.refresh(window.start, has_geometry, (contacts, &contacts.anchors.shifts), context);
+            group.obstacles.refresh(window.start, false, (contacts, &[]), context);
         });
         self.ball_memory.strays.clear();
         self.rolling_memory.strays.clear();

@@ -4,15 +4,17 @@ use super::cohesion::Cohesion;
 use super::context::Context;
 use super::manifold_batch::{Batch, Point};
 use super::sides::{Axis, Inertias, Sides};
-use crate::bodies::Material;
+use crate::bodies::Table;
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
-use crate::narrow::{PartContact, Touches};
+use crate::narrow::{Amendment, PartContact, Touches};
+use crate::surface::Material;
 use crate::tuning::MAX_PUSH_DEPTH;
 
 /// Turns eight contacts into lanes.
 pub struct Packer<'a> {
     pub contacts: [&'a PartContact; WIDTH],
     pub against_obstacles: bool,
+    pub amendments: &'a [Amendment],
     pub context: &'a Context<'a>,
 }
 
@@ -42,11 +44,13 @@ impl Packer<'_> {
         batch.is_single = feature.simd_lt(Lanes::ZERO).all();
 
         let rolling_radius = batch.tangent_levers[0].abs().lesser(batch.tangent_levers[1].abs());
-        batch.rolling_arm = self.mix(Material::rolling_resistance_with) * rolling_radius;
+        batch.rolling_arm = self
+            .amend(self.mix(Material::rolling_resistance_with), |it| it.rolling_resistance)
+            * rolling_radius;
         batch.resists_rolling = batch.rolling_arm.simd_gt(Lanes::ZERO).any();
-        batch.friction = self.mix(Material::friction_with);
-        batch.surface_speed = self.mix(Material::surface_speed_with);
-        batch.restitution = self.mix(Material::restitution_with);
+        batch.friction = self.amend(self.mix(Material::friction_with), |it| it.friction);
+        batch.surface_speed = self.amend(self.mix(Material::surface_speed_with), |it| it.surface_speed);
+        batch.restitution = self.amend(self.mix(Material::restitution_with), |it| it.restitution);
     }
 
     /// That of a batch that has just been filled, if it has any. Friction then acts across the film,
@@ -66,6 +70,9 @@ impl Packer<'_> {
     fn mix(&self, combine: impl Fn(&Material, &Material) -> f32) -> Lanes {
         let Context { bodies, obstacles, .. } = self.context;
         let others = if self.against_obstacles { obstacles } else { bodies };
+        if bodies.has_surfaces() || others.has_surfaces() {
+            return self.mix_pieces(others, &combine);
+        }
         if let (Some(a), Some(b)) = (bodies.material.uniform(), others.material.uniform()) {
             return Lanes::splat(combine(a, b));
         }
@@ -73,6 +80,25 @@ impl Packer<'_> {
             let [a, b] = self.contacts[lane].rows;
             combine(&bodies.material[a as usize], &others.material[b as usize])
         })
+    }
+
+    #[inline(never)]
+    fn mix_pieces(&self, others: &Table, combine: &dyn Fn(&Material, &Material) -> f32) -> Lanes {
+        lanes_of(|lane| {
+            let [a, b] = self.contacts[lane].sides(self.context.bodies, others);
+            combine(a.material(), b.material())
+        })
+    }
+
+    /// Replaces the values that a hook has changed.
+    #[inline(always)]
+    fn amend(&self, values: Lanes, field: fn(&Amendment) -> f32) -> Lanes {
+        if self.amendments.is_empty() {
+            return values;
+        }
+        let amendment =
+            |lane: usize| self.amendments.get(self.contacts[lane].amendment.checked_sub(1)? as usize);
+        lanes_of(|lane| amendment(lane).map_or(values.as_array()[lane], field))
     }
 
     pub fn obstacle_velocities(&self) -> Records {

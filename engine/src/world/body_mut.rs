@@ -4,19 +4,20 @@ use glam::Vec2;
 
 use super::{BodyRef, World};
 use crate::bodies::{
-    Body, BodyId, BodyKind, Filter, Home, Inertia, Material, Motion, NO_ROW, Place, Row, Stale, Table, Traits,
+    Body, BodyId, BodyKind, Home, Inertia, Motion, NO_ROW, Place, Row, Stale, Table, Traits,
 };
 use crate::error::{Error, check};
 use crate::math::{Pose, wrap_angle};
 use crate::shape::Shape;
+use crate::surface::{Filter, Material};
 
 /// A body of a [`World`], to change. Each quantity is as [`Body`] describes it.
 ///
 /// A change that could move anything wakes it.
 #[derive(Debug)]
 pub struct BodyMut<'a> {
-    world: &'a mut World,
-    id: BodyId,
+    pub(super) world: &'a mut World,
+    pub(super) id: BodyId,
 }
 
 /// Declares setters that each change one field of a body's [`Motion`].
@@ -405,7 +406,7 @@ impl<'a> BodyMut<'a> {
         self.world.disturb(self.id);
     }
 
-    fn rebuild(&mut self, body: Body) -> Result<(), Error> {
+    pub(super) fn rebuild(&mut self, body: Body) -> Result<(), Error> {
         let new = body.to_row(self.world.time)?;
         self.world.store.check_room(&new, self.get().shape().part_count())?;
         self.replace(self.get().is_enabled(), |old| Row {

@@ -4,14 +4,15 @@ use glam::Vec2;
 
 use super::World;
 use crate::bodies::Fluid;
-use crate::bodies::{Body, BodyId, BodyKind, Filter, Home, Implied, Inertia, Material, Place, Table, Traits};
+use crate::bodies::{Body, BodyId, BodyKind, Home, Implied, Inertia, Place, Table, Traits};
 use crate::math::{Pose, rotation, unrotate};
 use crate::shape::Shape;
+use crate::surface::{Filter, Material};
 
 /// A body of a [`World`], to read. Each quantity is as [`Body`] describes it.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
-    world: &'a World,
+    pub(crate) world: &'a World,
     place: Place,
     pub(crate) table: &'a Table,
     pub(crate) row: usize,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use crate::bodies::{BodyId, Column, ObstacleChanges, Squeeze, Stale};
 use crate::broad::{BroadCache, BroadPhase, Obstacles, Recent};
+use crate::events::Departed;
 use crate::fluid::FluidPace;
 use crate::joints::Reaction;
 use crate::narrow::{Anchors, ContactGroup, NarrowPhase, PartContact};
@@ -36,6 +37,7 @@ pub(crate) struct Caches {
     islands: Vec<Island>,
     touching: Vec<[BodyId; 2]>,
     hitting: Vec<[BodyId; 2]>,
+    departed: [Vec<(BodyId, u64)>; 4],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +78,7 @@ impl World {
             islands: self.sleep.islands.values().cloned().collect(),
             touching: self.events.touching.sorted(),
             hitting: self.events.hits.hitting.clone(),
+            departed: self.events.departed.sorted(),
         }
     }
 
@@ -134,6 +137,7 @@ impl World {
         self.sleep.adopt(caches.islands, &self.store);
         self.events.touching.add(&caches.touching);
         self.events.hits.hitting = caches.hitting;
+        self.events.departed = Departed::from_sorted(caches.departed);
         Some(())
     }
 }

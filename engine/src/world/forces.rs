@@ -105,8 +105,9 @@ impl World {
     pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
         explosion.validate()?;
         let (bodies, mut struck) = (&self.store.dynamic, Vec::new());
+        let wrap = self.settings.wrap().periodic();
         for row in 0..bodies.len() {
-            if let Some((velocity, spin)) = explosion.strike(bodies, row) {
+            if let Some((velocity, spin)) = explosion.strike(bodies, row, wrap) {
                 check::vector("velocity after the explosion", velocity)?;
                 check::finite("angular velocity after the explosion", spin)?;
                 struck.push((bodies.id[row], velocity, spin));

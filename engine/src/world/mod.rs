@@ -11,6 +11,7 @@ mod forces;
 mod hash;
 mod joint_sums;
 mod joints;
+mod origin;
 mod pair_forces;
 mod population;
 mod query;
@@ -20,6 +21,7 @@ mod soft;
 mod sources;
 mod step;
 mod stress;
+mod surfaces;
 mod targets;
 mod waking;
 
@@ -41,6 +43,7 @@ use crate::fluid::FluidSolver;
 use crate::forces::Forces;
 use crate::index::QueryIndex;
 use crate::joints::Joints;
+use crate::narrow::Screen;
 use crate::pair_forces::PairForces;
 use crate::settings::{Bounds, Settings};
 use crate::sleep::Sleep;
@@ -56,6 +59,8 @@ use query::Sensors;
 pub struct World {
     pub(crate) settings: Settings,
     pub(crate) time: f64,
+    /// The sum of the shifts of the origin.
+    pub(crate) origin: glam::DVec2,
     pub(crate) store: Store,
     /// The body that stands for the bounds.
     pub(crate) walls: Option<BodyId>,
@@ -67,6 +72,7 @@ pub struct World {
     pub(crate) forces: Forces,
     pub(crate) pair_forces: PairForces,
     pub(crate) obstacles: Obstacles,
+    pub(crate) screen: Screen,
     pub(crate) zones: Zones,
     pub(crate) fluid: FluidSolver,
     pub(crate) soft_bodies: SoftBodies,
@@ -76,6 +82,8 @@ pub struct World {
     /// The length of the last step.
     pub(crate) last_dt: f32,
     pub(crate) stats: Stats,
+    /// Room for the columns that users write. It is empty between calls.
+    scratch: Vec<f32>,
 }
 
 impl World {
@@ -98,6 +106,7 @@ impl World {
         let mut world = Self {
             settings,
             time: 0.0,
+            origin: glam::DVec2::ZERO,
             store: Store::default(),
             walls: None,
             targets: Default::default(),
@@ -107,6 +116,7 @@ impl World {
             forces: Forces::default(),
             pair_forces: PairForces::default(),
             obstacles: Obstacles::default(),
+            screen: Screen::default(),
             zones: Zones::default(),
             fluid: FluidSolver::default(),
             soft_bodies: SoftBodies::default(),
@@ -115,6 +125,7 @@ impl World {
             index: QueryIndex::default(),
             last_dt: 0.0,
             stats: Stats::default(),
+            scratch: Vec::new(),
         };
         world.set_bounds(settings.bounds)?;
         Ok(world)
@@ -236,7 +247,7 @@ impl World {
             self.remove(old)?;
         }
         self.walls = walls;
-        self.zones.all.iter_mut().for_each(|zone| zone.broad.forget());
+        self.zones.forget_pairs();
         self.pair_forces.forget_lists();
         self.change_settings(settings)
     }

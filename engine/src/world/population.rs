@@ -167,13 +167,21 @@ impl World {
             for joint in self.joints.of(id).collect::<Vec<_>>() {
                 self.detach(joint);
             }
-            self.store.remove(self.store.place(id));
+            let row = self.store.remove(self.store.place(id));
+            self.events.departed.note(id, row.user_data);
         }
     }
 
     /// Whether the handle names a body of this world.
     pub fn contains(&self, id: BodyId) -> bool {
         self.store.find(id).is_ok()
+    }
+
+    /// The [user data](Body::user_data) of a body that is in this world, or that is gone and is named by one of
+    /// the last step's [events](Self::events).
+    #[doc(alias = "b2Body_GetUserData")]
+    pub fn user_data(&self, id: BodyId) -> Option<u64> {
+        self.body(id).map_or_else(|_| self.events.departed.user_data(id), |body| Some(body.user_data()))
     }
 
     /// How many bodies there are, of every kind.

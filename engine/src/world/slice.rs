@@ -8,6 +8,7 @@ use crate::events::BrokenJoint;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
 use crate::pace::{Budget, Cut, Need, Slice, Typical};
+use crate::soft::Surroundings;
 use crate::solver::{Census, Context, Motions, Press};
 use crate::stats::{Cap, Stage};
 use crate::tuning::CRUSHED;
@@ -24,7 +25,7 @@ impl World {
     /// Simulates as much of what is left of the step as one search for contacts is good for.
     /// Returns the bodies that are no longer finite.
     pub(super) fn run_slice(&mut self, course: Course, budget: &mut Budget) -> Vec<BodyId> {
-        let step = budget.step;
+        let (step, elapsed) = (budget.step, budget.step - budget.left);
         let (known, mut cut) = self.timed(Stage::Broad, |world| world.find_pairs(course, budget));
         self.timed(Stage::Forces, |world| world.sum_forces(step, cut));
         let found = loop {
@@ -41,6 +42,7 @@ impl World {
                 break found;
             }
         };
+        self.note_waivers();
         let typical = self.typical(step);
         let Zone { pace, broad, .. } = self.zones.current_mut();
         let mut slice = pace.slice(cut, budget, &typical, &self.settings);
@@ -54,7 +56,7 @@ impl World {
         self.timed(Stage::Colouring, |world| world.colour(slice));
         self.timed(Stage::Solver, |world| world.solve(course, slice));
         self.timed(Stage::Events, |world| world.observe(&slice, found, &typical, budget));
-        let broken = self.timed(Stage::Advance, |world| world.advance(&slice));
+        let broken = self.timed(Stage::Advance, |world| world.advance(&slice, elapsed));
         self.timed(Stage::Forces, |world| world.finish_pair_forces(course, &slice, budget));
         broken
     }
@@ -87,7 +89,7 @@ impl World {
     }
 
     pub(super) fn sum_forces(&mut self, step: f32, cut: Cut) {
-        self.forces.update(&self.store, self.settings.gravity, step, cut);
+        self.forces.update(&self.store, self.settings.gravity, self.settings.wrap().periodic(), step, cut);
     }
 
     pub(super) fn typical(&self, step: f32) -> Typical {
@@ -95,9 +97,10 @@ impl World {
     }
 
     fn find_contacts(&mut self, step: f32, dt: f32) -> Need {
-        let Self { store, obstacles, forces, settings, zones, stats, .. } = self;
+        let Self { store, obstacles, forces, screen, settings, zones, stats, .. } = self;
         let Zone { broad, narrow, .. } = zones.current_mut();
-        let inputs = Inputs { store, obstacles, pushes: &forces.pushes, wrap: settings.wrap(), step, dt };
+        let inputs =
+            Inputs { store, obstacles, pushes: &forces.pushes, screen, wrap: settings.wrap(), step, dt };
         let need = narrow.update(broad, inputs);
         stats.collided += narrow.groups.iter().map(|group| group.collided).sum::<usize>();
         stats.crowded =
@@ -105,14 +108,19 @@ impl World {
         need
     }
 
+    fn note_waivers(&mut self) {
+        let groups = self.zones.current().narrow.groups.iter();
+        self.screen.renew(groups.flat_map(|group| group.screened.waivers.iter().copied()), &self.store);
+    }
+
     fn prepare_pressure(&mut self, course: Course, slice: &Slice) {
         let broad = &self.zones.current().broad;
         if broad.sorted || !broad.renewed.is_empty() {
             self.pair_forces.follow_rows(&self.store, self.settings.wrap());
         }
-        self.soft_bodies.locate(&self.store, &self.joints);
+        self.soft_bodies.locate(&self.store, &self.joints, self.settings.wrap());
         if course.has_fluid {
-            self.fluid.prepare(&self.store, &self.obstacles, self.settings.wrap(), slice);
+            self.fluid.prepare(&self.store, &self.obstacles, &self.screen, self.settings.wrap(), slice);
         }
     }
 
@@ -168,12 +176,18 @@ impl World {
         stats.sorts += usize::from(broad.sorted);
     }
 
-    fn advance(&mut self, slice: &Slice) -> Vec<BodyId> {
-        let Self { store, obstacles, zones, .. } = self;
+    fn advance(&mut self, slice: &Slice, elapsed: f32) -> Vec<BodyId> {
+        let Self { store, obstacles, screen, sensors, zones, .. } = self;
         let (Zone { broad, solver, .. }, wrap, dt) =
             (zones.current_mut(), self.settings.wrap(), slice.length);
-        self.soft_bodies.guard(store, broad.solid_rows(), &mut solver.motions, dt);
-        Guard { store, obstacles, broad, wrap, dt }.confine(&mut solver.motions.shifts);
+        self.soft_bodies.guard(
+            Surroundings { store, screen, wrap },
+            broad.solid_rows(),
+            &mut solver.motions,
+            dt,
+        );
+        Guard { store, obstacles, broad, screen, wrap, dt }.confine(&mut solver.motions.shifts);
+        sensors.tracks.follow(store, &solver.motions.shifts, [elapsed, elapsed + dt], slice.step);
         let broken = advance::bodies(&mut store.dynamic, store.awake, &solver.motions, wrap);
         self.conclude_joints(slice);
         broken

@@ -29,7 +29,7 @@ impl World {
     ///
     /// # Panics
     ///
-    /// If the closure of a custom field or law does. The step first ends without such closures, so the
+    /// If the closure of a custom field, a custom law or the contact hook does. The step first ends without such closures, so the
     /// world is whole and can be stepped again.
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         self.step_after(dt, || ())
@@ -45,7 +45,7 @@ impl World {
     }
 
     fn step_after(&mut self, dt: f32, start: fn()) -> Result<(), Error> {
-        check::that(dt == 0.0 || (1e-12..=1e12).contains(&dt), "dt", dt, "zero, or between 1e-12 and 1e12")?;
+        check::time_step(dt)?;
         if dt == 0.0 {
             self.events.begin_step();
             return Ok(());
@@ -55,7 +55,8 @@ impl World {
             start();
             outcome = self.run_zones(dt);
         });
-        let panics = [&mut self.forces.panics, &mut self.pair_forces.panics].map(std::mem::take);
+        let panics = [&mut self.forces.panics, &mut self.pair_forces.panics, &mut self.screen.panics]
+            .map(std::mem::take);
         panics.into_iter().for_each(Panics::resume);
         outcome
     }
@@ -74,8 +75,10 @@ impl World {
         (self.stats, self.last_dt) = (Stats::default(), dt);
         self.stats.charge(Stage::Forces, start.elapsed());
         self.events.begin_step();
+        self.events.departed.age();
         self.aim_at_targets(dt);
         self.timed(Stage::Broad, |world| world.arrange_zones(dt));
+        self.timed(Stage::Events, |world| world.watch_sensors(dt));
         let departures = Departures::of(&self.store.obstacles, &self.obstacles.kinematic_rows);
         let (rest_steps, mut sleepers, mut efforts) = (self.sleep.watch.tick(), Vec::new(), Vec::new());
         self.fluid.pace.slices = 0;
@@ -205,10 +208,14 @@ impl World {
         }
         self.events.end_step(&self.store);
         self.put_to_sleep(sleepers);
-        departures.broken(&self.store.obstacles).into_iter().for_each(|id| self.put_aside(id));
+        let broken = departures.broken(&self.store.obstacles);
         self.stop_at_targets();
+        self.wrap_kinematic_bodies();
+        broken.into_iter().for_each(|id| self.put_aside(id));
         self.tend_soft_bodies();
+        let crossings = self.find_crossings(dt);
         self.run_sources(dt);
-        self.update_sensors();
+        self.update_sensors(&crossings);
+        self.events.departed.age();
     }
 }

@@ -1,4 +1,4 @@
-//! Carries kinematic bodies to the poses that they were given for the end of the step.
+//! Carries kinematic bodies to the poses that they were given for the end of the step, and across seams.
 
 use glam::Vec2;
 
@@ -7,10 +7,22 @@ use crate::math::wrap_angle;
 
 impl World {
     pub(super) fn aim_at_targets(&mut self, dt: f32) {
+        let wrap = self.settings.wrap().periodic();
         for (&id, &(position, angle)) in &self.targets {
             let (row, obstacles) = (self.store.place(id).row, &mut self.store.obstacles);
-            obstacles.set_velocity(row, (position - obstacles.position(row)) / dt);
+            obstacles.set_velocity(row, wrap.shortest(position - obstacles.position(row)) / dt);
             obstacles.spin[row] = wrap_angle(angle - obstacles.angle[row]) / dt;
+        }
+    }
+
+    /// Brings back the kinematic bodies that have left a periodic world.
+    pub(super) fn wrap_kinematic_bodies(&mut self) {
+        let (wrap, obstacles) = (self.settings.wrap(), &mut self.store.obstacles);
+        if wrap.is_periodic {
+            let rows = self.obstacles.kinematic_rows.iter().map(|&row| row as usize);
+            for row in rows.filter(|&row| obstacles.is_finite(row)).collect::<Vec<_>>() {
+                obstacles.set_position(row, wrap.point_inside(obstacles.position(row)));
+            }
         }
     }
 

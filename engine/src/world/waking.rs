@@ -53,7 +53,8 @@ impl World {
         let areas = (0..parts)
             .map(|index| table.part(row, index, pose))
             .map(|part| part.bounds().grown(SKIN * part.thickness));
-        let keys: Vec<u32> = areas.flat_map(|area| self.sleep.islands_in(area)).collect();
+        let keys: Vec<u32> =
+            areas.flat_map(|area| self.sleep.islands_around(area, self.settings.wrap())).collect();
         self.wake_islands(keys);
         joined.into_iter().for_each(|body| self.wake_body(body));
     }

@@ -72,6 +72,11 @@ impl Zones {
         self.all.len() > 1
     }
 
+    /// Makes the next step sort and pair everything.
+    pub fn forget_pairs(&mut self) {
+        self.all.iter_mut().for_each(|zone| zone.broad.forget());
+    }
+
     /// The awake rows of a zone.
     pub fn rows(&self, zone: usize, store: &Store) -> Range<usize> {
         let first = self.all[..zone].iter().map(|zone| zone.rows).sum();

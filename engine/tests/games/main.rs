@@ -2,6 +2,13 @@
 //!
 //! Unless a test says otherwise: metres, and steps of 1/60 s.
 
+mod bulk;
+mod character;
+mod origin;
+mod questions;
+mod seams;
+mod sensors;
+mod surfaces;
 mod traps;
 
 use shingle::*;
@@ -48,6 +55,40 @@ impl Bench for World {
 
     fn run(&mut self, seconds: f32) {
         (0..(seconds / DT).round() as usize).for_each(|_| self.step(DT).unwrap());
+    }
+}
+
+/// The same on every target, as the standard library's is not.
+fn direction(degrees: f32) -> Vec2 {
+    Vec2::new(libm::cosf(degrees.to_radians()), libm::sinf(degrees.to_radians()))
+}
+
+/// A fixed box between two corners.
+fn block(min: impl Into<Vec2>, max: impl Into<Vec2>) -> Body {
+    let (min, max) = (min.into(), max.into());
+    Body::fixed(Shape::rect(max.x - min.x, max.y - min.y)).position(min.midpoint(max))
+}
+
+/// Balls of radius 0.25 in a bin 20 wide, asleep.
+fn sleeping_pile(count: usize) -> World {
+    let mut world = earth();
+    world.set_bounds(Some(Bounds::new([0.0, 0.0], [20.0, 60.0]))).unwrap();
+    let fill = Fill::new(Region::rect([0.0, 0.0], [20.0, 60.0]), ball(0.25).rolling_resistance(0.2));
+    world.fill(fill.radii(0.2, 0.25).limit(count)).unwrap();
+    world.run(15.0);
+    assert_eq!(world.columns().awake, 0);
+    world
+}
+
+/// Checks that a restored world goes on as this one does. `mend` gives it its closures again.
+fn assert_resumes(world: &mut World, seconds: f32, mend: impl Fn(&mut World)) {
+    let mut copy = World::restore(&world.snapshot()).unwrap();
+    mend(&mut copy);
+    for _ in 0..(seconds / DT).round() as usize {
+        [&mut *world, &mut copy].into_iter().for_each(|world| world.run(DT));
+        assert_eq!(copy.state_hash(), world.state_hash());
+        assert_eq!(copy.events().sensor_entered(), world.events().sensor_entered());
+        assert_eq!(copy.events().sensor_left(), world.events().sensor_left());
     }
 }
 

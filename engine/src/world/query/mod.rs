@@ -5,15 +5,24 @@
 //! are ordered by distance and handle, so they never show how they were found.
 
 mod casts;
+mod crossings;
+mod initial;
 mod overlaps;
 mod sensors;
+mod tracks;
+mod visits;
 
 pub use casts::QueryHit;
 pub(crate) use sensors::Sensors;
 
+use glam::Vec2;
+
 use super::{BodyRef, World};
-use crate::bodies::{BodyId, BodyKind, Filter, Table};
-use crate::index::{self, Candidate, Probe};
+use crate::bodies::{BodyId, BodyKind, PartRef};
+use crate::index::{self, Candidate, Extent, Probe};
+use crate::math::Aabb;
+use crate::shape::Convex;
+use crate::surface::Filter;
 
 /// A choice of bodies to ask about. It starts as every enabled body that is not a sensor.
 ///
@@ -32,6 +41,7 @@ use crate::index::{self, Candidate, Probe};
 /// ```
 #[derive(Clone, Copy)]
 #[must_use]
+#[doc(alias("QueryPipeline", "QueryFilter", "b2QueryFilter"))]
 pub struct Query<'a> {
     world: &'a World,
     mask: Option<u32>,
@@ -41,6 +51,7 @@ pub struct Query<'a> {
     /// The sets of the [index] that are searched.
     sets: u8,
     sensors: bool,
+    ignores_start: bool,
     excluded: BodyId,
     test: Option<&'a (dyn Fn(BodyRef) -> bool + Sync)>,
 }
@@ -57,9 +68,16 @@ impl World {
             kinds: u8::MAX,
             sets: u8::MAX,
             sensors: false,
+            ignores_start: false,
             excluded,
             test: None,
         }
+    }
+
+    /// Builds the index of queries now. Until the world next changes, no query that fills a buffer or calls
+    /// a closure then allocates. Left alone, the 25th query after a step builds it.
+    pub fn prepare_queries(&self) {
+        self.index.prepare(&self.store);
     }
 }
 
@@ -84,6 +102,13 @@ impl<'a> Query<'a> {
         Self { sensors, ..self }
     }
 
+    /// Whether casts pass over the convex [parts](crate::Shape::parts) that they start in touch with, and
+    /// those flush with them. So a box can be cast along the floor that it rests on, tiles and all.
+    #[doc(alias("stop_at_penetration", "canEncroach"))]
+    pub fn ignoring_start(self, ignores_start: bool) -> Self {
+        Self { ignores_start, ..self }
+    }
+
     /// Leaves out one body, such as the one that asks. A later call replaces it.
     pub fn excluding(self, body: BodyId) -> Self {
         Self { excluded: body, ..self }
@@ -100,30 +125,77 @@ impl<'a> Query<'a> {
     }
 
     #[inline]
-    fn admits_row(&self, table: &Table, row: usize) -> bool {
-        let filter = table.filter[row];
-        self.takes(table.kind[row])
-            && (self.sensors || !table.traits[row].sensor)
+    fn admits_part(&self, part: PartRef) -> bool {
+        let filter = part.filter();
+        self.takes(part.table.kind[part.row])
+            && (self.sensors || !part.is_sensor())
             && self.mask.is_none_or(|mask| filter.layers & mask != 0)
             && self.filter.is_none_or(|own| own.meets(filter))
     }
 
-    fn admits(&self, id: BodyId) -> bool {
-        let body = BodyRef::new(self.world, self.world.store.place(id));
-        self.admits_row(body.table, body.row) && self.test.is_none_or(|test| test(body))
+    /// Visits the chosen bodies, or parts of them, that the probe meets on this side of the seams.
+    #[inline]
+    fn search(&self, probe: &Probe, mut visit: impl FnMut(Candidate)) {
+        let (World { index, store, .. }, crowd) = (self.world, &self.world.store.dynamic);
+        let is_alike =
+            crowd.filter.uniform().is_some() && crowd.traits.uniform().is_some() && !crowd.has_surfaces();
+        let takes_crowd =
+            is_alike && crowd.len() > 0 && self.test.is_none() && self.admits_part(crowd.part_ref(0, 0));
+        let sets = if self.takes(BodyKind::Fixed) { self.sets } else { self.sets & !index::FIXED };
+        index.search(store, probe, sets, |found| match found.id == self.excluded {
+            true => {}
+            false if found.is_dynamic && takes_crowd => visit(found),
+            false => self.sift(found, &mut visit),
+        });
     }
 
-    /// Visits the chosen bodies, or parts of them, that the probe meets.
-    #[inline]
-    pub(crate) fn search(&self, probe: &Probe, mut visit: impl FnMut(Candidate)) {
-        let (World { index, store, .. }, crowd) = (self.world, &self.world.store.dynamic);
-        let is_alike = crowd.filter.uniform().is_some() && crowd.traits.uniform().is_some();
-        let takes_crowd = is_alike && crowd.len() > 0 && self.test.is_none() && self.admits_row(crowd, 0);
-        let sets = if self.takes(BodyKind::Fixed) { self.sets } else { self.sets & !index::FIXED };
-        index.search(store, probe, sets, |found| {
-            if found.id != self.excluded && (found.is_dynamic && takes_crowd || self.admits(found.id)) {
+    /// Visits what is chosen of a candidate: all, nothing, or some of its pieces.
+    fn sift(&self, found: Candidate, visit: &mut dyn FnMut(Candidate)) {
+        let body @ BodyRef { table, row, .. } = BodyRef::new(self.world, self.world.store.place(found.id));
+        let passes = || self.test.is_none_or(|test| test(body));
+        if table.surfaces(row).is_none() {
+            if self.admits_part(table.part_ref(row, 0)) && passes() {
                 visit(found);
             }
+        } else {
+            let mut parts =
+                found.parts(table, row).filter(|&it| self.admits_part(table.part_ref(row, it))).peekable();
+            if parts.peek().is_some() && passes() {
+                parts.for_each(|part| visit(Candidate { extent: Extent::Part(part as u32), ..found }));
+            }
+        }
+    }
+
+    /// The shifts that take an area to each of its copies in a periodic world. Otherwise there is only zero.
+    #[inline]
+    fn shifts_of(&self, area: Aabb) -> impl Iterator<Item = Vec2> + use<> {
+        self.world.settings.wrap().periodic().shifts_of(area)
+    }
+
+    /// Visits what is near an area, each with the shift that takes the area to its side of the seams.
+    #[inline]
+    pub(crate) fn search_over(&self, area: Aabb, mut visit: impl FnMut(Candidate, Vec2)) {
+        for shift in self.shifts_of(area) {
+            self.search(&Probe::over(area.moved(shift)), |found| visit(found, shift));
+        }
+    }
+
+    /// Visits each part whose box meets an area, perhaps twice. The area and the part are given about
+    /// `origin`, and the visitor is told where that is on the part's side of the seams.
+    pub(crate) fn parts_near(
+        &self,
+        area: Aabb,
+        origin: Vec2,
+        mut visit: impl FnMut(PartRef<'a>, Vec2, &Convex),
+    ) {
+        let store = &self.world.store;
+        self.search_over(area.moved(origin), |found, shift| {
+            let place = store.place(found.id);
+            found.for_parts(store, origin + shift, |index, part| {
+                if part.bounds().overlaps(&area) {
+                    visit(store.table(place.home).part_ref(place.row, index), origin + shift, part);
+                }
+            });
         });
     }
 }

@@ -22,9 +22,18 @@ impl Query<'_> {
     ///
     /// If a number is not finite.
     pub fn at_point(&self, point: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
+        collected(|ids| self.at_point_into(point, ids))
+    }
+
+    /// As [`at_point`](Self::at_point), in place of a buffer's contents.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn at_point_into(&self, point: impl Into<Vec2>, ids: &mut Vec<BodyId>) -> Result<(), Error> {
         let point = point.into();
         check::vector("point", point)?;
-        self.in_circle(point, 0.0)
+        self.in_disc(point, 0.0, ids)
     }
 
     /// The bodies that touch a disc, in the order of their handles.
@@ -33,14 +42,31 @@ impl Query<'_> {
     ///
     /// If a number is not finite, or the radius is negative.
     pub fn in_circle(&self, center: impl Into<Vec2>, radius: f32) -> Result<Vec<BodyId>, Error> {
-        self.in_disc(center.into(), radius)
+        collected(|ids| self.in_circle_into(center, radius, ids))
     }
 
-    fn in_disc(&self, center: Vec2, radius: f32) -> Result<Vec<BodyId>, Error> {
+    /// As [`in_circle`](Self::in_circle), in place of a buffer's contents.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn in_circle_into(
+        &self,
+        center: impl Into<Vec2>,
+        radius: f32,
+        ids: &mut Vec<BodyId>,
+    ) -> Result<(), Error> {
+        self.in_disc(center.into(), radius, ids)
+    }
+
+    fn in_disc(&self, center: Vec2, radius: f32, ids: &mut Vec<BodyId>) -> Result<(), Error> {
         check::vector("center", center)?;
         check::non_negative("radius", radius)?;
         let store = &self.world.store;
-        Ok(self.collect(Aabb::around(center, radius), |found| found.touches_disc(store, center, radius)))
+        self.collect(Aabb::around(center, radius), ids, |found, shift| {
+            found.touches_disc(store, center + shift, radius)
+        });
+        Ok(())
     }
 
     /// The bodies that touch the box between two opposite corners, in the order of their handles.
@@ -49,10 +75,25 @@ impl Query<'_> {
     ///
     /// If a number is not finite.
     pub fn in_rect(&self, corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
+        collected(|ids| self.in_rect_into(corner, opposite, ids))
+    }
+
+    /// As [`in_rect`](Self::in_rect), in place of a buffer's contents.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn in_rect_into(
+        &self,
+        corner: impl Into<Vec2>,
+        opposite: impl Into<Vec2>,
+        ids: &mut Vec<BodyId>,
+    ) -> Result<(), Error> {
         let corners = [corner.into(), opposite.into()];
         corners.iter().try_for_each(|&corner| check::vector("corner", corner))?;
         let area = Aabb { min: corners[0].min(corners[1]), max: corners[0].max(corners[1]) };
-        Ok(self.collect(area, |found| self.touches_box(found, area)))
+        self.collect(area, ids, |found, shift| self.touches_box(found, area.moved(shift)));
+        Ok(())
     }
 
     fn touches_box(&self, found: &Candidate, area: Aabb) -> bool {
@@ -84,9 +125,27 @@ impl Query<'_> {
         position: impl Into<Vec2>,
         angle: f32,
     ) -> Result<Vec<BodyId>, Error> {
+        collected(|ids| self.in_shape_into(shape, position, angle, ids))
+    }
+
+    /// As [`in_shape`](Self::in_shape), in place of a buffer's contents.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn in_shape_into(
+        &self,
+        shape: &Shape,
+        position: impl Into<Vec2>,
+        angle: f32,
+        ids: &mut Vec<BodyId>,
+    ) -> Result<(), Error> {
         let position = position.into();
         check_placed(shape, position, angle)?;
-        Ok(self.touching(turned_parts(shape, angle), position))
+        ids.clear();
+        turned_parts(shape, angle).for_each(|part| self.add_touching(&part, position, ids));
+        put_in_order(ids);
+        Ok(())
     }
 
     /// Whether no body touches a shape at a pose. It stops at the first that does.
@@ -102,41 +161,52 @@ impl Query<'_> {
 
     /// Whether no body touches a part that is given about `origin`.
     pub(crate) fn is_clear_of(&self, part: &Convex, origin: Vec2) -> bool {
-        let (probe, mut is_clear) = (Probe::over(part.bounds().moved(origin)), true);
-        self.search(&probe, |found| {
-            if found.touches(&self.world.store, origin, part) {
-                is_clear = false;
-                probe.stop();
-            }
-        });
-        is_clear
+        let area = part.bounds().moved(origin);
+        self.shifts_of(area).all(|shift| {
+            let (probe, mut is_clear) = (Probe::over(area.moved(shift)), true);
+            self.search(&probe, |found| {
+                if found.touches(&self.world.store, origin + shift, part) {
+                    is_clear = false;
+                    probe.stop();
+                }
+            });
+            is_clear
+        })
     }
 
     /// The bodies that touch parts that are given about `origin`.
     pub(crate) fn touching(&self, parts: impl Iterator<Item = Convex>, origin: Vec2) -> Vec<BodyId> {
         let mut ids = Vec::new();
-        for part in parts {
-            self.search(&Probe::over(part.bounds().moved(origin)), |found| {
-                ids.extend(found.touches(&self.world.store, origin, &part).then_some(found.id));
-            });
-        }
-        in_order(ids)
+        parts.for_each(|part| self.add_touching(&part, origin, &mut ids));
+        put_in_order(&mut ids);
+        ids
+    }
+
+    pub(super) fn add_touching(&self, part: &Convex, origin: Vec2, ids: &mut Vec<BodyId>) {
+        self.search_over(part.bounds().moved(origin), |found, shift| {
+            ids.extend(found.touches(&self.world.store, origin + shift, part).then_some(found.id));
+        });
     }
 
     #[inline]
-    fn collect(&self, area: Aabb, touches: impl Fn(&Candidate) -> bool) -> Vec<BodyId> {
-        let mut ids = Vec::with_capacity(32);
-        self.search(&Probe::over(area), |found| {
-            if touches(&found) {
+    fn collect(&self, area: Aabb, ids: &mut Vec<BodyId>, touches: impl Fn(&Candidate, Vec2) -> bool) {
+        ids.clear();
+        self.search_over(area, |found, shift| {
+            if touches(&found, shift) {
                 ids.push(found.id);
             }
         });
-        in_order(ids)
+        put_in_order(ids);
     }
 }
 
-fn in_order(mut ids: Vec<BodyId>) -> Vec<BodyId> {
+#[inline]
+fn collected(fill: impl FnOnce(&mut Vec<BodyId>) -> Result<(), Error>) -> Result<Vec<BodyId>, Error> {
+    let mut ids = Vec::with_capacity(32);
+    fill(&mut ids).map(|()| ids)
+}
+
+pub(super) fn put_in_order(ids: &mut Vec<BodyId>) {
     ids.sort_unstable_by_key(|id| id.0.slot);
     ids.dedup();
-    ids
 }

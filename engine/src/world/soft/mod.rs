@@ -98,8 +98,12 @@ impl World {
     pub fn cut_soft_bodies(&mut self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<usize, Error> {
         let blade = [from.into(), to.into()];
         blade.iter().try_for_each(|&end| check::vector("an end of the cut", end))?;
-        let is_cut =
-            |&link: &JointId| self.joint(link).is_ok_and(|link| segments_cross(link.anchors(), blade));
+        let wrap = self.settings.wrap();
+        let crosses = |[from, to]: [Vec2; 2]| {
+            let link = [from, to - wrap.laps_in(to - from)];
+            wrap.images().any(|image| segments_cross(link.map(|end| end + image), blade))
+        };
+        let is_cut = |&link: &JointId| self.joint(link).is_ok_and(|link| crosses(link.anchors()));
         let cut: Vec<JointId> = self.soft_bodies().flat_map(|soft| soft.links()).filter(is_cut).collect();
         cut.iter().try_for_each(|&link| self.remove_joint(link))?;
         self.tend_soft_bodies();

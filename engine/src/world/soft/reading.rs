@@ -12,7 +12,8 @@ use crate::world::{BodyRef, World};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SoftOutline {
-    /// The centres of its points, in order. A closed one runs from x towards y.
+    /// The centres of its points, in order. A closed one runs from x towards y. At a seam they carry on
+    /// past the edge of the world.
     pub points: Vec<Vec2>,
     /// Whether the last point is linked to the first.
     pub closed: bool,
@@ -75,17 +76,19 @@ impl<'a> SoftBodyRef<'a> {
 
     /// The point that is now nearest to a position, to grab, pin or join.
     pub fn nearest_point(&self, position: impl Into<Vec2>) -> BodyId {
-        let position = position.into();
-        let distances = self.bodies().map(|body| (body.position().distance_squared(position), body.id()));
+        let (position, wrap) = (position.into(), self.world.settings.wrap());
+        let distances =
+            self.bodies().map(|body| (wrap.shortest(body.position() - position).length_squared(), body.id()));
         distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id).unwrap_or_default()
     }
 
     /// The centre of mass of its points.
     pub fn center_of_mass(&self) -> Vec2 {
-        let (moment, mass) = self.bodies().fold((glam::DVec2::ZERO, 0.0), |(moment, mass), body| {
-            (moment + body.position().as_dvec2() * f64::from(body.mass()), mass + f64::from(body.mass()))
+        let points = self.unbroken(self.bodies()).zip(self.bodies().map(|body| f64::from(body.mass())));
+        let (moment, mass) = points.fold((glam::DVec2::ZERO, 0.0), |(moment, mass), (position, own)| {
+            (moment + position.as_dvec2() * own, mass + own)
         });
-        (moment / mass).as_vec2()
+        self.world.settings.wrap().point_inside((moment / mass).as_vec2())
     }
 
     /// Its skin: one outline while that is whole, and one for each piece once it is torn.
@@ -100,7 +103,7 @@ impl<'a> SoftBodyRef<'a> {
         let runs = links.split(Option::is_none).filter_map(|run| {
             let last = run.last()?.filter(|_| !closed).map(|[_, to]| to);
             let ids = run.iter().flatten().map(|&[from, _]| from).chain(last);
-            let points = ids.filter_map(|id| Some(self.world.body(id).ok()?.position())).collect();
+            let points = self.unbroken(ids.filter_map(|id| self.world.body(id).ok())).collect();
             Some(SoftOutline { points, closed })
         });
         runs.collect()
@@ -115,6 +118,14 @@ impl<'a> SoftBodyRef<'a> {
     /// That area at rest, with a blob's inflation. Zero for a rope.
     pub fn rest_area(&self) -> f32 {
         self.spawned.area
+    }
+
+    /// The positions of some points, each on the same side of the seams as the one before.
+    fn unbroken(&self, points: impl Iterator<Item = BodyRef<'a>>) -> impl Iterator<Item = Vec2> {
+        let wrap = self.world.settings.wrap();
+        points.map(|body| body.position()).scan(None, move |last: &mut Option<Vec2>, at| {
+            Some(*last.insert(last.map_or(at, |last| at - wrap.laps_in(at - last))))
+        })
     }
 
     fn bodies(&self) -> impl DoubleEndedIterator<Item = BodyRef<'a>> + use<'a> {

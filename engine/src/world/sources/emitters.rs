@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::bodies::{Body, BodyId};
 use crate::error::Error;
-use crate::index::{Probe, within};
+use crate::index::within;
 use crate::math::{Aabb, Tree, rotation};
 use crate::sources::{Emitter, EmitterId};
 use crate::world::World;
@@ -70,10 +70,10 @@ fn choose_free(world: &World, bodies: &[Body], wanted: usize) -> Vec<usize> {
     let discs: Vec<(Vec2, f32)> = bodies.iter().map(bounding_disc).collect();
     let (mut tree, mut is_free) = (Tree::default(), vec![true; bodies.len()]);
     tree.rebuild(discs.iter().map(|&(center, radius)| Aabb::around(center, radius)));
-    world.in_the_way_of(&bodies[0]).search(&Probe::over(tree.bounds()), |found| {
-        for index in tree.overlapping(Aabb::around(found.center, found.radius)) {
+    world.in_the_way_of(&bodies[0]).search_over(tree.bounds(), |found, shift| {
+        for index in tree.overlapping(Aabb::around(found.center - shift, found.radius)) {
             let (center, radius) = discs[index];
-            is_free[index] = is_free[index] && !found.touches_disc(&world.store, center, radius);
+            is_free[index] = is_free[index] && !found.touches_disc(&world.store, center + shift, radius);
         }
     });
     let Body { filter, traits, .. } = bodies[0];

@@ -1,0 +1,73 @@
+//! Giving the pieces of a shape surfaces of their own.
+
+use glam::Vec2;
+
+use super::{Form, Piece, Pieces, Shape};
+use crate::math::{rotation, unrotate};
+use crate::surface::{Filter, Material, Surface};
+
+impl Shape {
+    /// This shape, with a material in place of its body's. It is meant for a piece of a
+    /// [compound](Self::compound): a whole body is faster with [`Body::material`](crate::Body::material).
+    #[must_use]
+    pub fn material(self, material: Material) -> Self {
+        self.with_surfaces(|_, piece| Surface { material: Some(material), ..piece.surface })
+    }
+
+    /// This shape, with a filter in place of its body's. A body with [`Filter::NONE`] still collides with nothing.
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        self.with_surfaces(|_, piece| Surface { filter: Some(filter), ..piece.surface })
+    }
+
+    /// This shape, as a [sensor](crate::Body::sensor) on a body whose other pieces are solid. It adds no mass
+    /// to them.
+    #[must_use]
+    pub fn sensor(self, sensor: bool) -> Self {
+        self.with_surfaces(|_, piece| Surface { sensor, ..piece.surface })
+    }
+
+    /// This shape, solid only to what meets it within 60° of one `side`. All else passes through, until it
+    /// is clear again. The side turns with the shape.
+    ///
+    /// ```
+    /// # use shingle::{Body, Shape};
+    /// let ledge = Body::fixed(Shape::rect(4.0, 0.2).one_way([0.0, 1.0]));
+    /// ```
+    #[must_use]
+    #[doc(alias("one_sided", "update_as_oneway_platform"))]
+    pub fn one_way(self, side: impl Into<Vec2>) -> Self {
+        let side = side.into();
+        self.with_surfaces(|_, it| Surface {
+            one_way: Some(unrotate(rotation(it.angle()), side)),
+            ..it.surface
+        })
+    }
+
+    /// This shape as a compound, with the surface that a function gives each piece and its index.
+    pub(crate) fn with_surfaces(self, surface: impl Fn(usize, &Piece) -> Surface) -> Self {
+        let mut pieces = self.form().into_pieces();
+        pieces.iter_mut().enumerate().for_each(|(index, piece)| piece.surface = surface(index, piece));
+        Form::Compound(pieces).into()
+    }
+
+    /// The surface of a piece, if there is such a one.
+    pub(crate) fn surface(&self, piece: u32) -> Option<Surface> {
+        match &self.0 {
+            super::Repr::Parts(built) if let Form::Compound(pieces) = &built.form => {
+                pieces.get(piece as usize).map(|piece| piece.surface)
+            }
+            _ => (piece == 0).then(Surface::default),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pieces(&self) -> Option<&Pieces> {
+        self.geometry()?.pieces.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn has_surfaces(&self) -> bool {
+        self.pieces().is_some_and(Pieces::have_surfaces)
+    }
+}
