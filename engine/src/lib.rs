@@ -26,7 +26,7 @@
 //!
 //! # Acting and listening
 //!
-//! Change bodies before a step, and read its events after it. There are no callbacks.
+//! Change bodies before a step, and read its events after it. Nothing calls back with an event.
 //!
 //! ```
 //! # use shingle::{Body, Settings, Shape, World};
@@ -65,13 +65,14 @@
 //! |---|---|
 //! | Describe bodies | [`Body`], [`Shape`], [`Material`], [`Filter`] |
 //! | Read and change them | [`World::body`], [`World::body_mut`], [`World::columns`] |
+//! | Move a player | [`Character`], [`Shape::one_way`], [`World::set_contact_hook`] |
 //! | Hold them together | [`Joint`], [`World::join`], [`World::pin`] |
 //! | Push them around | [`Field`], [`Explosion`], [`MutualGravity`], [`formulas`] |
 //! | Let neighbours feel each other | [`PairForce`], [`PairLaw`], [`World::neighbours`] |
 //! | Make jelly and water | [`SoftBody`], [`Fluid`] |
 //! | Add and remove them over time | [`Fill`], [`Emitter`], [`Sink`] |
 //! | Trade accuracy for time | [`Settings::tolerance`], [`Settings::fixed_budget`], [`Stats::shortfall`] |
-//! | Learn what happened | [`World::events`], [`World::contacts`], [`World::query`], [`Stats`] |
+//! | Learn what happened | [`World::events`], [`World::contacts_of`], [`World::query`], [`Stats`] |
 //! | Run and draw in an app | [`FixedStep`], [`World::instances`] |
 //!
 //! # Speed and determinism
@@ -202,6 +203,10 @@ mod manual {
     struct Fluid;
     #[doc = include_str!("../../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../../docs/characters.md")]
+    struct Characters;
+    #[doc = include_str!("../../docs/surfaces.md")]
+    struct Surfaces;
     #[doc = include_str!("../../docs/snapshots.md")]
     struct Snapshots;
     #[doc = include_str!("../../docs/scene-files.md")]

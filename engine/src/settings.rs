@@ -11,6 +11,7 @@ use crate::surface::Material;
 /// How a [`World`](crate::World) starts. The world has a getter and a setter for each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[doc(alias("b2WorldDef", "IntegrationParameters"))]
 pub struct Settings {
     pub(crate) gravity: Vec2,
     pub(crate) substeps: u32,

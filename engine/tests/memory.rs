@@ -76,11 +76,36 @@ fn a_crowd_on_one_spot_is_linear() {
     assert!(many < 12.0 * few, "{many} against {few}");
 }
 
+fn queries_allocate_nothing() {
+    let (mut world, shape) = (pile(), Shape::compound([Shape::rect(3.0, 1.0), Shape::ball(1.0)]));
+    run(&mut world, 2);
+    world.prepare_queries();
+    let (query, mut ids, mut hits, mut found) =
+        (world.query().ignoring_start(true), Vec::new(), Vec::new(), 0);
+    let mut ask = || {
+        for at in (0..100).map(|index| [index as f32 - 50.0, 5.0]) {
+            query.at_point_into(at, &mut ids).unwrap();
+            query.in_rect_into(at, [0.0; 2], &mut ids).unwrap();
+            query.cast_ray_all_into(at, [1.0, 1.0], 50.0, &mut hits).unwrap();
+            query.for_each_in_circle(at, 2.0, |_| found += 1).unwrap();
+            query.for_each_in_shape(&shape, at, 1.0, |_| found += 1).unwrap();
+            query.for_each_on_ray(at, [1.0, 1.0], 50.0, |_| found += 1).unwrap();
+            found += query.cast_shape(&shape, at, 1.0, [0.0, 1.0], 9.0).unwrap().iter().count();
+            found += query.nearest(at, 9.0).unwrap().iter().count();
+        }
+        ALLOCATOR.stats().bytes_allocated
+    };
+    // The first round gives the buffers their size.
+    assert_eq!(ask(), ask());
+    assert!(found > 1000);
+}
+
 #[test]
 fn memory_follows_the_size_of_the_job() {
     // Each loop of a step allocates a little for each thread.
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     churn_stays_flat();
     runaways_add_little();
+    queries_allocate_nothing();
     a_crowd_on_one_spot_is_linear();
 }

@@ -32,6 +32,7 @@ static WORLDS: LazyLock<Vec<World>> = LazyLock::new(|| {
     let mut worlds = vec![
         World::from_scene_toml(EVERYTHING).unwrap().0,
         World::from_scene_toml(include_str!("fixtures/small.toml")).unwrap().0,
+        World::from_scene_toml(include_str!("fixtures/surfaces.toml")).unwrap().0,
     ];
     let demos = shingle::scenes::all().map(|recipe| recipe.scene(20).unwrap().build().unwrap());
     worlds.extend(demos.filter(|world| world.len() < 200));
@@ -211,7 +212,8 @@ fn mutated_caches_are_passed_over_or_run() {
 
 /// The fixtures as they were typed, and then every world as it is saved.
 static SCENES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let typed = [EVERYTHING, include_str!("fixtures/small.toml")].map(str::to_owned);
+    let typed = [EVERYTHING, include_str!("fixtures/small.toml"), include_str!("fixtures/surfaces.toml")]
+        .map(str::to_owned);
     let saved = WORLDS.iter().map(|world| world.to_scene_toml(&SceneInfo::default()).unwrap());
     typed.into_iter().chain(saved).collect()
 });

@@ -2,6 +2,7 @@
 
 mod changes;
 mod features;
+mod games;
 mod pairs;
 mod parts;
 mod rest;
@@ -65,6 +66,10 @@ enum Case {
     ManyVanes,
     /// Hit and contact events on one ball of a pile of 100,000, and then on all
     Events,
+    /// A swept gate, a one-way ledge, a contact hook and a character, each in a pile of 100,000
+    Games,
+    /// Bulk writes, a shift of the origin and the contacts of single bodies, against a step of that pile
+    Calls,
     /// Spawning 1,000,000 balls, against a step of them
     Spawn,
     /// The exact sum of gravity in a galaxy of 100,000, against the tree
@@ -100,6 +105,8 @@ pub fn run(options: &Options) -> Result<()> {
             Case::LongPlank => parts::long_plank(bodies(3_000)),
             Case::ManyVanes => parts::many_vanes(bodies(1_024).min(1_024)),
             Case::Events => parts::events(bodies(100_000)),
+            Case::Games => games::features(bodies(100_000)),
+            Case::Calls => games::calls(bodies(100_000)),
             Case::Spawn => changes::spawn(bodies(1_000_000)),
             Case::Laws => pairs::laws(bodies(100_000)),
             Case::Flock => pairs::flock(bodies(100_000)),

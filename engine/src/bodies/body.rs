@@ -118,7 +118,7 @@ impl Inertia {
 }
 
 /// Which values of an [`Inertia`] the engine filled in, so that a density may replace them.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Implied {
     pub mass: bool,
     pub moment: bool,
@@ -128,6 +128,12 @@ pub struct Implied {
 impl PartialEq for Implied {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl std::fmt::Debug for Implied {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("..")
     }
 }
 
@@ -152,6 +158,7 @@ pub fn check_species(species: u8) -> Result<(), Error> {
 /// A body to [spawn](crate::World::spawn). Its values are checked then.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[doc(alias("b2BodyDef", "RigidBodyBuilder"))]
 pub struct Body {
     pub(crate) kind: BodyKind,
     pub(crate) shape: Shape,
@@ -214,11 +221,13 @@ impl Body {
     }
 
     /// A body that moves as it is told, and that nothing can push.
+    #[doc(alias("kinematic_velocity_based", "kinematic_position_based"))]
     pub fn kinematic(shape: Shape) -> Self {
         Self::new(BodyKind::Kinematic, shape)
     }
 
     /// A body that stays where it is put.
+    #[doc(alias("static", "b2_staticBody"))]
     pub fn fixed(shape: Shape) -> Self {
         Self::new(BodyKind::Fixed, shape)
     }
@@ -244,6 +253,7 @@ impl Body {
         /// In radians / time.
         angular_velocity(angular_velocity: f32) => spin = angular_velocity;
         /// Whether nothing can turn the body.
+        #[doc(alias("lock_rotations", "motionLocks", "fixedRotation"))]
         lock_rotation(locked: bool) => traits.rotation_locked = locked;
         /// The whole surface at once.
         material(material: Material) => material = material;
@@ -282,8 +292,10 @@ impl Body {
         /// The body's own constant angular acceleration, in radians / time².
         angular_acceleration(acceleration: f32) => motion.angular_acceleration = acceleration;
         /// Whether it is swept against dynamic bodies even when a cap on the work leaves others unswept.
+        #[doc(alias("isBullet", "ccd_enabled"))]
         bullet(bullet: bool) => traits.bullet = bullet;
-        /// Whether it only notices what is inside it, and collides with nothing.
+        /// Whether it only notices what is inside it or crosses it, and collides with nothing.
+        #[doc(alias("isSensor", "trigger"))]
         sensor(sensor: bool) => traits.sensor = sensor;
         /// Whether it may sleep. One that may not keeps its pile awake, or in a large pile what is near.
         can_sleep(can_sleep: bool) => traits.stays_awake = !can_sleep;

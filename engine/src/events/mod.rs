@@ -23,6 +23,7 @@ use touching::Touching;
 /// An impact that [one of its bodies](crate::Body::hit_events) asked to hear of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("b2ContactHitEvent", "ContactForceEvent"))]
 pub struct Hit {
     /// The two bodies. If one is an obstacle, it is the second.
     pub bodies: [BodyId; 2],
@@ -85,6 +86,7 @@ pub struct Events {
 impl Events {
     /// Pairs that started to touch, lower handle first, of which one
     /// [asked to hear](crate::Body::contact_events).
+    #[doc(alias("b2World_GetContactEvents", "CollisionEvent"))]
     pub fn contacts_began(&self) -> &[[BodyId; 2]] {
         &self.touching.began
     }
@@ -110,6 +112,7 @@ impl Events {
     /// A sensor notices the bodies that touch it, if their filters meet. It ignores other sensors, and
     /// a fixed sensor ignores fixed bodies. A body that crosses it within one step both enters and
     /// leaves, so handle these events first.
+    #[doc(alias = "b2World_GetSensorEvents")]
     pub fn sensor_entered(&self) -> &[SensorEvent] {
         &self.entered
     }

@@ -185,42 +185,50 @@ impl Joint {
     }
 
     /// Pulls and pushes its anchors towards its [length](Self::length()).
+    #[doc(alias = "SpringJointBuilder")]
     pub const fn spring(stiffness: Stiffness) -> Self {
         Self::new(JointKind::Spring).stiffness(stiffness)
     }
 
     /// Keeps its anchors at its [length](Self::length()), as a rod does.
+    #[doc(alias = "b2CreateDistanceJoint")]
     pub const fn distance() -> Self {
         Self::new(JointKind::Distance)
     }
 
     /// Keeps its anchors no further apart than its [length](Self::length()).
+    #[doc(alias = "RopeJointBuilder")]
     pub const fn rope() -> Self {
         Self::new(JointKind::Rope)
     }
 
     /// A hinge at a point of the world.
+    #[doc(alias("hinge", "b2CreateRevoluteJoint", "RevoluteJointBuilder"))]
     pub fn revolute(pivot: impl Into<Vec2>) -> Self {
         Self::new(JointKind::Revolute).at(pivot.into())
     }
 
     /// A slider through a point of the world. The first body travels along `axis`, and cannot turn.
+    #[doc(alias("slider", "b2CreatePrismaticJoint", "PrismaticJointBuilder"))]
     pub fn prismatic(point: impl Into<Vec2>, axis: impl Into<Vec2>) -> Self {
         Self { axis: axis.into(), ..Self::new(JointKind::Prismatic).at(point.into()) }
     }
 
     /// Makes two bodies one, about a point of the world.
+    #[doc(alias("b2CreateWeldJoint", "FixedJointBuilder"))]
     pub fn weld(point: impl Into<Vec2>) -> Self {
         Self::new(JointKind::Weld).at(point.into())
     }
 
     /// The first body turns freely about a hub, which travels along `axis` on a suspension.
+    #[doc(alias = "b2CreateWheelJoint")]
     pub fn wheel(hub: impl Into<Vec2>, axis: impl Into<Vec2>, suspension: Stiffness) -> Self {
         Self { axis: axis.into(), ..Self::new(JointKind::Wheel).at(hub.into()).stiffness(suspension) }
     }
 
     /// Takes hold at a point of the world, for dragging. Pin it, and move its second anchor.
     /// It pulls at 5 cycles / time unless given another [stiffness](Self::stiffness()).
+    #[doc(alias("mouse_joint", "b2CreateMotorJoint"))]
     pub fn grab(point: impl Into<Vec2>, max_force: f32) -> Self {
         let soft = Self::new(JointKind::Grab).at(point.into()).stiffness(Stiffness::frequency(5.0, 1.0));
         Self { max_force: Some(max_force), ..soft }

@@ -28,6 +28,7 @@ use crate::surface::Surface;
 /// Making a shape never fails: a bad one is refused, with its cause, when a body is given it.
 /// Clones share their geometry, so make a shape once for many bodies.
 #[derive(Clone, Debug)]
+#[doc(alias("Collider", "SharedShape"))]
 pub struct Shape(Repr);
 
 #[derive(Clone, Debug)]
@@ -51,6 +52,7 @@ impl Shape {
     pub const MAX_PARTS: usize = 1 << 20;
 
     /// A disc about the origin.
+    #[doc(alias("circle", "b2Circle"))]
     pub const fn ball(radius: f32) -> Self {
         Self(Repr::Ball(radius))
     }
@@ -62,6 +64,7 @@ impl Shape {
     }
 
     /// A rectangle about the origin, of full width and height.
+    #[doc(alias("cuboid", "b2MakeBox"))]
     pub fn rect(width: f32, height: f32) -> Self {
         Form::Rect { width, height, rounding: 0.0 }.into()
     }
@@ -73,6 +76,7 @@ impl Shape {
 
     /// A solid polygon, convex or concave, in either winding. Repeated and collinear points are
     /// dropped. It must not cross itself.
+    #[doc(alias("b2MakePolygon", "convex_decomposition"))]
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Form::Polygon { points: collect(points), rounding: 0.0 }.into()
     }
@@ -83,6 +87,7 @@ impl Shape {
     }
 
     /// A capsule along x, about the origin. `length` lies between the centres of its two ends.
+    #[doc(alias("b2Capsule", "capsule_x"))]
     pub fn capsule(length: f32, radius: f32) -> Self {
         Form::Capsule { length, radius }.into()
     }
@@ -93,6 +98,7 @@ impl Shape {
     }
 
     /// Segments from each point to the next, for terrain and funnels.
+    #[doc(alias("b2CreateChain", "polyline"))]
     pub fn chain(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Form::Chain { points: collect(points), closed: false, rounding: 0.0 }.into()
     }
@@ -120,6 +126,7 @@ impl Shape {
 
     /// This shape, turned by `angle` and then moved to `position`.
     #[must_use]
+    #[doc(alias = "b2MakeOffsetBox")]
     pub fn placed(self, position: impl Into<Vec2>, angle: f32) -> Self {
         let position = position.into();
         let pieces = self.form().into_pieces().into_iter().map(|piece| piece.placed(position, angle));

@@ -5,10 +5,13 @@
 /// Two bodies collide when each is on a layer in the other's mask, unless they share a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("b2Filter", "InteractionGroups"))]
 pub struct Filter {
     /// The layers that the body is on.
+    #[doc(alias("categoryBits", "memberships"))]
     pub layers: u32,
     /// The layers that it collides with.
+    #[doc(alias = "maskBits")]
     pub mask: u32,
     /// Bodies of one group pass through each other. Zero is no group.
     pub group: u32,

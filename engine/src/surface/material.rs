@@ -8,6 +8,7 @@ use crate::tuning::MAX_COHESION_RANGE;
 /// A chosen rule wins over the default. Of two chosen rules, the later in this list wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[doc(alias = "CoefficientCombineRule")]
 pub enum Combine {
     /// √(a·b). The default for friction.
     GeometricMean,
@@ -38,6 +39,7 @@ impl Combine {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[must_use]
+#[doc(alias = "b2SurfaceMaterial")]
 pub struct Material {
     /// Coulomb's coefficient. 0.3 by default.
     pub friction: f32,
@@ -47,6 +49,7 @@ pub struct Material {
     pub rolling_resistance: f32,
     /// How fast the surface runs around the body, as a conveyor belt does, in length / time.
     /// Positive turns from y towards x, so that a surface that faces y carries things along x.
+    #[doc(alias("tangentSpeed", "conveyor"))]
     pub surface_speed: f32,
     /// The force with which it pulls on what it touches, or nearly touches. A pair takes the larger.
     #[doc(alias = "adhesion")]

@@ -67,6 +67,7 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     ///
     /// If a number is not finite.
+    #[doc(alias("b2Body_SetTransform", "teleport"))]
     pub fn set_pose(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<(), Error> {
         let (position, body) = (position.into(), self.get());
         check::vector("position", position)?;
@@ -85,6 +86,7 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     ///
     /// If a number is not finite, or the body is not kinematic and enabled.
+    #[doc(alias("b2Body_SetTargetTransform", "set_next_kinematic_position"))]
     pub fn move_to(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<(), Error> {
         let position = position.into();
         check::vector("position", position)?;
@@ -102,6 +104,7 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     ///
     /// If a number is not finite, or a fixed body would move.
+    #[doc(alias("b2Body_SetLinearVelocity", "set_linvel"))]
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<(), Error> {
         self.set_velocities(velocity.into(), self.get().angular_velocity())
     }
@@ -131,6 +134,7 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     ///
     /// If a number is not finite.
+    #[doc(alias("b2Body_ApplyForceToCenter", "add_force"))]
     pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<(), Error> {
         self.add_load(force.into(), 0.0)
     }
@@ -159,6 +163,7 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     ///
     /// If a number is not finite.
+    #[doc(alias = "b2Body_ApplyLinearImpulseToCenter")]
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<(), Error> {
         self.add_momentum(impulse.into(), 0.0)
     }
@@ -323,6 +328,7 @@ impl<'a> BodyMut<'a> {
     /// # Errors
     ///
     /// If the body would become [invalid](Body::validate).
+    #[doc(alias("b2Body_SetType", "set_body_type"))]
     pub fn set_kind(&mut self, kind: BodyKind) -> Result<(), Error> {
         let body = Body { kind, ..self.get().to_body() };
         self.rebuild(if kind == BodyKind::Fixed {
@@ -395,6 +401,7 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Takes it out of the simulation, or puts it back. Its handle and its joints stay.
+    #[doc(alias = "b2Body_Disable")]
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled != self.get().is_enabled() {
             self.replace(enabled, |row| Row { traits: Traits { broken: false, ..row.traits }, ..row });

@@ -102,6 +102,7 @@ impl World {
     /// # Errors
     ///
     /// If a value is out of range, or a velocity would overflow.
+    #[doc(alias = "b2World_Explode")]
     pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
         explosion.validate()?;
         let (bodies, mut struck) = (&self.store.dynamic, Vec::new());

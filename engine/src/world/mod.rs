@@ -56,6 +56,7 @@ use query::Sensors;
 
 /// Bodies, and all that acts on them.
 #[derive(Clone)]
+#[doc(alias("b2World", "b2CreateWorld", "PhysicsWorld", "PhysicsPipeline"))]
 pub struct World {
     pub(crate) settings: Settings,
     pub(crate) time: f64,

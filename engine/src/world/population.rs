@@ -17,6 +17,7 @@ impl World {
     ///
     /// If the body is [invalid](Body::validate), or the world would have too many
     /// [bodies](Self::MAX_BODIES) or [convex parts](Self::MAX_PARTS).
+    #[doc(alias("b2CreateBody", "insert"))]
     pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
         let id = self.insert(&body)?;
         self.disturb(id);
@@ -126,6 +127,7 @@ impl World {
     /// # Errors
     ///
     /// If the handle is stale.
+    #[doc(alias("b2DestroyBody", "despawn"))]
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         self.store.find(id)?;
         self.discard(id);

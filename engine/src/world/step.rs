@@ -31,6 +31,7 @@ impl World {
     ///
     /// If the closure of a custom field, a custom law or the contact hook does. The step first ends without such closures, so the
     /// world is whole and can be stepped again.
+    #[doc(alias = "b2World_Step")]
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         self.step_after(dt, || ())
     }

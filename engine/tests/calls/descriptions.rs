@@ -14,7 +14,11 @@ impl Monkey {
     }
 
     pub fn shape(&mut self) -> Shape {
-        match self.below(19) {
+        match self.below(23) {
+            19 => self.shape().one_way(self.vector()),
+            20 => self.shape().material(self.material()),
+            21 => Shape::compound([self.shape().filter(self.filter()), self.shape()]),
+            22 => Shape::compound([self.shape(), self.shape().sensor(true)]),
             0 | 1 => Shape::rect(self.size(), self.size()),
             2 => Shape::capsule(self.size(), self.size()),
             3 => Shape::polygon(self.points(7)),
@@ -178,7 +182,8 @@ impl Monkey {
 
     pub fn bounds(&mut self) -> Bounds {
         let half = self.place().abs() + self.place().abs();
-        Bounds::new(-half, half + self.vector()).wrapping(self.flag(), self.flag()).material(self.material())
+        let join = if self.flag() { Bounds::wrapping } else { Bounds::periodic };
+        join(Bounds::new(-half, half + self.vector()), self.flag(), self.flag()).material(self.material())
     }
 
     /// Thousands of bodies that touch: balls alone, or with shapes, fluid or both.

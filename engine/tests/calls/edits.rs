@@ -5,9 +5,17 @@ use shingle::*;
 use crate::values::recent;
 use crate::{DT, Monkey};
 
+/// It goes by the contact alone.
+pub fn hook(contact: &mut PendingContact) {
+    contact.enabled = !contact.bodies[0].index().is_multiple_of(3);
+    (contact.friction, contact.surface_speed) = (contact.normal.x, contact.normal.y);
+}
+
 impl Monkey {
     pub fn act(&mut self, world: &mut World) -> Result<(), Error> {
-        match self.below(40) {
+        match self.below(45) {
+            40..43 => self.move_a_character(world),
+            43 | 44 => self.change_all(world),
             0..5 => world.spawn(self.body()).map(|id| self.bodies.push(id)),
             5..7 => self.change_many(world),
             7 => world.remove(self.id()),
@@ -67,6 +75,30 @@ impl Monkey {
         Ok(())
     }
 
+    fn change_all(&mut self, world: &mut World) -> Result<(), Error> {
+        let (stride, number) = (1 + self.below(40), self.number());
+        match self.below(6) {
+            0 => world.shift_origin(self.place())?,
+            1 => world
+                .apply_forces(|all| all.force_x.iter_mut().step_by(stride).for_each(|it| *it = number))?,
+            2 | 3 => world
+                .edit_radii(|_, radii| radii.iter_mut().skip(stride).take(2).for_each(|it| *it *= number))?,
+            4 => world.set_contact_hook(self.layers(), hook),
+            _ => world.remove_contact_hook(),
+        }
+        Ok(())
+    }
+
+    fn move_a_character(&mut self, world: &mut World) -> Result<(), Error> {
+        if !world.contains(self.hero.body()) || self.one_in(8) {
+            self.hero =
+                Character::new(self.id()).step_height(self.size()).snap(self.size()).max_slope(self.share());
+            self.hero.up = self.flag().then(|| self.vector());
+        }
+        let (velocity, dt) = (self.vector(), if self.one_in(8) { self.size() } else { DT });
+        self.hero.move_and_slide(world, velocity, dt)
+    }
+
     fn write(&mut self, columns: ColumnsMut) {
         let ColumnsMut { x, y, angle, velocity_x, velocity_y, angular_velocity, .. } = columns;
         let column = &mut [x, y, angle, velocity_x, velocity_y, angular_velocity][self.below(6)];
@@ -79,7 +111,14 @@ impl Monkey {
 
     fn change_a_body(&mut self, world: &mut World) -> Result<(), Error> {
         let mut body = world.body_mut(self.id())?;
-        match self.below(36) {
+        match self.below(39) {
+            36 => body.convert(self.kind())?,
+            37 => _ = body.drop_through(),
+            38 => {
+                let mut surface = Surface::default();
+                (surface.sensor, surface.one_way) = (self.flag(), self.flag().then(|| self.vector()));
+                body.set_surface(self.below(3) as u32, surface)?
+            }
             0 => body.set_pose(self.place(), self.number())?,
             1 => body.set_position(self.place())?,
             2 => body.set_angle(self.number())?,

@@ -120,5 +120,8 @@ fn through_bytes(world: &mut World) -> World {
     for (id, field) in custom {
         assert_eq!(copy.set_field(id, field.clone()), world.set_field(id, field));
     }
+    if let layers @ 1.. = world.hooked_layers() {
+        copy.set_contact_hook(layers, edits::hook);
+    }
     copy
 }

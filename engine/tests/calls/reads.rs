@@ -17,6 +17,7 @@ impl Monkey {
             4 => world.query().matching(&is_round),
             _ => world.query(),
         };
+        let query = query.ignoring_start(self.flag());
         let (at, reach) = (self.place(), 10.0 * self.size());
         let bodies_of = |hits: &[QueryHit]| hits.iter().map(|hit| hit.body).collect();
         let found: Vec<BodyId> = match self.below(9) {
@@ -58,6 +59,7 @@ impl Monkey {
         }
         let id = self.id();
         black_box((world.particle(id).ok(), world.inside_sensor(id).ok(), self.clock.pose(world, id).ok()));
+        assert!(world.contacts_of(id)?.all(|contact| contact.bodies.contains(&id)));
         let body = world.body(id)?;
         _ = black_box((
             body.to_body(),

@@ -34,6 +34,7 @@ pub struct Monkey {
     /// Whether it uses fluid, which keeps a world awake and makes its steps dear.
     pub is_wet: bool,
     pub clock: FixedStep,
+    pub hero: Character,
     pub bodies: Vec<BodyId>,
     pub joints: Vec<JointId>,
     pub fields: Vec<FieldId>,
@@ -55,6 +56,7 @@ impl Monkey {
             rarity: [10, 40, 300][seed as usize % 3],
             extent,
             is_wet: seed % 4 == 2,
+            hero: Character::new(BodyId::default()),
             clock: FixedStep::new(crate::DT).unwrap(),
             bodies: Vec::new(),
             joints: Vec::new(),

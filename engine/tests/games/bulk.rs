@@ -37,7 +37,7 @@ fn balls_grow_at_their_density_and_lift_the_pile() {
     }
     world.run(2.0);
     let (after, growth) = (world.totals(), libm::powf(1.002, 200.0));
-    assert_near((after.mass / before.mass) as f32, growth, 1e-3);
+    assert_near(after.mass / before.mass, growth, 1e-3);
     assert_near(after.center_of_mass.y / before.center_of_mass.y, growth, 0.08);
     assert!(world.stats().mean_overlap < 0.02);
     let body = world.get(world.columns().id[0]);

@@ -405,3 +405,52 @@ fn a_bad_move_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn among_random_obstacles_it_never_enters_one_and_never_shakes() {
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut between = |low: f32, high: f32| low + (high - low) * random.f32();
+        let obstacles: Vec<Body> = (0..40)
+            .map(|index| {
+                let (length, width) = (between(0.2, 3.0), between(0.05, 0.6));
+                let shapes = [
+                    Shape::rect(length, width),
+                    Shape::ball(width),
+                    Shape::capsule(length, width),
+                    Shape::segment([0.0; 2], [length, 0.0]),
+                ];
+                let at = [between(-14.0, 14.0), between(-0.5, 2.5) * (index % 3) as f32];
+                Body::fixed(shapes[index % 4].clone())
+                    .position(at)
+                    .angle(between(-1.5, 1.5) * (index % 5).min(1) as f32)
+            })
+            .collect();
+        let mut game = Game::of(
+            outlines()[seed as usize % 2].clone(),
+            obstacles.into_iter().chain([floor()]),
+            [0.0, 9.0],
+        );
+        let core = if seed % 2 == 0 {
+            Shape::capsule(1.2, 0.298).placed([0.0; 2], FRAC_PI_2)
+        } else {
+            Shape::rect(0.596, 1.796)
+        };
+        for _ in 0..20 {
+            let speed = between(-8.0, 8.0);
+            game.tick(speed, game.hero.is_grounded().then(|| between(-6.0, 8.0)));
+            game.watch(speed, 0.7, |Game { world, hero, .. }| {
+                let at = world.get(hero.body()).position();
+                assert!(
+                    world.query().excluding(hero.body()).is_clear(&core, at, 0.0).unwrap(),
+                    "{seed}: inside at {at}"
+                );
+            });
+        }
+        game.walk(0.0, 4.0);
+        let rest = game.feet();
+        game.watch(0.0, 0.5, |game| {
+            assert!(game.hero.is_grounded() && game.feet() == rest, "{seed}: {rest} {}", game.feet())
+        });
+    }
+}

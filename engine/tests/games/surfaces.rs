@@ -292,3 +292,25 @@ fn a_bad_surface_is_refused_with_its_cause() {
     let messages = shapes.map(|shape| space().spawn(Body::fixed(shape)).unwrap_err().to_string());
     assert!(messages[0].contains("one-way") && messages[1].contains("friction"), "{messages:?}");
 }
+
+/// The fixture is `surfaces.toml` at step 8, with a hook on layer 2 and its origin moved to (1, 2).
+#[test]
+fn a_file_with_surfaces_opens_whole() {
+    let (mut typed, info) = World::from_scene_toml(include_str!("../fixtures/surfaces.toml")).unwrap();
+    let bytes = include_bytes!("../fixtures/version-2-surfaces.snapshot");
+    let mut world = World::restore(bytes).unwrap();
+    assert_eq!(world.snapshot_without_caches(), bytes);
+    assert!(info.names.values().all(|&id| world.get(id).shape() == typed.get(id).shape()));
+    assert_eq!(world.get(info.names["cart"]).surface(1).unwrap().filter, Some(Filter::new(2, 3).group(4)));
+    assert_eq!(world.inside_piece(info.names["cart"], 2).unwrap(), [world.walls().unwrap()]);
+    assert_eq!(
+        (world.origin(), world.hooked_layers(), world.bounds().unwrap().is_periodic()),
+        ([1.0, 2.0], 2, true)
+    );
+    // The ball is half way through the ledge.
+    typed.run(38.0 * DT);
+    world.run(30.0 * DT);
+    typed.bodies().for_each(|body| {
+        assert_at(world.get(body.id()).position() + Vec2::new(1.0, 2.0), body.position(), 0.01)
+    });
+}

@@ -171,8 +171,19 @@ pub(crate) fn shape(
     let is_single = shape.parts().nth(1).is_none();
     for part in shape.parts() {
         let points = || part.points().iter().map(|&point| camera.to_screen(position + turn.rotate(point)));
-        let radius = part.radius() * camera.scale;
-        if is_single && part.points().len() > 2 && shape.area() * camera.scale.powi(2) > 30.0 {
+        let (radius, surface) = (part.radius() * camera.scale, part.surface());
+        if surface.sensor {
+            sketch.polygon(points(), radius.max(0.7), colour.faded(0.15));
+        } else if let Some(side) = surface.one_way {
+            // Only the solid side is drawn in full.
+            sketch.polygon(points(), radius.max(0.7), colour.faded(0.35));
+            let place = |point: Vec2| camera.to_screen(position + turn.rotate(point + side * part.radius()));
+            for (&from, &to) in part.points().iter().zip(part.points().iter().cycle().skip(1)) {
+                if from == to || (from - to).normalize().perp().dot(side) >= 0.5 {
+                    sketch.line([place(from), place(to)], 2.5, colour);
+                }
+            }
+        } else if is_single && part.points().len() > 2 && shape.area() * camera.scale.powi(2) > 30.0 {
             // A darker rim parts it from neighbours of its own colour.
             sketch.polygon(points(), radius, colour.mixed(Colour::BACKGROUND, 0.35));
             sketch.polygon(points(), radius - 1.0, colour);

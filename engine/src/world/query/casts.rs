@@ -73,6 +73,7 @@ impl Query<'_> {
     /// # Errors
     ///
     /// If the point is not finite, or the distance is negative or not a number.
+    #[doc(alias = "project_point")]
     pub fn nearest(&self, point: impl Into<Vec2>, max_distance: f32) -> Result<Option<QueryHit>, Error> {
         let point = point.into();
         check::vector("point", point)?;
@@ -107,6 +108,7 @@ impl Query<'_> {
     /// # Errors
     ///
     /// If a vector is not finite, the direction is zero, or the distance is negative or not a number.
+    #[doc(alias("b2World_CastRayClosest", "cast_ray_and_get_normal", "raycast"))]
     pub fn cast_ray(
         &self,
         origin: impl Into<Vec2>,
@@ -127,6 +129,7 @@ impl Query<'_> {
     /// # Errors
     ///
     /// As [`cast_ray`](Self::cast_ray).
+    #[doc(alias("b2World_CastRay", "intersect_ray"))]
     pub fn cast_ray_all(
         &self,
         origin: impl Into<Vec2>,
@@ -202,6 +205,7 @@ impl Query<'_> {
     ///
     /// As [`cast_ray`](Self::cast_ray), and if the shape is [invalid](Shape::validate) or the angle
     /// is not finite.
+    #[doc(alias = "b2World_CastShape")]
     pub fn cast_shape(
         &self,
         shape: &Shape,

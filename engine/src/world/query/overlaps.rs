@@ -74,6 +74,7 @@ impl Query<'_> {
     /// # Errors
     ///
     /// If a number is not finite.
+    #[doc(alias("b2World_OverlapAABB", "intersect_aabb_conservative"))]
     pub fn in_rect(&self, corner: impl Into<Vec2>, opposite: impl Into<Vec2>) -> Result<Vec<BodyId>, Error> {
         collected(|ids| self.in_rect_into(corner, opposite, ids))
     }
@@ -119,6 +120,7 @@ impl Query<'_> {
     /// # Errors
     ///
     /// If the shape is [invalid](Shape::validate), or the pose is not finite.
+    #[doc(alias("b2World_OverlapShape", "intersect_shape"))]
     pub fn in_shape(
         &self,
         shape: &Shape,

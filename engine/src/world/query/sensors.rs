@@ -93,7 +93,7 @@ impl World {
     /// # Errors
     ///
     /// If the handle is stale, or the body is not a sensor.
-    #[doc(alias("b2Shape_GetSensorOverlaps", "intersection_pairs_with"))]
+    #[doc(alias("b2Shape_GetSensorData", "intersection_pairs_with"))]
     pub fn inside_sensor(&self, sensor: BodyId) -> Result<&[BodyId], Error> {
         if !self.body(sensor)?.is_sensor() {
             return Err(Error::Unsupported(
