@@ -323,7 +323,16 @@ fn sensors_hold_what_touches_them_and_pair_their_events() {
         solids.retain(|body| !body.is_sensor());
         for sensor in world.bodies().filter(|body| body.is_sensor()) {
             let held = world.inside_sensor(sensor.id()).unwrap();
-            assert_finds(&solids, &outline(&sensor.shape(), sensor.position(), sensor.angle()), held);
+            let touching =
+                solids.query().in_shape(&sensor.shape(), sensor.position(), sensor.angle()).unwrap();
+            assert_finds(&solids, &outline(&sensor.shape(), sensor.position(), sensor.angle()), &touching);
+            // Any others crossed it in this step.
+            let mut entries = world.events().sensor_entered().iter();
+            assert!(touching.iter().all(|id| held.contains(id)));
+            assert!(
+                held.iter().all(|id| touching.contains(id)
+                    || entries.any(|it| (it.sensor, it.body) == (sensor.id(), *id)))
+            );
             listed.extend(held.iter().map(|&body| (sensor.id(), body)));
         }
         assert_eq!(listed, inside);

@@ -77,6 +77,7 @@ pub struct Events {
     pub(crate) broken: Vec<BrokenJoint>,
     pub(crate) entered: Vec<SensorEvent>,
     pub(crate) left: Vec<SensorEvent>,
+    pub(crate) spent: Vec<SensorEvent>,
     pub(crate) emitted: Vec<BodyId>,
     pub(crate) removed: Vec<BodyId>,
     /// The velocity and the spin with which kinematic bodies reached their targets.
@@ -110,8 +111,8 @@ impl Events {
     /// sensors' handles and then of their own.
     ///
     /// A sensor notices the bodies that touch it, if their filters meet. It ignores other sensors, and
-    /// a fixed sensor ignores fixed bodies. A body that crosses it within one step both enters and
-    /// leaves, so handle these events first.
+    /// a fixed sensor ignores fixed bodies. A body that crosses it within one step enters in that step,
+    /// and leaves in the next. These handles are live: see [`sensor_spent`](Self::sensor_spent).
     #[doc(alias = "b2World_GetSensorEvents")]
     pub fn sensor_entered(&self) -> &[SensorEvent] {
         &self.entered
@@ -123,6 +124,12 @@ impl Events {
     /// disabled. So its handles may be stale.
     pub fn sensor_left(&self) -> &[SensorEvent] {
         &self.left
+    }
+
+    /// The bodies that crossed a sensor in the very step in which one of the two was [removed](Self::removed),
+    /// in the same order. They neither enter nor leave.
+    pub fn sensor_spent(&self) -> &[SensorEvent] {
+        &self.spent
     }
 
     /// The bodies that emitters spawned at the end of the step.
@@ -142,6 +149,7 @@ impl Events {
         self.broken.clear();
         self.entered.clear();
         self.left.clear();
+        self.spent.clear();
         self.emitted.clear();
         self.removed.clear();
         self.arrivals.clear();

@@ -50,8 +50,10 @@ fn a_bounce_behind_the_gate_counts() {
     world.add(gate().sensor(true));
     world.add(block([0.5, -2.0], [1.0, 2.0]));
     let id = world.add(ball(0.05).restitution(1.0).position([-2.0, 0.0]).velocity([300.0, 0.0]));
-    assert_eq!(traffic(&mut world, DT), [1, 1]);
+    assert_eq!(traffic(&mut world, DT), [1, 0]);
     assert!(world.get(id).position().x < -2.0);
+    assert_resumes(&mut world, DT, |_| ());
+    assert_eq!(world.events().sensor_left().len(), 1);
 }
 
 #[test]
@@ -127,6 +129,7 @@ fn a_bullet_that_expires_behind_a_gate_is_counted() {
     let mut world = space();
     world.add(gate().sensor(true));
     world.add(ball(0.05).position([-1.0, 0.0]).velocity([300.0, 0.0]).lifetime(DT).user_data(4));
-    assert_eq!(traffic(&mut world, DT), [1, 1]);
-    assert_eq!(world.events().sensor_entered()[0].body_data, 4);
+    assert_eq!(traffic(&mut world, DT), [0, 0]);
+    assert_eq!(world.events().sensor_spent().iter().map(|it| it.body_data).collect::<Vec<_>>(), [4]);
+    assert_eq!(traffic(&mut world, DT), [0, 0]);
 }

@@ -88,7 +88,7 @@ impl<'a> Sensor<'a> {
 }
 
 impl World {
-    /// What was inside a sensor at the end of the last step, in the order of handles.
+    /// What was inside a sensor at the end of the last step, or crossed it in that step, in the order of handles.
     ///
     /// # Errors
     ///
@@ -128,26 +128,35 @@ impl World {
         };
         crate::parallel::forking(|| sensors.par_iter_mut().with_min_len(64).for_each(look));
         let [mut entered, mut left] = [&mut self.events.entered, &mut self.events.left].map(std::mem::take);
+        let mut crossings = crossings;
         for (name, found, is_news) in sensors {
-            if is_news {
-                let (before, now) =
+            let own;
+            (own, crossings) = crossings.split_at(crossings.iter().take_while(|it| it.0 == name).count());
+            if is_news || !own.is_empty() {
+                let (before, mut now) =
                     (inside.remove(&name).unwrap_or_default(), found.as_ref().map(Findings::all));
+                self.hold_crossers(own, now.as_mut());
                 let contents = now.as_deref().unwrap_or_default();
                 entered.extend(only_in(contents, &before).map(|body| self.sensor_event(name, body)));
                 left.extend(only_in(&before, contents).map(|body| self.sensor_event(name, body)));
                 inside.extend(now.map(|now| (name, now)));
             }
-            findings.extend(found.map(|found| (name, found)));
-        }
-        let has_left =
-            |(name, body): &&_| inside.get(name).is_none_or(|held| held.binary_search(body).is_err());
-        for events in [&mut entered, &mut left].into_iter().filter(|_| !crossings.is_empty()) {
-            events
-                .extend(crossings.iter().filter(has_left).map(|&(name, body)| self.sensor_event(name, body)));
-            events.sort();
+            // With no findings, it looks afresh in the next step, and lets the crossers go.
+            findings.extend(found.filter(|_| own.is_empty()).map(|found| (name, found)));
         }
         (self.events.entered, self.events.left) = (entered, left);
         self.sensors = Sensors { inside, tracks, findings, sleep_changes: self.index.sleep_changes };
+    }
+
+    /// Adds the bodies that crossed a sensor to what it holds, unless one of the two is gone.
+    fn hold_crossers(&mut self, crossings: &[(SensorName, BodyId)], mut held: Option<&mut Vec<BodyId>>) {
+        for &(name, body) in crossings {
+            match held.as_deref_mut().filter(|_| self.contains(body)) {
+                Some(held) => held.push(body),
+                None => self.events.spent.push(self.sensor_event(name, body)),
+            }
+        }
+        held.filter(|_| !crossings.is_empty()).into_iter().for_each(put_in_order);
     }
 
     fn sensor_event(&self, (sensor, piece): SensorName, body: BodyId) -> SensorEvent {
