@@ -99,7 +99,7 @@ fn bridge(count: usize) -> Scene {
     scene.bodies.extend((0..count).map(|index| {
         let site =
             Vec2::new((index % per_row) as f32 + uniform(random, 0.45, 0.55), (index / per_row) as f32);
-        let shape = shapes[random.usize(..8).saturating_sub(5)].clone();
+        let shape = shapes[random.u64(..8).saturating_sub(5) as usize].clone();
         Body::dynamic(shape).position(Vec2::new(-12.0, 14.0) + site * pitch).angle(uniform(random, 0.0, 6.0))
     }));
     scene
