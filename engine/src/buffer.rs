@@ -5,7 +5,9 @@
 pub fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
         // The spare pages of a large buffer are never touched, while each move leaves a hole in the heap.
-        let spare = if len * size_of::<T>() > 1 << 20 { 3 * len } else { len / 16 };
+        // On 32 bits, addresses are too scarce for that.
+        let is_large = cfg!(target_pointer_width = "64") && len * size_of::<T>() > 1 << 20;
+        let spare = if is_large { 3 * len } else { len / 16 };
         buffer.reserve_exact(len + spare - buffer.len());
     }
 }
