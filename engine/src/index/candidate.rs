@@ -161,7 +161,8 @@ impl Impact {
             let distance = height / closing;
             (part.count > 1 && crosses && closing > 0.0 && height >= 0.0).then(|| {
                 let ends = [from, to].map(|end| direction.dot(end));
-                let distance = distance.max(ends[0].min(ends[1])).min(ends[0].max(ends[1])).max(0.0);
+                // `max` picks either zero, by processor, and hits are sorted by their bits.
+                let distance = distance.max(ends[0].min(ends[1])).min(ends[0].max(ends[1])).max(0.0) + 0.0;
                 Self { distance, point: direction * distance, normal }
             })
         };
