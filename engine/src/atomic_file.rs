@@ -3,7 +3,35 @@
 use std::io;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+cfg_select! {
+    all(target_family = "wasm", target_os = "unknown") => {
+        /// Bare WebAssembly has no files, so none can be opened.
+        pub enum AtomicWriteFile {}
+
+        impl AtomicWriteFile {
+            fn open(_: &Path) -> io::Result<Self> {
+                Err(io::ErrorKind::Unsupported.into())
+            }
+
+            pub fn commit(self) -> io::Result<()> {
+                match self {}
+            }
+        }
+
+        impl io::Write for AtomicWriteFile {
+            fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+                match *self {}
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                match *self {}
+            }
+        }
+    }
+    _ => {
+        pub use atomic_write_file::AtomicWriteFile;
+    }
+}
 
 /// Writes beside `path` and then renames, so that a failure leaves the old file as it was.
 #[cfg(any(feature = "snapshots", feature = "scene-files"))]

@@ -144,7 +144,8 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// The wall time of one stage.
+    /// The wall time of one stage. On `wasm32-unknown-unknown` all times are zero, unless the
+    /// `wasm-bindgen` feature is on.
     pub fn time(&self, stage: Stage) -> Duration {
         self.times[stage as usize]
     }

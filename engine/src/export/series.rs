@@ -7,11 +7,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use tempfile::TempDir;
 
 use super::{Frame, vtu};
-use crate::atomic_file::open_atomically;
+use crate::atomic_file::{AtomicWriteFile, open_atomically};
 
 pub struct Series {
     index: AtomicWriteFile,

@@ -4,11 +4,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use glam::Vec2;
 
 use super::frame::{Frame, Values};
-use crate::atomic_file::open_atomically;
+use crate::atomic_file::{AtomicWriteFile, open_atomically};
 
 /// The names that this format gives to columns of the frame, or that its readers take for those.
 pub const RESERVED: [&str; 10] =

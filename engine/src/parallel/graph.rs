@@ -15,9 +15,9 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Padded, lock, share_out};
+use super::{Instant, Padded, lock, share_out};
 use crate::math::pause;
 
 /// One round of tasks. Those that share a strip run in the order in which they were added.

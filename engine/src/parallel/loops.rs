@@ -1,12 +1,11 @@
 //! Loops over independent tasks.
 
 use std::sync::Mutex;
-use std::time::Instant;
 
 use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
-use super::{Padded, lock, share_out};
+use super::{Instant, Padded, lock, share_out};
 
 /// What a loop runs over.
 pub trait Tasks: IntoParallelIterator<Iter: IndexedParallelIterator> {}
@@ -65,7 +64,7 @@ impl<Task, Work: Fn(Task) + Sync> ProducerCallback<Task> for Loop<Work> {
                 let mut last = Instant::now();
                 let times = tasks.into_iter().map(&work).map(|()| {
                     let start = std::mem::replace(&mut last, Instant::now());
-                    last - start
+                    last.duration_since(start)
                 });
                 return team.note_span(times.max().unwrap_or_default());
             }

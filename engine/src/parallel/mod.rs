@@ -1,13 +1,15 @@
 //! How a step shares its work with the caller's rayon pool, and how much of it is shared.
 
+mod clock;
 mod crew;
 mod graph;
 mod loops;
 
 use std::cell::RefCell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+pub use clock::Instant;
 pub use graph::Graph;
 pub use loops::{each, each_group, map, map_groups};
 

@@ -1,6 +1,6 @@
 //! One step: each zone goes through it in [slices](super::slice), and then it is concluded.
 
-use web_time::Instant;
+use crate::parallel::Instant;
 
 use super::World;
 use super::slice::Course;
