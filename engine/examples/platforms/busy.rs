@@ -1,50 +1,37 @@
-//! One hash of a scene that uses much of the engine, to compare builds and thread counts.
+//! A scene that uses much of the engine at once, and changes in every step.
 
-use anyhow::Result;
-use clap::Args;
 use fastrand::Rng;
 use shingle::{
-    Body, BodyId, Field, Flocking, Fluid, ForceTable, Joint, LennardJones, PairForce, Shape, Stiffness, Vec2,
-    World,
+    Body, BodyId, Field, Flocking, Fluid, ForceTable, Joint, LennardJones, PairForce, Shape, SoftBody,
+    Stiffness, Vec2, World, scenes,
 };
 
-use crate::engines::Engine;
-use crate::options::{Threads, recipe};
+use crate::{Result, Trace, host};
 
-#[derive(Args)]
-pub struct Options {
-    /// Balls in the mixer. The default is enough for several strips
-    #[arg(long, value_name = "N", default_value_t = 12_000)]
-    bodies: usize,
-    /// Steps to take
-    #[arg(long, value_name = "N", default_value_t = 120)]
-    steps: usize,
-    #[command(flatten)]
-    threads: Threads,
-}
+/// Enough for several strips, and for threads to share the step.
+const BALLS: usize = 2200;
+const STEPS: usize = 12;
 
-pub fn run(options: &Options) -> Result<()> {
-    let hash = options.threads.install(|| Ok(stir(options.bodies, options.steps)?.state_hash()))?;
-    println!("{hash:016x}");
-    Ok(())
-}
-
-/// The mixer in a wind, under a splash of water and a swarm. Each step swaps a few bodies for a falling chain.
-fn stir(bodies: usize, steps: usize) -> Result<World> {
-    let scene = recipe("mixer")?.scene(bodies)?;
+/// The mixer in a wind, under water, a swarm and jelly. Each step swaps a few bodies for a falling chain.
+pub fn run(trace: &mut Trace) -> Result<World> {
+    let scene = scenes::find("mixer").ok_or("there is no mixer")?.scene(BALLS)?;
     let (mut world, mut random) = (scene.build()?, Rng::with_seed(1));
     let mut ids = world.columns().id.to_vec();
+    // The balls start apart, and would take many steps to meet.
+    world.edit_columns(|columns| columns.velocity_y.fill_with(|| -10.0 * random.f32()));
     world.add_field(Field::vortex([0.0, 40.0], 5.0, 10.0).within_radius(30.0))?;
     world.add_field(Field::wind([3.0, 0.0], 0.02, 0.01))?;
     world.spawn_all(Fluid::WATER.block([-4.0, 52.0], [10, 10], 0.8))?;
+    world.spawn_soft_body(SoftBody::blob([10.0, 54.0], 3.0, 24).velocity([0.0, -20.0]))?;
+    world.spawn(Body::fixed(Shape::ball(6.0)).position([0.0, 45.0]).sensor(true))?;
     add_swarm(&mut world)?;
-    for _ in 0..steps {
+    for _ in 0..STEPS * host::length() {
         let foot = Vec2::new(scene.arena[1].x * (1.6 * random.f32() - 0.8), 52.0);
         for id in throw_chain(&mut world, foot, &mut random)? {
             ids.push(id);
             world.remove(ids.swap_remove(random.u32(..ids.len() as u32) as usize))?;
         }
-        world.advance();
+        trace.step(&mut world, 1)?;
     }
     Ok(world)
 }
@@ -76,7 +63,7 @@ fn throw_chain(world: &mut World, foot: Vec2, random: &mut Rng) -> Result<Vec<Bo
     ];
     let ids = world.spawn_all(shapes.into_iter().enumerate().map(|(link, shape)| {
         let body = Body::dynamic(shape).position(place(link as f32)).velocity([0.0, -20.0]);
-        body.angular_velocity(random.f32()).restitution(random.f32())
+        body.angular_velocity(random.f32()).restitution(random.f32()).hit_events(1.0).contact_events(true)
     }))?;
     let joints = [
         Joint::spring(Stiffness::frequency(3.0, 0.2)),
