@@ -11,6 +11,7 @@ mod costs;
 mod dam_break;
 mod engines;
 mod fountain;
+mod hash;
 mod memory;
 mod options;
 mod queries;
@@ -61,6 +62,8 @@ enum Command {
     Chart(chart::Options),
     /// Run experiments whose results others published, print the errors and draw the plots
     Validate(validation::Options),
+    /// Print the state hash of a busy scene, which is the same for every build and thread count
+    Hash(hash::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -81,5 +84,6 @@ fn main() -> anyhow::Result<()> {
         Command::Memory(options) => memory::run(&options),
         Command::Chart(options) => chart::run(&options),
         Command::Validate(options) => validation::run(&options),
+        Command::Hash(options) => hash::run(&options),
     }
 }

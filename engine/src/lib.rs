@@ -81,7 +81,7 @@
 //!
 //! It runs in the caller's rayon pool. Build with optimisations. Balls use AVX2 wherever the
 //! processor has it, and `-C target-cpu=native` gives it to all else. The same calls give the same
-//! bits on any number of threads and any SIMD level.
+//! bits on any number of threads and any SIMD level, and on x86-64, aarch64 and wasm32.
 //!
 //! # Features
 //!
@@ -91,6 +91,8 @@
 //! | `scene-files` | Scene files in TOML |
 //! | `export` | Frames over time as VTK and extended XYZ, for ParaView and OVITO |
 //! | `scenes` | The demo and benchmark scenes |
+//! | `mint` | Vectors to and from `mint`, and so other versions of `glam` |
+//! | `wasm-bindgen` | The times in [`Stats`] on wasm32, for apps that wasm-bindgen loads |
 //!
 //! All are off by default.
 //!
@@ -207,6 +209,8 @@ mod manual {
     struct Characters;
     #[doc = include_str!("../../docs/surfaces.md")]
     struct Surfaces;
+    #[doc = include_str!("../../docs/platforms.md")]
+    struct Platforms;
     #[doc = include_str!("../../docs/snapshots.md")]
     struct Snapshots;
     #[doc = include_str!("../../docs/scene-files.md")]

@@ -6,15 +6,11 @@ use shingle::{
     Stiffness, Vec2, World, scenes,
 };
 
-use crate::{Result, Trace, host};
-
-/// Enough for several strips, and for threads to share the step.
-const BALLS: usize = 2200;
-const STEPS: usize = 12;
+type Result<T> = std::result::Result<T, shingle::Error>;
 
 /// The mixer in a wind, under water, a swarm and jelly. Each step swaps a few bodies for a falling chain.
-pub fn run(trace: &mut Trace) -> Result<World> {
-    let scene = scenes::find("mixer").ok_or("there is no mixer")?.scene(BALLS)?;
+pub fn run(balls: usize, steps: usize, mut step: impl FnMut(&mut World) -> Result<()>) -> Result<World> {
+    let scene = scenes::find("mixer").expect("it is built in").scene(balls)?;
     let (mut world, mut random) = (scene.build()?, Rng::with_seed(1));
     let mut ids = world.columns().id.to_vec();
     // The balls start apart, and would take many steps to meet.
@@ -25,13 +21,13 @@ pub fn run(trace: &mut Trace) -> Result<World> {
     world.spawn_soft_body(SoftBody::blob([10.0, 54.0], 3.0, 24).velocity([0.0, -20.0]))?;
     world.spawn(Body::fixed(Shape::ball(6.0)).position([0.0, 45.0]).sensor(true))?;
     add_swarm(&mut world)?;
-    for _ in 0..STEPS * host::length() {
+    for _ in 0..steps {
         let foot = Vec2::new(scene.arena[1].x * (1.6 * random.f32() - 0.8), 52.0);
         for id in throw_chain(&mut world, foot, &mut random)? {
             ids.push(id);
             world.remove(ids.swap_remove(random.u32(..ids.len() as u32) as usize))?;
         }
-        trace.step(&mut world, 1)?;
+        step(&mut world)?;
     }
     Ok(world)
 }

@@ -6,7 +6,7 @@
 mod busy;
 mod host;
 
-use shingle::{Body, Bounds, Fill, Region, Settings, Shape, Vec2, World, scenes};
+use shingle::{Body, Bounds, Character, Fill, Region, Settings, Shape, Vec2, World, scenes};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -14,7 +14,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Case = fn(&mut Trace) -> Result<World>;
 
 const CASES: &[(&str, Case)] = &[
-    ("busy", busy::run),
+    // Enough balls for several strips.
+    ("busy", |trace| Ok(busy::run(2200, 12 * host::length(), |world| trace.step_once(world))?)),
+    ("game", game),
     ("sleep", sleep),
     ("zones", zones),
     ("extremes", extremes),
@@ -72,18 +74,15 @@ impl Trace {
     }
 
     fn step(&mut self, world: &mut World, steps: usize) -> Result<()> {
-        for _ in 0..steps {
-            world.step(1.0 / 60.0)?;
-            let (events, stats) = (world.events(), world.stats());
-            self.note((stats.awake, stats.slices, stats.substeps, stats.contacts));
-            self.note((
-                events.hits(),
-                events.contacts_began(),
-                events.contacts_ended(),
-                events.broken_joints(),
-            ));
-            self.note((events.sensor_entered(), events.sensor_left(), events.emitted(), events.removed()));
-        }
+        Ok((0..steps).try_for_each(|_| self.step_once(world))?)
+    }
+
+    fn step_once(&mut self, world: &mut World) -> std::result::Result<(), shingle::Error> {
+        world.step(1.0 / 60.0)?;
+        let (events, stats) = (world.events(), world.stats());
+        self.note((stats.awake, stats.slices, stats.substeps, stats.contacts));
+        self.note((events.hits(), events.contacts_began(), events.contacts_ended(), events.broken_joints()));
+        self.note((events.sensor_entered(), events.sensor_left(), events.emitted(), events.removed()));
         Ok(())
     }
 
@@ -98,6 +97,26 @@ impl Trace {
         }
         Ok(())
     }
+}
+
+/// A character runs over a step and through a seam, under shots that a gate counts, in a world of pieces.
+fn game(trace: &mut Trace) -> Result<World> {
+    let (mut world, _) = World::from_scene_toml(include_str!("../../tests/fixtures/surfaces.toml"))?;
+    world.spawn(Body::fixed(Shape::rect(1.0, 0.5)).position([9.0, 0.0]))?;
+    world.spawn(Body::fixed(Shape::rect(0.1, 4.0)).position([0.0, 8.0]).sensor(true))?;
+    let body = world.spawn(Body::character(Shape::ball(0.3)).position([7.0, 0.5]))?;
+    let mut hero = Character::new(body).up([0.0, 1.0]).step_height(0.3).snap(0.2);
+    for _ in 0..60 {
+        world.spawn(
+            Body::dynamic(Shape::ball(0.05)).position([-5.0, 8.0]).velocity([70.0, 0.0]).lifetime(0.2),
+        )?;
+        let falling = hero.velocity(&world)?.y - 0.2;
+        hero.move_and_slide(&mut world, [5.0, falling], 1.0 / 60.0)?;
+        trace.note(hero.touches().iter().map(|touch| touch.body).collect::<Vec<_>>());
+        trace.step(&mut world, 1)?;
+    }
+    world.shift_origin([3.0, 1.0])?;
+    Ok(world)
 }
 
 /// A bed of balls falls asleep in patches, and a box wakes some of them.

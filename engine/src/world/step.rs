@@ -1,7 +1,5 @@
 //! One step: each zone goes through it in [slices](super::slice), and then it is concluded.
 
-use crate::parallel::Instant;
-
 use super::World;
 use super::slice::Course;
 use crate::advance::Departures;
@@ -10,7 +8,7 @@ use crate::error::{Error, check};
 use crate::fluid::FluidSolver;
 use crate::pace::{Budget, Cut};
 use crate::panics::Panics;
-use crate::parallel;
+use crate::parallel::{self, Instant};
 use crate::sleep::Island;
 use crate::stats::{Cap, Shortfall, Stage, Stats};
 use crate::tuning::SINGLE_STRIP;
