@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{BodyId, Table};
 use crate::math::rotation;
-use crate::shape::Pieces;
+use crate::shape::{Convex, Pieces};
 use crate::surface::{Filter, Material, Surface};
 
 /// A body and one of its parts, wherever sorting moves it.
@@ -51,6 +51,12 @@ impl<'a> PartRef<'a> {
     #[inline]
     pub fn is_sensor(&self) -> bool {
         self.table.traits[self.row].sensor || self.surface.is_some_and(|it| it.sensor)
+    }
+
+    /// Its outline, with a point of the world as the origin.
+    #[inline]
+    pub fn seen_from(&self, viewpoint: Vec2) -> Convex {
+        self.table.part(self.row, self.index, self.table.pose_from(self.row, viewpoint))
     }
 
     /// The side on which alone it is solid, in the world.

@@ -4,8 +4,10 @@
 //! way through that, and the body is given the velocity that takes it there. It is an ordinary dynamic body, so
 //! it meets balls, crates and fluid with its own mass, and can crush nothing.
 
+mod last_move;
 mod stairs;
 mod terrain;
+mod touch;
 mod walker;
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
@@ -15,7 +17,10 @@ use glam::Vec2;
 use crate::bodies::{BodyId, BodyKind};
 use crate::error::{Error, check};
 use crate::world::{BodyRef, World};
+use last_move::{Footing, LastMove, place_of, sideways};
 use terrain::{Stop, Terrain};
+pub use touch::Touch;
+use touch::{add_contacts, list_once};
 use walker::{Gait, Walker};
 
 /// Moves a [body](crate::Body::character) as a game wants: it slides along walls, climbs slopes and steps,
@@ -64,44 +69,6 @@ pub struct Character {
     touches: Vec<Touch>,
     /// Kept for its buffers.
     terrain: Terrain,
-}
-
-/// Where a [`Character`] met another body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[doc(alias("CharacterCollision", "b2PlaneResult"))]
-pub struct Touch {
-    /// The other body.
-    pub body: BodyId,
-    /// Which [piece](crate::Shape::compound) of it.
-    pub piece: u32,
-    /// The place, in the world's coordinates.
-    pub point: Vec2,
-    /// The unit normal, towards the character.
-    pub normal: Vec2,
-}
-
-/// What one move leaves for the next.
-#[derive(Clone, Copy, Debug, Default)]
-struct LastMove {
-    /// What is left of the wish, apart from the ground's own motion.
-    velocity: Vec2,
-    /// The body's velocity after the step, unless something pushes it.
-    expected: Vec2,
-    /// The direction in which it is held back, for as long as that limits it.
-    resistance: Option<Vec2>,
-    ground: Option<Touch>,
-    /// The same if it stands on terrain, and not on loose bodies.
-    footing: Option<Footing>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Footing {
-    body: BodyId,
-    /// From the character's centre, so that it holds wherever the origin goes.
-    arm: Vec2,
-    normal: Vec2,
-    is_dynamic: bool,
 }
 
 impl Character {
@@ -161,30 +128,27 @@ impl Character {
         self.last.ground.is_some()
     }
 
+    /// Whether obstacles squeezed it in the last move. Those that stand still never let it through.
+    pub fn is_crushed(&self) -> bool {
+        self.last.is_crushed
+    }
+
     /// What the last move ran into or stands on, and then the dynamic bodies that it touched in the step before.
     pub fn touches(&self) -> &[Touch] {
         &self.touches
     }
 
     /// The velocity to go on from: that of the last move, less what ran into ground and walls, plus whatever has
-    /// pushed the body since. On a platform, it is the velocity against that.
+    /// pushed the body since. On a platform, it is the velocity against that. After the body was put somewhere
+    /// else by hand, it is the body's own.
     ///
     /// # Errors
     ///
     /// If the body is gone.
     pub fn velocity(&self, world: &World) -> Result<Vec2, Error> {
-        Ok(self.last.velocity + self.knock(world.body(self.body)?))
-    }
-
-    /// What the world has added to the velocity that the body was given.
-    fn knock(&self, body: BodyRef) -> Vec2 {
-        let knock = body.velocity() - self.last.expected;
-        // A dynamic floor gives way, and takes it along.
-        if self.last.footing.is_some_and(|footing| footing.is_dynamic) { self.sideways(knock) } else { knock }
-    }
-
-    fn sideways(&self, vector: Vec2) -> Vec2 {
-        self.up.and_then(Vec2::try_normalize).map_or(vector, |up| vector.reject_from_normalized(up))
+        let body = world.body(self.body)?;
+        let last = self.last.of(body);
+        Ok(last.velocity + last.knock(body, self.up.and_then(Vec2::try_normalize)))
     }
 
     /// Sets the body on its way at a velocity, for a step of `dt`. The world's next step takes it there, unless
@@ -206,54 +170,50 @@ impl Character {
         if dt == 0.0 {
             return Ok(());
         }
-        let (wish, resistance) = self.held_back(wish, body, dt);
-        let ground = self.last.footing.and_then(|footing| world.body(footing.body).ok());
+        let (last, up) = (self.last.of(body), gait.map(|gait| gait.up));
+        let knock = last.knock(body, up);
+        let (wish, resistance) = last.held_back(wish, knock, up, self.strength(body) * dt);
+        let ground = last.footing.and_then(|footing| world.body(footing.body).ok());
         let ride = ground.map_or(0.0, |ground| terrain::most_travel(ground, dt));
         let reach = 2.0 * (wish.length() * dt + ride + self.step_height) + self.snap;
         self.terrain.gather(body, gait.is_some(), reach, dt)?;
 
-        let mut walker = Walker::new(&self.terrain);
-        let (carry, footing) =
-            self.last.footing.and_then(|it| walker.ride(it.body, it.arm, it.normal)).unzip();
-        let carry = carry.unwrap_or_default();
+        let (terrain, mut walker) = (&self.terrain, Walker::new(&self.terrain));
+        let footing = last.footing.and_then(|it| walker.ride(it.body, it.arm, it.normal));
+        let (carry, is_borne) = (walker.at, last.ground.is_some() && last.footing.is_none());
         walker.get_clear(gait);
         let (left, footing) = match gait {
-            Some(gait) => walker.travel(gait, wish, footing, dt),
+            Some(gait) => walker.travel(gait, wish, footing, is_borne, dt),
             None => (walker.slide(wish * dt) / dt, None),
         };
+        let footing = walker.give_way(gait).or(footing);
         let (leap, run) = walker.straight_way(carry);
-        let is_dynamic = footing.is_some_and(|stop| self.terrain.block(&stop).is_dynamic);
         // The solver hands its weight to a dynamic floor.
-        let bearing = footing.zip(gait).filter(|_| is_dynamic);
-        let weight = bearing.map(|(it, gait)| it.normal * (wish.dot(gait.up).min(0.0) * body.mass() / dt));
+        let bearing = footing.filter(|it| terrain.block(it).is_dynamic).zip(up);
+        let weight = bearing.map(|(it, up)| it.normal * (wish.dot(up).min(0.0) * body.mass() / dt));
         let (velocity, position) = (run / dt, body.position() + leap);
         check::vector("the character's velocity", velocity).and(check::vector("position", position))?;
         weight.map_or(Ok(()), |weight| check::vector("the character's weight", weight))?;
 
-        let touch = |stop: &Stop| self.terrain.touch(stop, body.center_of_mass());
-        self.touches.clear();
-        for touch in walker.stops.iter().chain(&footing).map(touch) {
-            self.touches.retain(|it| {
-                (it.body, it.piece) != (touch.body, touch.piece) || it.normal.dot(touch.normal) < 0.99
-            });
-            self.touches.push(touch);
-        }
-        let last = LastMove {
-            velocity: if footing.is_some() { left } else { left + carry / dt },
+        let touch = |stop: &Stop| terrain.touch(stop, body.center_of_mass());
+        list_once(walker.stops.iter().chain(&footing).map(touch), &mut self.touches);
+        let is_jumping = up.is_some_and(|up| (wish - last.velocity - knock).dot(up) > 0.0);
+        let support = add_contacts(body, gait, &mut self.touches)?.filter(|_| !is_jumping);
+        self.last = LastMove {
+            velocity: if footing.is_some() { sideways(left, up) } else { left + carry / dt },
             expected: velocity,
             resistance,
-            ground: footing.as_ref().map(touch),
+            ground: footing.as_ref().map(touch).or(support),
             footing: footing.map(|stop| Footing {
-                body: self.terrain.block(&stop).name.0,
+                body: terrain.block(&stop).name.0,
                 arm: stop.point - walker.at,
                 normal: stop.normal,
-                is_dynamic,
+                is_dynamic: terrain.block(&stop).is_dynamic,
             }),
+            is_crushed: walker.is_crushed(),
+            start: place_of(body) + leap.as_dvec2(),
+            dt,
         };
-        let support = self.note_contacts(world, gait)?;
-        let is_jumping =
-            gait.is_some_and(|gait| (wish - self.last.velocity - self.knock(body)).dot(gait.up) > 0.0);
-        self.last = LastMove { ground: last.ground.or(support.filter(|_| !is_jumping)), ..last };
 
         // Left alone, a body that stands still can sleep.
         let mut body = world.body_mut(self.body)?;
@@ -287,33 +247,9 @@ impl Character {
         }))
     }
 
-    /// A wish, cut down to what its strength can gain against what has held it back, and the direction of that.
-    fn held_back(&self, wish: Vec2, body: BodyRef, dt: f32) -> (Vec2, Option<Vec2>) {
+    /// The acceleration that its push gives it.
+    fn strength(&self, body: BodyRef) -> f32 {
         let usual = Some(2.0 * body.world.gravity().length()).filter(|&it| it > 0.0).unwrap_or(f32::INFINITY);
-        let (gain, knock) =
-            (self.push_force.map_or(usual, |force| force / body.mass()) * dt, self.knock(body));
-        let felt = Some(-self.sideways(knock))
-            .filter(|it| it.length() > 1e-3 * (gain + self.last.expected.length()));
-        let Some(against) = felt.map(Vec2::normalize).or(self.last.resistance) else { return (wish, None) };
-        let excess = (wish - self.last.velocity - knock).dot(against) - gain;
-        if excess > 0.0 { (wish - against * excess, Some(against)) } else { (wish, None) }
-    }
-
-    /// Adds the dynamic bodies that it touched in the last step. Returns the one that bore it best.
-    fn note_contacts(&mut self, world: &World, gait: Option<Gait>) -> Result<Option<Touch>, Error> {
-        let (known, mut best) = (self.touches.len(), (0.0, None));
-        for contact in world.contacts_of(self.body)?.map(|contact| contact.seen_from(self.body)) {
-            let (body, piece) = (contact.bodies[1], contact.pieces[1]);
-            let touch = Touch { body, piece, point: contact.point, normal: -contact.normal };
-            let is_known = self.touches[..known].iter().any(|it| (it.body, it.piece) == (body, piece));
-            if world.body(body)?.kind() == BodyKind::Dynamic && !is_known {
-                self.touches.push(touch);
-                let lift = gait.map_or(0.0, |gait| contact.normal_force * touch.normal.dot(gait.up));
-                if lift > best.0 && gait.is_some_and(|gait| gait.bears(touch.normal)) {
-                    best = (lift, Some(touch));
-                }
-            }
-        }
-        Ok(best.1)
+        self.push_force.map_or(usual, |force| force / body.mass())
     }
 }

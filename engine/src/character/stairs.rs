@@ -9,8 +9,8 @@ use super::walker::{Gait, Walker};
 const MAX_LOOKS: usize = 4;
 
 impl Walker<'_> {
-    /// Goes up, ahead and down, if that ends on a step. Returns how far ahead it came, and what it landed on.
-    pub fn step_up(&mut self, gait: Gait, ahead: Vec2, footing: Stop) -> Option<(f32, Stop)> {
+    /// Goes up, ahead and down, if that ends on a step above the height `floor`. Returns how far ahead it came, and what it landed on.
+    pub fn step_up(&mut self, gait: Gait, ahead: Vec2, floor: f32) -> Option<(f32, Stop)> {
         let (terrain, counts) = (self.terrain, self.counts(gait));
         let room =
             |from: Vec2, way: Vec2| terrain.cast(from, way, &counts).map_or(way.length(), |it| it.distance);
@@ -21,7 +21,7 @@ impl Walker<'_> {
         let landing = terrain.cast(above, -gait.up * (rise + terrain.clearance), &counts)?;
         let top =
             if gait.bears(landing.normal) { landing.point.dot(gait.up) } else { self.ledge(gait, landing)? };
-        (top - footing.point.dot(gait.up) <= gait.step + terrain.clearance).then(|| {
+        (top - floor <= gait.step + terrain.clearance).then(|| {
             self.at = above - gait.up * landing.distance;
             (gone, landing)
         })
@@ -55,7 +55,9 @@ impl Walker<'_> {
     fn ledge(&self, gait: Gait, stop: Stop) -> Option<f32> {
         let (blocks, clearance) = (&self.terrain.blocks, self.terrain.clearance);
         let is_open = |point: Vec2| {
-            blocks.iter().all(|it| it.one_way.is_some() || it.shape.nearest(point).distance > 0.0)
+            blocks
+                .iter()
+                .all(|it| it.one_way.is_some() || it.is_passed || it.shape.nearest(point).distance > 0.0)
         };
         let ends = blocks.iter().map(|block| &block.shape).flat_map(|shape| {
             let faces = (0..shape.count).map(move |face| match shape.count {

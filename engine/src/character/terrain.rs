@@ -6,7 +6,7 @@ use super::Touch;
 use crate::bodies::{BodyKind, PartName, PartRef};
 use crate::error::Error;
 use crate::math::{Aabb, Pose, Record, rotation, wrap_angle};
-use crate::narrow::thickness_of;
+use crate::narrow::{Cause, thickness_of};
 use crate::shape::{Convex, Gap};
 use crate::tuning::ONE_WAY_COSINE;
 use crate::world::BodyRef;
@@ -16,6 +16,10 @@ const CLEARANCE: f32 = 0.005;
 
 /// The share of that gap that it may cut into, so that it passes what is flush with its ground.
 const SLACK: f32 = 0.25;
+
+/// The share of it that a run may cut into. Any closer, and the solver would take the surface for a plane, and
+/// turn the run aside.
+const SOLVER_SLACK: f32 = 0.45;
 
 /// A way that closes on a surface by less than this sine runs along it.
 const GRAZING: f32 = 1e-4;
@@ -33,6 +37,8 @@ pub struct Block {
     bounds: Aabb,
     pub is_dynamic: bool,
     pub one_way: Option<Vec2>,
+    /// Whether the character is on its way through it. It then stops nothing.
+    pub is_passed: bool,
     /// What it turns about, and how it moves in the step.
     pivot: Vec2,
     shift: Record,
@@ -44,6 +50,11 @@ impl Block {
     /// How far its point that starts here moves in the step.
     pub fn travel_at(&self, point: Vec2) -> Vec2 {
         self.shift.linear + (rotation(self.shift.angular) - Vec2::X).rotate(point - self.pivot)
+    }
+
+    /// Whether it is an obstacle that stays where it is.
+    pub fn is_still(&self) -> bool {
+        !self.is_dynamic && self.shift.linear == Vec2::ZERO && self.shift.angular == 0.0
     }
 
     fn is_solid_towards(&self, normal: Vec2) -> bool {
@@ -90,13 +101,13 @@ pub fn most_travel(body: BodyRef, dt: f32) -> f32 {
 }
 
 impl Terrain {
-    /// Takes in the obstacles within `reach` of a body. If it `stands`, so are dynamic shapes of its own size.
+    /// Takes in the obstacles within `reach` of a body. If it `stands`, so are dynamic shapes of half its size.
     pub fn gather(&mut self, body: BodyRef, stands: bool, reach: f32, dt: f32) -> Result<(), Error> {
         let (BodyRef { world, table, row, .. }, origin) = (body, body.center_of_mass());
         let solid =
             || (0..table.part_count(row)).map(|it| table.part_ref(row, it)).filter(|it| !it.is_sensor());
         self.own.clear();
-        self.own.extend(solid().map(|part| table.part(row, part.index, table.pose_from(row, origin))));
+        self.own.extend(solid().map(|part| part.seen_from(origin)));
         let thickness = self.own.iter().map(thickness_of).reduce(f32::max);
         self.thickness = thickness.ok_or(Error::Unsupported("a character's body needs a solid part"))?;
         self.clearance = (CLEARANCE * self.thickness).max(8.0 * f32::EPSILON * origin.abs().max_element());
@@ -104,9 +115,18 @@ impl Terrain {
         let Self { blocks, own, thickness, clearance } = self;
         let area =
             own.iter().map(Convex::bounds).fold(Aabb::EMPTY, Aabb::union).grown(reach + 2.0 * *thickness);
-        let stops = |near: PartRef| {
+        let meets = |near: PartRef| {
             world.store.may_collide(row, near.table, near.row)
-                && solid().any(|own| own.filter().meets(near.filter()) && !world.screen.waives([own, near]))
+                && solid().any(|own| own.filter().meets(near.filter()))
+        };
+        let passes = |near: PartRef, shape: &Convex| {
+            solid().zip(&*own).any(|(part, own)| match world.screen.waiver([part, near]) {
+                // It may only have come near the open side.
+                Some(Cause::Passing) if shape.gap_to(own).distance >= 0.0 => {
+                    world.screen.joins_drop([part, near])
+                }
+                waiver => waiver.is_some() || world.screen.joins_drop([part, near]),
+            })
         };
         blocks.clear();
         let kinds =
@@ -114,11 +134,11 @@ impl Terrain {
         world.query().kinds(kinds).excluding(body.id()).parts_near(area, origin, |near, origin, shape| {
             let (is_dynamic, radius) =
                 (near.table.kind[near.row] == BodyKind::Dynamic, near.table.radius[near.row]);
-            let is_loose = is_dynamic && (!near.table.is_shaped(near.row) || radius < *thickness);
-            if !is_loose && radius > 0.0 && stops(near) {
+            let is_loose = is_dynamic && (!near.table.is_shaped(near.row) || radius < 0.5 * *thickness);
+            if !is_loose && radius > 0.0 && meets(near) {
                 let other = BodyRef::new(world, world.store.place(near.name().0));
                 let (pivot, shift) = (other.center_of_mass() - origin, shift_of(other, dt));
-                let turn = rotation(shift.angular);
+                let (turn, is_passed) = (rotation(shift.angular), passes(near, shape));
                 let moved = Pose { position: shift.linear - (turn - Vec2::X).rotate(pivot), rotation: turn };
                 let radius = shape.radius + if is_dynamic { 0.0 } else { *clearance };
                 let shape = Convex { radius, ..shape.placed(moved) };
@@ -129,6 +149,7 @@ impl Terrain {
                     shape,
                     is_dynamic,
                     one_way: near.one_way(),
+                    is_passed,
                     pivot,
                     shift,
                     belt: near.material().surface_speed * dt,
@@ -172,6 +193,7 @@ impl Terrain {
             .blocks
             .iter()
             .enumerate()
+            .filter(|(_, block)| !block.is_passed)
             .flat_map(move |(index, block)| self.own.iter().map(move |it| (index, block, it)));
         all.filter(move |(_, block, part)| {
             part.bounds().moved(from).swept(way(block)).grown(margin).overlaps(&block.bounds)
@@ -239,7 +261,7 @@ impl Terrain {
         let back = move |block: &Block| block.travel_at(end) - run;
         self.pairs(end, back, 0.0).filter(|(_, block, _)| !block.is_dynamic).all(|(_, block, own)| {
             let (length, direction) = (back(block).length(), back(block).normalize_or_zero());
-            let met = self.approach(block, &own, direction, length, -0.8 * self.clearance);
+            let met = self.approach(block, &own, direction, length, -SOLVER_SLACK * self.clearance);
             met.is_none_or(|(_, gap)| !block.is_solid_towards(gap.normal))
         })
     }

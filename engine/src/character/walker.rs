@@ -8,6 +8,9 @@ use crate::bodies::BodyId;
 /// The most surfaces that one stretch of a move follows. What is left of it then is dropped.
 const MAX_TURNS: usize = 16;
 
+/// The overlap at which it is crushed, in its thickness.
+const CRUSH: f32 = 0.1;
+
 /// How a character stands and walks.
 #[derive(Clone, Copy)]
 pub struct Gait {
@@ -45,32 +48,64 @@ impl<'a> Walker<'a> {
         Self { terrain, at: Vec2::ZERO, stops: Vec::new(), shoves: false }
     }
 
-    /// Goes along with the body that it stood on, if that is still there. Returns how far, and its footing.
-    pub fn ride(&mut self, ground: BodyId, arm: Vec2, normal: Vec2) -> Option<(Vec2, Stop)> {
+    /// Goes along with the body that it stood on, if that is still there. Returns its footing, unless it is
+    /// dropping through.
+    pub fn ride(&mut self, ground: BodyId, arm: Vec2, normal: Vec2) -> Option<Stop> {
         let terrain = self.terrain;
-        let travel = terrain.blocks.iter().find(|block| block.name.0 == ground)?.travel_at(arm);
+        let mut blocks = terrain.blocks.iter().filter(|block| block.name.0 == ground);
+        let travel = blocks.clone().next()?.travel_at(arm);
         let near =
             terrain.gaps(travel, 0.25 * terrain.thickness).filter(|it| terrain.block(it).name.0 == ground);
         let footing =
-            near.min_by(|a, b| a.point.distance(arm + travel).total_cmp(&b.point.distance(arm + travel)))?;
-        let carry = travel - normal.perp() * terrain.block(&footing).belt;
-        // It moves with its ground, which is in its way only as far as the belt runs.
-        self.slide_among(travel, |block, _| !block.is_dynamic && block.name.0 != ground);
-        self.slide(carry - travel);
-        Some((self.at, Stop { point: arm + self.at, normal, ..footing }))
+            near.min_by(|a, b| a.point.distance(arm + travel).total_cmp(&b.point.distance(arm + travel)));
+        if footing.is_some() || blocks.any(|block| block.is_passed) {
+            // It moves with its ground, which is in its way only as far as a belt runs.
+            self.slide_among(travel, |block, _| !block.is_dynamic && block.name.0 != ground);
+        }
+        self.slide(-normal.perp() * terrain.block(&footing?).belt);
+        footing.map(|footing| Stop { point: arm + self.at, normal, ..footing })
     }
 
-    /// Leaves the obstacles that have moved into it. It rises out of ground, so as not to creep downhill.
+    /// The deepest overlap with some blocks, and the way out of it. It rises out of ground, so as not to creep downhill.
+    fn way_out(&self, gait: Option<Gait>, counts: impl Fn(&Block) -> bool) -> Option<(Stop, Vec2)> {
+        let overlaps = self.terrain.gaps(self.at, -1.5 * self.terrain.slack());
+        let stop = overlaps
+            .filter(|it| counts(self.terrain.block(it)))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let out = gait.filter(|gait| gait.bears(stop.normal)).map_or(stop.normal, |gait| gait.up);
+        Some((stop, out * (-stop.distance / out.dot(stop.normal))))
+    }
+
+    /// Leaves the still obstacles that it was put or pressed into.
     pub fn get_clear(&mut self, gait: Option<Gait>) {
-        let terrain = self.terrain;
         for _ in 0..MAX_TURNS {
-            let overlaps =
-                terrain.gaps(self.at, -1.5 * terrain.slack()).filter(|it| !terrain.block(it).is_dynamic);
-            let Some(stop) = overlaps.min_by(|a, b| a.distance.total_cmp(&b.distance)) else { return };
-            let out = gait.filter(|gait| gait.bears(stop.normal)).map_or(stop.normal, |gait| gait.up);
-            self.at -= out * (stop.distance / out.dot(stop.normal));
+            let Some((stop, way)) = self.way_out(gait, Block::is_still) else { return };
+            self.at += way;
             self.stops.push(stop);
         }
+    }
+
+    /// Yields to the obstacles that move into it, but never into a still one. Returns the ground that lifts it.
+    pub fn give_way(&mut self, gait: Option<Gait>) -> Option<Stop> {
+        let mut ground = None;
+        for _ in 0..MAX_TURNS {
+            let Some((stop, way)) = self.way_out(gait, |block| !block.is_dynamic && !block.is_still()) else {
+                break;
+            };
+            self.stops.push(stop);
+            ground = gait.filter(|gait| gait.bears(stop.normal)).map(|_| stop).or(ground);
+            if self.slide_among(way, |block, _| block.is_still()) == Vec2::ZERO {
+                break;
+            }
+        }
+        ground
+    }
+
+    /// Whether obstacles leave it no room.
+    pub fn is_crushed(&self) -> bool {
+        self.terrain
+            .gaps(self.at, -CRUSH * self.terrain.thickness)
+            .any(|it| !self.terrain.block(&it).is_dynamic)
     }
 
     /// Goes along a way until something stops it.
@@ -101,25 +136,34 @@ impl<'a> Walker<'a> {
         way
     }
 
-    /// Moves at a velocity, from its `footing` if it has any. Returns what is left of that, and its new footing.
-    pub fn travel(&mut self, gait: Gait, wish: Vec2, footing: Option<Stop>, dt: f32) -> (Vec2, Option<Stop>) {
+    /// Moves at a velocity, from its `footing` or from loose bodies that it `is_borne` by. Returns what is left of
+    /// that velocity, and its new footing.
+    pub fn travel(
+        &mut self,
+        gait: Gait,
+        wish: Vec2,
+        footing: Option<Stop>,
+        is_borne: bool,
+        dt: f32,
+    ) -> (Vec2, Option<Stop>) {
         let (mut rising, sideways) = (wish.dot(gait.up), wish.reject_from_normalized(gait.up));
-        let footing = footing.filter(|_| rising <= 0.0);
-        if rising > 0.0 {
+        let is_jumping = rising > 0.0;
+        if is_jumping {
             let known = self.stops.len();
-            self.slide(gait.up * (rising * dt));
-            if self.stops[known..].iter().any(|stop| gait.bears(-stop.normal)) {
+            let is_cornered = self.slide(gait.up * (rising * dt)) == Vec2::ZERO;
+            if is_cornered || self.stops[known..].iter().any(|stop| gait.bears(-stop.normal)) {
                 rising = 0.0;
             }
         }
-        let left = if self.walk(gait, sideways * dt, footing) { sideways } else { Vec2::ZERO };
-        let ground = match wish.dot(gait.up) > 0.0 {
+        let mut footing = footing.filter(|_| !is_jumping);
+        let left = if self.walk(gait, sideways * dt, &mut footing, is_borne) { sideways } else { Vec2::ZERO };
+        let ground = match is_jumping {
             true => None,
             false => {
                 footing.and_then(|_| self.keep_to_ground(gait)).or_else(|| self.fall(gait, -rising * dt))
             }
         };
-        (if ground.is_some() { left } else { left + gait.up * rising }, ground)
+        (left + gait.up * rising, ground)
     }
 
     /// What stops a character with a gait: obstacles, the tops of dynamic bodies, and their sides until it shoves.
@@ -129,19 +173,21 @@ impl<'a> Walker<'a> {
     }
 
     /// Goes sideways, and keeps its speed up and down slopes. Returns false if a wall stops it.
-    fn walk(&mut self, gait: Gait, way: Vec2, mut footing: Option<Stop>) -> bool {
+    fn walk(&mut self, gait: Gait, way: Vec2, footing: &mut Option<Stop>, is_borne: bool) -> bool {
         let (heading, mut left) = (way.normalize_or_zero(), way.length());
         let mut ground = footing.map(|it| it.normal).filter(|&normal| gait.bears(normal)).unwrap_or(gait.up);
         for _ in 0..MAX_TURNS {
             let along = ground.perp() * ground.perp().dot(heading).signum();
             let Some(stop) = self.advance(along * left, self.counts(gait)) else { break };
             left = (left - stop.distance).max(0.0);
+            let feet = is_borne.then(|| self.at.dot(gait.up) - self.terrain.extent(-gait.up));
+            let floor = footing.map(|it| it.point.dot(gait.up)).or(feet);
             if gait.bears(stop.normal) {
-                (ground, footing) = (stop.normal, footing.map(|_| stop));
+                (ground, *footing) = (stop.normal, footing.map(|_| stop));
             } else if let Some((gone, landing)) =
-                footing.and_then(|it| self.step_up(gait, heading * left, it))
+                floor.and_then(|floor| self.step_up(gait, heading * left, floor))
             {
-                (left, ground, footing) = (left - gone, gait.up, Some(landing));
+                (left, ground, *footing) = (left - gone, gait.up, Some(landing));
             } else if self.terrain.block(&stop).is_dynamic {
                 self.shoves = true;
             } else {

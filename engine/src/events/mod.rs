@@ -126,7 +126,7 @@ impl Events {
         &self.left
     }
 
-    /// The bodies that crossed a sensor in the very step in which one of the two was [removed](Self::removed),
+    /// The bodies that reached a sensor in the very step in which one of the two was [removed](Self::removed),
     /// in the same order. They neither enter nor leave.
     pub fn sensor_spent(&self) -> &[SensorEvent] {
         &self.spent

@@ -28,9 +28,7 @@ pub use anchors::Anchors;
 pub use contact::{PartContact, Touches, thickness_of, without_image};
 pub use hook::{Amendment, PendingContact};
 pub use kernels::overlap;
-#[cfg(feature = "snapshots")]
-pub use screen::Cause;
-pub use screen::{Screen, Screened};
+pub use screen::{Cause, Screen, Screened};
 
 use crate::bodies::{Column, Store};
 use crate::broad::{BroadPhase, Obstacles};

@@ -41,8 +41,11 @@ impl Convex {
 
     /// From the line of each face to the other's lowest corner.
     fn gaps_at_faces(&self, other: &Self) -> impl Iterator<Item = Gap> {
-        (0..if self.count > 1 { self.count } else { 0 }).filter_map(|face| {
-            let (start, normal) = (self.points.lane(face), self.normals.lane(face));
+        let faces = (0..if self.count > 1 { self.count } else { 0 })
+            .map(|it| (self.points.lane(it), self.normals.lane(it)));
+        // A segment's ends count as faces, or what lies along its line would seem to touch it.
+        let ends = faces.clone().filter(|_| self.count == 2).map(|(start, normal)| (start, -normal.perp()));
+        faces.chain(ends).filter_map(|(start, normal)| {
             let lowest = other.corners().min_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))?;
             let height = (lowest - start).dot(normal) - self.radius;
             Some(Gap { distance: height - other.radius, point: lowest - normal * height, normal })

@@ -40,14 +40,14 @@ impl Surfaces {
     pub fn of(world: &World, state: &State) -> Option<Self> {
         let shapes = (0..).zip(state.shapes()).filter(|(_, shape)| !shape.surfaces().is_empty());
         let sensors = world.sensors.inside.iter();
-        let waivers = world.screen.waivers.iter();
+        let waivers = world.screen.waivers();
         let all = Self {
             shapes: shapes.map(|(index, shape)| (index, shape.surfaces().to_vec())).collect(),
             sensors: sensors
                 .filter_map(|((id, piece), held)| Some((Mirror::of(id), (*piece)?, Mirror::of(held))))
                 .collect(),
             waivers: waivers
-                .map(|(parts, cause)| (parts.map(|(id, part)| (Mirror::of(&id), part)), Mirror::of(cause)))
+                .map(|(parts, cause)| (parts.map(|(id, part)| (Mirror::of(&id), part)), Mirror::of(&cause)))
                 .collect(),
             hooked_layers: world.store.hooked_layers,
         };

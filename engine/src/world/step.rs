@@ -212,9 +212,9 @@ impl World {
         self.wrap_kinematic_bodies();
         broken.into_iter().for_each(|id| self.put_aside(id));
         self.tend_soft_bodies();
-        let crossings = self.find_crossings(dt);
+        self.find_crossings(dt);
         self.run_sources(dt);
-        self.update_sensors(&crossings);
+        self.update_sensors();
         self.events.departed.age();
     }
 }

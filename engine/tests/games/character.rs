@@ -454,3 +454,148 @@ fn among_random_obstacles_it_never_enters_one_and_never_shakes() {
         });
     }
 }
+
+#[test]
+fn it_walks_round_a_small_planet() {
+    for (radius, speed) in [2.0, 2.5, 3.0].into_iter().flat_map(|it| [(it, 1.0), (it, 4.0)]) {
+        let Game { mut world, mut hero, .. } = Game::new([Body::fixed(Shape::ball(radius))], [0.0, radius]);
+        for _ in 0..600 {
+            let at = world.get(hero.body()).position();
+            let up = *hero.up.insert(at.normalize());
+            world.edit(hero.body()).set_angle(libm::atan2f(-up.x, up.y)).unwrap();
+            let rising = hero.velocity(&world).unwrap().dot(up) - 10.0 * DT;
+            hero.move_and_slide(&mut world, up * rising - up.perp() * speed, DT).unwrap();
+            world.run(DT);
+            assert!(hero.is_grounded() && world.get(hero.body()).position().distance(at) < 1.1 * speed * DT);
+        }
+    }
+}
+
+#[test]
+fn it_drops_through_one_row_of_tiles_at_any_pace() {
+    let tiles = || (-4..40).flat_map(|x| [0.0, -1.0].map(|y| [0.5 * x as f32, y - 0.1]));
+    let tile = Body::fixed(Shape::rect(0.5, 0.2).one_way([0.0, 1.0]));
+    for (speed, start) in
+        [0.0, 4.0].into_iter().flat_map(|speed| (0..10).map(move |it| (speed, 0.05 * it as f32)))
+    {
+        for shape in outlines() {
+            let mut game = Game::of(shape, tiles().map(|at| tile.clone().position(at)), [start, 0.0]);
+            let roller =
+                game.world.add(ball(0.3).friction(0.0).position([start + 3.0, 0.3]).velocity([speed, 0.0]));
+            game.walk(speed, 0.2);
+            assert!([game.hero.body(), roller].iter().all(|&id| game.world.edit(id).drop_through()));
+            game.walk(speed, 1.5);
+            assert_near(game.feet().y, -1.0, 0.01);
+            assert_near(game.world.get(roller).position().y, -0.7, 0.01);
+        }
+    }
+}
+
+#[test]
+fn it_drops_through_a_lift_that_descends() {
+    let lift = Body::kinematic(Shape::rect(3.0, 0.2).one_way([0.0, 1.0]))
+        .position([0.0, -0.1])
+        .velocity([0.0, -3.0]);
+    let mut game = Game::new([lift], [0.0, 0.0]);
+    game.walk(0.0, 1.0);
+    assert!(game.world.edit(game.hero.body()).drop_through());
+    game.walk(0.0, 1.0);
+    assert_near(game.feet().y, -11.0, 0.2);
+}
+
+#[test]
+fn it_keeps_to_rolling_hills() {
+    for (height, speed) in [0.2, 0.5, 1.0].into_iter().flat_map(|it| [(it, 1.0), (it, 4.0), (it, 9.0)]) {
+        let hills = Shape::chain((0..140).map(|it| [0.5 * it as f32, height * libm::sinf(0.3 * it as f32)]));
+        for (shape, hills) in outlines()
+            .into_iter()
+            .flat_map(|it| [(it.clone(), hills.clone()), (it, hills.clone().one_way([0.0, 1.0]))])
+        {
+            let mut game = Game::of(shape, [Body::fixed(hills)], [0.5, 0.6]);
+            game.walk(0.0, 0.7);
+            game.watch(speed, 6.0, |game| {
+                game.assert_grounded();
+                assert_at(game.hero.velocity(&game.world).unwrap(), [speed, 0.0], 1e-3);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_press_crushes_it_and_never_pushes_it_through() {
+    let wall = Body::fixed(Shape::segment([1.0, 0.0], [1.0, 9.0]));
+    let ram = Body::kinematic(Shape::rect(4.0, 9.0)).position([-3.0, 4.5]).velocity([1.0, 0.0]);
+    let press = Body::kinematic(Shape::rect(9.0, 4.0)).position([0.0, 4.5]).velocity([0.0, -1.0]);
+    for (mover, crushes_at) in [(ram, 1.43), (press, 0.73)] {
+        let mut game = Game::new(
+            [Body::fixed(Shape::segment([-9.0, 0.0], [9.0, 0.0])), wall.clone(), mover],
+            [0.0, 0.0],
+        );
+        game.watch(0.0, crushes_at - 0.05, |game| assert!(!game.hero.is_crushed()));
+        game.walk(0.0, 0.1);
+        game.watch(0.0, 1.2, |game| {
+            assert!(game.hero.is_crushed() && game.feet().x < 1.0 && game.feet().y > -0.9, "{}", game.feet());
+        });
+    }
+}
+
+#[test]
+fn a_pointed_ceiling_ends_a_jump() {
+    let gable = Body::fixed(Shape::chain([[-1.0, 1.2], [0.0, 2.93], [1.0, 1.2]]));
+    for shape in outlines() {
+        let mut game = Game::of(shape, [floor(), gable.clone()], [0.0, 0.0]);
+        game.tick(0.0, Some(8.0));
+        game.walk(0.0, 0.6);
+        game.assert_grounded();
+    }
+}
+
+#[test]
+fn a_load_on_its_head_does_not_make_it_bounce() {
+    let mut game = Game::of(
+        Shape::rect(0.6, 1.8),
+        [floor(), Body::dynamic(Shape::rect(0.5, 0.5)).mass(5.0).position([0.0, 2.05])],
+        [0.0, 0.0],
+    );
+    game.walk(0.0, 0.5);
+    game.tick(0.0, Some(6.0));
+    game.walk(0.0, 1.2);
+    game.watch(0.0, 1.0, Game::assert_grounded);
+}
+
+#[test]
+fn a_jump_lasts_as_long_on_any_lift() {
+    for speed in [-6.0, 0.0, 4.0, 15.0] {
+        let lift = Body::kinematic(Shape::rect(3.0, 1.0)).position([0.0, -0.5]).velocity([0.0, speed]);
+        let (mut game, mut steps) = (Game::new([lift], [0.0, 0.0]), 0);
+        game.walk(0.0, 2.0);
+        game.tick(0.0, Some(3.0));
+        game.watch(0.0, 2.0, |game| steps += i32::from(!game.hero.is_grounded()));
+        assert!((35..=37).contains(&steps), "{steps} steps at {speed}");
+    }
+}
+
+#[test]
+fn a_respawn_leaves_it_at_rest() {
+    let lift = Body::kinematic(Shape::rect(3.0, 1.0)).position([0.0, -0.5]).velocity([2.0, -6.0]);
+    let mut game = Game::new([lift.clone(), block([40.0, -1.0], [60.0, 0.0])], [0.0, 0.0]);
+    game.walk(2.0, 1.0);
+    game.walk(0.0, 1.0);
+    game.world.edit(game.hero.body()).set_position([50.0, 0.9]).unwrap();
+    game.world.edit(game.hero.body()).set_velocity([0.0, 0.0]).unwrap();
+    game.watch(0.0, 0.5, |game| assert_at(game.feet(), [50.0, 0.0], 0.01));
+}
+
+#[test]
+fn it_steps_up_from_loose_bricks() {
+    let bricks = (0..20).map(|it| {
+        Body::dynamic(Shape::rect(0.3, 0.25)).mass(10.0).position([-2.85 + 0.3 * it as f32, 0.125])
+    });
+    for shape in outlines() {
+        let banks = [floor(), block([3.0, 0.0], [20.0, 0.4]), block([-4.0, 0.0], [-3.0, 1.0])];
+        let mut game = Game::of(shape, bricks.clone().chain(banks), [0.0, 0.3]);
+        game.walk(0.0, 1.0);
+        game.walk(3.0, 3.0);
+        assert!(game.feet().x > 6.0, "{}", game.feet());
+    }
+}

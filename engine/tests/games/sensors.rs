@@ -133,3 +133,20 @@ fn a_bullet_that_expires_behind_a_gate_is_counted() {
     assert_eq!(world.events().sensor_spent().iter().map(|it| it.body_data).collect::<Vec<_>>(), [4]);
     assert_eq!(traffic(&mut world, DT), [0, 0]);
 }
+
+#[test]
+fn a_sensor_on_a_sink_counts_each_body_once_at_any_speed() {
+    for speed in [0.5, 2.0, 20.0] {
+        let mut world = space();
+        world.add(Body::fixed(Shape::rect(1.0, 20.0)).sensor(true));
+        world.add_sink(Sink::new(Region::rect([-0.5, -10.0], [0.5, 10.0]))).unwrap();
+        let shot = |index: usize| {
+            ball(0.2).position([-1.0 - 0.013 * index as f32, index as f32]).velocity([speed, 0.0])
+        };
+        world.spawn_all((0..10).map(shot)).unwrap();
+        let counts = (0..120).map(|_| {
+            (world.run(DT), world.events().sensor_spent().len() + world.events().sensor_entered().len()).1
+        });
+        assert_eq!(counts.sum::<usize>(), 10, "at {speed}");
+    }
+}

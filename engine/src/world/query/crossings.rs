@@ -18,6 +18,9 @@ use crate::world::{BodyRef, World};
 const SWEEP_TURN: f32 = 0.1;
 const MAX_SWEEPS: f32 = 256.0;
 
+/// A sensor with more parts than this is watched by its bounding disc.
+const MANY_PARTS: usize = 64;
+
 /// The share of a thickness that is left out at the start and the end of a step. The sensor has looked
 /// there itself, and rounding must not make it disagree.
 const TRIM: f32 = 0.01;
@@ -38,13 +41,13 @@ impl World {
         self.sensors.tracks = tracks;
     }
 
-    /// The sorted pairs of a sensor and a body that was not inside it before the step, and touched it on the way.
-    pub(crate) fn find_crossings(&mut self, dt: f32) -> Vec<(SensorName, BodyId)> {
-        let mut tracks = std::mem::take(&mut self.sensors.tracks);
-        if tracks.legs.is_empty() {
-            return Vec::new();
+    /// Lists the pairs of a sensor and a body that was not inside it before the step, and touched it on the way.
+    pub(crate) fn find_crossings(&mut self, dt: f32) {
+        if self.sensors.tracks.legs.is_empty() {
+            return;
         }
-        tracks.legs.sort_by_key(|leg| leg.id);
+        self.sensors.tracks.legs.sort_by_key(|leg| leg.id);
+        let tracks = &self.sensors.tracks;
         let track = |id: BodyId| {
             let legs = &tracks.legs[tracks.legs.partition_point(|leg| leg.id < id)..];
             &legs[..legs.partition_point(|leg| leg.id == id)]
@@ -52,11 +55,11 @@ impl World {
         let all: Vec<&[Leg]> = tracks.legs.chunk_by(|a, b| a.id == b.id).collect();
         let found = parallel::map(all.chunks(256).collect::<Vec<_>>(), |some| {
             let mut pairs = Vec::new();
-            some.iter().for_each(|legs| self.add_suspects(legs, &tracks, &mut pairs));
+            some.iter().for_each(|legs| self.add_suspects(legs, tracks, &mut pairs));
             pairs.sort_unstable();
             pairs.dedup();
             pairs.retain(|&(name, id)| {
-                self.sensors.inside.get(&name).is_some_and(|held| held.binary_search(&id).is_err())
+                self.was_outside(name, id)
                     && self
                         .sensor(name)
                         .zip(self.body(id).ok())
@@ -64,10 +67,29 @@ impl World {
             });
             pairs
         });
-        let mut pairs = found.concat();
-        pairs.sort_unstable();
-        pairs.dedup();
-        pairs
+        self.sensors.crossings = found.concat();
+    }
+
+    /// Adds the sensors that a body has just reached, as it is removed before they look.
+    pub(crate) fn note_last_touches(&mut self, id: BodyId) {
+        let Some(body) = self.body(id).ok().filter(|it| it.is_enabled() && !self.sensors.inside.is_empty())
+        else {
+            return;
+        };
+        let near = self.sensors.tracks.sensors_near(Aabb::around(body.center_of_mass(), body.radius()));
+        let touched = near.filter(|&name| {
+            name.0 != id
+                && self.was_outside(name, id)
+                && self
+                    .sensor(name)
+                    .is_some_and(|it| it.is_met(body, [rest(it.body, 1.0), rest(body, 1.0)], 1.0))
+        });
+        let pairs: Vec<_> = touched.map(|name| (name, id)).collect();
+        self.sensors.crossings.extend(pairs);
+    }
+
+    fn was_outside(&self, sensor: SensorName, id: BodyId) -> bool {
+        self.sensors.inside.get(&sensor).is_some_and(|held| held.binary_search(&id).is_err())
     }
 
     /// Adds the sensors near one body's track, and the bodies near it for each sensor that it has.
@@ -97,9 +119,16 @@ impl Sensor<'_> {
         let (pose, travel) = (table.pose_from(row, Vec2::ZERO), table.velocity(row) * dt);
         let parts = self.parts.clone().map(|part| table.part(row, part, pose).bounds());
         let swing = (table.outline_spin(row).abs() * dt).min(2.0) * table.radius[row];
-        let area = parts.fold(Aabb::EMPTY, Aabb::union).grown(swing);
+        let whole = Aabb::around(table.position(row), table.radius[row]);
+        let area = if self.parts.len() > MANY_PARTS {
+            whole
+        } else {
+            parts.fold(Aabb::EMPTY, Aabb::union).grown(swing)
+        };
+        let acceleration =
+            gravity + table.motion[row].acceleration + table.applied[row].force * table.inverse_mass[row];
         match self.body.kind() {
-            BodyKind::Dynamic => area.grown(travel.length() + gravity.length() * dt * dt),
+            BodyKind::Dynamic => area.grown(travel.length() + acceleration.length() * dt * dt),
             _ => area.swept(travel),
         }
     }
@@ -161,7 +190,7 @@ impl Sensor<'_> {
                 let trim = TRIM * length.min(mover.thickness + wall.thickness);
                 let [early, late] = [times[0] <= 0.0, times[1] >= 0.9999 * dt].map(|it| f32::from(it) * trim);
                 (if guest == 0 { counts(index, other) } else { counts(other, index) })
-                    && length > 0.0
+                    && (length > 0.0 || times == [0.0, dt])
                     && Impact::between(&mover.moved(direction * early), &wall, direction)
                         .is_some_and(|impact| impact.distance <= length - early - late)
             })

@@ -25,6 +25,8 @@ pub struct Sensors {
     /// What each sensor held after the last step, in the order of handles.
     pub inside: BTreeMap<SensorName, Vec<BodyId>>,
     pub tracks: Tracks,
+    /// The pairs that have touched in the course of this step, some perhaps twice.
+    pub crossings: Vec<(SensorName, BodyId)>,
     findings: BTreeMap<SensorName, Findings>,
     /// The index's count, when they last looked.
     sleep_changes: u64,
@@ -114,10 +116,11 @@ impl World {
         Ok(self.sensors.inside.get(&(body, Some(piece))).map_or(&[], Vec::as_slice))
     }
 
-    /// Reports what has entered and left. `crossings` are the sorted pairs that touched on the way.
-    pub(crate) fn update_sensors(&mut self, crossings: &[(SensorName, BodyId)]) {
+    /// Reports what has entered and left.
+    pub(crate) fn update_sensors(&mut self) {
         self.enrol_sensors();
-        let Sensors { mut inside, tracks, mut findings, sleep_changes } = std::mem::take(&mut self.sensors);
+        let Sensors { mut inside, mut crossings, mut findings, sleep_changes, .. } =
+            std::mem::take(&mut self.sensors);
         if sleep_changes != self.index.sleep_changes {
             findings.clear();
         }
@@ -128,7 +131,9 @@ impl World {
         };
         crate::parallel::forking(|| sensors.par_iter_mut().with_min_len(64).for_each(look));
         let [mut entered, mut left] = [&mut self.events.entered, &mut self.events.left].map(std::mem::take);
-        let mut crossings = crossings;
+        crossings.sort_unstable();
+        crossings.dedup();
+        let mut crossings = &crossings[..];
         for (name, found, is_news) in sensors {
             let own;
             (own, crossings) = crossings.split_at(crossings.iter().take_while(|it| it.0 == name).count());
@@ -145,7 +150,8 @@ impl World {
             findings.extend(found.filter(|_| own.is_empty()).map(|found| (name, found)));
         }
         (self.events.entered, self.events.left) = (entered, left);
-        self.sensors = Sensors { inside, tracks, findings, sleep_changes: self.index.sleep_changes };
+        self.sensors =
+            Sensors { inside, findings, sleep_changes: self.index.sleep_changes, ..Sensors::default() };
     }
 
     /// Adds the bodies that crossed a sensor to what it holds, unless one of the two is gone.

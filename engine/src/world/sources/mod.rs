@@ -62,7 +62,12 @@ impl World {
             }
         }
         removed.sort_unstable();
-        removed.iter().for_each(|&id| self.discard(id));
+        self.retire(removed);
+    }
+
+    fn retire(&mut self, ids: &[BodyId]) {
+        ids.iter().for_each(|&id| self.note_last_touches(id));
+        ids.iter().for_each(|&id| self.discard(id));
     }
 
     /// The bodies that a copy of `template` must not be put on.

@@ -59,7 +59,7 @@ impl World {
             let query = sink.layers.map_or(query, |mask| query.on_layers(mask));
             query.touching(sink.region.parts(), sink.region.position())
         };
-        caught.iter().for_each(|&id| self.discard(id));
+        self.retire(&caught);
         sink.removed = sink.removed.saturating_add(caught.len() as u64);
         removed.extend(caught);
     }
