@@ -42,7 +42,7 @@ pub fn features(bodies: usize) -> Result<()> {
     let mut peopled = pile.clone();
     let body = peopled.spawn(Body::character(Shape::ball(1.0)).position([0.0, top + 1.5]))?;
     let mut hero = Character::new(body).up([0.0, 1.0]).step_height(0.3).snap(0.2);
-    race("a character", &pile, peopled, move |world| {
+    race("a character who walks over it", &pile, peopled, move |world| {
         let falling = hero.velocity(world).expect("it is there").y - 0.17;
         hero.move_and_slide(world, [2.0, falling], 1.0 / 60.0).expect("the move is valid");
     });

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::sensors::SensorName;
 use crate::bodies::{BodyId, Store, Table};
-use crate::math::{Aabb, Record, Tree, Wrap};
+use crate::math::{Aabb, Record, Records, Tree, WIDTH, Wrap, load, set_bits};
 use crate::parallel;
 use crate::tuning::{CHUNK, SENSOR_TRAVEL};
 
@@ -81,9 +81,24 @@ impl Tracks {
         if self.areas.is_empty() || times[1] <= times[0] {
             return;
         }
+        let (bodies, share) = (&store.dynamic, SENSOR_TRAVEL * (times[1] - times[0]) / step);
+        // Most balls are ruled out in lanes.
+        let suspects = |start: usize| {
+            let (travel, most) = (
+                <Records>::from_array(shifts[start..].as_chunks().0[0]).linear,
+                load(&bodies.radius, start) * share,
+            );
+            let rows = start..store.awake.min(start + WIDTH);
+            let lanes = if bodies.has_shapes_in(rows.clone()) {
+                0xff
+            } else {
+                travel.length_squared().simd_gt(most * most).to_bitmask()
+            };
+            set_bits(lanes).map(move |lane| start + lane).filter(move |row| rows.contains(row))
+        };
         let in_chunk = |chunk: usize| -> Vec<Leg> {
-            let rows = (chunk * CHUNK..store.awake).take(CHUNK);
-            rows.filter_map(|row| self.leg(&store.dynamic, row, shifts[row], times, step)).collect()
+            let rows = (chunk * CHUNK..store.awake).take(CHUNK).step_by(WIDTH).flat_map(suspects);
+            rows.filter_map(|row| self.leg(bodies, row, shifts[row], times, step)).collect()
         };
         let legs = parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk);
         self.legs.extend(legs.into_iter().flatten());
