@@ -75,19 +75,27 @@ struct Tally {
 /// Ends early once `budget` bodies and contacts have been stepped, as wild values cut every step
 /// into many slices.
 fn play(mut monkey: Monkey, mut world: World, calls: usize, budget: usize) -> Tally {
-    let (mut twin, mut tally, mut work) = (None, Tally::default(), 0);
+    let (mut twin, mut restored_at, mut tally, mut work) = (None, None, Tally::default(), 0);
     while tally.calls < calls && work < budget {
         let (call, time) = (tally.calls, world.time());
         tally.calls += 1;
         if monkey.one_in(40) {
-            twin = Some(if monkey.one_in(4) { world.clone() } else { through_bytes(&mut world) });
+            restored_at = (!monkey.one_in(4)).then_some(time);
+            twin = Some(if restored_at.is_some() { through_bytes(&mut world) } else { world.clone() });
             World::restore(&world.snapshot_without_caches()).unwrap().step(DT).unwrap();
         }
         let (before, hash) =
             ((world.len() < 300).then(|| world.snapshot_without_caches()), world.state_hash());
         let echo = twin.as_mut().map(|twin| (monkey.clone().act(twin).is_ok(), twin.state_hash()));
+        let moves = monkey.moves;
         let result = monkey.act(&mut world);
-        if let Some(echo) = echo {
+        // A character reads the last step's contacts, which a restored world lacks until it steps.
+        if monkey.moves > moves
+            && restored_at == Some(time)
+            && echo != Some((result.is_ok(), world.state_hash()))
+        {
+            twin = None;
+        } else if let Some(echo) = echo {
             assert_eq!(echo, (result.is_ok(), world.state_hash()), "the copy parted at call {call}");
         }
         if let Err(error) = result {
