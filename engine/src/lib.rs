@@ -170,7 +170,7 @@ pub use pair_forces::{
     PairForce, PairForceId, PairLaw, Pairing, SoftRepulsion,
 };
 #[cfg(feature = "scene-files")]
-pub use scene_file::{SceneError, SceneInfo};
+pub use scene_file::{Drive, SceneError, SceneInfo};
 pub use settings::{Bounds, Settings};
 pub use shape::{Form, Part, Piece, Shape};
 #[cfg(feature = "snapshots")]

@@ -299,3 +299,55 @@ fn the_tolerance_and_the_caps_are_read_written_and_checked() {
         assert!(message.contains(key), "{message}");
     }
 }
+
+const CART: &str = r#"version = 1
+about = "A wheel to drive"
+follow = "balls[3]"
+body = [{ name = "wheel", shape.ball = 1 }]
+fill = [{ name = "balls", region = { rect = [4, 4], position = [9, 0] }, body.shape.ball = 0.4 }]
+[[joint]]
+kind = "revolute"
+bodies = ["wheel"]
+at = [0, 0]
+motor = { speed = -20, strength = 50, forward = "Right", backward = "A", brake = true }
+"#;
+
+#[test]
+fn what_an_app_is_told_survives_saving() {
+    let (mut world, mut info) = World::from_scene_toml(CART).unwrap();
+    let (&joint, drive) = info.drives.first_key_value().unwrap();
+    assert_eq!((drive.forward.as_deref(), drive.backward.as_deref()), (Some("right"), Some("a")));
+    assert!(drive.brake && info.about.as_deref() == Some("A wheel to drive"));
+    let again =
+        |world: &World, info: &_| World::from_scene_toml(&world.to_scene_toml(info).unwrap()).unwrap();
+    info.warnings.push("ignored".into());
+    assert_eq!(again(&world, &info).1, info);
+
+    world.remove(info.follow.unwrap()).unwrap();
+    world.remove_joint(joint).unwrap();
+    let (_, left) = again(&world, &info);
+    assert!(left.follow.is_none() && left.drives.is_empty() && left.warnings.is_empty());
+
+    for (old, new, field) in [
+        ("Right", "space", "joint[0].motor.forward"),
+        (r#"forward = "Right", backward = "A","#, "", "joint[0].motor.brake"),
+        ("balls[3]", "cart", "follow"),
+    ] {
+        assert_eq!(World::from_scene_toml(&CART.replace(old, new)).unwrap_err().field.unwrap(), field);
+    }
+}
+
+#[test]
+fn a_snapshot_keeps_the_info_beside_the_same_world() {
+    let (world, mut info) = World::from_scene_toml(CART).unwrap();
+    (info.title, info.view) = (Some("Cart".into()), Some([Vec2::ZERO, Vec2::ONE]));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cart.snapshot");
+    world.save_snapshot_with(&path, &info).unwrap();
+    let (copy, kept) = World::load_snapshot_with_info(&path).unwrap();
+    assert_eq!((copy.snapshot(), kept), (world.snapshot(), info));
+    assert_eq!(World::load_snapshot(&path).unwrap().snapshot(), world.snapshot());
+    for plain in [&world.snapshot()[..], include_bytes!("fixtures/version-1.snapshot")] {
+        assert_eq!(World::restore_with_info(plain).unwrap().1, SceneInfo::default());
+    }
+}

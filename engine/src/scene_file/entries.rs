@@ -29,7 +29,7 @@ pub enum FieldWord {
 
 keys! {
     Document {
-        version: u32, title: String, view: Pair<Pair>,
+        version: u32, title: String, about: String, view: Pair<Pair>, follow: String,
         world: WorldKeys, template: BTreeMap<String, BodyKeys>,
         body: Vec<BodyKeys>, crowd: Vec<CrowdKeys>, soft_body: Vec<SoftKeys>, fill: Vec<FillKeys>,
         joint: Vec<JointKeys>, soft_mesh: Vec<MeshKeys>,
@@ -70,7 +70,7 @@ keys! {
         pull_only: bool, max_stretch: f32, limits: Pair, motor: MotorKeys, max_force: f32, collide: bool,
         break_force: f32, break_torque: f32,
     }
-    MotorKeys { speed: f32, strength: f32 }
+    MotorKeys { speed: f32, strength: f32, forward: String, backward: String, brake: bool }
     FieldKeys {
         kind: FieldWord, position: Pair, follow: String, within_radius: f32, within_rect: Pair, layers: u32,
         acceleration: Pair, velocity: Pair, linear_drag: f32, quadratic_drag: f32,

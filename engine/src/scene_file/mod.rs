@@ -7,6 +7,7 @@
 mod body;
 mod entries;
 mod error;
+mod info;
 mod keys;
 mod load;
 mod nesting;
@@ -14,41 +15,16 @@ mod pair_force;
 mod save;
 mod shape;
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
-use glam::Vec2;
-
 pub use error::SceneError;
+pub use info::{Drive, SceneInfo};
 
+use crate::World;
 use crate::atomic_file::write_atomically;
-use crate::{BodyId, World};
 
 const VERSION: u32 = 1;
-
-/// What a scene file says besides its world.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct SceneInfo {
-    /// What the scene is called.
-    pub title: Option<String>,
-    /// The low and the high corner of what is worth showing.
-    pub view: Option<[Vec2; 2]>,
-    /// The single bodies that have names.
-    pub names: BTreeMap<String, BodyId>,
-}
-
-impl SceneInfo {
-    /// The most bodies that a scene file may ask for.
-    pub const MAX_BODIES: usize = 2_000_000;
-
-    /// The most convex parts in all its shapes and shaped bodies.
-    pub const MAX_PARTS: usize = 4_000_000;
-
-    /// The longest scene file, in bytes.
-    pub const MAX_BYTES: usize = 64 << 20;
-}
 
 impl World {
     /// The world that a scene file describes.

@@ -9,7 +9,7 @@ use super::entries::*;
 use super::keys::{Keys, Pair, unless};
 use super::pair_force::PairForceKeys;
 use super::shape::{Parts, ShapeKeys};
-use super::{SceneError, SceneInfo, VERSION, load};
+use super::{Drive, SceneError, SceneInfo, VERSION, load};
 use crate::error::check;
 use crate::settings::Accuracy;
 use crate::soft::{Spawned, Tether};
@@ -24,20 +24,32 @@ const SMALLEST_CROWD: usize = 8;
 pub fn save(world: &World, info: &SceneInfo) -> Result<String, SceneError> {
     check_limits(world).map_err(SceneError::new)?;
     let mut text = String::new();
-    let view = info.view.map(corners).filter(|&view| load::corners(view).is_ok());
-    Document { version: Some(VERSION), title: info.title.clone(), view, ..Document::default() }
-        .write(&mut text);
-    text.push_str("\n[world]\n");
-    settings(world).write(&mut text);
-
     let names = &write_bodies(world, info, &mut text);
-    write_all(&mut text, "joint", world.joints().map(|it| joint(it, names)));
+    // The head comes second, as it needs the name of the body to follow.
+    text.insert_str(0, &head(world, info, names));
+    write_all(&mut text, "joint", world.joints().map(|it| joint(it, names, info.drives.get(&it.id()))));
     write_all(&mut text, "soft_mesh", meshes(world, names));
     write_all(&mut text, "field", world.fields().filter_map(|(_, it)| field(&it, names)));
     write_all(&mut text, "pair_force", world.pair_forces().filter_map(|(_, it)| PairForceKeys::of(it)));
     write_all(&mut text, "emitter", world.emitters().map(|(_, it)| emitter(it)));
     write_all(&mut text, "sink", world.sinks().map(|(_, it)| sink(it)));
     Ok(text)
+}
+
+fn head(world: &World, info: &SceneInfo, names: &Names) -> String {
+    let mut text = String::new();
+    let top = Document {
+        version: Some(VERSION),
+        title: info.title.clone(),
+        about: info.about.clone(),
+        view: info.view.map(corners).filter(|&view| load::corners(view).is_ok()),
+        follow: info.follow.and_then(|id| names.get(&id).cloned()),
+        ..Document::default()
+    };
+    top.write(&mut text);
+    text.push_str("\n[world]\n");
+    settings(world).write(&mut text);
+    text
 }
 
 /// What could not be loaded is not saved.
@@ -104,6 +116,7 @@ fn write_bodies(world: &World, info: &SceneInfo, text: &mut String) -> Names {
     let mut wanted: Vec<BodyId> = (world.joints.by_body.iter().map(|&(body, _)| body))
         .chain(world.fields().filter_map(|(_, field)| field.source()))
         .chain(world.soft_bodies().flat_map(|soft| soft.points()))
+        .chain(info.follow)
         .collect();
     wanted.sort_unstable();
     let is_wanted = |id: &BodyId| wanted.binary_search(id).is_ok();
@@ -187,7 +200,7 @@ fn crowd(world: &World, ids: &[BodyId]) -> CrowdKeys {
     }
 }
 
-fn joint(attached: JointRef, names: &Names) -> JointKeys {
+fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys {
     let (joint, (first, second)) = (attached.joint(), attached.bodies());
     let slides = matches!(joint.kind, JointKind::Prismatic | JointKind::Wheel);
     let sprung = match joint.stiffness {
@@ -211,15 +224,20 @@ fn joint(attached: JointRef, names: &Names) -> JointKeys {
         pull_only: unless(joint.pull_only, false),
         max_stretch: joint.max_stretch,
         limits: joint.limits.map(Pair),
-        motor: joint
-            .motor
-            .map(|motor| MotorKeys { speed: Some(motor.speed), strength: Some(motor.strength) }),
+        motor: joint.motor.map(|it| motor(it.speed, it.strength, drive)),
         max_force: joint.max_force,
         collide: unless(joint.collide, Joint::new(joint.kind).collide),
         break_force: joint.break_force,
         break_torque: joint.break_torque,
         ..sprung
     }
+}
+
+fn motor(speed: f32, strength: f32, drive: Option<&Drive>) -> MotorKeys {
+    let Drive { forward, backward, brake } = drive.cloned().unwrap_or_default();
+    let [forward, backward] = [forward, backward].map(|name| Drive::key(&name?));
+    let brake = unless(brake && (forward.is_some() || backward.is_some()), false);
+    MotorKeys { speed: Some(speed), strength: Some(strength), forward, backward, brake }
 }
 
 fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {

@@ -9,6 +9,8 @@ mod caches;
 mod cohesion;
 mod fluid;
 mod groups;
+#[cfg(feature = "scene-files")]
+mod info;
 mod mirror;
 mod pace;
 mod pair_forces;
@@ -18,6 +20,7 @@ mod state;
 mod stored;
 mod surfaces;
 
+use std::io::Read;
 use std::path::Path;
 
 use crate::atomic_file::write_atomically;
@@ -101,13 +104,17 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn snapshot(&self) -> Vec<u8> {
-        seal(sections::write(self.physical_bytes(), CACHES, &caches::of(self)))
+        seal(self.bytes_with_caches())
     }
 
     /// A smaller [snapshot](Self::snapshot), of the physical state alone. The restored world
     /// starts awake and finds its contacts afresh, so it parts from this one in the last bits.
     pub fn snapshot_without_caches(&self) -> Vec<u8> {
         seal(self.physical_bytes())
+    }
+
+    fn bytes_with_caches(&self) -> Vec<u8> {
+        sections::write(self.physical_bytes(), CACHES, &caches::of(self))
     }
 
     fn physical_bytes(&self) -> Vec<u8> {
@@ -133,13 +140,17 @@ impl World {
     ///
     /// If the bytes are not a snapshot, are damaged, or hold what only a later version knows.
     pub fn restore(bytes: &[u8]) -> Result<Self, SnapshotError> {
+        Self::restore_sections(bytes).map(|(world, _)| world)
+    }
+
+    /// The world, and the sections, of which some may be no part of it.
+    fn restore_sections(bytes: &[u8]) -> Result<(Self, Sections<'_>), SnapshotError> {
         let (version, contents) = unseal(bytes)?;
         if version == 1 {
             // It has the state with no frame, and then the caches of an older engine.
             let state: Result<State, _> = postcard::from_bytes(contents);
-            return state
-                .map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?
-                .into_world(bytes.len());
+            let state = state.map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?;
+            return Ok((state.into_world(bytes.len())?, Sections::default()));
         }
         let sections = Sections::split(
             contents,
@@ -159,7 +170,7 @@ impl World {
         sections.read::<FluidSettings>(FLUID)?.map_or(Ok(()), |fluid| fluid.restore(&mut world))?;
         // A world runs without its caches, so those of another version are passed over.
         sections.bytes(CACHES).and_then(|bytes| caches::restore(bytes, &mut world));
-        Ok(world)
+        Ok((world, sections))
     }
 
     /// Writes a [snapshot](Self::snapshot) to a file. If that fails, an old file stays as it was.
@@ -177,15 +188,18 @@ impl World {
     ///
     /// As [`restore`](Self::restore), and if the file cannot be read.
     pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
-        use std::io::Read;
-        // Some other file, however long, is refused by its first bytes.
-        let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
-        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-        if bytes == MAGIC {
-            file.read_to_end(&mut bytes)?;
-        }
-        Self::restore(&bytes)
+        Self::restore(&read_file(path.as_ref())?)
     }
+}
+
+/// Some other file, however long, is read no further than its first bytes.
+fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == MAGIC {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 fn seal(mut bytes: Vec<u8>) -> Vec<u8> {

@@ -32,6 +32,7 @@ pub fn write_some(bytes: Vec<u8>, tag: Tag, value: Option<impl Serialize>) -> Ve
 }
 
 /// The contents of each section.
+#[derive(Default)]
 pub struct Sections<'a>(BTreeMap<Tag, &'a [u8]>);
 
 impl<'a> Sections<'a> {

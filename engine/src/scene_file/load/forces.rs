@@ -1,10 +1,10 @@
 //! The entries that act on bodies: joints and fields.
 
 use super::Loader;
-use crate::scene_file::entries::{FieldKeys, FieldWord, JointKeys};
+use crate::scene_file::entries::{FieldKeys, FieldWord, JointKeys, MotorKeys};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, Pair, set};
-use crate::{Anchor, Field, FieldKind, Joint, JointId, JointKind, Stiffness, Vec2};
+use crate::{Anchor, Drive, Field, FieldKind, Joint, JointId, JointKind, Stiffness, Vec2};
 
 impl Loader {
     pub(super) fn add_joint(&mut self, keys: JointKeys) -> Result<JointId, Fault> {
@@ -28,10 +28,11 @@ impl Loader {
         if keys.reference_angle.is_some() && joint.kind.is_link() {
             return Err(Fault::at_key("reference_angle", "a spring, rope or distance joint holds no angle"));
         }
-        if let Some(motor) = keys.motor {
+        if let Some(motor) = &keys.motor {
             let [speed, strength] = [need(motor.speed, "speed"), need(motor.strength, "strength")];
             joint = joint.motor(speed.under("motor")?, strength.under("motor")?);
         }
+        let drive = keys.motor.as_ref().map_or(Ok(None), drive).under("motor")?;
         set(&mut joint.axis, keys.axis);
         set(&mut joint.pull_only, keys.pull_only);
         set(&mut joint.collide, keys.collide);
@@ -45,10 +46,12 @@ impl Loader {
             break_torque: keys.break_torque,
             ..joint
         };
-        Ok(match second {
+        let id = match second {
             Some(second) => self.world.join(first, second, joint)?,
             None => self.world.pin(first, joint)?,
-        })
+        };
+        self.info.drives.extend(drive.map(|drive| (id, drive)));
+        Ok(id)
     }
 
     pub(super) fn add_field(&mut self, mut keys: FieldKeys) -> Result<(), Fault> {
@@ -65,6 +68,19 @@ impl Loader {
         field.layers = keys.layers.take();
         keys.finish("this field, given its kind and its other keys")?;
         Ok(self.world.add_field(field).map(drop)?)
+    }
+}
+
+fn drive(motor: &MotorKeys) -> Result<Option<Drive>, Fault> {
+    let key = |name: &Option<String>| {
+        let keys = r#""left", "right", "up", "down", or one letter from a to z or digit"#;
+        let unknown = |name| Fault::new(format!("\"{name}\" is not a key that can run a motor: use {keys}"));
+        name.as_ref().map(|name| Drive::key(name).ok_or_else(|| unknown(name))).transpose()
+    };
+    match (key(&motor.forward).under("forward")?, key(&motor.backward).under("backward")?, motor.brake) {
+        (None, None, None) => Ok(None),
+        (None, None, Some(_)) => Err(Fault::at_key("brake", "this needs a `forward` or a `backward` key")),
+        (forward, backward, brake) => Ok(Some(Drive { forward, backward, brake: brake.unwrap_or(false) })),
     }
 }
 

@@ -39,7 +39,7 @@ pub fn load(document: Spanned<DeTable>) -> Result<(World, SceneInfo), Fault> {
     let view = document.view.map(corners).transpose().under("view")?;
     let mut loader = Loader {
         world: empty_world(document.world.unwrap_or_default()).under("world")?,
-        info: SceneInfo { title: document.title, view, names: BTreeMap::new() },
+        info: SceneInfo { title: document.title, about: document.about, view, ..SceneInfo::default() },
         templates: Templates::default(),
         groups: BTreeMap::new(),
         joints: Vec::new(),
@@ -65,6 +65,7 @@ pub fn load(document: Spanned<DeTable>) -> Result<(World, SceneInfo), Fault> {
     loader.world.add_pair_forces(pair_forces).under("pair_force")?;
     loader.each("emitter", document.emitter, Loader::add_emitter)?;
     loader.each("sink", document.sink, Loader::add_sink)?;
+    loader.info.follow = document.follow.map(|name| loader.find(&name)).transpose().under("follow")?;
     Ok((loader.world, loader.info))
 }
 
