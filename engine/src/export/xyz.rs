@@ -22,8 +22,9 @@ pub enum XyzFile {
 impl XyzFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         Ok(match path.metadata() {
-            Ok(found) if !found.is_file() => {
-                Self::Stream(BufWriter::new(File::options().write(true).open(path)?))
+            // Standard output is a stream even where a shell has sent it to a file.
+            Ok(found) if !found.is_file() || path == Path::new("/dev/stdout") => {
+                Self::Stream(BufWriter::new(File::options().append(true).open(path)?))
             }
             _ => Self::Replacement(BufWriter::new(open_atomically(path)?)),
         })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use crate::{BodyId, JointId};
+use crate::{BodyId, JointId, Motor};
 
 /// What a scene file says besides its world. Comparisons ignore the [`warnings`](Self::warnings).
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,7 @@ impl PartialEq for SceneInfo {
 ///
 /// A key is `"left"`, `"right"`, `"up"`, `"down"`, or one ASCII letter or digit, in lower case.
 /// Any other is left out of a saved scene file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Drive {
     /// The key that runs the motor at its speed.
@@ -58,6 +58,9 @@ pub struct Drive {
     pub backward: Option<String>,
     /// Whether the motor brakes while neither key is down. Otherwise it coasts.
     pub brake: bool,
+    /// The motor at full throttle, which a scene file holds in place of the joint's own. So an app
+    /// can stop that one between presses, and save at any time.
+    pub motor: Option<Motor>,
 }
 
 impl Drive {

@@ -224,7 +224,7 @@ fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys 
         pull_only: unless(joint.pull_only, false),
         max_stretch: joint.max_stretch,
         limits: joint.limits.map(Pair),
-        motor: joint.motor.map(|it| motor(it.speed, it.strength, drive)),
+        motor: joint.motor.map(|it| motor(it, drive)),
         max_force: joint.max_force,
         collide: unless(joint.collide, Joint::new(joint.kind).collide),
         break_force: joint.break_force,
@@ -233,8 +233,9 @@ fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys 
     }
 }
 
-fn motor(speed: f32, strength: f32, drive: Option<&Drive>) -> MotorKeys {
-    let Drive { forward, backward, brake } = drive.cloned().unwrap_or_default();
+fn motor(present: crate::Motor, drive: Option<&Drive>) -> MotorKeys {
+    let Drive { forward, backward, brake, motor } = drive.cloned().unwrap_or_default();
+    let crate::Motor { speed, strength } = motor.unwrap_or(present);
     let [forward, backward] = [forward, backward].map(|name| Drive::key(&name?));
     let brake = unless(brake && (forward.is_some() || backward.is_some()), false);
     MotorKeys { speed: Some(speed), strength: Some(strength), forward, backward, brake }

@@ -9,7 +9,7 @@ use super::sections::{self, Tag};
 use super::{SnapshotError, read_file, seal};
 use crate::atomic_file::write_atomically;
 use crate::error::check;
-use crate::{BodyId, Drive, JointId, SceneInfo, World};
+use crate::{BodyId, Drive, JointId, Motor, SceneInfo, World};
 
 const INFO: Tag = *b"info";
 
@@ -29,13 +29,16 @@ struct StoredDrive {
     forward: Option<String>,
     backward: Option<String>,
     brake: bool,
+    /// Speed and strength.
+    motor: Option<[f32; 2]>,
 }
 
 impl Info {
     fn of(info: &SceneInfo) -> Self {
         let drive = |(joint, drive): (&JointId, &Drive)| {
-            let Drive { forward, backward, brake } = drive.clone();
-            StoredDrive { joint: joint.to_bits(), forward, backward, brake }
+            let Drive { forward, backward, brake, motor } = drive.clone();
+            let motor = motor.map(|motor| [motor.speed, motor.strength]);
+            StoredDrive { joint: joint.to_bits(), forward, backward, brake, motor }
         };
         Self {
             title: info.title.clone(),
@@ -48,8 +51,9 @@ impl Info {
     }
 
     fn restore(self) -> SceneInfo {
-        let drive = |StoredDrive { joint, forward, backward, brake }| {
-            (JointId::from_bits(joint), Drive { forward, backward, brake })
+        let drive = |StoredDrive { joint, forward, backward, brake, motor }| {
+            let motor = motor.map(|[speed, strength]| Motor::new(speed, strength));
+            (JointId::from_bits(joint), Drive { forward, backward, brake, motor })
         };
         let can_be_shown = |&[low, high]: &[Vec2; 2]| {
             low.cmplt(high).all() && check::vector("view", low).and(check::vector("view", high)).is_ok()

@@ -50,7 +50,7 @@ impl Loader {
             Some(second) => self.world.join(first, second, joint)?,
             None => self.world.pin(first, joint)?,
         };
-        self.info.drives.extend(drive.map(|drive| (id, drive)));
+        self.info.drives.extend(drive.map(|drive| (id, Drive { motor: joint.motor, ..drive })));
         Ok(id)
     }
 
@@ -80,7 +80,9 @@ fn drive(motor: &MotorKeys) -> Result<Option<Drive>, Fault> {
     match (key(&motor.forward).under("forward")?, key(&motor.backward).under("backward")?, motor.brake) {
         (None, None, None) => Ok(None),
         (None, None, Some(_)) => Err(Fault::at_key("brake", "this needs a `forward` or a `backward` key")),
-        (forward, backward, brake) => Ok(Some(Drive { forward, backward, brake: brake.unwrap_or(false) })),
+        (forward, backward, brake) => {
+            Ok(Some(Drive { forward, backward, brake: brake.unwrap_or(false), motor: None }))
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod reading;
 mod tethers;
 
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
 pub use reading::{SoftBodyRef, SoftOutline};
 
@@ -11,7 +12,7 @@ use super::World;
 use crate::bodies::BodyId;
 use crate::error::{Error, check};
 use crate::joints::{Joint, JointId};
-use crate::soft::{Parts, SoftBody, SoftBodyId, Spawned, segments_cross};
+use crate::soft::{Parts, SoftBody, SoftBodyId, Spawned, Tether, segments_cross};
 use tethers::Hold;
 
 impl World {
@@ -56,6 +57,39 @@ impl World {
             damping_ratio: soft_body.damping_ratio,
             user_data: soft_body.point.user_data,
         })))
+    }
+
+    /// Makes a soft body like `original`, which may be in another world, out of copies of its points
+    /// and joints that are in this one. What has no copy counts as torn.
+    ///
+    /// # Errors
+    ///
+    /// If no point has a copy, or a copy is already part of a soft body.
+    pub fn copy_soft_body(
+        &mut self,
+        original: SoftBodyRef,
+        copy_of_point: impl Fn(BodyId) -> Option<BodyId>,
+        copy_of_joint: impl Fn(JointId) -> Option<JointId>,
+    ) -> Result<SoftBodyId, Error> {
+        let spawned = original.spawned;
+        let point = |&id: &BodyId| copy_of_point(id).filter(|&id| self.contains(id)).unwrap_or_default();
+        let joint =
+            |&id: &JointId| copy_of_joint(id).filter(|&id| self.joint(id).is_ok()).unwrap_or_default();
+        let tether =
+            |it: &Tether| Tether { joint: joint(&it.joint), spans: it.spans.iter().map(joint).collect() };
+        let copy = Spawned {
+            points: spawned.points.iter().map(point).collect(),
+            links: spawned.links.iter().map(joint).collect(),
+            tethers: spawned.tethers.iter().map(tether).collect(),
+            ..*spawned
+        };
+        let points: FxHashSet<BodyId> = copy.points.iter().copied().collect();
+        if copy.is_gone(&self.store)
+            || self.soft_bodies().flat_map(|it| it.points()).any(|id| points.contains(&id))
+        {
+            return Err(Error::Unsupported("a copy of a soft body needs points of its own"));
+        }
+        Ok(SoftBodyId(self.soft_bodies.arena.insert(copy)))
     }
 
     /// Removes a soft body: all its points, and their joints.
