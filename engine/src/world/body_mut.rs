@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{BodyRef, World};
 use crate::bodies::{
-    Body, BodyId, BodyKind, Home, Inertia, Motion, NO_ROW, Place, Row, Stale, Table, Traits,
+    Body, BodyId, BodyKind, Fluid, Home, Inertia, Motion, NO_ROW, Place, Row, Stale, Table, Traits,
 };
 use crate::error::{Error, check};
 use crate::math::{Pose, wrap_angle};
@@ -368,6 +368,16 @@ impl<'a> BodyMut<'a> {
             _ => Inertia { moment: None, ..body.inertia },
         };
         self.rebuild(Body { shape, inertia, ..body })
+    }
+
+    /// Makes a particle one of another fluid, with the mass that goes with it.
+    ///
+    /// # Errors
+    ///
+    /// If the body is not a particle, or the fluid is [invalid](Body::validate).
+    pub fn set_fluid(&mut self, fluid: Fluid) -> Result<(), Error> {
+        self.get().fluid().ok_or(Error::Unsupported("only a particle has a fluid"))?;
+        self.rebuild(Body { fluid: Some(fluid), ..self.get().to_body() }.density(fluid.density))
     }
 
     /// Sets its mass, and scales its inertia with it.

@@ -163,3 +163,24 @@ fn a_field_holds_a_planet_of_water_together() {
     assert_near(mean_of(&world, |it| it.position.length()), 2.0 / 3.0 * (1.2 * 0.6 / PI).sqrt(), 0.03);
     assert!(world.fluid_stats().mean_compression < 0.02, "{:?}", world.fluid_stats());
 }
+
+#[test]
+fn a_particle_that_is_given_another_fluid_flows_as_that() {
+    let (oil, tank) = (Fluid::WATER.density(0.5).viscosity(0.01), Bounds::new([0.0, 0.0], [1.0, 1.0]));
+    let mut changed = World::new(Settings::default().bounds(tank)).unwrap();
+    for id in changed.spawn_all(Fluid::WATER.block([0.0, 0.0], [8, 8], 0.0625)).unwrap() {
+        changed.body_mut(id).unwrap().set_fluid(oil).unwrap();
+    }
+    let mut made = World::new(changed.settings()).unwrap();
+    made.spawn_all(oil.block([0.0, 0.0], [8, 8], 0.0625)).unwrap();
+    for world in [&mut changed, &mut made] {
+        (0..10).for_each(|_| world.step(1.0 / 60.0).unwrap());
+    }
+    let [found, wanted] = [&changed, &made].map(World::totals);
+    assert_eq!(found.mass, wanted.mass);
+    assert!((found.kinetic_energy / wanted.kinetic_energy - 1.0).abs() < 1e-3);
+
+    let (particle, walls) = (made.columns().id[0], made.walls().unwrap());
+    assert!(made.body_mut(particle).unwrap().set_fluid(oil.viscosity(-1.0)).is_err());
+    assert!(made.body_mut(walls).unwrap().set_fluid(oil).is_err());
+}
