@@ -32,6 +32,11 @@ impl Rect {
         rects.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
     }
 
+    /// Its low corner and its high one.
+    pub fn corners(self) -> [Vec2; 2] {
+        [self.min, self.max]
+    }
+
     /// Its width and height.
     pub fn size(self) -> Vec2 {
         self.max - self.min
@@ -111,10 +116,29 @@ impl Camera {
         self.centre -= pixels / Vec2::new(self.scale, -self.scale);
     }
 
+    /// Keeps up with a body that has gone from one place to another, once it leaves the middle of the view.
+    pub fn follow(&mut self, from: Vec2, to: Vec2) {
+        let slack = Vec2::new(0.08, 0.2) * self.visible().size();
+        let excess = to - to.clamp(self.centre - slack, self.centre + slack);
+        // A body at rest leaves the user free to look elsewhere.
+        self.centre += excess.clamp_length_max(1.5 * from.distance(to));
+    }
+
+    /// The spacing of the grid that Shift snaps to.
+    pub fn grid(&self) -> f32 {
+        round_up(14.0 / self.scale)
+    }
+
     /// Magnifies, keeping the same point of the world under `pixel`.
     pub fn zoom(&mut self, factor: f32, pixel: Vec2) {
         let point = self.to_world(pixel);
         self.scale *= factor;
         self.pan(pixel - self.to_screen(point));
     }
+}
+
+/// The least of 1, 2 and 5, times a power of ten, that is at least `value`.
+pub(crate) fn round_up(value: f32) -> f32 {
+    let power = 10_f32.powf(value.log10().floor());
+    power * [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= value).unwrap_or(10.0)
 }

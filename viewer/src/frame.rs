@@ -1,71 +1,11 @@
 //! One moment of the world, copied out so that it can be drawn while the next step runs.
 
-use std::collections::VecDeque;
+use shingle::{Contact, Field, Instance, JointKind, Region, Shape, SoftKind, SoftOutline, Vec2};
 
-use shingle::{
-    Contact, Field, Instance, JointKind, Region, Shape, SoftKind, SoftOutline, Stage, Stats, Vec2,
-};
-
+use crate::chart::Plot;
 use crate::draw::Colour;
-use crate::{Knobs, Rect};
-
-/// What the colours of bodies mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Colouring {
-    /// Each body has its own
-    #[default]
-    Body,
-    /// Fast bodies are bright
-    Speed,
-    /// Squeezed bodies are bright
-    Pressure,
-    /// Chains of force are bright
-    Stress,
-}
-
-impl Colouring {
-    /// In the order of the sidebar.
-    pub const ALL: [Self; 4] = [Self::Body, Self::Speed, Self::Pressure, Self::Stress];
-}
-
-/// A look into the engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Overlay {
-    /// The cells of the broad phase
-    Grid,
-    /// Contacts, in their graph colours
-    Contacts,
-    /// Sleeping bodies, in grey
-    Sleepers,
-}
-
-impl Overlay {
-    /// In the order of the sidebar.
-    pub const ALL: [Self; 3] = [Self::Grid, Self::Contacts, Self::Sleepers];
-}
-
-/// How the world is looked at. A frame holds pressures and contacts only if they will be seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Lens {
-    /// What colours mean.
-    pub colouring: Colouring,
-    /// Whether each of [`Overlay::ALL`] is shown.
-    pub overlays: [bool; Overlay::ALL.len()],
-    /// The part of the world that is in view, if that is known.
-    pub visible: Option<Rect>,
-}
-
-impl Lens {
-    /// Whether an overlay is shown.
-    pub fn shows(&self, overlay: Overlay) -> bool {
-        self.overlays[overlay as usize]
-    }
-
-    /// Shows an overlay, or hides it.
-    pub fn toggle(&mut self, overlay: Overlay) {
-        self.overlays[overlay as usize] ^= true;
-    }
-}
+use crate::sheet::Page;
+use crate::{Rect, Report};
 
 /// All that is drawn of a world.
 #[derive(Clone, Debug, Default)]
@@ -78,6 +18,10 @@ pub struct Frame {
     pub(crate) links: Vec<Link>,
     pub(crate) fields: Vec<Field>,
     pub(crate) emitters: Vec<Region>,
+    /// Each with whether it removes what is outside it.
+    pub(crate) sinks: Vec<(Region, bool)>,
+    /// The bodies that are disabled.
+    pub(crate) ghosts: Vec<Region>,
     pub(crate) ripples: Vec<Ripple>,
     pub(crate) contacts: Vec<Contact>,
     /// Pressures or stresses by the index of a body's handle, from 0 for none to 1 for much.
@@ -88,6 +32,11 @@ pub struct Frame {
     pub(crate) colour_period: f32,
     /// In slow motion, bodies are drawn as they were this long ago, so that they glide between steps.
     pub(crate) lag: f32,
+    pub(crate) highlights: Highlights,
+    pub(crate) traces: Traces,
+    /// The inspector's, one for each sort of thing that is selected.
+    pub(crate) pages: Vec<Page>,
+    pub(crate) plot: Plot,
     /// The facts beside the picture.
     pub report: Report,
 }
@@ -129,6 +78,9 @@ pub(crate) struct Link {
     pub kind: JointKind,
     pub anchors: [Vec2; 2],
     pub pinned: bool,
+    pub has_motor: bool,
+    /// The ends of a slider's rail.
+    pub rail: Option<[Vec2; 2]>,
     /// Whether it is one of the many springs of a cloth or a net, too short to draw as a coil.
     pub is_thread: bool,
     /// The radius of the first body, which sizes the drawing.
@@ -145,87 +97,37 @@ pub(crate) struct Ripple {
     pub age: f32,
 }
 
-/// The milliseconds of each [`Stage`] of one step.
-pub type StepTimes = [f32; Stage::ALL.len()];
-
-/// What the interface shows in words and numbers.
+/// What shows the selection.
 #[derive(Clone, Debug, Default)]
-pub struct Report {
-    /// The name of the scene or the file.
-    pub title: String,
-    /// How many scenes have been opened. The camera starts anew with each.
-    pub opened: usize,
-    /// What is worth showing.
-    pub view: Rect,
-    /// The sliders.
-    pub knobs: Knobs,
-    /// Whether time stands still.
-    pub paused: bool,
-    /// Whether there is an edit to take back.
-    pub can_undo: bool,
-    /// The share of the asked-for speed that the simulation reaches.
-    pub pace: f32,
-    /// The dynamic bodies.
-    pub bodies: usize,
-    /// The joints and springs.
-    pub joints: usize,
-    /// The simulated time.
-    pub time: f64,
-    /// The energy of motion.
-    pub kinetic_energy: f32,
-    /// The energy of height, springs and pair forces.
-    pub potential_energy: f32,
-    /// The world's gravity.
-    pub gravity: Vec2,
-    /// What the last step did.
-    pub stats: Stats,
-    /// The times of recent steps, oldest first.
-    pub history: VecDeque<StepTimes>,
-    /// The centre and radius of the ball in the slingshot, if it was there before.
-    pub slung: Option<(Vec2, f32)>,
-    /// The state of a game of pinball.
-    pub score: Option<Score>,
-    /// The latest thing that the user should know.
-    pub message: Option<Message>,
+pub(crate) struct Highlights {
+    /// By the index of a body's handle, how much lighter it is drawn, of 256.
+    pub glow: Vec<u8>,
+    pub outlines: Vec<Region>,
+    /// The anchors of joints, and the centres of fields.
+    pub spots: Vec<[Vec2; 2]>,
+    /// The box around all that would move.
+    pub bounds: Option<Rect>,
+    /// The box that is being dragged out.
+    pub lasso: Option<Rect>,
+    /// Whether joined parts come along.
+    pub with_joined: bool,
 }
 
-impl Report {
-    /// How many steps the history holds.
-    pub const HISTORY: usize = 180;
+impl Highlights {
+    /// The radius of the handle that turns the selection, in pixels.
+    pub const HANDLE: f32 = 7.0;
 
-    /// A measure of steps, averaged over the last few so that it can be read.
-    pub fn mean_time(&self, measure: impl Fn(&StepTimes) -> f32) -> f32 {
-        let recent = self.history.iter().rev().take(30);
-        recent.clone().fold(0.0, |sum, times| sum + measure(times)) / recent.len().max(1) as f32
+    /// Where that handle is, given the length that a pixel stands for.
+    pub fn handle(bounds: Rect, pixel: f32) -> Vec2 {
+        Vec2::new(bounds.centre().x, bounds.max.y + 4.0 * Self::HANDLE * pixel)
     }
 }
 
-/// The state of a game of pinball.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Score {
-    /// The points in this game.
-    pub points: u64,
-    /// The most points in any.
-    pub best: u64,
-    /// The number of the ball in play, from 1.
-    pub ball: u32,
-}
-
-/// News for the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Message {
-    /// The words.
-    pub text: String,
-    /// Whether something failed.
-    pub is_error: bool,
-    /// Tells it from an earlier message of the same words.
-    pub number: usize,
-}
-
-/// What a cap has cost the last step, in a line, if it has cost anything.
-pub fn accuracy_warning(stats: &Stats) -> Option<String> {
-    let crowd =
-        || format!("Not accurate: {} bodies are too crowded to meet all their neighbours", stats.crowded);
-    let capped = stats.shortfall.map(|shortfall| format!("Not accurate: {shortfall}"));
-    capped.or_else(|| (stats.crowded > 0).then(crowd))
+/// The trails and the arrows of some bodies.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Traces {
+    /// Each from its oldest point.
+    pub trails: Vec<(Vec<Vec2>, Colour)>,
+    /// Each from its tail to its tip.
+    pub arrows: Vec<([Vec2; 2], Colour)>,
 }

@@ -1,27 +1,87 @@
 //! Running with no window.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use shingle::World;
 use shingle::export::{Frame as BodyFrame, Trajectory};
-use viewer::export::{self, Output};
+use viewer::export::{self, Film, Output, Series};
 use viewer::{Camera, Canvas, Command, Frame, Lens, Painter, Session, accuracy_warning};
 
+use crate::interrupt;
 use crate::options::Options;
 
-/// From 1, for the best palette, to 30, for the quickest.
-const PALETTE_SPEED: i32 = 20;
+/// Takes the steps, writes what was asked for, and sums up on standard error.
+pub fn run(mut session: Session, options: &Options) -> Result<()> {
+    session.info().warnings.iter().for_each(|warning| eprintln!("Warning: {warning}"));
+    let Options { png, gif, xyz, csv, snapshot, toml, series, .. } = options;
+    let piped = [png, gif, xyz, csv, snapshot, toml, series]
+        .into_iter()
+        .flatten()
+        .filter(|it| Output::is_standard(it));
+    ensure!(piped.count() < 2, "only one file can go to standard output");
+    let mut studio = Studio::new(&mut session, options);
+    hold_keys(&mut session, &studio.frame, &options.hold)?;
 
-/// Takes pictures of a session, always of the same part of the world.
+    // A path that cannot be written is refused before the run, and not after it.
+    let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
+    let (png, csv, snapshot, toml) = (create(png)?, create(csv)?, create(snapshot)?, create(toml)?);
+    let mut recorder = Recorder::create(&session, options)?;
+    recorder.follow(&mut session, &mut studio, 0)?;
+
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
+    let (bar, mut has_warned) = (ProgressBar::new(options.steps).with_style(style), false);
+    for step in 1..=options.steps {
+        ensure!(!interrupt::has_come(), "interrupted in step {step}, so no file is replaced");
+        session.step()?;
+        bar.inc(1);
+        studio.follow(&session);
+        recorder.follow(&mut session, &mut studio, step)?;
+        if let Some(warning) = accuracy_warning(session.world().stats()).filter(|_| !has_warned) {
+            bar.suspend(|| eprintln!("Warning, first in step {step}. {warning}"));
+            has_warned = true;
+        }
+    }
+    bar.finish_and_clear();
+
+    recorder.finish()?;
+    png.map_or(Ok(()), |png| png.finish(|output| export::write_png(studio.shoot(&mut session), output)))?;
+    let (world, info) = (session.world(), session.info());
+    csv.map_or(Ok(()), |csv| csv.finish(|output| export::write_csv(world, output)))?;
+    snapshot.map_or(Ok(()), |file| file.finish(|output| export::write_snapshot_with(world, info, output)))?;
+    toml.map_or(Ok(()), |toml| toml.finish(|output| export::write_scene(world, info, output)))?;
+    eprintln!(
+        "{} steps in {:.2?}: {} dynamic bodies at time {:.3}, state hash {:016x}",
+        HumanCount(options.steps),
+        bar.elapsed(),
+        HumanCount(world.columns().len() as u64),
+        world.time(),
+        world.state_hash(),
+    );
+    Ok(())
+}
+
+fn hold_keys(session: &mut Session, frame: &Frame, keys: &[String]) -> Result<()> {
+    let known = &frame.report.driving_keys;
+    for key in keys.iter().map(|key| key.trim().to_lowercase()) {
+        ensure!(
+            known.contains(&key),
+            "no motor is driven by `{key}`; this scene's keys are {:?}",
+            Vec::from_iter(known)
+        );
+        session.apply(Command::Drive(key, true));
+    }
+    Ok(())
+}
+
+/// Takes pictures of a session, of the same part of the world unless a body is to be followed.
 struct Studio {
     frame: Frame,
     lens: Lens,
     camera: Camera,
     painter: Painter,
     canvas: Canvas,
+    is_fitted: bool,
 }
 
 impl Studio {
@@ -32,126 +92,78 @@ impl Studio {
             true => Camera::fitting(frame.extent(), canvas.rect()),
             false => Camera::opening(frame.report.view, canvas.rect()),
         };
-        let lens = Lens { visible: Some(camera.visible()), ..options.lens() };
-        session.apply(Command::Look(lens));
-        Self { frame, lens, camera, painter: Painter::default(), canvas }
+        session.apply(Command::Look(options.lens()));
+        Self {
+            frame,
+            lens: options.lens(),
+            camera,
+            painter: Painter::default(),
+            canvas,
+            is_fitted: options.fit,
+        }
+    }
+
+    fn follow(&mut self, session: &Session) {
+        let followed = session.info().follow.and_then(|id| session.world().body(id).ok());
+        if let Some(body) = followed.filter(|_| !self.is_fitted) {
+            self.camera.follow(body.position() - Session::STEP * body.velocity(), body.position());
+        }
     }
 
     fn shoot(&mut self, session: &mut Session) -> &Canvas {
+        session.apply(Command::Look(Lens { visible: Some(self.camera.visible()), ..self.lens }));
         session.capture(&mut self.frame);
         self.painter.paint(&self.frame, &self.lens, &self.camera, &mut self.canvas);
         &self.canvas
     }
 }
 
-/// Takes the steps, writes what was asked for, and sums up on standard error.
-pub fn run(mut session: Session, options: &Options) -> Result<()> {
-    // A path that cannot be written is refused before the run, and not after it.
-    let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
-    let (gif, png, csv) = (create(&options.gif)?, create(&options.png)?, create(&options.csv)?);
-    let (snapshot, toml) = (create(&options.snapshot)?, create(&options.toml)?);
-    let mut recorder = Recorder::create(options)?;
-    recorder.follow(session.world(), 0)?;
-
-    let mut studio = Studio::new(&mut session, options);
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} steps, {eta} left")?;
-    let bar = ProgressBar::new(options.steps).with_style(style);
-    let mut progress = Progress { bar, has_warned: false, recorder };
-    match gif {
-        Some(gif) => gif.finish(|output| film(&mut session, &mut studio, options, &mut progress, output))?,
-        None => progress.advance(&mut session, options.steps)?,
-    }
-    progress.bar.finish_and_clear();
-
-    progress.recorder.trajectories.into_iter().try_for_each(Trajectory::finish)?;
-    png.map_or(Ok(()), |png| png.finish(|output| export::write_png(studio.shoot(&mut session), output)))?;
-    let world = session.world();
-    csv.map_or(Ok(()), |csv| csv.finish(|output| export::write_csv(world, output)))?;
-    snapshot.map_or(Ok(()), |file| file.finish(|output| export::write_snapshot(world, output)))?;
-    toml.map_or(Ok(()), |toml| toml.finish(|output| export::write_scene(world, session.info(), output)))?;
-    eprintln!(
-        "{} steps in {:.2?}: {} dynamic bodies at time {:.3}, state hash {:016x}",
-        HumanCount(options.steps),
-        progress.bar.elapsed(),
-        HumanCount(world.columns().len() as u64),
-        world.time(),
-        world.state_hash(),
-    );
-    Ok(())
-}
-
-/// Exports a frame before the first step, after every few, and after the last.
-struct Recorder {
+/// The files that follow the whole run.
+struct Recorder<'a> {
+    options: &'a Options,
     trajectories: Vec<Trajectory>,
-    every: u64,
-    last: u64,
-    capture: fn(&World) -> BodyFrame,
+    films: Vec<Film>,
+    series: Option<Series>,
 }
 
-impl Recorder {
-    fn create(options: &Options) -> Result<Self> {
-        let (vtk, xyz) = (options.vtk.iter().map(Trajectory::vtk), options.xyz.iter().map(Trajectory::xyz));
-        let trajectories = vtk.chain(xyz).collect::<Result<_, _>>()?;
-        let capture = if options.export_stress { BodyFrame::with_stress_of } else { BodyFrame::of };
-        Ok(Self { trajectories, every: options.export_every, last: options.steps, capture })
+impl<'a> Recorder<'a> {
+    fn create(session: &Session, options: &'a Options) -> Result<Self> {
+        let series = options
+            .series
+            .iter()
+            .map(|path| Series::create(path, &options.track, session.world(), session.info()));
+        let gif = options.gif.iter().map(|path| Film::gif(path, options.size, options.gif_every));
+        let xyz = options.xyz.iter().map(|path| {
+            Trajectory::xyz(if Output::is_standard(path) { Path::new("/dev/stdout") } else { path })
+        });
+        Ok(Self {
+            options,
+            series: { series }.next().transpose()?,
+            trajectories: options.vtk.iter().map(Trajectory::vtk).chain(xyz).collect::<Result<_, _>>()?,
+            films: gif
+                .chain(options.frames.iter().map(|folder| Film::frames(folder)))
+                .collect::<Result<_>>()?,
+        })
     }
 
-    fn follow(&mut self, world: &World, step: u64) -> Result<()> {
-        if self.trajectories.is_empty() || !(step.is_multiple_of(self.every) || step == self.last) {
-            return Ok(());
+    /// Frames and pictures are taken before the first step, after every few, and after the last.
+    fn follow(&mut self, session: &mut Session, studio: &mut Studio, step: u64) -> Result<()> {
+        let is_due = |every: u64| step.is_multiple_of(every) || step == self.options.steps;
+        if !self.trajectories.is_empty() && is_due(self.options.export_every) {
+            let capture = if self.options.export_stress { BodyFrame::with_stress_of } else { BodyFrame::of };
+            let frame = capture(session.world());
+            self.trajectories.iter_mut().try_for_each(|trajectory| trajectory.record(&frame))?;
         }
-        let frame = (self.capture)(world);
-        Ok(self.trajectories.iter_mut().try_for_each(|trajectory| trajectory.record(&frame))?)
+        if !self.films.is_empty() && is_due(self.options.gif_every) {
+            let picture = studio.shoot(session);
+            self.films.iter_mut().try_for_each(|film| film.add(picture))?;
+        }
+        self.series.iter_mut().filter(|_| step > 0).try_for_each(|series| series.record(session.world()))
     }
-}
 
-/// What the terminal and the trajectories are told of a run.
-struct Progress {
-    bar: ProgressBar,
-    has_warned: bool,
-    recorder: Recorder,
-}
-
-impl Progress {
-    /// Takes steps, and warns of the first that a cap makes inaccurate.
-    fn advance(&mut self, session: &mut Session, steps: u64) -> Result<()> {
-        for _ in 0..steps {
-            session.step()?;
-            self.bar.inc(1);
-            self.recorder.follow(session.world(), self.bar.position())?;
-            if let Some(warning) = accuracy_warning(session.world().stats()).filter(|_| !self.has_warned) {
-                let step = self.bar.position();
-                self.bar.suspend(|| eprintln!("Warning, first in step {step}. {warning}"));
-                self.has_warned = true;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Takes the steps, with a picture before the first and after every few.
-fn film(
-    session: &mut Session,
-    studio: &mut Studio,
-    options: &Options,
-    progress: &mut Progress,
-    output: &mut dyn Write,
-) -> Result<()> {
-    let (width, height) = (options.size[0].try_into()?, options.size[1].try_into()?);
-    let mut encoder = gif::Encoder::new(output, width, height, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    // In hundredths of a second. Browsers stretch any delay under two.
-    let delay = (100.0 * options.gif_every as f32 * Session::STEP).round().max(2.0) as u16;
-    let mut left = options.steps;
-    loop {
-        let picture =
-            gif::Frame::from_rgb_speed(width, height, &studio.shoot(session).to_rgb(), PALETTE_SPEED);
-        encoder.write_frame(&gif::Frame { delay, ..picture })?;
-        if left == 0 {
-            return Ok(encoder.into_inner().map(drop)?);
-        }
-        let steps = left.min(options.gif_every);
-        progress.advance(session, steps)?;
-        left -= steps;
+    fn finish(self) -> Result<()> {
+        self.trajectories.into_iter().try_for_each(Trajectory::finish)?;
+        self.films.into_iter().try_for_each(Film::finish)?;
+        self.series.map_or(Ok(()), Series::finish)
     }
 }

@@ -3,6 +3,7 @@
 //! The simulation and the interface each have one, and neither waits for the other. The window's
 //! thread is a third, which only passes events in and pictures out, and so never misses a click.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -10,9 +11,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use crate::draw::Canvas;
-use crate::frame::Frame;
-use crate::{App, Command, Event, Session};
+use crate::{App, Canvas, Command, Event, Frame, Session};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Lateness beyond this is given up, so that a stall is not followed by a rush.
@@ -61,7 +60,9 @@ enum Call {
 pub struct Live {
     calls: Sender<Call>,
     pictures: Arc<Mailbox<Canvas>>,
-    threads: [JoinHandle<()>; 2],
+    is_asking: Arc<AtomicBool>,
+    simulation: JoinHandle<Session>,
+    interface: JoinHandle<()>,
 }
 
 impl Live {
@@ -78,17 +79,19 @@ impl Live {
         let (frames, pictures) = (Mailbox::new(frame), Mailbox::new(Canvas::new([1, 1])));
         // With a pool of its own, drawing never queues behind a step.
         let painters = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
+        let is_asking = Arc::new(AtomicBool::new(false));
         let simulation = {
-            let (frames, calls) = (frames.clone(), calls.clone());
-            move || simulate(session, &orders, &frames, &calls)
+            let (frames, calls, is_asking) = (frames.clone(), calls.clone(), is_asking.clone());
+            move || simulate(session, &orders, &frames, &calls, &is_asking)
         };
         let interface = {
             let pictures = pictures.clone();
             move || painters.install(move || interact(app, &inbox, &commands, &frames, &pictures))
         };
         let named = |name: &str| thread::Builder::new().name(name.to_owned());
-        let threads = [named("simulation").spawn(simulation)?, named("interface").spawn(interface)?];
-        Ok(Self { calls, pictures, threads })
+        let (simulation, interface) =
+            (named("simulation").spawn(simulation)?, named("interface").spawn(interface)?);
+        Ok(Self { calls, pictures, is_asking, simulation, interface })
     }
 
     /// Passes an event on. It never waits.
@@ -101,17 +104,26 @@ impl Live {
         self.pictures.take(|picture| std::mem::swap(picture, canvas))
     }
 
-    /// Whether both threads are alive.
+    /// Whether both threads are alive. They end when the user [has quit](Session::has_quit).
     pub fn is_running(&self) -> bool {
-        !self.threads.iter().any(JoinHandle::is_finished)
+        !self.simulation.is_finished() && !self.interface.is_finished()
     }
 
-    /// Stops, once every event has had its effect: a save is never cut short.
+    /// Whether a [question](Session::is_asking) waits for the user.
+    pub fn is_asking(&self) -> bool {
+        self.is_asking.load(Ordering::Relaxed)
+    }
+
+    /// Stops, once every event has had its effect: a save is never cut short, nor a recording.
     pub fn stop(self) -> Result<()> {
+        self.finish()?.stop_recording()
+    }
+
+    /// Stops likewise, and hands back the session, whose recording may still be running.
+    pub fn finish(self) -> Result<Session> {
         self.calls.send(Call::Stop).ok();
-        self.threads
-            .into_iter()
-            .try_for_each(|thread| thread.join().map_err(|_| anyhow!("the playground crashed")))
+        let interface = self.interface.join();
+        interface.and(self.simulation.join()).map_err(|_| anyhow!("the playground crashed"))
     }
 }
 
@@ -120,19 +132,27 @@ fn simulate(
     commands: &Receiver<Command>,
     frames: &Mailbox<Frame>,
     calls: &Sender<Call>,
-) {
+    is_asking: &AtomicBool,
+) -> Session {
     let (mut frame, mut due, mut outdated) = (Frame::default(), Instant::now(), true);
     loop {
-        let started = Instant::now();
-        loop {
+        let (started, mut batch) = (Instant::now(), Vec::<Command>::new());
+        let end = loop {
             match commands.try_recv() {
-                Ok(command) => session.apply(command),
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => return,
+                Ok(command) => {
+                    batch.pop_if(|last| last.is_outdated_by(&command));
+                    batch.push(command);
+                }
+                Err(end) => break end,
             }
-            outdated = true;
+        };
+        outdated |= !batch.is_empty();
+        batch.into_iter().for_each(|command| session.apply(command));
+        if end == TryRecvError::Disconnected || session.has_quit() {
+            return session;
         }
         outdated |= session.tick();
+        is_asking.store(session.is_asking(), Ordering::Relaxed);
         // While the last frame waits to be shown, time is better spent on steps.
         if outdated && !frames.is_full() {
             session.capture(&mut frame);
@@ -169,8 +189,9 @@ fn interact(
         let is_new = frames.take(|frame| app.show(frame));
         running &= app.commands().all(|command| commands.send(command).is_ok());
         if is_new || painted.elapsed() >= patience {
-            (painted, patience) = (Instant::now(), REPAINT_AFTER[1]);
+            painted = Instant::now();
             app.paint(&mut canvas);
+            patience = REPAINT_AFTER[usize::from(app.is_settled())];
             pictures.put(&mut canvas);
         }
     }

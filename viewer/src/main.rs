@@ -1,40 +1,86 @@
 //! The playground's program: in a window, or headless.
 
 mod headless;
+mod interrupt;
 mod options;
 mod window;
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
-use viewer::{App, Command, Live, Session};
+use etcetera::BaseStrategy;
+use viewer::{App, Command, FONT_LICENCE, Live, Session, export};
 
 use options::Options;
 
+/// As shells report a program whose reader has gone.
+const BROKEN_PIPE: u8 = 141;
+
 fn main() -> ExitCode {
     match run(&Options::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.chain().any(is_broken_pipe) => ExitCode::from(BROKEN_PIPE),
         Err(error) => {
             eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+            if interrupt::has_come() { ExitCode::from(interrupt::EXIT_CODE) } else { ExitCode::FAILURE }
         }
+        Ok(()) => ExitCode::SUCCESS,
     }
 }
 
+fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    let in_table = error.downcast_ref::<csv::Error>().and_then(|error| match error.kind() {
+        csv::ErrorKind::Io(error) => Some(error),
+        _ => None,
+    });
+    error
+        .downcast_ref()
+        .or(in_table)
+        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
 fn run(options: &Options) -> Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build_global()?;
-    let mut session = Session::open(options.source())?;
-    if options.headless {
-        return headless::run(session, options);
+    if options.licences {
+        return Ok(io::stdout().write_all(FONT_LICENCE.as_bytes())?);
     }
+    rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build_global()?;
+    let session = Session::open(options.source()?)?;
+    interrupt::listen()?;
+    if options.headless { headless::run(session, options) } else { play(session, options) }
+}
+
+fn play(mut session: Session, options: &Options) -> Result<()> {
+    session.keep_past_within(options.history.saturating_mul(1_000_000));
     if options.paused {
         session.apply(Command::TogglePause);
     }
     let file = options.file.clone().unwrap_or_else(|| "my-scene.toml".into());
-    let live =
-        Live::start(session, App::new(options.size, options.ui_scale, file, options.lens()), options.fit)?;
+    let mut app = App::new(options.size, options.ui_scale, file, options.lens());
+    if let Ok(folder) = own_folder() {
+        app.keep_recent_files_in(folder.join("recent-files.txt"));
+    }
+    let live = Live::start(session, app, options.fit)?;
     // The window comes last, so that it is polled from the moment that it can be clicked.
-    let outcome = window::open(options.size).and_then(|window| window::run(window, &live));
-    live.stop().and(outcome)
+    let outcome = window::run(options.size, &live);
+    let mut session = live.finish()?;
+    let rescued = if session.has_unsaved_work() && !session.has_quit() { rescue(&session) } else { Ok(()) };
+    session.stop_recording().and(rescued).and(outcome)
+}
+
+/// Keeps the work of a user who could not be asked.
+fn rescue(session: &Session) -> Result<()> {
+    let (folder, now) = (own_folder()?, SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
+    std::fs::create_dir_all(&folder)
+        .with_context(|| format!("cannot keep your work in {}", folder.display()))?;
+    let path = folder.join(format!("unsaved-{now}.snapshot"));
+    export::save(session.world(), session.info(), &path)?;
+    eprintln!("Your unsaved work is in {}", path.display());
+    Ok(())
+}
+
+fn own_folder() -> Result<PathBuf> {
+    Ok(etcetera::choose_base_strategy()?.data_dir().join("shingle"))
 }

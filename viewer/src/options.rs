@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use anyhow::bail;
 use clap::{ArgGroup, Parser, value_parser};
-use shingle::scenes::{self, Recipe};
-use viewer::{Colouring, Lens, Overlay, Source, UI_SCALES};
+use viewer::{Colouring, Lens, Overlay, Session, Source, UI_SCALES};
 
 const HEADLESS: &str = "Without a window";
 const SIDES: std::ops::RangeInclusive<usize> = 16..=8192;
@@ -12,14 +12,14 @@ const SIDES: std::ops::RangeInclusive<usize> = 16..=8192;
 /// A playground for the Shingle physics engine. In the window, H lists the tools and keys.
 #[derive(Debug, Parser)]
 #[command(name = "shingle-viewer", version, after_help = scene_list())]
-#[command(group = ArgGroup::new("trajectory").multiple(true))]
+#[command(group = ArgGroup::new("trajectory").multiple(true), group = ArgGroup::new("film").multiple(true))]
 pub struct Options {
     /// A scene file or a snapshot to open
     #[arg(conflicts_with_all = ["scene", "bodies"])]
     pub file: Option<PathBuf>,
     /// The built-in scene to open
     #[arg(long, value_name = "NAME", default_value = "playground", value_parser = scene)]
-    pub scene: &'static Recipe,
+    pub scene: Source,
     /// About how many bodies the scene has [default: the scene's own number]
     #[arg(long, value_name = "N")]
     pub bodies: Option<usize>,
@@ -44,21 +44,39 @@ pub struct Options {
     /// The threads that step and draw [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// The memory of the timeline, in megabytes
+    #[arg(long, value_name = "MB", default_value_t = Session::PAST_BYTES / 1_000_000, conflicts_with = "headless")]
+    pub history: usize,
+    /// Print the licence of the built-in typeface
+    #[arg(long, visible_alias = "licenses")]
+    pub licences: bool,
 
-    /// Take some steps, write files and exit
+    /// Take some steps, write files and exit. A FILE of - is standard output
     #[arg(long, help_heading = HEADLESS)]
     pub headless: bool,
     /// How many steps of 1/60 s to take
     #[arg(long, value_name = "N", default_value_t = 300, requires = "headless", help_heading = HEADLESS)]
     pub steps: u64,
+    /// Keys to hold down throughout, for the motors that they drive, separated by commas
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', requires = "headless", help_heading = HEADLESS)]
+    pub hold: Vec<String>,
+    /// Write a table with a row for each step: the time, the totals, and what --track names
+    #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
+    pub series: Option<PathBuf>,
+    /// Bodies or sensors for --series, by name or by id, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "series", help_heading = HEADLESS)]
+    pub track: Vec<String>,
     /// Write a picture of the end
     #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
     pub png: Option<PathBuf>,
     /// Write an animation of the whole run
-    #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
+    #[arg(long, value_name = "FILE", requires = "headless", group = "film", help_heading = HEADLESS)]
     pub gif: Option<PathBuf>,
-    /// The steps between two pictures of the animation
-    #[arg(long, value_name = "N", default_value_t = 3, requires = "gif", help_heading = HEADLESS)]
+    /// Write the pictures of the whole run into a folder, as PNG files
+    #[arg(long, value_name = "FOLDER", requires = "headless", group = "film", help_heading = HEADLESS)]
+    pub frames: Option<PathBuf>,
+    /// The steps between two pictures of --gif and --frames
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "film", help_heading = HEADLESS)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     pub gif_every: u64,
     /// Write the whole run as a VTK series for ParaView: NAME.pvd, and the folder NAME.frames
@@ -86,10 +104,15 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn source(&self) -> Source {
-        self.file
-            .clone()
-            .map_or(Source::Scene(self.scene, self.bodies.unwrap_or(self.scene.bodies)), Source::File)
+    pub fn source(&self) -> anyhow::Result<Source> {
+        Ok(match (&self.file, &self.scene, self.bodies) {
+            (Some(file), ..) => Source::File(file.clone()),
+            (_, Source::Scene(recipe, _), Some(bodies)) => Source::Scene(recipe, bodies),
+            (_, scene, Some(_)) => {
+                bail!("the scene `{}` comes in one size, so it takes no --bodies", scene.title())
+            }
+            (_, scene, None) => scene.clone(),
+        })
     }
 
     pub fn lens(&self) -> Lens {
@@ -99,13 +122,13 @@ impl Options {
 }
 
 fn scene_list() -> String {
-    let line = |recipe: &Recipe| format!("  {:<12}{}\n", recipe.name, recipe.about);
-    format!("Scenes:\n{}", scenes::all().map(line).collect::<String>())
+    let line = |scene: Source| format!("  {:<17}{}\n", scene.title(), scene.about());
+    format!("Scenes:\n{}", Source::built_in().map(line).collect::<String>())
 }
 
-fn scene(name: &str) -> Result<&'static Recipe, String> {
-    let names = || scenes::all().map(|recipe| recipe.name).collect::<Vec<_>>().join(", ");
-    scenes::find(name).ok_or_else(|| format!("there is no scene `{name}`; choose from {}", names()))
+fn scene(name: &str) -> Result<Source, String> {
+    let names = || Source::built_in().map(|scene| scene.title()).collect::<Vec<_>>().join(", ");
+    Source::named(name).ok_or_else(|| format!("there is no scene `{name}`; choose from {}", names()))
 }
 
 fn size(text: &str) -> Result<[usize; 2], String> {

@@ -1,33 +1,64 @@
 //! The minifb window: all that the playground knows of the screen, the mouse and the keyboard.
 
-use std::sync::mpsc::{Sender, channel};
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 use shingle::Vec2;
-use viewer::{Button, Canvas, Event, Key, Live};
+use viewer::{Button, Canvas, Event, Keyboard, Live, System};
+
+use crate::interrupt;
 
 /// minifb reports buttons only as they are at a poll, so polls must be far shorter than a click.
 const POLL: Duration = Duration::from_millis(2);
 
-/// Opens a window, or says what to do without one.
-pub fn open([width, height]: [usize; 2]) -> Result<Window> {
+/// Carries events and pictures until the user has quit.
+pub fn run(mut size: [usize; 2], live: &Live) -> Result<()> {
+    let goes_on = || live.is_running() && !interrupt::has_come();
+    while goes_on() {
+        let mut window = open(size)?;
+        carry(&mut window, live, goes_on)?;
+        size = window.get_size().into();
+        // minifb cannot refuse a close, so a question about unsaved work needs a new window.
+        while goes_on() && !live.is_asking() {
+            std::thread::sleep(POLL);
+        }
+    }
+    Ok(())
+}
+
+fn open([width, height]: [usize; 2]) -> Result<Window> {
     let options =
         WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-    let mut window = Window::new("Shingle", width, height, options).map_err(|_| {
-        anyhow!("cannot open a window: set DISPLAY, or run without one, as in `--headless --png picture.png`")
+    let mut window = Window::new("Shingle", width, height, options).map_err(|error| {
+        anyhow!(
+            "cannot open a window: {}; or run without one, as in `--headless --png picture.png`",
+            cause(&error)
+        )
     })?;
     window.set_target_fps(0);
     Ok(window)
 }
 
-/// Carries events and pictures until the window is closed.
-pub fn run(mut window: Window, live: &Live) -> Result<()> {
-    let (events, typed) = channel();
-    window.set_input_callback(Box::new(Keyboard { events, control: false }));
+/// minifb tells its failures apart only by their words.
+fn cause(error: &minifb::Error) -> String {
+    let minifb::Error::WindowCreate(words) = error else { return error.to_string() };
+    match std::env::var("DISPLAY").ok().filter(|display| !display.is_empty()) {
+        _ if words.contains("Xlib") => "libX11 is missing: install it (libx11-6 on Debian)".into(),
+        _ if words.contains("XCursor") => "libXcursor is missing: install it (libxcursor1 on Debian)".into(),
+        _ if !words.contains("XOpenDisplay") => words.clone(),
+        Some(display) => format!("no X server answers at DISPLAY={display}: start one, or set DISPLAY right"),
+        None => "DISPLAY is not set: set it to that of X11 or XWayland".into(),
+    }
+}
+
+fn carry(window: &mut Window, live: &Live, goes_on: impl Fn() -> bool) -> Result<()> {
+    let keyboard = Rc::new(RefCell::new(Keyboard::new(System::THIS)));
+    window.set_input_callback(Box::new(Listener(keyboard.clone())));
     let (mut canvas, mut before) = (Canvas::new([1, 1]), Polled::default());
-    while window.is_open() && live.is_running() {
+    while window.is_open() && goes_on() {
         if live.take_picture(&mut canvas) {
             let [width, height] = canvas.size();
             window.update_with_buffer(canvas.pixels(), width, height).context("cannot draw in the window")?;
@@ -35,15 +66,19 @@ pub fn run(mut window: Window, live: &Live) -> Result<()> {
             std::thread::sleep(POLL);
             window.update();
         }
-        let now = Polled::from(&window);
-        let wheel =
-            window.get_scroll_wheel().filter(|wheel| wheel.1 != 0.0).map(|wheel| Event::Wheel(wheel.1));
-        for event in typed.try_iter().chain(now.changes_since(before)).chain(wheel) {
-            if event == Event::Shortcut('q') {
-                return Ok(());
-            }
-            live.send(event);
+        let (now, mut keyboard) = (Polled::from(&mut *window), keyboard.borrow_mut());
+        if before.is_active && !now.is_active || !window.is_open() {
+            keyboard.lose_focus();
         }
+        let wheel = window.get_scroll_wheel().filter(|wheel| wheel.1 != 0.0);
+        let wheel = wheel.map(|wheel| Event::Wheel(System::THIS.notches(wheel.1)));
+        let closing = (!window.is_open()).then_some(Event::Closing);
+        keyboard
+            .events()
+            .chain(now.changes_since(before))
+            .chain(wheel)
+            .chain(closing)
+            .for_each(|it| live.send(it));
         before = now;
     }
     Ok(())
@@ -56,15 +91,17 @@ struct Polled {
     pointer: Vec2,
     using: bool,
     panning: bool,
+    is_active: bool,
 }
 
-impl From<&Window> for Polled {
-    fn from(window: &Window) -> Self {
+impl From<&mut Window> for Polled {
+    fn from(window: &mut Window) -> Self {
         Self {
             size: window.get_size().into(),
             pointer: window.get_mouse_pos(MouseMode::Pass).map_or(Vec2::NEG_ONE, Vec2::from),
             using: window.get_mouse_down(MouseButton::Left),
             panning: window.get_mouse_down(MouseButton::Right) || window.get_mouse_down(MouseButton::Middle),
+            is_active: window.is_active(),
         }
     }
 }
@@ -82,38 +119,14 @@ impl Polled {
 }
 
 /// Queues keys as they come, so that none is lost between polls.
-struct Keyboard {
-    events: Sender<Event>,
-    control: bool,
-}
+struct Listener(Rc<RefCell<Keyboard>>);
 
-impl InputCallback for Keyboard {
+impl InputCallback for Listener {
     fn add_char(&mut self, code: u32) {
-        if let Some(letter) = char::from_u32(code).filter(|letter| !letter.is_control() && !self.control) {
-            self.events.send(Event::Typed(letter)).ok();
-        }
+        self.0.borrow_mut().typed(code);
     }
 
     fn set_key_state(&mut self, key: minifb::Key, down: bool) {
-        use minifb::Key as Raw;
-        let event = match key {
-            Raw::LeftCtrl | Raw::RightCtrl => return self.control = down,
-            Raw::S if self.control && down => Event::Shortcut('s'),
-            Raw::O if self.control && down => Event::Shortcut('o'),
-            Raw::Z if self.control && down => Event::Shortcut('z'),
-            Raw::Q if self.control && down => Event::Shortcut('q'),
-            Raw::Left => Event::Key(Key::Left, down),
-            Raw::Right => Event::Key(Key::Right, down),
-            Raw::Up => Event::Key(Key::Up, down),
-            Raw::Down => Event::Key(Key::Down, down),
-            Raw::Enter | Raw::NumPadEnter => Event::Key(Key::Enter, down),
-            Raw::Escape => Event::Key(Key::Escape, down),
-            Raw::Backspace => Event::Key(Key::Backspace, down),
-            Raw::Delete => Event::Key(Key::Delete, down),
-            Raw::Tab => Event::Key(Key::Tab, down),
-            Raw::LeftShift | Raw::RightShift => Event::Key(Key::Shift, down),
-            _ => return,
-        };
-        self.events.send(event).ok();
+        self.0.borrow_mut().key(key, down);
     }
 }

@@ -3,7 +3,10 @@
 //! It knows nothing of the window, and never touches the world, so it answers at once however long
 //! a step takes.
 
-mod input;
+mod actions;
+mod event;
+mod keys;
+mod pointer;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -11,79 +14,105 @@ use std::time::{Duration, Instant};
 
 use shingle::Vec2;
 
-pub use input::{Button, Event, Key};
+pub use event::{Button, Event, Key};
 
-use crate::draw::{Canvas, Painter};
-use crate::frame::{Frame, Lens, Report};
-use crate::ui::{self, Control, Dialog, Layout, Look, Pen};
-use crate::{Camera, Command, Knob, Knobs, Rect, Stroke, Tool};
+use crate::ui::{Gui, Layout, Outcome, Recent, State, preview};
+use crate::{Camera, Canvas, Chart, Command, Control, Frame, Lens, Painter, Rect, Report, Stroke, Tool};
 
-/// The sizes that the interface comes in, which are those of its font.
+/// The sizes that the interface comes in.
 pub const UI_SCALES: [f32; 4] = [1.0, 1.25, 1.5, 2.0];
 
 /// How long a message stays, and how long one about an error does.
 const MESSAGE_TIMES: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(20)];
-
-/// What the left button is doing.
-#[derive(Clone, Copy, Debug)]
-enum Gesture {
-    Stroke(Stroke),
-    Slide(Knob, Rect),
-}
 
 /// The state of the interface.
 #[derive(Debug)]
 pub struct App {
     frame: Frame,
     painter: Painter,
-    layout: Layout,
+    gui: Gui,
+    state: State,
+    /// Of the last pass.
+    outcome: Outcome,
     camera: Camera,
-    lens: Lens,
-    hidden: bool,
-    tool: Tool,
-    dialog: Option<Dialog>,
-    gesture: Option<Gesture>,
+    stroke: Option<Stroke>,
+    /// The points so far, of what the Draw tool is making.
+    outline: Vec<Vec2>,
     pointer: Vec2,
     panning: bool,
-    shift: bool,
-    /// What the prompt for a file suggests.
+    held: Vec<Key>,
+    /// What the browser suggests.
     file: PathBuf,
     /// Since when the frame's message has been shown, unless it was dismissed.
     message_since: Option<Instant>,
     /// When the pictures of the last second were painted.
     painted: VecDeque<Instant>,
     commands: Vec<Command>,
+    /// What the session was last told to show.
+    told: Option<(Lens, Option<Chart>)>,
 }
 
 impl App {
     /// An interface of some pixels, at one of the [`UI_SCALES`], that offers to save to `file`.
     pub fn new(size: [usize; 2], scale: f32, file: PathBuf, lens: Lens) -> Self {
-        let layout = Layout::new(size, scale, 0.0, false, &Knobs::default());
+        let layout = Layout { size: size.map(|side| side.max(1)), scale, hidden: false };
         Self {
             frame: Frame::default(),
             painter: Painter::default(),
-            camera: Camera::fitting(layout.viewport, layout.viewport),
-            layout,
-            lens,
-            hidden: false,
-            tool: Tool::Ball,
-            dialog: None,
-            gesture: None,
+            gui: Gui::new(),
+            state: State::new(layout, lens),
+            outcome: Outcome::default(),
+            camera: Camera::fitting(layout.viewport(), layout.viewport()),
+            stroke: None,
+            outline: Vec::new(),
             pointer: Vec2::NEG_ONE,
             panning: false,
-            shift: false,
+            held: Vec::new(),
             file,
             message_since: None,
             painted: VecDeque::new(),
-            commands: vec![Command::Look(lens)],
+            commands: Vec::new(),
+            told: None,
         }
+    }
+
+    /// Reads the list of recent files from a file, and keeps it there.
+    pub fn keep_recent_files_in(&mut self, store: PathBuf) {
+        self.state.recent = Recent::kept_in(store);
+    }
+
+    /// Responds to an event.
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            // Moves come in floods, and can wait for the next pass.
+            Event::Moved(pixel) => return self.move_pointer(pixel),
+            Event::Button(Button::Use, true) => self.press(),
+            Event::Button(Button::Use, false) => self.release(),
+            Event::Button(Button::Pan, down) => self.panning = down && self.is_over_world(),
+            Event::Wheel(notches) if self.is_over_world() => self.zoom(notches, self.pointer),
+            Event::Wheel(notches) => self.gui.scroll(notches),
+            Event::Resized(size) => {
+                self.lay_out(Layout { size: size.map(|side| side.max(1)), ..self.state.layout })
+            }
+            Event::Key(key, down) => self.key(key, down),
+            Event::KeyRepeated(key) => self.repeat_key(key),
+            Event::Typed(letter) => self.type_letter(letter, false),
+            Event::TypedAgain(letter) => self.type_letter(letter, true),
+            Event::Shortcut(letter) => self.shortcut(letter),
+            Event::Closing => self.shortcut('q'),
+        }
+        self.refresh();
     }
 
     /// What the user has asked of the world since the last call, in order.
     pub fn commands(&mut self) -> impl Iterator<Item = Command> {
-        let lens = Lens { visible: Some(self.camera.visible()), ..self.lens };
-        if std::mem::replace(&mut self.lens, lens) != lens {
-            self.commands.push(Command::Look(lens));
+        if self.gui.has_events() {
+            self.refresh();
+        }
+        let lens = Lens { visible: Some(self.camera.visible()), ..self.state.lens };
+        let chart = self.state.shows_plots.then_some(self.state.chart);
+        if self.told.replace((lens, chart)) != Some((lens, chart)) {
+            self.commands.splice(..0, [Command::Look(lens), Command::Plot(chart)]);
         }
         self.commands.drain(..)
     }
@@ -91,22 +120,25 @@ impl App {
     /// Takes a new frame to show, and leaves the old one in its place, to be used again.
     pub fn show(&mut self, frame: &mut Frame) {
         std::mem::swap(&mut self.frame, frame);
-        let (old, new) = (&frame.report, &mut self.frame.report);
-        if new.opened != old.opened {
-            self.camera = Camera::opening(new.view, self.layout.viewport);
+        let (old, new) = (&frame.report, &self.frame.report);
+        let is_lost =
+            old.followed.is_some() && new.followed.is_none() && !self.camera.visible().meets(new.view);
+        if new.opened != old.opened || is_lost {
+            self.camera = Camera::opening(new.view, self.state.layout.viewport());
+        } else if let Some((from, to)) =
+            old.followed.zip(new.followed).filter(|_| self.stroke.is_none() && !self.panning)
+        {
+            self.camera.follow(from, to);
         }
         if new.message != old.message {
             self.message_since = Some(Instant::now());
         }
-        // The slider in hand follows the pointer, and not a simulation that may lag behind.
-        if let Some(Gesture::Slide(knob, _)) = self.gesture {
-            new.knobs[knob] = old.knobs[knob];
+        if new.file != old.file {
+            // The name of one scene's file is no suggestion for the next scene.
+            self.file = new.file.clone().unwrap_or_else(|| self.file.with_file_name("my-scene.toml"));
+            new.file.iter().for_each(|file| self.state.recent.add(file));
         }
-        if !new.knobs.offered().eq(old.knobs.offered()) {
-            let knobs = new.knobs;
-            self.layout =
-                Layout::new(self.size(), self.layout.scale, self.layout.scroll, self.hidden, &knobs);
-        }
+        self.refresh();
     }
 
     /// The facts of the frame that it shows.
@@ -121,93 +153,73 @@ impl App {
 
     /// Shows all of the scene, and every body.
     pub fn fit(&mut self) {
-        self.camera = Camera::fitting(self.frame.extent(), self.layout.viewport);
+        self.camera = Camera::fitting(self.frame.extent(), self.state.layout.viewport());
     }
 
-    /// Where a control is, if it is on the screen.
+    /// Where a control is, if it is on the screen or can be scrolled to.
     pub fn find(&self, control: Control) -> Option<Rect> {
-        let menu = if matches!(self.dialog, Some(Dialog::Menu(_))) { self.layout.menu() } else { Vec::new() };
-        let mut widgets =
-            [&menu, &self.layout.toolbar_widgets, &self.layout.sidebar_widgets].into_iter().flatten();
-        widgets.find(|widget| widget.0 == control).map(|widget| widget.1)
+        self.outcome.controls.iter().find(|it| it.0 == control).map(|it| self.state.layout.to_pixels(it.1))
+    }
+
+    /// Likewise, where a button of a window or a dialog is, or the value of one of the inspector's rows.
+    pub fn find_labelled(&self, label: &str) -> Option<Rect> {
+        self.outcome.labelled.iter().find(|it| it.0 == label).map(|it| self.state.layout.to_pixels(it.1))
     }
 
     /// Paints the whole window, and gives the canvas its size.
     pub fn paint(&mut self, canvas: &mut Canvas) {
-        if canvas.size() != self.size() {
-            *canvas = Canvas::new(self.size());
+        if canvas.size() != self.state.layout.size {
+            *canvas = Canvas::new(self.state.layout.size);
         }
-        let frame_rate = self.count_frame();
-        let mut sketch = std::mem::take(&mut self.painter.foreground);
-        sketch.restart(self.layout.window);
-        if let Some(stroke) = self.stroke_to_preview() {
-            ui::preview(&mut sketch, &stroke, self.gesture.is_some(), &self.frame.report, &self.camera);
+        self.count_frame();
+        if self.gui.is_stale() {
+            self.refresh();
         }
-        self.sketch_interface(Pen { sketch: &mut sketch, layout: &self.layout }, frame_rate);
-        self.painter.foreground = sketch;
-        self.painter.paint(&self.frame, &self.lens, &self.camera, canvas);
+        self.gui.tessellate(&self.state.layout, &mut self.painter.controls);
+        self.sketch_preview();
+        self.painter.paint(&self.frame, &self.state.lens, &self.camera, canvas);
     }
 
-    fn sketch_interface(&self, mut pen: Pen, frame_rate: f32) {
-        let report = &self.frame.report;
-        pen.score(report);
-        if !self.hidden {
-            pen.hint(self.hovered().unwrap_or(Control::Tool(self.tool)));
-            pen.controls(report, |control| self.look(control));
-            pen.status(report, frame_rate);
-        }
-        if let Some((message, since)) = report.message.as_ref().zip(self.message_since)
-            && since.elapsed() < MESSAGE_TIMES[usize::from(message.is_error)]
-        {
-            pen.message(&message.text, message.is_error);
-        }
-        if let Some(dialog) = &self.dialog {
-            pen.dialog(dialog);
+    /// Whether the picture stays as it is until an event or a frame comes.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.gui.is_settled && self.commands.is_empty()
+    }
+
+    /// Lets the controls answer the events so far, and catch up with the state.
+    fn refresh(&mut self) {
+        let is_shown = |(message, since): (&crate::Message, Instant)| {
+            since.elapsed() < MESSAGE_TIMES[usize::from(message.is_error)]
+        };
+        self.state.shows_message =
+            self.frame.report.message.as_ref().zip(self.message_since).is_some_and(is_shown);
+        self.outcome = self.gui.pass(&mut self.state, &self.frame, &mut self.painter.controls);
+        self.commands.append(&mut self.outcome.commands);
+        let clicked = std::mem::take(&mut self.outcome.clicked);
+        if !clicked.is_empty() {
+            clicked.into_iter().for_each(|control| self.activate(control));
+            self.refresh();
         }
     }
 
-    fn size(&self) -> [usize; 2] {
-        self.layout.window.size().to_array().map(|side| side as usize)
+    fn sketch_preview(&mut self) {
+        let stroke = self.stroke.or_else(|| self.is_over_world().then(|| self.new_stroke()));
+        let (snaps, point) = (self.is_held(Key::Shift), self.snapped(self.camera.to_world(self.pointer)));
+        let (sketch, camera) = (&mut self.painter.preview, &self.camera);
+        sketch.restart(camera.viewport);
+        if self.state.tool == Tool::Select {
+            preview::handles(sketch, &self.frame.highlights, camera);
+        }
+        preview::outline(sketch, &self.outline, point, camera);
+        if let Some(stroke) = stroke {
+            snaps.then(|| preview::grid(sketch, point, camera));
+            preview::stroke(sketch, &stroke, self.stroke.is_some(), &self.frame.report, camera);
+        }
     }
 
-    /// Returns the frame rate.
-    fn count_frame(&mut self) -> f32 {
+    fn count_frame(&mut self) {
         self.painted.retain(|painted| painted.elapsed().as_secs() < 1);
         self.painted.push_back(Instant::now());
-        (self.painted.len() - 1) as f32 / self.painted[0].elapsed().as_secs_f32().max(1e-3)
-    }
-
-    fn stroke_to_preview(&self) -> Option<Stroke> {
-        match self.gesture {
-            Some(Gesture::Stroke(stroke)) => Some(stroke),
-            None if self.dialog.is_none() && self.layout.viewport.contains(self.pointer) => {
-                Some(self.new_stroke())
-            }
-            _ => None,
-        }
-    }
-
-    fn new_stroke(&self) -> Stroke {
-        let point = self.camera.to_world(self.pointer);
-        Stroke { tool: self.tool, from: point, to: point, shift: self.shift, pixel: 1.0 / self.camera.scale }
-    }
-
-    fn hovered(&self) -> Option<Control> {
-        match self.gesture {
-            Some(Gesture::Slide(knob, _)) => Some(Control::Slider(knob)),
-            None if self.dialog.is_none() => self.layout.widget_at(self.pointer).map(|widget| widget.0),
-            _ => None,
-        }
-    }
-
-    fn look(&self, control: Control) -> Look {
-        match control {
-            Control::Tool(tool) if tool == self.tool => Look::Chosen,
-            Control::Colouring(colouring) if colouring == self.lens.colouring => Look::Chosen,
-            Control::Overlay(overlay) if self.lens.shows(overlay) => Look::Chosen,
-            Control::Pause if self.frame.report.paused => Look::Chosen,
-            _ if self.hovered() == Some(control) => Look::Hovered,
-            _ => Look::Plain,
-        }
+        self.state.frame_rate =
+            (self.painted.len() - 1) as f32 / self.painted[0].elapsed().as_secs_f32().max(1e-3);
     }
 }

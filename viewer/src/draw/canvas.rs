@@ -74,6 +74,12 @@ impl Band<'_> {
         self.pixels.fill(colour.0 & 0xff_ffff);
     }
 
+    /// The pixels of one of its rows.
+    #[inline(always)]
+    pub fn row(&mut self, y: usize) -> &mut [u32] {
+        &mut self.pixels[(y - self.rows.start) * self.width..][..self.width]
+    }
+
     /// The band's rows whose centres lie between two heights.
     #[inline(always)]
     pub fn rows_between(&self, top: f32, bottom: f32) -> Range<usize> {
@@ -139,7 +145,7 @@ impl Band<'_> {
 }
 
 #[inline(always)]
-fn first_centre_after(coordinate: f32) -> usize {
+pub(super) fn first_centre_after(coordinate: f32) -> usize {
     ((coordinate + 0.5) as i32).max(0) as usize
 }
 

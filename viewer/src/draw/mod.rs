@@ -7,6 +7,8 @@
 mod balls;
 mod canvas;
 mod colour;
+mod marks;
+mod meshes;
 mod scenery;
 mod sketch;
 mod tint;
@@ -17,11 +19,12 @@ use shingle::Instance;
 
 pub use canvas::Canvas;
 pub(crate) use colour::{Colour, Ramp};
+pub(crate) use marks::frame_around;
+pub(crate) use meshes::Meshes;
 pub(crate) use scenery::{coil, shape};
-pub(crate) use sketch::{Font, Sketch};
+pub(crate) use sketch::Sketch;
 
-use crate::Camera;
-use crate::frame::{Frame, Lens};
+use crate::{Camera, Frame, Lens};
 use balls::{Bins, Dot};
 use scenery::Scenery;
 use tint::Tint;
@@ -36,8 +39,9 @@ pub struct Painter {
     chunks: Vec<Chunk>,
     behind: Sketch,
     before: Sketch,
-    /// What goes over the whole world: the interface.
-    pub(crate) foreground: Sketch,
+    /// What goes over the world: the tool's preview, and then the controls.
+    pub(crate) preview: Sketch,
+    pub(crate) controls: Meshes,
 }
 
 /// The balls and the fluid among some of the bodies.
@@ -50,7 +54,7 @@ struct Chunk {
 impl Painter {
     /// Paints every pixel of the canvas.
     pub fn paint(&mut self, frame: &Frame, lens: &Lens, camera: &Camera, canvas: &mut Canvas) {
-        let (Self { chunks, behind, before, foreground }, bands) = (self, canvas.band_count());
+        let (Self { chunks, behind, before, preview, controls }, bands) = (self, canvas.band_count());
         let tint = Tint::new(frame, lens);
         chunks.resize_with(frame.bodies.len().div_ceil(CHUNK), Chunk::default);
         rayon::join(
@@ -69,7 +73,8 @@ impl Painter {
                 chunk.balls.0[index].iter().for_each(|ball| balls::paint(&mut band, ball));
             }
             before.paint(&mut band);
-            foreground.paint(&mut band);
+            preview.paint(&mut band);
+            controls.paint(&mut band);
         });
     }
 }

@@ -1,13 +1,14 @@
 //! All that is not a plain ball or fluid: shapes, joints, fields and overlays.
 
-use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Shape, SoftKind, Vec2};
+use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Region, Shape, SoftKind, Vec2};
 
 use super::tint::Tint;
-use super::{Colour, Sketch};
-use crate::frame::{Colouring, Frame, Lens, Link, Overlay, Ripple, Skin, Solid};
-use crate::{Camera, Rect};
+use super::{Colour, Sketch, marks};
+use crate::frame::{Link, Ripple, Skin, Solid};
+use crate::{Camera, Colouring, Frame, Lens, Overlay, Rect};
 
 const FIELD: Colour = Colour::rgb(0xb98cff);
+const SINK: Colour = Colour::rgb(0xff6b81);
 /// Closer lines than this many pixels would be a grey wash.
 const LEAST_CELL: f32 = 4.0;
 
@@ -24,17 +25,10 @@ impl Scenery<'_> {
         let Self { frame, camera, .. } = *self;
         behind.restart(camera.viewport);
         before.restart(camera.viewport);
-        for emitter in &frame.emitters {
-            shape(
-                behind,
-                camera,
-                emitter.shape(),
-                emitter.position(),
-                emitter.angle(),
-                Colour::ACCENT.faded(0.1),
-            );
-        }
-        frame.links.iter().filter(|link| link.kind.is_link()).for_each(|link| self.link(behind, link));
+        frame.emitters.iter().for_each(|emitter| self.zone(behind, emitter, Colour::ACCENT, true));
+        frame.sinks.iter().for_each(|(sink, is_outside)| self.zone(behind, sink, SINK, !is_outside));
+        frame.ghosts.iter().for_each(|ghost| self.zone(behind, ghost, Colour::JOINT, false));
+        frame.links.iter().for_each(|link| self.link(behind, link));
         // In the other colourings, the points under a skin have more to say.
         if self.lens.colouring == Colouring::Body && !self.lens.shows(Overlay::Contacts) {
             frame.skins.iter().for_each(|skin| self.skin(before, skin));
@@ -49,6 +43,15 @@ impl Scenery<'_> {
         if self.lens.shows(Overlay::Contacts) {
             self.contacts(before);
         }
+        marks::traces(before, camera, &frame.traces);
+        marks::highlights(before, camera, &frame.highlights);
+    }
+
+    fn zone(&self, sketch: &mut Sketch, region: &Region, colour: Colour, is_filled: bool) {
+        if is_filled {
+            shape(sketch, self.camera, region.shape(), region.position(), region.angle(), colour.faded(0.08));
+        }
+        marks::outline(sketch, self.camera, region, 1.0, colour.faded(0.25));
     }
 
     fn solid(&self, sketch: &mut Sketch, Solid { body, shape: outline, encloses }: &Solid) {
@@ -82,9 +85,12 @@ impl Scenery<'_> {
     fn link(&self, sketch: &mut Sketch, link: &Link) {
         let (ends, girth) =
             (link.anchors.map(|end| self.camera.to_screen(end)), link.girth * self.camera.scale);
-        if link.kind == JointKind::Spring && !link.is_thread && girth > 2.0 {
+        if let Some(rail) = link.rail.map(|rail| rail.map(|end| self.camera.to_screen(end))) {
+            sketch.line(rail, 7.0, Colour::JOINT.faded(0.4));
+            sketch.line(rail, 3.0, Colour::BACKGROUND);
+        } else if link.kind == JointKind::Spring && !link.is_thread && girth > 2.0 {
             coil(sketch, ends, girth, Colour::JOINT);
-        } else {
+        } else if link.kind.is_link() {
             sketch.line(ends, (0.12 * girth).clamp(0.8, 3.0), Colour::JOINT.faded(0.55));
         }
     }
@@ -96,9 +102,14 @@ impl Scenery<'_> {
         if link.kind == JointKind::Grab {
             sketch.line(ends, 2.0, Colour::ACCENT);
             ends.into_iter().for_each(|end| sketch.disc(end, 3.5, Colour::ACCENT));
+        } else if matches!(link.kind, JointKind::Weld | JointKind::Prismatic) {
+            sketch.panel(Rect::around(ends[0], radius), 1.0, Colour::KINEMATIC);
+            sketch.panel(Rect::around(ends[0], 0.45 * radius), 0.0, Colour::BACKGROUND);
         } else if link.pinned || !link.kind.is_link() {
-            sketch.disc(ends[1], radius, Colour::KINEMATIC);
-            sketch.disc(ends[1], 0.45 * radius, Colour::BACKGROUND);
+            // A wheel's hub travels with the wheel.
+            let pin = if link.kind.is_link() { ends[1] } else { ends[0] };
+            sketch.disc(pin, radius, if link.has_motor { Colour::WARNING } else { Colour::KINEMATIC });
+            sketch.disc(pin, 0.45 * radius, Colour::BACKGROUND);
         }
     }
 
@@ -115,6 +126,12 @@ impl Scenery<'_> {
             for (radius, opacity) in [(14.0, 0.2), (9.0, 0.4), (4.5, 1.0)] {
                 sketch.disc(centre, radius, FIELD.faded(opacity));
             }
+        } else if let FieldKind::Uniform { acceleration: push, .. } | FieldKind::Wind { velocity: push, .. } =
+            field.kind()
+        {
+            let half = 10.0 * (push * Vec2::new(1.0, -1.0)).normalize_or_zero();
+            sketch.disc(centre, 14.0, FIELD.faded(0.2));
+            marks::arrow(sketch, [centre - half, centre + half], FIELD);
         }
     }
 

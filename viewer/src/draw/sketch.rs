@@ -1,35 +1,14 @@
-//! A list of anti-aliased figures and text, in pixels, that every band paints its share of.
+//! A list of anti-aliased figures, in pixels, that every band paints its share of.
 
 use std::ops::Range;
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use rayon::prelude::*;
 use shingle::Vec2;
 use wide::{f32x8, u32x8};
 
-use super::Colour;
 use super::canvas::{Band, LANES, centres, cover, length, saturate};
+use super::{Canvas, Colour};
 use crate::Rect;
-
-/// A size of the one typeface, whose letters are all as wide.
-#[derive(Clone, Copy, Debug)]
-pub struct Font(RasterHeight);
-
-impl Font {
-    /// The largest whose lines are no higher than this, or the smallest.
-    pub fn of_height(pixels: f32) -> Self {
-        let larger = [RasterHeight::Size32, RasterHeight::Size24, RasterHeight::Size20];
-        Self(larger.into_iter().find(|size| size.val() as f32 <= pixels).unwrap_or(RasterHeight::Size16))
-    }
-
-    /// The width and height of one line.
-    pub fn measure(self, text: &str) -> Vec2 {
-        Vec2::new((text.chars().count() * self.advance()) as f32, self.0.val() as f32)
-    }
-
-    fn advance(self) -> usize {
-        get_raster_width(FontWeight::Regular, self.0)
-    }
-}
 
 #[derive(Clone, Debug)]
 enum Figure {
@@ -37,7 +16,6 @@ enum Figure {
     Ring { half_width: f32 },
     Panel { rounding: f32 },
     Path { points: Range<usize>, radius: f32, filled: bool },
-    Text { letters: Range<usize>, font: Font },
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +31,6 @@ pub struct Sketch {
     clip: Rect,
     marks: Vec<Mark>,
     points: Vec<Vec2>,
-    letters: String,
 }
 
 impl Sketch {
@@ -62,7 +39,6 @@ impl Sketch {
         self.clip = clip;
         self.marks.clear();
         self.points.clear();
-        self.letters.clear();
     }
 
     /// A filled circle.
@@ -91,11 +67,14 @@ impl Sketch {
         self.path(points, radius, true, colour);
     }
 
-    /// One line of text, from its top left corner.
-    pub fn text(&mut self, corner: Vec2, text: &str, font: Font, colour: Colour) {
-        let letters = self.letters.len()..self.letters.len() + text.len();
-        self.letters.push_str(text);
-        self.push(Rect::new(corner.round(), font.measure(text)), colour, Figure::Text { letters, font });
+    /// A picture of it alone, as large as its clip rectangle.
+    pub fn render(&self, background: Colour) -> Canvas {
+        let mut canvas = Canvas::new(self.clip.max.to_array().map(|side| side as usize));
+        canvas.bands().for_each(|mut band| {
+            band.clear(background);
+            self.paint(&mut band);
+        });
+        canvas
     }
 
     fn path(&mut self, points: impl IntoIterator<Item = Vec2>, radius: f32, filled: bool, colour: Colour) {
@@ -144,9 +123,6 @@ impl Sketch {
                         );
                         paint_row(band, y, &edges, radius, filled, colour);
                     }
-                }
-                Figure::Text { ref letters, font } => {
-                    paint_text(band, bounds.min, &self.letters[letters.clone()], font, colour);
                 }
             }
         }
@@ -204,19 +180,5 @@ fn paint_row(band: &mut Band, y: usize, edges: &[Edge], radius: f32, filled: boo
             u32x8::splat(colour.0),
             cover(side * nearest.sqrt() - radius) * colour.opacity(),
         );
-    }
-}
-
-fn paint_text(band: &mut Band, corner: Vec2, text: &str, font: Font, colour: Colour) {
-    let raster = |letter| get_raster(letter, FontWeight::Regular, font.0);
-    for (letter, left) in text.chars().zip((corner.x as isize..).step_by(font.advance())) {
-        let Some(glyph) = raster(letter).or_else(|| raster('?')) else { continue };
-        for (row, y) in glyph.raster().iter().zip(corner.y as isize..) {
-            for (&ink, x) in row.iter().zip(left..).filter(|(ink, _)| **ink > 0) {
-                // The glyphs are thin, and light on dark looks thinner still.
-                let weight = (u32::from(ink) * (colour.0 >> 24) / 200).min(256);
-                band.blend_pixel(x as usize, y as usize, colour, weight);
-            }
-        }
     }
 }

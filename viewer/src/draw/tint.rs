@@ -4,7 +4,7 @@ use shingle::Instance;
 use shingle::scenes::Tag;
 
 use super::{Colour, Ramp};
-use crate::frame::{Colouring, Frame, Lens, Overlay};
+use crate::{Colouring, Frame, Lens, Overlay};
 
 const ASLEEP: Colour = Colour::rgb(0x4a5163);
 const FOAM: Colour = Colour::rgb(0xf2fcff);
@@ -12,6 +12,7 @@ const FOAM: Colour = Colour::rgb(0xf2fcff);
 pub(super) struct Tint<'a> {
     colouring: Colouring,
     pressures: &'a [f32],
+    glow: &'a [u8],
     per_speed: f32,
     per_body: f32,
     greys_sleepers: bool,
@@ -24,6 +25,7 @@ impl<'a> Tint<'a> {
         Self {
             colouring: lens.colouring,
             pressures: &frame.pressures,
+            glow: &frame.highlights.glow,
             per_speed: frame.top_speed.recip(),
             per_body: frame.colour_period.recip(),
             greys_sleepers: lens.shows(Overlay::Sleepers),
@@ -49,7 +51,11 @@ impl<'a> Tint<'a> {
             Colouring::Pressure => Ramp::HEAT.at(self.pressure(body)),
             Colouring::Stress => Ramp::STRESS.at(self.pressure(body)),
         };
-        if self.dims { colour.mixed(Colour::BACKGROUND, 0.7) } else { colour }
+        match self.glow.get(body.id.index()) {
+            Some(&glow @ 1..) => colour.mixed(Colour::WHITE, f32::from(glow) / 256.0),
+            _ if self.dims => colour.mixed(Colour::BACKGROUND, 0.7),
+            _ => colour,
+        }
     }
 
     #[inline(always)]

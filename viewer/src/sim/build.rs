@@ -4,11 +4,14 @@ use std::f32::consts::TAU;
 
 use anyhow::{Result, bail, ensure};
 use shingle::scenes::Tag;
-use shingle::{Body, BodyId, BodyKind, Field, Fluid, Joint, Shape, SoftBody, Stiffness, Vec2};
+use shingle::{
+    Body, BodyId, BodyKind, Emitter, Field, Fluid, Joint, Region, Shape, Sink, SoftBody, Stiffness, Vec2,
+};
 
+use super::outline;
 use super::setup::Setup;
 use crate::draw::{Colour, Ramp};
-use crate::tools::Draft;
+use crate::stroke::Draft;
 use crate::{Knob, Stroke, Tool};
 
 /// In radians / s.
@@ -38,12 +41,31 @@ impl Setup {
                     self.loose(Shape::ball(radius)).position(stroke.from).velocity(stroke.launch_velocity());
                 self.spawn(ball.density(BALL_DENSITY)).map(drop)
             }
-            (Tool::Spring, _) => self.hang_spring(stroke, start),
+            (Tool::Spring | Tool::Rod, _) => self.hang_link(stroke, start),
+            (Tool::Wheel, _) => self.fit_wheel(stroke),
+            (Tool::Hinge, _) => self.hinge(stroke).map(drop),
+            (Tool::Motor, _) => self.motorise(stroke),
+            (Tool::Weld, _) => self.weld(stroke),
+            (Tool::Slider, _) => self.lay_rail(stroke),
+            (Tool::Emitter, _) => self.aim_jet(stroke),
+            (Tool::Sink, _) => {
+                let rect = stroke.rect(radius);
+                Ok(self.world.add_sink(Sink::new(Region::rect(rect.min, rect.max))).map(drop)?)
+            }
             (Tool::Attractor, _) => self.attract(stroke),
             (Tool::Blob, _) => self.blow_blob(stroke),
             (Tool::Rope, _) => self.hang_rope(stroke, start.map(|start| start.0)),
             _ => Ok(()),
         }
+    }
+
+    /// Makes a body of a drawn outline.
+    pub fn draw(&mut self, points: &[Vec2], stroke: &Stroke) -> Result<()> {
+        let corners = outline::tidied(points, stroke.pixel)?;
+        let position = corners.iter().sum::<Vec2>() / corners.len() as f32;
+        let shape = Shape::polygon(corners.into_iter().map(|corner| corner - position));
+        let kind = if stroke.shift { BodyKind::Fixed } else { BodyKind::Dynamic };
+        self.place(Draft { kind, shape, position, angle: 0.0 }, false)
     }
 
     fn spawn(&mut self, body: Body) -> Result<BodyId> {
@@ -54,7 +76,7 @@ impl Setup {
         tag(Ramp::BODIES.around(self.random.f32()))
     }
 
-    fn loose(&mut self, shape: Shape) -> Body {
+    pub fn loose(&mut self, shape: Shape) -> Body {
         let colour = self.new_colour();
         self.tuned(Body::dynamic(shape)).user_data(colour)
     }
@@ -74,7 +96,7 @@ impl Setup {
 
     /// Each end holds the body that is there. An end in the open is a pin, and if that would leave
     /// nothing to move, the far end is a new ball.
-    fn hang_spring(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
+    fn hang_link(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
         let radius = self.knobs[Knob::BallSize];
         let far = stroke.from + stroke.span(radius);
         let end = self.target(far, stroke.pixel)?.map(|body| (body.id(), body.point_to_local(far)));
@@ -91,14 +113,28 @@ impl Setup {
         };
         // Under the scene's own gravity, a ball then hangs a third lower than it was put.
         let frequency = (3.0 * self.knobs.usual_gravity() / stroke.from.distance(far)).sqrt() / TAU;
-        let spring = Joint::spring(Stiffness::frequency(frequency.max(0.5), 0.04)).max_stretch(MOST_STRETCH);
+        let link = match stroke.tool {
+            Tool::Rod => Joint::distance(),
+            _ => Joint::spring(Stiffness::frequency(frequency.max(0.5), 0.04)).max_stretch(MOST_STRETCH),
+        };
         match other {
             Some((other, other_anchor)) => {
-                self.world.join(body, other, spring.anchors(anchor, other_anchor))?
+                self.world.join(body, other, link.anchors(anchor, other_anchor))?
             }
-            None => self.world.pin(body, spring.anchors(anchor, pin))?,
+            None => self.world.pin(body, link.anchors(anchor, pin))?,
         };
         Ok(())
+    }
+
+    fn aim_jet(&mut self, stroke: &Stroke) -> Result<()> {
+        let (ball, spacing) = (self.knobs[Knob::BallSize], self.water_spacing());
+        let (template, rate, mouth) = match stroke.shift {
+            true => (Fluid::WATER.particle(spacing), 120.0, 2.5 * spacing),
+            false => (self.loose(Shape::ball(0.6 * ball)), 10.0, 1.5 * ball),
+        };
+        let template = template.velocity(stroke.jet_velocity());
+        let emitter = Emitter::new(Region::circle(stroke.from, mouth), template, rate);
+        Ok(self.world.add_emitter(emitter.spread(0.03).seed(self.random.u64(..1 << 32))).map(drop)?)
     }
 
     fn attract(&mut self, stroke: &Stroke) -> Result<()> {
@@ -169,8 +205,12 @@ impl Setup {
         self.pour(stroke, self.tuned(Body::dynamic(shape)).user_data(colour), 2.1 * radius)
     }
 
+    fn water_spacing(&self) -> f32 {
+        self.world.particles().next().map_or(0.5 * self.knobs.usual_radius(), |it| it.spacing)
+    }
+
     pub fn pour_water(&mut self, stroke: &Stroke) -> Result<()> {
-        let spacing = self.world.particles().next().map_or(0.5 * self.knobs.usual_radius(), |it| it.spacing);
+        let spacing = self.water_spacing();
         let particle = match stroke.shift {
             true => OIL.0.particle(spacing).user_data(Tag::coloured(OIL.1).into()),
             false => Fluid::WATER.particle(spacing),

@@ -5,12 +5,12 @@ use std::f32::consts::TAU;
 
 use rayon::prelude::*;
 use shingle::scenes::Tag;
-use shingle::{JointRef, SoftBodyRef, Vec2, World};
+use shingle::{BodyRef, JointKind, JointRef, Region, SoftBodyRef, Vec2, World};
 
 use super::{Session, points};
-use crate::Knob;
 use crate::draw::Colour;
-use crate::frame::{Colouring, Frame, Link, Overlay, Report, Skin, Solid};
+use crate::frame::{Frame, Link, Skin, Solid};
+use crate::{Colouring, Knob, Overlay, Report};
 
 /// Beyond this many, contacts are far smaller than pixels.
 const MOST_CONTACTS: usize = 400_000;
@@ -33,6 +33,10 @@ fn follow(level: &mut f32, target: f32, share: f32) -> f32 {
 impl Session {
     /// Overwrites a frame with the world as it is now.
     pub fn capture(&mut self, frame: &mut Frame) {
+        frame.pages = self.pages();
+        frame.plot = self.log.plot(&self.setup);
+        frame.traces = self.tracker.traces(&self.setup, &self.lens, self.selection.things());
+        self.selection.highlight(&self.setup.world, &mut frame.highlights);
         let (setup, world) = (&self.setup, &self.setup.world);
         // After a long gap between frames, as in a headless run, the old exposure means nothing.
         let gap = (world.time() - std::mem::replace(&mut self.exposure.time, world.time())).abs();
@@ -52,6 +56,11 @@ impl Session {
         refill(&mut frame.links, visible_joints(world).filter_map(|joint| link(world, joint, frame.lag)));
         refill(&mut frame.fields, world.fields().map(|(_, field)| field));
         refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region.clone()));
+        refill(&mut frame.sinks, world.sinks().map(|(_, sink)| (sink.region.clone(), sink.outside)));
+        frame.ghosts.clear();
+        if world.len() > frame.bodies.len() {
+            frame.ghosts.extend(world.bodies().filter(|body| !body.is_enabled()).map(region_of));
+        }
         frame.ripples.clone_from(&setup.ripples);
 
         frame.contacts.clear();
@@ -78,15 +87,18 @@ impl Session {
         let least_speed = 0.4 * (setup.knobs.usual_gravity() * setup.view.size().min_element()).sqrt();
         frame.top_speed = follow(&mut self.exposure.speed, (2.2 * typical_speed).max(least_speed), share);
         frame.colour_period = 1.1 * setup.population.max(12) as f32;
+        let document = self.document();
         frame.report = Report {
-            title: setup.info.title.clone().unwrap_or_else(|| setup.source.title()),
+            title: setup.info.title.clone().unwrap_or_else(|| document.source.title()),
             opened: self.opened,
             view: setup.view,
             knobs: setup.knobs,
             paused: self.paused,
-            can_undo: !self.checkpoints.is_empty(),
+            can_undo: self.undo.can_undo(),
+            can_redo: self.undo.can_redo(),
             pace: self.tick_length.recip(),
             bodies: world.columns().len(),
+            awake: world.columns().awake,
             joints: world.joint_count(),
             time: world.time(),
             kinetic_energy: totals.kinetic_energy,
@@ -94,11 +106,24 @@ impl Session {
             gravity: world.gravity(),
             stats: world.stats().clone(),
             history: self.history.clone(),
-            slung: self.hand.as_ref().and_then(|hand| hand.slung(world)),
+            slung: self.hand.as_ref().and_then(|(hand, _)| hand.slung(world)),
             score: setup.game.as_ref().map(|game| game.score),
             message: self.message.clone(),
+            question: self.files.question(),
+            unsaved: self.has_unsaved_work(),
+            file: document.path().map(Into::into),
+            owns_file: document.is_own(),
+            past: self.timeline.past(world.time()),
+            recorded: self.recording.as_ref().map(|recording| recording.pictures),
+            driving_keys: setup.driving_keys(),
+            followed: setup.info.follow.and_then(|id| Some(world.body(id).ok()?.position())),
+            selected: self.selection.things().len(),
         };
     }
+}
+
+pub(super) fn region_of(body: BodyRef) -> Region {
+    Region::new(body.shape(), body.position(), body.angle())
 }
 
 fn refill<T>(buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
@@ -138,7 +163,18 @@ fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
     let is_thread =
         [Some(first), second].into_iter().flatten().any(|id| world.joints_of(id).nth(2).is_some());
     let girth = world.body(first).ok()?.radius();
-    Some(Link { kind: joint.joint().kind, anchors, pinned: second.is_none(), is_thread, girth })
+    let (kind, has_motor) = (joint.joint().kind, joint.joint().motor.is_some());
+    let rail = (kind == JointKind::Prismatic).then(|| {
+        let (axis, holder) = (joint.joint().axis.normalize(), second.and_then(|id| world.body(id).ok()));
+        let axis = holder.map_or(axis, |holder| holder.vector_to_world(axis));
+        let travel = joint.travel();
+        joint
+            .joint()
+            .limits
+            .unwrap_or([travel - 2.0 * girth, travel + 2.0 * girth])
+            .map(|end| anchors[1] + end * axis)
+    });
+    Some(Link { kind, anchors, pinned: second.is_none(), has_motor, rail, is_thread, girth })
 }
 
 /// The force on each body for each length of its outline.

@@ -1,21 +1,14 @@
 //! A stroke under way: the tools that act while the button is down.
 
 use anyhow::Result;
-use shingle::{
-    Anchor, BodyId, BodyKind, BodyRef, Explosion, FieldKind, Joint, JointId, Region, Shape, SoftOutline,
-    Stiffness, Vec2, World,
-};
+use shingle::{Anchor, BodyId, BodyKind, BodyRef, Explosion, Joint, JointId, Region, Stiffness, Vec2, World};
 
 use super::Session;
 use super::capture::visible_joints;
+use super::pick::AIM;
 use super::setup::Setup;
 use crate::frame::Ripple;
-use crate::{Rect, Stroke, Tool};
-
-/// How many pixels a click may miss a body by.
-const AIM: f32 = 6.0;
-/// A body of fewer pixels in radius is part of a crowd, and not what a slingshot or a spring is for.
-const LEAST_TARGET: f32 = 3.5;
+use crate::{Stroke, Tool};
 
 /// What the pointer has hold of.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +27,7 @@ enum Grip {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Hand {
     stroke: Stroke,
     grip: Grip,
@@ -53,7 +46,7 @@ impl Hand {
                 hand.grip = ball.map_or(Grip::Nothing, |ball| Grip::Slung(ball.id(), ball.position()));
             }
             Tool::Grab => hand.grip = grab(&stroke, setup)?,
-            Tool::Spring | Tool::Rope => {
+            Tool::Spring | Tool::Rod | Tool::Rope => {
                 hand.start = setup
                     .target(stroke.from, stroke.pixel)?
                     .map(|body| (body.id(), body.point_to_local(stroke.from)));
@@ -63,6 +56,22 @@ impl Hand {
             _ => hand.hold(setup)?,
         }
         Ok(hand)
+    }
+
+    /// Whether it changes the world while the button is down, and not only when that comes up.
+    pub fn acts_at_once(&self) -> bool {
+        use Tool::*;
+        !matches!(self.grip, Grip::Nothing)
+            || matches!(self.stroke.tool, Pour | Water | Explosion | Cut | Eraser)
+    }
+
+    /// Whether it is building, which is worth saving, or only play.
+    pub fn is_work(&self, paused: bool) -> bool {
+        match (self.stroke.tool, self.grip) {
+            (Tool::Explosion, _) | (Tool::Grab, Grip::Nothing) => false,
+            (_, Grip::Slung(..) | Grip::Tethered(_)) => paused,
+            _ => true,
+        }
     }
 
     /// The centre and the radius of the ball in the slingshot.
@@ -155,40 +164,6 @@ impl Hand {
     }
 }
 
-impl Setup {
-    /// The body at a point, if it is large enough to have been aimed at.
-    pub fn target(&self, point: Vec2, pixel: f32) -> Result<Option<BodyRef<'_>>> {
-        Ok(self.pick(point, 0.0)?.filter(|body| body.radius() > LEAST_TARGET * pixel))
-    }
-
-    /// A point of the soft body whose skin is around a place. Between its points there is nothing to hit.
-    fn pick_soft(&self, place: Vec2) -> Option<BodyRef<'_>> {
-        let holds = |outline: SoftOutline| {
-            outline.closed
-                && Rect::holding(outline.points.iter().copied()).is_some_and(|rect| rect.contains(place))
-                && Region::new(Shape::polygon(outline.points), Vec2::ZERO, 0.0).contains(place)
-        };
-        let soft = self.world.soft_bodies().find(|soft| soft.outlines().into_iter().any(holds))?;
-        self.world.body(soft.nearest_point(place)).ok()
-    }
-
-    /// The largest body at a point or, failing that, the nearest within `reach`. Never fluid.
-    fn pick(&self, point: Vec2, reach: f32) -> Result<Option<BodyRef<'_>>> {
-        let usable = |ids: Vec<BodyId>| {
-            let bodies = ids.into_iter().filter_map(|id| self.world.body(id).ok());
-            bodies.filter(|&body| body.fluid().is_none() && !self.encloses(body))
-        };
-        let under =
-            usable(self.world.query().at_point(point)?).max_by(|a, b| a.radius().total_cmp(&b.radius()));
-        if under.is_some() || reach == 0.0 {
-            return Ok(under);
-        }
-        let distance = |body: &BodyRef| body.position().distance(point) - body.radius();
-        Ok(usable(self.world.query().in_circle(point, reach)?)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b))))
-    }
-}
-
 fn grab(stroke: &Stroke, setup: &mut Setup) -> Result<Grip> {
     let found = setup.pick(stroke.from, AIM * stroke.pixel)?;
     let Some(body) = found.or_else(|| setup.pick_soft(stroke.from)) else { return Ok(Grip::Nothing) };
@@ -220,23 +195,22 @@ fn explode(stroke: &Stroke, setup: &mut Setup) -> Result<()> {
 fn erase(stroke: &Stroke, last: Vec2, setup: &mut Setup) -> Result<()> {
     let radius = stroke.brush().unwrap_or_default();
     let dabs = (last.distance(stroke.to) / (0.5 * radius)).ceil().clamp(1.0, 500.0);
-    let (mut bodies, mut fields, mut emitters) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut bodies, mut fields, mut emitters, mut sinks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for dab in 1..=dabs as usize {
         let (centre, world) = (last.lerp(stroke.to, dab as f32 / dabs), &setup.world);
         bodies.extend(world.query().sensors(true).in_circle(centre, radius)?);
         let is_hit = |point: Vec2| point.distance(centre) < radius;
-        let has_centre = |kind| matches!(kind, FieldKind::PointGravity { .. } | FieldKind::Vortex { .. });
-        fields.extend(
-            world.fields().filter(|(_, it)| has_centre(it.kind()) && is_hit(it.position())).map(|it| it.0),
-        );
-        let touched =
-            world.emitters().filter(|(_, it)| it.region.contains(centre) || is_hit(it.region.position()));
-        emitters.extend(touched.map(|it| it.0));
+        let is_touched = |region: &Region| region.contains(centre) || is_hit(region.position());
+        fields.extend(world.fields().filter(|(_, it)| is_hit(it.position())).map(|it| it.0));
+        emitters.extend(world.emitters().filter(|(_, it)| is_touched(&it.region)).map(|it| it.0));
+        // One that removes what is outside it lies under the whole scene.
+        sinks.extend(world.sinks().filter(|(_, it)| !it.outside && is_touched(&it.region)).map(|it| it.0));
     }
     bodies.retain(|&id| setup.world.body(id).is_ok_and(|body| !setup.encloses(body)));
     // Dabs overlap, so a handle may be stale by its second turn.
     fields.into_iter().for_each(|id| drop(setup.world.remove_field(id)));
     emitters.into_iter().for_each(|id| drop(setup.world.remove_emitter(id)));
+    sinks.into_iter().for_each(|id| drop(setup.world.remove_sink(id)));
     Ok(setup.world.remove_all(bodies)?)
 }
 

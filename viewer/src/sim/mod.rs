@@ -2,74 +2,63 @@
 
 mod build;
 mod capture;
+mod command;
 mod dials;
+mod drives;
+mod files;
 mod hand;
+mod inspect;
+mod log;
+mod machines;
+mod outline;
+mod pick;
 mod pinball;
 mod points;
+mod recording;
+mod selection;
 mod setup;
+mod source;
+mod timeline;
+mod tracker;
+mod undo;
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use anyhow::Result;
-use shingle::scenes::Role;
 use shingle::{SceneInfo, Stage, World};
 
+pub use command::Command;
 pub(crate) use pinball::BALLS_IN_A_GAME;
-pub use setup::Source;
+pub use source::Source;
 
-use crate::frame::{Lens, Message, Report, StepTimes};
-use crate::{Knob, Stroke, export};
+use crate::{Knob, Lens, Message, Report, StepTimes, Stroke, Tool};
 use capture::Exposure;
+use files::Files;
 use hand::Hand;
+use log::Log;
+use recording::Recording;
+use selection::Selection;
 use setup::Setup;
-
-/// Undo keeps at most this many worlds, with at most this many bodies in all. It always keeps one.
-const UNDO_DEPTH: usize = 40;
-const UNDO_BODIES: usize = 1_500_000;
-
-/// Something that the user asks of the world.
-#[derive(Clone, Debug)]
-pub enum Command {
-    /// Replaces the world.
-    Open(Source),
-    /// Writes a scene file, a snapshot or a table, as the name's ending says.
-    Save(PathBuf),
-    /// Opens the same source again.
-    Reset,
-    /// Leaves an empty box.
-    Clear,
-    /// Keeps the world for [`Undo`](Self::Undo). Every other edit but `Set` does so itself.
-    Checkpoint,
-    /// Goes back to the last checkpoint.
-    Undo,
-    /// Stops time, or starts it.
-    TogglePause,
-    /// Pauses, and takes one step.
-    Step,
-    /// Moves a slider.
-    Set(Knob, f32),
-    /// Starts a stroke.
-    Press(Stroke),
-    /// Goes on with it.
-    Drag(Stroke),
-    /// Ends it, and makes what it describes.
-    Release,
-    /// Ends it, and makes nothing.
-    Cancel,
-    /// Works a flipper or the plunger, or lets it go.
-    Hold(Role, bool),
-    /// Says what frames must hold.
-    Look(Lens),
-}
+use timeline::Timeline;
+use tracker::Tracker;
+use undo::{Checkpoint, Streak, Undo};
 
 /// A world, its past, and what the user is doing to it.
 #[derive(Debug)]
 pub struct Session {
     setup: Setup,
-    checkpoints: VecDeque<Setup>,
-    hand: Option<Hand>,
+    files: Files,
+    undo: Undo,
+    timeline: Timeline,
+    /// The stroke under way, and the world before it.
+    hand: Option<(Hand, Checkpoint)>,
+    selection: Selection,
+    /// The keys that are down, of those that can drive motors.
+    held: BTreeSet<String>,
+    log: Log,
+    tracker: Tracker,
+    recording: Option<Recording>,
     lens: Lens,
     exposure: Exposure,
     paused: bool,
@@ -86,12 +75,23 @@ impl Session {
     /// The length of every step, in seconds.
     pub const STEP: f32 = 1.0 / 60.0;
 
+    /// The memory of the timeline, in bytes, unless it is [given another](Self::keep_past_within).
+    pub const PAST_BYTES: usize = 512_000_000;
+
     /// Loads a scene or a file.
     pub fn open(source: Source) -> Result<Self> {
+        let (files, setup) = Files::open(source)?;
         let mut session = Self {
-            setup: Setup::load(source)?,
-            checkpoints: VecDeque::new(),
+            setup,
+            files,
+            undo: Undo::default(),
+            timeline: Timeline::new(Self::PAST_BYTES),
             hand: None,
+            selection: Selection::default(),
+            held: BTreeSet::new(),
+            log: Log::default(),
+            tracker: Tracker::default(),
+            recording: None,
             lens: Lens::default(),
             exposure: Exposure::default(),
             paused: false,
@@ -103,6 +103,11 @@ impl Session {
         };
         session.greet();
         Ok(session)
+    }
+
+    /// Starts the timeline anew, with so many bytes of memory.
+    pub fn keep_past_within(&mut self, bytes: usize) {
+        self.timeline = Timeline::new(bytes);
     }
 
     /// The world, to read.
@@ -123,70 +128,151 @@ impl Session {
 
     fn try_to(&mut self, command: Command) -> Result<()> {
         use Command::*;
-        if matches!(command, Open(_) | Save(_) | Reset | Clear | Checkpoint | Undo | Press(_) | Cancel) {
-            self.hand.take().map_or(Ok(()), |hand| hand.let_go(&mut self.setup))?;
+        if !command.spares_stroke() {
+            self.end_stroke(false)?;
         }
         match command {
-            Open(source) => {
-                self.replace(Setup::load(source)?);
-                self.greet();
-            }
-            Save(path) => {
-                self.setup.obey_knobs()?;
-                export::save(&self.setup.world, &self.setup.info, &path)?;
-                self.say(format!("Saved {}", path.display()), false);
-            }
-            Reset => self.replace(Setup::load(self.setup.source.clone())?),
-            Clear => self.replace(self.setup.cleared()?),
-            Checkpoint => self.keep(self.setup.clone()),
+            Open(source) => self.open_another(source, false)?,
+            AskToOpen(source) => self.open_another(source, true)?,
+            AskToQuit => self.ask_to_quit(),
+            Discard => self.go_on(),
+            Stay => self.files.drop_question(),
+            Save(path) => self.save(&path)?,
+            Reset => self.reset()?,
+            Clear => self.replace(self.setup.cleared()?, Some(Streak::Clear)),
+
+            Checkpoint => self.keep(self.checkpoint(), None),
             Undo => self.undo(),
+            Redo => self.redo(),
+            Scrub(time) => self.scrub(time)?,
             TogglePause => self.paused = !self.paused,
             Step => {
                 self.paused = true;
-                self.step()?;
+                self.advance()?;
             }
-            Set(knob, value) => self.setup.set(knob, value),
-            Press(stroke) => {
-                self.keep(self.setup.clone());
-                self.hand = Some(Hand::press(stroke, &mut self.setup)?);
-            }
-            Drag(stroke) => {
-                self.hand.as_mut().map_or(Ok(()), |hand| hand.drag(stroke, &mut self.setup, self.paused))?
-            }
-            Release => self.hand.take().map_or(Ok(()), |hand| hand.release(&mut self.setup))?,
+
+            Set(knob, value) => self.set(knob, value),
+            Press(stroke) => self.press(stroke)?,
+            PressToAdd(stroke) => self.selection.press(stroke, true, &self.setup)?,
+            Drag(stroke) => match &mut self.hand {
+                Some((hand, _)) => hand.drag(stroke, &mut self.setup, self.paused)?,
+                None => self.drag_selection(stroke)?,
+            },
+            Release => self.end_stroke(true)?,
             Cancel => {}
-            Hold(role, held) => self.setup.game.iter_mut().for_each(|game| game.hold(role, held)),
+            Draw(points, stroke) => self.edit(None, |session| session.setup.draw(&points, &stroke))?,
+            Hold(role, held) => self.setup.game.iter_mut().for_each(|game| {
+                game.hold(role, held);
+                self.timeline.disturb();
+            }),
+            Drive(key, down) => {
+                if self.setup.driving_keys().contains(&key) {
+                    self.timeline.disturb();
+                }
+                _ = if down { self.held.insert(key) } else { self.held.remove(&key) };
+            }
+
+            SelectAll => self.selection.select_all(&self.setup),
+            Deselect => self.selection.select([], &self.setup.world),
+            BringJoined(with_joined) => self.selection.bring_joined(with_joined, &self.setup.world),
+            Edit(edit) => self.edit_property(&edit)?,
+            Copy => self.copy()?,
+            Paste(point) => self.paste(point)?,
+            Duplicate => self.duplicate()?,
+            Delete => self.delete()?,
+
             Look(lens) => self.lens = lens,
+            Plot(chart) => self.log.chart = chart,
+            SavePlot(path) => {
+                self.log.save(&self.setup.world, &path)?;
+                self.say(format!("Saved {}", path.display()), false);
+            }
+            Record(path, size) => self.start_recording(path, size)?,
+            StopRecording => self.stop_recording()?,
         }
+        self.log.watch(self.selection.first_body(), &self.setup.world);
         Ok(())
+    }
+
+    fn set(&mut self, knob: Knob, value: f32) {
+        self.setup.set(knob, value);
+        if !matches!(knob, Knob::TimeScale | Knob::BallSize) {
+            self.timeline.disturb();
+            // In a built-in scene, sliders are there to be played with.
+            if self.document().path().is_some() {
+                self.revise();
+            }
+        }
+    }
+
+    fn press(&mut self, stroke: Stroke) -> Result<()> {
+        if stroke.tool == Tool::Select {
+            return self.selection.press(stroke, false, &self.setup);
+        }
+        let before = self.checkpoint();
+        self.timeline.disturb();
+        self.hand = Some((Hand::press(stroke, &mut self.setup)?, before));
+        Ok(())
+    }
+
+    /// A stroke that has changed nothing leaves nothing to undo.
+    fn end_stroke(&mut self, is_finished: bool) -> Result<()> {
+        let Some((hand, before)) = self.hand.take() else {
+            return self.selection.release(is_finished, &self.setup);
+        };
+        let outcome = if is_finished { hand.release(&mut self.setup) } else { hand.let_go(&mut self.setup) };
+        let is_work = hand.is_work(self.paused);
+        if hand.acts_at_once() || is_finished && is_work && outcome.is_ok() {
+            self.keep(before, None);
+            self.selection.refresh(&self.setup.world);
+            if is_work {
+                self.revise();
+            }
+        }
+        outcome
     }
 
     /// Lets a sixtieth of a real second pass. Returns whether the picture may have changed.
     pub fn tick(&mut self) -> bool {
-        let rippled = self.setup.age_ripples();
-        if self.paused {
+        let has_changed = self.setup.age_ripples() | self.watch_file();
+        if self.paused || self.is_asking() {
             let outcome = self.setup.obey_knobs();
             self.note(outcome);
-            return rippled;
+            return has_changed;
         }
         self.owed += self.setup.knobs[Knob::TimeScale];
         while self.owed >= 1.0 {
             self.owed -= 1.0;
-            let outcome = self.step();
+            let outcome = self.advance();
             self.note(outcome);
         }
         true
+    }
+
+    /// Takes a step that the timeline keeps, and the recording.
+    fn advance(&mut self) -> Result<()> {
+        self.setup.obey_knobs()?;
+        self.undo.end_scrubbing();
+        self.remember();
+        if self.hand.is_some() || self.selection.is_carrying() {
+            self.timeline.disturb();
+        }
+        self.step()?;
+        self.timeline.reach(self.setup.world.time());
+        self.record()
     }
 
     /// Takes one step, paused or not.
     pub fn step(&mut self) -> Result<()> {
         let setup = &mut self.setup;
         setup.obey_knobs()?;
-        self.hand.as_mut().map_or(Ok(()), |hand| hand.hold(setup))?;
-        setup.game.as_mut().map_or(Ok(()), |game| game.play(&mut setup.world, &mut setup.ripples))?;
-        setup.turn_shuttles()?;
-        setup.keep_temperature();
-        setup.world.step(Self::STEP)?;
+        self.hand.as_mut().map_or(Ok(()), |(hand, _)| hand.hold(setup))?;
+        self.log.before_step(&setup.world);
+        self.tracker.before_step(&setup.world, &self.lens, self.selection.things());
+        setup.step(&self.held)?;
+        self.selection.after_step(&mut setup.world)?;
+        self.log.after_step(&setup.world);
+        self.tracker.after_step(&setup.world);
         if self.history.len() == Report::HISTORY {
             self.history.pop_front();
         }
@@ -199,36 +285,6 @@ impl Session {
     /// Says how long a tick took, waiting included, so that frames can tell the pace.
     pub fn note_tick_took(&mut self, time: Duration) {
         self.tick_length += 0.08 * (time.as_secs_f32() / Self::STEP - self.tick_length);
-    }
-
-    fn replace(&mut self, setup: Setup) {
-        let old = std::mem::replace(&mut self.setup, setup);
-        self.keep(old);
-    }
-
-    fn keep(&mut self, setup: Setup) {
-        self.checkpoints.push_back(setup);
-        let bodies = |kept: &VecDeque<Setup>| kept.iter().map(|setup| setup.world.len()).sum::<usize>();
-        while self.checkpoints.len() > UNDO_DEPTH
-            || self.checkpoints.len() > 1 && bodies(&self.checkpoints) > UNDO_BODIES
-        {
-            self.checkpoints.pop_front();
-        }
-    }
-
-    fn undo(&mut self) {
-        let Some(setup) = self.checkpoints.pop_back() else {
-            return self.say("Nothing to undo".into(), false);
-        };
-        self.opened += usize::from(setup.view != self.setup.view);
-        self.setup = setup;
-    }
-
-    fn greet(&mut self) {
-        self.opened += 1;
-        self.history.clear();
-        self.exposure = Exposure::default();
-        self.say(self.setup.source.greeting(), false);
     }
 
     fn note(&mut self, outcome: Result<()>) {

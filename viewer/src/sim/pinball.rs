@@ -5,7 +5,8 @@ use shingle::scenes::{Role, Tag};
 use shingle::{Body, BodyId, BodyRef, Shape, Vec2, World};
 
 use super::Session;
-use crate::frame::{Ripple, Score};
+use crate::Score;
+use crate::frame::Ripple;
 
 pub const BALLS_IN_A_GAME: u32 = 3;
 const BUMPER_POINTS: u64 = 100;
@@ -86,6 +87,10 @@ impl Pinball {
         if let Some((switch, _)) = self.switches.iter_mut().zip(roles).find(|(_, own)| *own == role) {
             *switch = Switch { held, steps_left: if held { 5 } else { switch.steps_left } };
         }
+    }
+
+    pub fn let_go(&mut self) {
+        self.switches = Default::default();
     }
 
     /// Scores the last step, and moves the flippers and the plunger for the next.

@@ -1,47 +1,34 @@
 //! A world with its view and its sliders: what is loaded, and what undo brings back.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
-use shingle::scenes::{Recipe, Role, Tag};
+use shingle::scenes::{Role, Tag};
 use shingle::{Body, BodyKind, BodyRef, Bounds, Form, SceneInfo, Vec2, World};
 
 use super::dials::Dials;
 use super::pinball::Pinball;
+use super::{Session, Source};
 use crate::frame::Ripple;
-use crate::{Knob, Knobs, Rect, export};
+use crate::{Knob, Knobs, Rect};
 
 /// The sliders that change every dynamic body.
 const SURFACE_KNOBS: [Knob; 3] = [Knob::Bounciness, Knob::AirResistance, Knob::Friction];
 
-/// Where a world comes from.
-#[derive(Clone, Debug)]
-pub enum Source {
-    /// A built-in scene, with about this many bodies.
-    Scene(&'static Recipe, usize),
-    /// A scene file or a snapshot.
-    File(PathBuf),
-}
-
-impl Source {
-    pub(super) fn title(&self) -> String {
-        match self {
-            Self::Scene(recipe, _) => recipe.name.to_owned(),
-            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        }
-    }
-
-    pub(super) fn greeting(&self) -> String {
-        match self {
-            Self::Scene(recipe, _) => recipe.about.to_owned(),
-            Self::File(path) => format!("Opened {}", path.display()),
-        }
-    }
+/// Where a world stands among those of a session.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Lineage {
+    /// The index of what it was opened from.
+    pub document: usize,
+    /// Tells it from the worlds before a reset.
+    pub run: u64,
+    /// The number of the last piece of work on it, or zero if there is none.
+    pub revision: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Setup {
-    pub source: Source,
+    pub lineage: Lineage,
     pub world: World,
     pub view: Rect,
     /// What a scene file says besides the world.
@@ -61,19 +48,11 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub fn load(source: Source) -> Result<Self> {
-        let (world, info) = match &source {
-            Source::Scene(recipe, bodies) => {
-                let (scene, mut info) = (recipe.scene(*bodies)?, SceneInfo::default());
-                info.view = Some(scene.view);
-                (scene.build()?, info)
-            }
-            Source::File(path) => export::load(path)?,
-        };
-        Ok(Self::new(source, world, info))
+    pub fn load(source: &Source) -> Result<Self> {
+        source.load().map(|(world, info)| Self::new(world, info))
     }
 
-    fn new(source: Source, world: World, info: SceneInfo) -> Self {
+    fn new(world: World, info: SceneInfo) -> Self {
         let view = info.view.map_or_else(|| view_of(&world), Rect::from);
         let (gravity, height) = (world.gravity().length(), view.size().min_element());
         let mut knobs = Knobs::new(if gravity > 0.0 { gravity } else { height / 4.0 }, height / 56.0);
@@ -96,7 +75,7 @@ impl Setup {
             random: fastrand::Rng::with_seed(1),
             obeyed: knobs,
             down: world.gravity().normalize_or(Vec2::NEG_Y),
-            source,
+            lineage: Lineage::default(),
             world,
             view,
             info,
@@ -108,13 +87,18 @@ impl Setup {
     pub fn cleared(&self) -> Result<Self> {
         let bounds = self.world.bounds().unwrap_or(Bounds::new(self.view.min, self.view.max));
         let world = World::new(self.world.settings().bounds(bounds))?;
-        let mut info = self.info.clone();
-        info.names.clear();
-        Ok(Self {
-            knobs: self.knobs.common(),
-            obeyed: self.obeyed,
-            ..Self::new(self.source.clone(), world, info)
-        })
+        let mut info = SceneInfo::default();
+        (info.title, info.view) = (self.info.title.clone(), self.info.view);
+        Ok(Self { knobs: self.knobs.common(), obeyed: self.obeyed, ..Self::new(world, info) })
+    }
+
+    /// Takes a step, with these keys down.
+    pub fn step(&mut self, held: &BTreeSet<String>) -> Result<()> {
+        self.run_motors(held)?;
+        self.game.as_mut().map_or(Ok(()), |game| game.play(&mut self.world, &mut self.ripples))?;
+        self.turn_shuttles()?;
+        self.keep_temperature();
+        Ok(self.world.step(Session::STEP)?)
     }
 
     /// The world follows at the next tick, so that a dragged slider costs one pass a tick at most.
@@ -161,7 +145,7 @@ impl Setup {
     }
 
     /// Holds the temperature of atoms, or lets its slider follow it.
-    pub fn keep_temperature(&mut self) {
+    fn keep_temperature(&mut self) {
         if let Some(shown) = self.dials.keep_temperature(&mut self.world, &self.knobs) {
             (self.knobs[Knob::Temperature], self.obeyed[Knob::Temperature]) = (shown, shown);
         }
@@ -184,7 +168,7 @@ impl Setup {
     }
 
     /// Turns each shuttle round at the end of its way.
-    pub fn turn_shuttles(&mut self) -> Result<()> {
+    fn turn_shuttles(&mut self) -> Result<()> {
         let world = &mut self.world;
         let shuttles = world.obstacles().filter(|it| Tag::from(it.user_data()).role() == Some(Role::Shuttle));
         let turning = shuttles.filter_map(|body| {
@@ -208,22 +192,27 @@ impl Setup {
     }
 }
 
+/// The box around a body.
+pub(super) fn bounds_of(body: BodyRef) -> Rect {
+    let (shape, origin) = (body.shape(), Rect::around(body.position(), 0.0));
+    if let Some(radius) = shape.as_ball() {
+        return origin.grown(radius);
+    }
+    let corners = shape.parts().flat_map(|part| {
+        let discs =
+            part.points().iter().map(|&point| Rect::around(body.point_to_world(point), part.radius()));
+        discs.flat_map(Rect::corners).collect::<Vec<_>>()
+    });
+    Rect::holding(corners).unwrap_or(origin)
+}
+
 /// The bounds of a world, or else the box around all that is in it.
 fn view_of(world: &World) -> Rect {
-    let outline = |body: BodyRef| {
-        let (shape, origin) = (body.shape(), Rect::around(body.position(), 0.0));
-        let corners = shape.parts().flat_map(|part| {
-            let discs =
-                part.points().iter().map(|&point| Rect::around(body.point_to_world(point), part.radius()));
-            discs.flat_map(|disc| [disc.min, disc.max]).collect::<Vec<_>>()
-        });
-        let rect = Rect::holding(corners).unwrap_or(origin);
-        [rect.min, rect.max]
-    };
     let contents = || {
         let emitters = world.emitters().map(|(_, emitter)| emitter.region.position());
         let pins = world.joints().map(|joint| joint.anchors()[1]);
-        let rect = Rect::holding(world.bodies().flat_map(outline).chain(emitters).chain(pins));
+        let rect =
+            Rect::holding(world.bodies().map(bounds_of).flat_map(Rect::corners).chain(emitters).chain(pins));
         let rect = rect.filter(|rect| rect.size().max_element() > 0.0);
         let rect = rect.unwrap_or(Rect::around(rect.unwrap_or_default().centre(), 10.0));
         // A lone floor has no height, but what is built on it will.

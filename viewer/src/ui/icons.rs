@@ -52,6 +52,54 @@ pub fn draw(sketch: &mut Sketch, tool: Tool, centre: Vec2, scale: f32) {
             icon.disc(3.0, -2.0, 6.0, pink);
         }
         Tool::Grab => icon.solid([(-4.0, -8.0), (6.0, 2.0), (0.5, 2.0), (-4.0, 6.5)], white),
+        Tool::Select => {
+            for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
+                icon.line([(9.0 * x, 3.0 * y), (9.0 * x, 7.0 * y), (4.0 * x, 7.0 * y)], 1.5, cyan);
+            }
+            icon.disc(0.0, 0.0, 3.5, white);
+        }
+        Tool::Draw => {
+            icon.solid([(-8.0, 6.0), (-7.0, -5.0), (-1.0, -1.0), (3.0, -7.5), (8.0, 1.0), (4.0, 6.0)], violet)
+        }
+        Tool::Wheel => {
+            icon.disc(0.0, 0.0, 8.5, blue);
+            around(5, 0.3, |_| 5.5).for_each(|tip| icon.line([Vec2::ZERO, tip], 1.4, white));
+            icon.disc(0.0, 0.0, 2.5, yellow);
+        }
+        Tool::Hinge => {
+            icon.line([(-9.0, 4.0), (0.0, 4.0)], 5.0, STEEL);
+            icon.line([(0.0, 4.0), (7.0, -6.0)], 5.0, green);
+            icon.disc(0.0, 4.0, 3.0, white);
+        }
+        Tool::Motor => {
+            icon.line(around(16, 0.6, |_| 7.0).take(12), 1.8, yellow);
+            icon.solid([(1.0, -8.5), (5.5, -5.0), (0.5, -4.0)], yellow);
+            icon.disc(0.0, 0.0, 3.0, white);
+        }
+        Tool::Rod => {
+            icon.line([(-7.0, -6.0), (5.0, 4.0)], 2.0, white);
+            icon.disc(-7.0, -6.0, 2.4, white);
+            icon.disc(5.0, 4.0, 4.5, pink);
+        }
+        Tool::Weld => {
+            icon.solid([(-8.0, -6.0), (2.0, -6.0), (2.0, 2.0), (-8.0, 2.0)], orange);
+            icon.solid([(-2.0, -2.0), (8.0, -2.0), (8.0, 6.0), (-2.0, 6.0)], blue);
+            icon.solid([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)], white);
+        }
+        Tool::Slider => {
+            icon.line([(-11.0, 0.0), (11.0, 0.0)], 2.4, STEEL);
+            icon.solid([(-5.0, -4.0), (2.0, -4.0), (2.0, 4.0), (-5.0, 4.0)], cyan);
+        }
+        Tool::Emitter => {
+            icon.line([(-9.0, 5.0), (-6.0, 2.0)], 5.0, STEEL);
+            [(-0.5, -3.0), (5.0, -4.5), (10.0, -1.5)]
+                .into_iter()
+                .for_each(|(x, y)| icon.disc(x, y, 2.4, cyan));
+        }
+        Tool::Sink => {
+            icon.solid([(-9.0, 1.0), (9.0, 1.0), (9.0, 7.0), (-9.0, 7.0)], pink.faded(0.5));
+            [(-3.0, -5.5), (3.0, 0.5)].into_iter().for_each(|(x, y)| icon.disc(x, y, 2.8, yellow));
+        }
         Tool::Pour => {
             let balls = [(0.0, -7.0), (-3.5, -0.5), (3.5, -0.5), (-7.0, 6.0), (0.0, 6.0), (7.0, 6.0)];
             for ((x, y), colour) in balls.into_iter().zip([yellow, pink, cyan, green, violet, orange]) {

@@ -1,66 +1,177 @@
-//! The controls around the world: where they are and how they look.
+//! The controls around the world, built with egui.
 
+mod art;
+mod browser;
 mod control;
-mod dialogs;
+mod gui;
+mod help;
 mod icons;
+mod inspector;
 mod layout;
-mod preview;
+mod menu;
+mod notices;
+mod plots;
+pub(crate) mod preview;
+mod recent;
+mod sidebar;
 mod status;
-mod widgets;
+mod strips;
+mod theme;
+mod toolbar;
 
-use shingle::Vec2;
+use std::collections::HashSet;
 
+use egui::{Button, Frame as Backdrop, Id, Modal, Panel, Response, ScrollArea, Ui, vec2};
+
+pub(crate) use browser::{Browser, Errand};
 pub use control::Control;
-pub(crate) use dialogs::{Dialog, Errand};
-pub(crate) use layout::{Layout, Widget};
-pub(crate) use preview::stroke as preview;
-pub(crate) use widgets::Look;
+pub(crate) use gui::Gui;
+pub(crate) use layout::Layout;
+pub(crate) use menu::Menu;
+pub(crate) use recent::Recent;
+pub use theme::FONT_LICENCE;
 
-use crate::Rect;
-use crate::draw::{Colour, Sketch};
+use crate::sheet::Sort;
+use crate::{Chart, Command, Frame, Knob, Lens, Subject, Tool};
+use art::Art;
 
-const PANEL: Colour = Colour::rgb(0x161c29);
-const BUTTON: Colour = Colour::rgb(0x212939);
-const HOVERED: Colour = Colour::rgb(0x2f3a52);
-const CHOSEN: Colour = Colour::rgb(0x1b4a63);
-const TEXT: Colour = Colour::rgb(0xdfe6f3);
-const QUIET: Colour = Colour::rgb(0x8794ad);
-
-/// Draws the interface into a sketch.
-pub(crate) struct Pen<'a> {
-    pub sketch: &'a mut Sketch,
-    pub layout: &'a Layout,
+/// What opens over everything else.
+#[derive(Debug)]
+pub(crate) enum Dialog {
+    Menu(Menu),
+    Help,
+    Browser(Browser),
 }
 
-impl Pen<'_> {
-    /// A point or an offset, from pixels at a scale of 1.
-    fn scaled(&self, x: f32, y: f32) -> Vec2 {
-        Vec2::new(x, y) * self.layout.scale
-    }
+/// What the controls show besides the frame, and keep from one pass to the next.
+#[derive(Debug)]
+pub(crate) struct State {
+    pub layout: Layout,
+    pub lens: Lens,
+    pub tool: Tool,
+    /// The tools that are in their second forms.
+    pub second_forms: HashSet<Tool>,
+    pub dialog: Option<Dialog>,
+    pub shows_plots: bool,
+    pub chart: Chart,
+    pub shows_message: bool,
+    pub frame_rate: f32,
+    pub recent: Recent,
+    /// The inspector's page, where there are several.
+    page: Sort,
+    /// A slider in hand follows the pointer, and not a simulation that may lag behind.
+    sliding: Option<(Knob, f32)>,
+    scrubbing: Option<f64>,
+}
 
-    /// Text whose `anchor`, a share of its width and height, lies at `point`.
-    fn text(&mut self, point: Vec2, anchor: [f32; 2], text: &str, colour: Colour) {
-        let font = self.layout.font;
-        self.sketch.text(point - font.measure(text) * Vec2::from(anchor), text, font, colour);
-    }
-
-    /// How many letters fit into a width.
-    fn letters_in(&self, width: f32) -> usize {
-        (width / self.layout.font.measure("m").x) as usize
-    }
-
-    /// A panel that floats over the rest.
-    fn card(&mut self, rect: Rect) {
-        let rounding = 8.0 * self.layout.scale;
-        self.sketch.panel(rect.grown(1.0), rounding + 1.0, HOVERED);
-        self.sketch.panel(rect, rounding, PANEL);
+impl State {
+    pub fn new(layout: Layout, lens: Lens) -> Self {
+        Self {
+            layout,
+            lens,
+            tool: Tool::Ball,
+            second_forms: HashSet::new(),
+            dialog: None,
+            shows_plots: false,
+            chart: Chart::of(Subject::Totals),
+            shows_message: false,
+            frame_rate: 0.0,
+            recent: Recent::default(),
+            page: Sort::Body,
+            sliding: None,
+            scrubbing: None,
+        }
     }
 }
 
-/// The start of a text, with dots if the rest does not fit.
-fn shortened(text: &str, letters: usize) -> String {
-    match text.chars().count() <= letters {
-        true => text.to_owned(),
-        false => text.chars().take(letters.saturating_sub(2)).chain(['.'; 2]).collect(),
+/// What the user did in a pass, and where everything was.
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    pub clicked: Vec<Control>,
+    pub commands: Vec<Command>,
+    pub controls: Vec<(Control, egui::Rect)>,
+    /// The widgets of windows and dialogs, by their labels.
+    pub labelled: Vec<(String, egui::Rect)>,
+    hovered: Option<Control>,
+}
+
+/// One walk through all of the controls, which lays them out and answers the input.
+struct Pass<'a> {
+    state: &'a mut State,
+    frame: &'a Frame,
+    art: &'a mut Art,
+    outcome: &'a mut Outcome,
+}
+
+impl Pass<'_> {
+    fn run(&mut self, ui: &mut Ui) {
+        // egui repeats a pass in which a new window has found its size.
+        self.outcome.controls.clear();
+        self.outcome.labelled.clear();
+        if !self.state.layout.hidden {
+            self.inspector(ui.ctx());
+            self.plots(ui.ctx());
+            let mut panel = |panel: Panel, size: f32, fill, show: fn(&mut Self, &mut Ui)| {
+                let panel = panel.exact_size(size).resizable(false).show_separator_line(false);
+                panel.frame(Backdrop::NONE.fill(fill)).show(ui, |ui| show(self, ui));
+            };
+            panel(Panel::top("toolbar"), Layout::TOOLBAR, theme::PANEL, Self::toolbar);
+            panel(Panel::left("sidebar"), Layout::SIDEBAR, theme::PANEL, Self::sidebar);
+            panel(Panel::bottom("status"), Layout::STATUS, theme::PANEL, Self::status);
+            panel(Panel::bottom("timeline"), Layout::STRIP, theme::PANEL, Self::timeline);
+            panel(Panel::bottom("hint"), Layout::STRIP, theme::BUTTON, Self::hint);
+        }
+        self.notices(ui);
+        match self.state.dialog.take() {
+            Some(Dialog::Menu(menu)) => self.menu(ui.ctx(), menu),
+            Some(Dialog::Help) => self.help(ui.ctx()),
+            Some(Dialog::Browser(browser)) => self.browser(ui.ctx(), browser),
+            None => self.question(ui.ctx()),
+        }
+    }
+
+    /// Notes where a control is, and what the pointer does with it.
+    fn track(&mut self, control: Control, response: &Response) {
+        self.outcome.controls.push((control, response.rect));
+        self.outcome.clicked.extend(response.clicked().then_some(control));
+        if response.contains_pointer() || response.dragged() {
+            self.outcome.hovered = Some(control);
+        }
+    }
+
+    fn button(&mut self, ui: &mut Ui, control: Control, size: [f32; 2], is_chosen: bool) {
+        let response = ui.add_sized(size, Button::new(control.describe().0).selected(is_chosen));
+        self.track(control, &response);
+    }
+
+    /// Notes where a widget is, and returns whether it was clicked.
+    fn labelled(&mut self, label: &str, response: &Response) -> bool {
+        self.outcome.labelled.push((label.to_owned(), response.rect));
+        response.clicked()
+    }
+
+    fn choice(&mut self, ui: &mut Ui, label: &str, is_chosen: bool) -> bool {
+        self.labelled(label, &ui.add(Button::new(label).selected(is_chosen)))
+    }
+
+    /// A dialog of some width, which scrolls in a window that is too small for it. Returns whether
+    /// it stays open, as it does until a click beside it.
+    fn dialog(
+        &mut self,
+        ctx: &egui::Context,
+        name: &str,
+        width: f32,
+        show: impl FnOnce(&mut Self, &mut Ui),
+    ) -> bool {
+        let room = (ctx.content_rect().size() - vec2(48.0, 56.0)).max(vec2(1.0, 1.0));
+        let modal = Modal::new(Id::unique(name)).frame(theme::card().inner_margin(16)).show(ctx, |ui| {
+            ui.set_width(width.min(room.x));
+            ScrollArea::both()
+                .max_height(room.y)
+                .min_scrolled_height(room.y)
+                .auto_shrink([false, true])
+                .show(ui, |ui| show(self, ui));
+        });
+        !modal.backdrop_response.clicked()
     }
 }

@@ -3,8 +3,8 @@
 use shingle::Vec2;
 
 use crate::draw::{self, Colour, Sketch};
-use crate::frame::Report;
-use crate::{Camera, Knob, Session, Stroke, Tool};
+use crate::frame::Highlights;
+use crate::{Camera, Knob, Rect, Report, Session, Stroke, Tool};
 
 const GHOST: f32 = 0.45;
 /// The flight is shown for this many steps, with a dot at every third.
@@ -17,7 +17,7 @@ pub fn stroke(sketch: &mut Sketch, stroke: &Stroke, under_way: bool, report: &Re
     if let Some(brush) = stroke.brush() {
         return sketch.ring(to, brush * camera.scale, 1.2, Colour::WHITE.faded(0.4));
     }
-    if !under_way {
+    if !under_way && stroke.tool != Tool::Wheel {
         return;
     }
     if let Some(draft) = stroke.draft(ball) {
@@ -30,7 +30,22 @@ pub fn stroke(sketch: &mut Sketch, stroke: &Stroke, under_way: bool, report: &Re
             draw::coil(sketch, [end, from], radius, Colour::ACCENT);
             sketch.disc(end, radius, ghost);
         }
-        Tool::Attractor => sketch.ring(from, from.distance(end), 1.5, Colour::ACCENT),
+        Tool::Rod => {
+            sketch.line([from, end], 2.0, Colour::ACCENT);
+            sketch.disc(end, radius, ghost);
+        }
+        Tool::Weld => sketch.line([from, to], 4.0, ghost),
+        Tool::Slider => sketch.line([from, end], 7.0, ghost),
+        Tool::Hinge | Tool::Motor => sketch.disc(from, 5.0, Colour::ACCENT),
+        Tool::Emitter => {
+            sketch.disc(from, 1.5 * radius, ghost);
+            flight(sketch, stroke.from, stroke.jet_velocity(), report, camera);
+        }
+        Tool::Sink => {
+            let corners = stroke.rect(ball).corners().map(|corner| camera.to_screen(corner));
+            sketch.panel(Rect::holding(corners).unwrap_or_default(), 0.0, ghost);
+        }
+        Tool::Attractor | Tool::Wheel => sketch.ring(from, from.distance(end), 1.5, Colour::ACCENT),
         Tool::Blob => sketch.disc(from, from.distance(end), ghost),
         Tool::Rope => sketch.line([from, end], (0.7 * radius).max(2.0), ghost),
         Tool::Cut => sketch.disc(to, 4.0, Colour::WARNING),
@@ -38,9 +53,42 @@ pub fn stroke(sketch: &mut Sketch, stroke: &Stroke, under_way: bool, report: &Re
     }
 }
 
-fn slingshot(sketch: &mut Sketch, stroke: &Stroke, report: &Report, camera: &Camera) {
-    let (start, radius) = report.slung.unwrap_or((stroke.from, report.knobs[Knob::BallSize]));
-    let (mut position, mut velocity) = (start, stroke.launch_velocity());
+/// An outline that is being drawn, up to the pointer.
+pub fn outline(sketch: &mut Sketch, points: &[Vec2], pointer: Vec2, camera: &Camera) {
+    let Some(&first) = points.first() else { return };
+    let pixels = || points.iter().chain([&pointer]).map(|&point| camera.to_screen(point));
+    sketch.polygon(pixels(), 0.0, Colour::ACCENT.faded(0.5 * GHOST));
+    sketch.line(pixels(), 2.0, Colour::ACCENT);
+    sketch.ring(camera.to_screen(first), 6.0, 1.5, Colour::WHITE);
+}
+
+/// The box around the selection, and the handle that turns it.
+pub fn handles(sketch: &mut Sketch, highlights: &Highlights, camera: &Camera) {
+    let Some(bounds) = highlights.bounds else { return };
+    let (colour, handle) =
+        (Colour::ACCENT.faded(GHOST), camera.to_screen(Highlights::handle(bounds, 1.0 / camera.scale)));
+    draw::frame_around(sketch, camera, bounds.grown(5.0 / camera.scale), colour);
+    sketch.line([handle, Vec2::new(handle.x, camera.to_screen(bounds.max).y - 5.0)], 1.0, colour);
+    sketch.disc(handle, Highlights::HANDLE, Colour::ACCENT);
+    sketch.ring(handle, 0.45 * Highlights::HANDLE, 1.4, Colour::BACKGROUND);
+}
+
+/// The points around the pointer that Shift snaps to.
+pub fn grid(sketch: &mut Sketch, pointer: Vec2, camera: &Camera) {
+    const REACH: i32 = 8;
+    for offset in (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Vec2::new(x as f32, y as f32)))
+    {
+        let point = ((pointer / camera.grid()).round() + offset) * camera.grid();
+        let opacity = 0.6 * (1.0 - offset.length() / REACH as f32).max(0.0);
+        sketch.disc(
+            camera.to_screen(point),
+            if offset == Vec2::ZERO { 3.0 } else { 1.2 },
+            Colour::WHITE.faded(opacity),
+        );
+    }
+}
+
+fn flight(sketch: &mut Sketch, mut position: Vec2, mut velocity: Vec2, report: &Report, camera: &Camera) {
     let kept = (-report.knobs[Knob::AirResistance] * Session::STEP).exp();
     for step in 1..=FLIGHT_STEPS {
         let before = velocity;
@@ -51,6 +99,11 @@ fn slingshot(sketch: &mut Sketch, stroke: &Stroke, report: &Report, camera: &Cam
             sketch.disc(camera.to_screen(position), 2.4, Colour::WHITE.faded(0.15 + 0.8 * left));
         }
     }
+}
+
+fn slingshot(sketch: &mut Sketch, stroke: &Stroke, report: &Report, camera: &Camera) {
+    let (start, radius) = report.slung.unwrap_or((stroke.from, report.knobs[Knob::BallSize]));
+    flight(sketch, start, stroke.launch_velocity(), report, camera);
     let (centre, hand, radius) =
         (camera.to_screen(start), camera.to_screen(stroke.to), radius * camera.scale);
     let side = (hand - centre).normalize_or_zero().perp() * radius;

@@ -1,0 +1,160 @@
+//! The properties of a joint, with the keys that drive it.
+
+use anyhow::Result;
+use shingle::{Anchor, Drive, Joint, JointId, JointKind, JointRef, Motor, Stiffness, Vec2};
+
+use super::sheet::Sheet;
+use crate::measures::brief;
+use crate::sim::setup::Setup;
+
+const KINDS: [JointKind; 7] = {
+    use JointKind::*;
+    [Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel]
+};
+const KIND_NAMES: [&str; 7] = ["Spring", "Rod", "Rope", "Hinge", "Slider", "Weld", "Wheel"];
+const KEYS: [&str; 41] = [
+    "none", "left", "right", "up", "down", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
+    "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7",
+    "8", "9",
+];
+const USUAL_SPRING: Stiffness = Stiffness::frequency(2.0, 0.3);
+
+pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
+    let found = setup.world.joint(id)?;
+    let first = setup.world.body(found.bodies().0)?;
+    // What a new motor or a new breaking point starts from.
+    let (size, weight) =
+        (first.radius().max(setup.knobs.usual_radius()), first.mass() * setup.knobs.usual_gravity());
+    let (mut joint, mut drive) = (*found.joint(), setup.info.drives.get(&id).cloned().unwrap_or_default());
+    joint.motor = drive.motor.or(joint.motor);
+    let before = (joint, drive.clone());
+
+    sheet.section("Joint", true);
+    let mut kind = joint.kind;
+    if sheet.choice("Kind", &mut kind, &KINDS, &KIND_NAMES) {
+        joint = Joint::new(kind).anchors(joint.anchors[0].point(), joint.anchors[1].point());
+        joint.stiffness = matches!(kind, JointKind::Spring | JointKind::Wheel).then_some(USUAL_SPRING);
+    }
+    state(sheet, found);
+    geometry(sheet, &mut joint, size);
+    if matches!(kind, JointKind::Revolute | JointKind::Prismatic | JointKind::Wheel) {
+        let arm = if kind == JointKind::Prismatic { 1.0 } else { size };
+        sheet.section("Motor", true);
+        sheet.option(
+            "Has a motor",
+            &mut joint.motor,
+            Motor::new(2.0, 10.0 * weight * arm),
+            |sheet, motor| {
+                sheet.number("Speed", &mut motor.speed)
+                    | sheet.amount("Strength", &mut motor.strength)
+                    | keys(sheet, &mut drive)
+            },
+        );
+    }
+    spring(sheet, &mut joint);
+    sheet.section("Breaking", true);
+    let (force, torque) = ((10.0 * weight).max(2.0 * found.force().length()), 2.0 * found.torque().abs());
+    sheet.option("By force", &mut joint.break_force, force, |sheet, it| sheet.amount("Most force", it));
+    if !kind.is_link() {
+        let torque = torque.max(force * size);
+        sheet.option("By torque", &mut joint.break_torque, torque, |sheet, it| {
+            sheet.amount("Most torque", it)
+        });
+    }
+
+    if (joint, drive.clone()) != before {
+        setup.world.edit_joint(id, |old| *old = joint)?;
+        drive.motor = joint.motor.filter(|_| drive.forward.is_some() || drive.backward.is_some());
+        _ = if drive.motor.is_some() {
+            setup.info.drives.insert(id, drive)
+        } else {
+            setup.info.drives.remove(&id)
+        };
+    }
+    Ok(())
+}
+
+fn state(sheet: &mut Sheet, joint: JointRef) {
+    let [from, to] = joint.anchors();
+    sheet.fact("Force", || brief(joint.force().length()));
+    match joint.joint().kind {
+        kind if kind.is_link() => sheet.fact("Span", || brief(from.distance(to))),
+        JointKind::Prismatic | JointKind::Wheel => sheet.fact("Travel", || brief(joint.travel())),
+        _ => sheet.fact("Angle", || format!("{:.1}°", joint.angle().to_degrees())),
+    }
+    if !joint.joint().kind.is_link() {
+        sheet.fact("Torque", || brief(joint.torque()));
+    }
+}
+
+fn geometry(sheet: &mut Sheet, joint: &mut Joint, size: f32) {
+    use JointKind::*;
+    joint.length.iter_mut().for_each(|length| _ = sheet.amount("Length", length));
+    joint.max_force.iter_mut().for_each(|force| _ = sheet.amount("Most pull", force));
+    sheet.flag("Bodies collide", &mut joint.collide);
+    match joint.kind {
+        Revolute => sheet.option("Has limits", &mut joint.limits, [-1.0, 1.0], |sheet, [lower, upper]| {
+            sheet.angle("Lower", lower) | sheet.angle("Upper", upper)
+        }),
+        Prismatic | Wheel => {
+            sheet.option("Has limits", &mut joint.limits, [-size, size], |sheet, [lower, upper]| {
+                sheet.number("Lower", lower) | sheet.number("Upper", upper)
+            })
+        }
+        _ => false,
+    };
+
+    sheet.section("Anchors", false);
+    for (label, anchor) in ["On the first", "On the second"].into_iter().zip(&mut joint.anchors) {
+        let mut point: Vec2 = anchor.point();
+        sheet.vector(label, &mut point).then(|| *anchor = Anchor::Local(point));
+    }
+    joint.reference_angle.iter_mut().for_each(|angle| _ = sheet.angle("Zero angle", angle));
+    if matches!(joint.kind, Prismatic | Wheel) {
+        sheet.vector("Axis", &mut joint.axis);
+    }
+}
+
+fn keys(sheet: &mut Sheet, drive: &mut Drive) -> bool {
+    let mut key = |label: &str, key: &mut Option<String>| {
+        let mut name = KEYS.into_iter().find(|&name| key.as_deref() == Some(name)).unwrap_or(KEYS[0]);
+        let is_changed = sheet.choice(label, &mut name, &KEYS, &KEYS);
+        is_changed.then(|| *key = (name != KEYS[0]).then(|| name.to_owned())).is_some()
+    };
+    let is_changed = key("Forward key", &mut drive.forward) | key("Backward key", &mut drive.backward);
+    is_changed | (drive.motor.is_some() && sheet.flag("Brakes when idle", &mut drive.brake))
+}
+
+fn spring(sheet: &mut Sheet, joint: &mut Joint) {
+    use JointKind::*;
+    sheet.section("Spring", true);
+    match joint.kind {
+        Revolute | Prismatic | Wheel => {
+            _ = sheet.option("Is sprung", &mut joint.stiffness, USUAL_SPRING, stiffness)
+        }
+        _ => joint.stiffness.iter_mut().for_each(|it| _ = stiffness(sheet, it)),
+    }
+    if joint.kind == Spring {
+        sheet.flag("Only pulls", &mut joint.pull_only);
+        sheet.option("Stops stretching", &mut joint.max_stretch, 2.5, |sheet, it| {
+            sheet.amount("At length times", it)
+        });
+    }
+}
+
+fn stiffness(sheet: &mut Sheet, stiffness: &mut Stiffness) -> bool {
+    let mut is_hookean = matches!(stiffness, Stiffness::Constant { .. });
+    if sheet.choice("Given by", &mut is_hookean, &[false, true], &["Frequency", "Constant"]) {
+        *stiffness = if is_hookean { Stiffness::constant(100.0, 1.0) } else { USUAL_SPRING };
+        return true;
+    }
+    match stiffness {
+        Stiffness::Constant { stiffness, damping } => {
+            sheet.amount("Stiffness", stiffness) | sheet.amount("Damping", damping)
+        }
+        Stiffness::Frequency { frequency, damping_ratio } => {
+            sheet.amount("Frequency", frequency) | sheet.amount("Damping ratio", damping_ratio)
+        }
+        _ => false,
+    }
+}

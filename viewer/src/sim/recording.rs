@@ -1,0 +1,76 @@
+//! Recording the view while the world runs.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+
+use super::Session;
+use crate::export::{self, Film};
+use crate::{Camera, Canvas, Frame, Painter};
+
+/// The steps between two pictures.
+const EVERY: u64 = 3;
+/// The pictures that may wait to be written. Beyond that the world waits, so that none is dropped.
+const QUEUE: usize = 8;
+
+#[derive(Debug)]
+pub(super) struct Recording {
+    pub pictures: u64,
+    steps: u64,
+    path: PathBuf,
+    size: [usize; 2],
+    frame: Frame,
+    painter: Painter,
+    queue: SyncSender<Canvas>,
+    writer: JoinHandle<Result<()>>,
+}
+
+impl Session {
+    pub(super) fn start_recording(&mut self, path: PathBuf, size: [usize; 2]) -> Result<()> {
+        self.stop_recording()?;
+        let mut film = match export::ending(&path).as_str() {
+            "gif" => Film::gif(&path, size, EVERY)?,
+            _ => Film::frames(&path)?,
+        };
+        let (queue, canvases) = sync_channel(QUEUE);
+        let writer = thread::Builder::new().name("recording".into()).spawn(move || {
+            canvases.into_iter().try_for_each(|canvas| film.add(&canvas))?;
+            film.finish()
+        })?;
+        let (frame, painter) = Default::default();
+        self.recording = Some(Recording { pictures: 0, steps: 0, path, size, frame, painter, queue, writer });
+        self.record()
+    }
+
+    /// Takes a picture if one is due.
+    pub(super) fn record(&mut self) -> Result<()> {
+        let Some(mut recording) = self.recording.take() else { return Ok(()) };
+        let mut has_failed = false;
+        if recording.steps.is_multiple_of(EVERY) {
+            let mut canvas = Canvas::new(recording.size);
+            self.capture(&mut recording.frame);
+            let seen = self.lens.visible.unwrap_or(self.setup.view);
+            let scale = (canvas.rect().size() / seen.size()).min_element();
+            let camera = Camera { viewport: canvas.rect(), centre: seen.centre(), scale };
+            recording.painter.paint(&recording.frame, &self.lens, &camera, &mut canvas);
+            recording.pictures += 1;
+            has_failed = recording.queue.send(canvas).is_err();
+        }
+        recording.steps += 1;
+        self.recording = Some(recording);
+        if has_failed { self.stop_recording() } else { Ok(()) }
+    }
+
+    /// Finishes the recording, if one runs, and waits until it is written.
+    pub fn stop_recording(&mut self) -> Result<()> {
+        let Some(Recording { pictures, path, queue, writer, .. }) = self.recording.take() else {
+            return Ok(());
+        };
+        drop(queue);
+        writer.join().map_err(|_| anyhow!("the recording crashed"))??;
+        self.say(format!("Saved {pictures} pictures to {}", path.display()), false);
+        Ok(())
+    }
+}

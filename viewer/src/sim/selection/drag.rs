@@ -1,0 +1,141 @@
+//! Strokes of the Select tool: clicks, boxes, moves and turns.
+
+use std::f32::consts::PI;
+
+use anyhow::Result;
+use shingle::World;
+
+use super::{Carried, Motion, Selection, Thing};
+use crate::frame::Highlights;
+use crate::sim::Session;
+use crate::sim::setup::Setup;
+use crate::{Rect, Stroke};
+
+/// What a turn snaps to.
+const NOTCH: f32 = PI / 12.0;
+
+#[derive(Debug)]
+pub(super) struct Drag {
+    stroke: Stroke,
+    aim: Aim,
+    /// What a click selects, with whether it adds to the selection or takes from it.
+    click: Option<(Option<Thing>, bool)>,
+    carried: Option<(Carried, Motion)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Aim {
+    Box { adds: bool },
+    Move,
+    Turn,
+}
+
+impl Drag {
+    pub fn lasso(&self) -> Option<Rect> {
+        let is_box = matches!(self.aim, Aim::Box { .. }) && !self.stroke.is_click();
+        Rect::holding([self.stroke.from, self.stroke.to]).filter(|_| is_box)
+    }
+}
+
+impl Selection {
+    pub fn is_carrying(&self) -> bool {
+        self.drag.as_ref().is_some_and(|drag| drag.carried.is_some())
+    }
+
+    pub fn press(&mut self, stroke: Stroke, adds: bool, setup: &Setup) -> Result<()> {
+        let (world, under) = (&setup.world, setup.things_at(stroke.from, stroke.pixel)?);
+        self.refresh(world);
+        let handle = Thing::bounds_of_all(&self.group, world).map(|it| Highlights::handle(it, stroke.pixel));
+        // In a crowd there is no empty space to start a box from.
+        let is_target = |thing: &Thing| {
+            thing.body().is_none_or(|id| {
+                world.soft_body_of(id).is_some()
+                    || world.body(id).is_ok_and(|it| setup.is_target(it, stroke.pixel))
+            })
+        };
+        // Another click goes on to what lies under the selected thing.
+        let next = under.iter().position(|&it| self.holds(it)).map_or(0, |place| (place + 1) % under.len());
+        let (first, next) = (under.first().copied(), under.get(next).copied());
+        let (aim, click) = if adds {
+            (Aim::Box { adds }, Some((first, true)))
+        } else if handle.is_some_and(|it| it.distance(stroke.from) < 1.6 * Highlights::HANDLE * stroke.pixel)
+        {
+            (Aim::Turn, None)
+        } else if under.iter().any(|thing| self.group.binary_search(thing).is_ok()) {
+            (Aim::Move, Some((next, false)))
+        } else if first.as_ref().is_some_and(is_target) {
+            self.select(first, world);
+            (Aim::Move, None)
+        } else {
+            (Aim::Box { adds }, Some((first, false)))
+        };
+        self.drag = Some(Drag { stroke, aim, click, carried: None });
+        Ok(())
+    }
+
+    pub fn release(&mut self, is_finished: bool, setup: &Setup) -> Result<()> {
+        let Some(drag) = self.drag.take().filter(|it| is_finished && it.carried.is_none()) else {
+            return Ok(());
+        };
+        let things = match (drag.lasso(), drag.click) {
+            (Some(rect), _) if drag.aim == (Aim::Box { adds: true }) => {
+                [&self.things[..], &setup.things_in(rect)].concat()
+            }
+            (Some(rect), _) => setup.things_in(rect),
+            (None, Some((Some(thing), true))) if self.holds(thing) => {
+                let soft = |thing: &Thing| setup.world.soft_body_of(thing.body()?);
+                let goes =
+                    |it: &Thing| *it == thing || soft(&thing).is_some_and(|whole| soft(it) == Some(whole));
+                self.things.iter().copied().filter(|it| !goes(it)).collect()
+            }
+            (None, Some((thing, true))) => self.things.iter().copied().chain(thing).collect(),
+            (None, Some((thing, false))) => Vec::from_iter(thing),
+            (None, None) => return Ok(()),
+        };
+        self.select(things, &setup.world);
+        Ok(())
+    }
+
+    /// Holds what is carried in its place, and lets go of what the step has removed.
+    pub fn after_step(&mut self, world: &mut World) -> Result<()> {
+        if !self.things.is_empty()
+            && !(world.events().removed().is_empty() && world.events().broken_joints().is_empty())
+        {
+            self.refresh(world);
+        }
+        match &mut self.drag {
+            Some(Drag { carried: Some((carried, motion)), .. }) => {
+                carried.bring_to_rest();
+                carried.put(*motion, world)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Session {
+    pub(in crate::sim) fn drag_selection(&mut self, stroke: Stroke) -> Result<()> {
+        let Some(mut drag) = self.selection.drag.take() else { return Ok(()) };
+        drag.stroke = stroke;
+        if drag.carried.is_none() && !matches!(drag.aim, Aim::Box { .. }) && !stroke.is_click() {
+            self.keep(self.checkpoint(), None);
+            self.revise();
+            let pivot =
+                Thing::bounds_of_all(&self.selection.group, &self.setup.world).unwrap_or_default().centre();
+            drag.carried =
+                Some((self.selection.lift(&self.setup.world), Motion { pivot, ..Motion::default() }));
+        }
+        let outcome = drag.carried.as_mut().map_or(Ok(()), |(carried, motion)| {
+            let angle = (stroke.to - motion.pivot).to_angle() - (stroke.from - motion.pivot).to_angle();
+            match drag.aim {
+                Aim::Turn => {
+                    motion.angle = if stroke.shift { (angle / NOTCH).round() * NOTCH } else { angle }
+                }
+                _ => motion.offset = stroke.to - stroke.from,
+            }
+            carried.put(*motion, &mut self.setup.world)
+        });
+        self.selection.drag = Some(drag);
+        outcome
+    }
+}

@@ -1,0 +1,117 @@
+//! What is written over the world: messages, warnings, the score and the keys that drive.
+
+use egui::text::LayoutJob;
+use egui::{
+    Align2, Color32, Context, FontId, Id, LayerId, Order, Painter, Pos2, RichText, StrokeKind, Ui, vec2,
+};
+use indicatif::HumanCount;
+
+use super::theme::{self, FONT, QUIET, TEXT, WARNING};
+use super::{Control, Pass};
+use crate::sim::BALLS_IN_A_GAME;
+use crate::{Command, Score, accuracy_warning};
+
+const MOST_LINES: usize = 12;
+
+impl Pass<'_> {
+    pub(super) fn notices(&mut self, ui: &Ui) {
+        let (report, stage) = (&self.frame.report, self.state.layout.stage());
+        let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("notices")));
+        let width = (stage.width() - 56.0).max(56.0);
+        if let Some(message) = report.message.as_ref().filter(|_| self.state.shows_message) {
+            let colour = if message.is_error { WARNING } else { TEXT };
+            card(
+                &painter,
+                stage.center_top() + vec2(0.0, 20.0),
+                Align2::CENTER_TOP,
+                &message.text,
+                colour,
+                width,
+            );
+        }
+        report.score.into_iter().for_each(|it| score(ui.painter(), stage.min + vec2(24.0, 72.0), it));
+        if self.state.layout.hidden {
+            return;
+        }
+        if let Some(warning) = accuracy_warning(&report.stats) {
+            card(
+                &painter,
+                stage.center_bottom() - vec2(0.0, 44.0),
+                Align2::CENTER_BOTTOM,
+                &warning,
+                WARNING,
+                width,
+            );
+        }
+        if !report.driving_keys.is_empty() {
+            let keys: Vec<_> = report.driving_keys.iter().map(|key| key.to_uppercase()).collect();
+            let text = format!("Drive with {}", keys.join(", "));
+            card(
+                ui.painter(),
+                stage.left_bottom() + vec2(16.0, -14.0),
+                Align2::LEFT_BOTTOM,
+                &text,
+                QUIET,
+                width,
+            );
+        }
+        if let Some(pictures) = report.recorded {
+            let text = format!("• Recording: {pictures} pictures");
+            card(
+                &painter,
+                stage.right_bottom() - vec2(16.0, 14.0),
+                Align2::RIGHT_BOTTOM,
+                &text,
+                WARNING,
+                width,
+            );
+        }
+    }
+
+    /// Asks about unsaved work, if the session does.
+    pub(super) fn question(&mut self, ctx: &Context) {
+        let Some(question) = &self.frame.report.question else { return };
+        let stays_open = self.dialog(ctx, "question", 400.0, |pass, ui| {
+            ui.label(RichText::new(format!("Save your work before {question}?")).color(Color32::WHITE));
+            ui.add_space(12.0);
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().button_padding = vec2(12.0, 6.0);
+                let answers = [("Save (Enter)", true), ("Discard (D)", false), ("Cancel (Esc)", false)];
+                let [save, discard, cancel] =
+                    answers.map(|(label, is_usual)| pass.choice(ui, label, is_usual));
+                pass.outcome.clicked.extend(save.then_some(Control::Save));
+                pass.outcome
+                    .commands
+                    .extend(discard.then_some(Command::Discard).or(cancel.then_some(Command::Stay)));
+            });
+        });
+        self.outcome.commands.extend((!stays_open).then_some(Command::Stay));
+    }
+}
+
+/// Text on a card, in as many lines as it needs.
+fn card(painter: &Painter, place: Pos2, anchor: Align2, text: &str, colour: Color32, width: f32) {
+    let mut job = LayoutJob::simple(text.to_owned(), FONT, colour, width);
+    job.wrap.max_rows = MOST_LINES;
+    let galley = painter.layout_job(job);
+    let rect = anchor.anchor_size(place, galley.size());
+    painter.rect(rect.expand2(vec2(8.0, 6.0)), 8, theme::PANEL, theme::card().stroke, StrokeKind::Outside);
+    painter.galley(rect.min, galley, colour);
+}
+
+fn score(painter: &Painter, corner: Pos2, score: Score) {
+    let lines = [
+        (0.0, "SCORE".to_owned(), FONT, QUIET),
+        (18.0, HumanCount(score.points).to_string(), FontId::monospace(2.0 * FONT.size), WARNING),
+        (
+            56.0,
+            format!("Ball {} of {BALLS_IN_A_GAME}\nBest {}", score.ball, HumanCount(score.best)),
+            FONT,
+            TEXT,
+        ),
+        (110.0, "Left, Right: flippers\nHold Down: plunger".to_owned(), FONT, QUIET),
+    ];
+    for (y, text, font, colour) in lines {
+        painter.text(corner + vec2(0.0, y), Align2::LEFT_TOP, text, font, colour);
+    }
+}

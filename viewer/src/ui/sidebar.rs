@@ -1,0 +1,118 @@
+//! The tools, the sliders and the ways to look, down the left side.
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Button, Color32, Margin, Pos2, Rect, ScrollArea, Sense, Slider, Ui, pos2, vec2};
+
+use super::art::ICON;
+use super::theme::{self, FONT};
+use super::{Control, Layout, Pass};
+use crate::{Colouring, Command, Knob, Overlay, Tool};
+
+const WIDTH: f32 = Layout::SIDEBAR - 16.0;
+const GAP: f32 = 2.0;
+
+impl Pass<'_> {
+    pub(super) fn sidebar(&mut self, ui: &mut Ui) {
+        ui.style_mut().spacing.item_spacing = vec2(GAP, GAP);
+        ui.style_mut().spacing.button_padding.x = 0.0;
+        let margin = Margin { left: 8, right: 8, top: 4, bottom: 6 };
+        ScrollArea::vertical().auto_shrink(false).content_margin(margin).show(ui, |ui| {
+            self.rows(ui, 3, &Tool::ALL, |pass, ui, tool, width| pass.tool(ui, tool, width));
+            let own: Vec<_> = self.frame.report.knobs.offered().collect();
+            for (title, knobs) in [("THIS SCENE", &own[..]), ("PHYSICS", &Knob::ALL)] {
+                if !knobs.is_empty() {
+                    heading(ui, title);
+                    ui.scope(|ui| {
+                        theme::for_sliders(ui.style_mut(), WIDTH);
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        knobs.iter().for_each(|&knob| self.slider(ui, knob));
+                    });
+                }
+            }
+            heading(ui, "COLOUR BY");
+            self.rows(ui, 2, &Colouring::ALL, |pass, ui, by, width| {
+                pass.button(ui, Control::Colouring(by), [width, 22.0], pass.state.lens.colouring == by);
+            });
+            heading(ui, "SHOW");
+            self.rows(ui, 3, &Overlay::ALL, |pass, ui, overlay, width| {
+                pass.button(ui, Control::Overlay(overlay), [width, 22.0], pass.state.lens.shows(overlay));
+            });
+        });
+    }
+
+    fn rows<T: Copy>(
+        &mut self,
+        ui: &mut Ui,
+        columns: usize,
+        items: &[T],
+        cell: fn(&mut Self, &mut Ui, T, f32),
+    ) {
+        let width = (WIDTH + GAP) / columns as f32 - GAP;
+        for row in items.chunks(columns) {
+            ui.horizontal(|ui| row.iter().for_each(|&item| cell(self, ui, item, width)));
+        }
+    }
+
+    fn tool(&mut self, ui: &mut Ui, tool: Tool, width: f32) {
+        let response = ui.add(Button::new(()).min_size(vec2(width, 38.0)).selected(tool == self.state.tool));
+        let (rect, painter) = (response.rect, ui.painter());
+        let corner = (rect.center_top() + vec2(-0.5 * ICON.x, 2.0)).round_to_pixels(ui.pixels_per_point());
+        let (icon, whole) = (
+            Rect::from_min_size(corner, vec2(ICON.x, ICON.y)),
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        );
+        painter.image(self.art.icon(ui.ctx(), tool), icon, whole, Color32::WHITE);
+        painter.text(
+            rect.center_bottom() - vec2(0.0, 1.0),
+            Align2::CENTER_BOTTOM,
+            tool.name(),
+            FONT,
+            theme::TEXT,
+        );
+        let key = tool.key().to_ascii_uppercase();
+        painter.text(
+            rect.right_top() - vec2(4.0, 0.0),
+            Align2::RIGHT_TOP,
+            key,
+            FONT,
+            theme::QUIET.gamma_multiply(0.7),
+        );
+        self.track(Control::Tool(tool), &response);
+    }
+
+    fn slider(&mut self, ui: &mut Ui, knob: Knob) {
+        let (mut knobs, in_hand) = (self.frame.report.knobs, self.state.sliding.filter(|it| it.0 == knob));
+        knobs[knob] = in_hand.map_or(knobs[knob], |(_, value)| value);
+        let (_, caption) = ui.allocate_space(vec2(WIDTH - 2.0, 16.0));
+        ui.painter().text(
+            caption.left_top() + vec2(2.0, 1.0),
+            Align2::LEFT_TOP,
+            knob.name(),
+            FONT,
+            theme::TEXT,
+        );
+        ui.painter().text(
+            caption.right_top() + vec2(0.0, 1.0),
+            Align2::RIGHT_TOP,
+            knobs.label(knob),
+            FONT,
+            theme::ACCENT,
+        );
+        let (mut share, before) = (knobs.share(knob), knobs[knob]);
+        let response = ui.add(Slider::new(&mut share, 0.0..=1.0).show_value(false).smart_aim(false));
+        self.track(Control::Slider(knob), &response);
+        if response.interact_pointer_pos().is_some() {
+            knobs.slide(knob, share);
+            self.outcome.commands.extend(in_hand.is_none().then_some(Command::Checkpoint));
+            self.outcome.commands.extend((knobs[knob] != before).then_some(Command::Set(knob, knobs[knob])));
+            self.state.sliding = Some((knob, knobs[knob]));
+        } else if in_hand.is_some() {
+            self.state.sliding = None;
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str) {
+    let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 20.0), Sense::hover());
+    ui.painter().text(rect.left_bottom() + vec2(2.0, 0.0), Align2::LEFT_BOTTOM, title, FONT, theme::QUIET);
+}
