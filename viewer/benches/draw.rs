@@ -1,12 +1,12 @@
 //! Drawing 100,000 balls at 1280 × 800, beside one step of the mixer with as many.
 //!
-//! A frame is the copy out of the world and the painting, together.
+//! A frame is the copy out of the world and the painting, together. The interface is timed apart.
 
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use shingle::scenes;
-use viewer::{Camera, Canvas, Frame, Lens, Painter, Rect, Session, Source};
+use viewer::{App, Camera, Canvas, Event, Frame, Key, Lens, Painter, Rect, Session, Source};
 
 const BALLS: usize = 100_000;
 const SIZE: [usize; 2] = [1280, 800];
@@ -57,5 +57,34 @@ fn draw(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, draw);
+/// A whole picture of the window around Newton's cradle: a step, the layout, and all the painting.
+fn interface(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("interface");
+    group.sample_size(20).warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(2));
+    let cases: [(&str, &[Event]); _] = [
+        ("panels", &[]),
+        ("with inspector and plots", &[Event::Shortcut('a'), Event::Shortcut('p')]),
+        ("with the menu", &[Event::Key(Key::Tab, true)]),
+    ];
+    for (name, events) in cases {
+        let mut session =
+            Session::open(Source::named("cradle").expect("it is built in")).expect("it is valid");
+        let mut app = App::new(SIZE, 1.0, "unused.toml".into(), Lens::default());
+        let (mut frame, mut canvas) = (Frame::default(), Canvas::new(SIZE));
+        events.iter().for_each(|&event| app.handle(event));
+        app.commands().for_each(|command| session.apply(command));
+        (0..600).for_each(|_| _ = session.tick());
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                session.tick();
+                session.capture(&mut frame);
+                app.show(&mut frame);
+                app.paint(&mut canvas);
+            });
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, draw, interface);
 criterion_main!(benches);

@@ -14,6 +14,8 @@ pub struct Frame {
     pub(crate) bodies: Vec<Instance>,
     /// The bodies that are more than a dynamic ball, with the dynamic ones first.
     pub(crate) solids: Vec<Solid>,
+    /// The balls that turn on a shaped body, which would hide them.
+    pub(crate) wheels: Vec<Instance>,
     pub(crate) skins: Vec<Skin>,
     pub(crate) links: Vec<Link>,
     pub(crate) fields: Vec<Field>,

@@ -376,7 +376,9 @@ impl<'a> BodyMut<'a> {
     ///
     /// If the body is not a particle, or the fluid is [invalid](Body::validate).
     pub fn set_fluid(&mut self, fluid: Fluid) -> Result<(), Error> {
-        self.get().fluid().ok_or(Error::Unsupported("only a particle has a fluid"))?;
+        if self.get().fluid().is_none() {
+            return Err(Error::Unsupported("only a particle has a fluid"));
+        }
         self.rebuild(Body { fluid: Some(fluid), ..self.get().to_body() }.density(fluid.density))
     }
 

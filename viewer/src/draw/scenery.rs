@@ -1,5 +1,7 @@
 //! All that is not a plain ball or fluid: shapes, joints, fields and overlays.
 
+use std::f32::consts::TAU;
+
 use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Region, Shape, SoftKind, Vec2};
 
 use super::tint::Tint;
@@ -34,6 +36,7 @@ impl Scenery<'_> {
             frame.skins.iter().for_each(|skin| self.skin(before, skin));
         }
         frame.solids.iter().for_each(|solid| self.solid(before, solid));
+        frame.wheels.iter().for_each(|wheel| self.wheel(before, wheel));
         frame.links.iter().for_each(|link| self.fastening(before, link));
         frame.fields.iter().for_each(|field| self.field(before, field));
         frame.ripples.iter().for_each(|ripple| self.ripple(before, ripple));
@@ -63,6 +66,25 @@ impl Scenery<'_> {
         let position = body.position - self.frame.lag * body.velocity;
         let angle = body.angle - self.frame.lag * body.angular_velocity;
         shape(sketch, self.camera, outline, position, angle, colour);
+    }
+
+    fn wheel(&self, sketch: &mut Sketch, body: &Instance) {
+        const SPOKES: usize = 5;
+        let (colour, radius) = (self.tint.of(body), body.radius * self.camera.scale);
+        let centre = self.camera.to_screen(body.position - self.frame.lag * body.velocity);
+        let angle = self.frame.lag * body.angular_velocity - body.angle;
+        if radius > 4.0 {
+            sketch.disc(centre, radius, colour.mixed(Colour::BACKGROUND, 0.45));
+            sketch.disc(centre, 0.72 * radius, colour);
+            for spoke in (0..SPOKES).map(|spoke| Vec2::from_angle(angle + TAU * spoke as f32 / SPOKES as f32))
+            {
+                sketch.disc(
+                    centre + 0.46 * radius * spoke,
+                    0.13 * radius,
+                    colour.mixed(Colour::BACKGROUND, 0.6),
+                );
+            }
+        }
     }
 
     fn skin(&self, sketch: &mut Sketch, &Skin { kind, ref outline, radius, colour }: &Skin) {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use rayon::prelude::*;
 use shingle::scenes::Tag;
-use shingle::{BodyRef, JointKind, JointRef, Region, SoftBodyRef, Vec2, World};
+use shingle::{BodyId, BodyRef, JointKind, JointRef, Region, SoftBodyRef, Vec2, World};
 
 use super::{Session, points};
 use crate::draw::Colour;
@@ -52,6 +52,11 @@ impl Session {
                 Some(Solid { body, shape: found.shape(), encloses: setup.encloses(found) })
             },
         ));
+        let wheels: BTreeSet<_> = world.joints().filter_map(|joint| wheel_of(world, joint)).collect();
+        frame.wheels.clear();
+        if !wheels.is_empty() {
+            frame.wheels.extend(frame.bodies.iter().filter(|body| wheels.contains(&body.id)));
+        }
         refill(&mut frame.skins, world.soft_bodies().flat_map(|soft| skins(world, soft, frame.lag)));
         refill(&mut frame.links, visible_joints(world).filter_map(|joint| link(world, joint, frame.lag)));
         refill(&mut frame.fields, world.fields().map(|(_, field)| field));
@@ -152,6 +157,13 @@ fn skins(world: &World, soft: SoftBodyRef, lag: f32) -> impl Iterator<Item = Ski
 pub(super) fn visible_joints(world: &World) -> impl Iterator<Item = JointRef<'_>> {
     let stays: BTreeSet<_> = world.soft_bodies().flat_map(|soft| soft.stays()).collect();
     world.joints().filter(move |joint| !stays.contains(&joint.id()))
+}
+
+fn wheel_of(world: &World, joint: JointRef) -> Option<BodyId> {
+    let (first, second) = joint.bodies();
+    let is_ball = |id| world.body(id).is_ok_and(|body| body.shape().as_ball().is_some());
+    let turns = matches!(joint.joint().kind, JointKind::Wheel | JointKind::Revolute);
+    (turns && is_ball(first) && !is_ball(second?)).then_some(first)
 }
 
 fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {

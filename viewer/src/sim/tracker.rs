@@ -50,6 +50,9 @@ impl Tracker {
         if is_sample {
             // A sample keeps its bodies while they last.
             chosen.extend(self.tracks.keys().copied().filter(|id| self.is_sample && moves(id)));
+            if chosen.is_empty() {
+                chosen = heaviest(world);
+            }
             let newcomers = spread(world.columns().id).filter(|id| !chosen.contains(id));
             chosen.extend(newcomers.copied().take(MOST_BODIES - chosen.len()).collect::<Vec<_>>());
         }
@@ -102,6 +105,18 @@ impl Tracker {
         }
         traces
     }
+}
+
+/// A few that a sample starts with, as a car matters more than the gravel under it.
+fn heaviest(world: &World) -> Vec<BodyId> {
+    let bodies = world.columns();
+    let mut rows: Vec<_> = (0..bodies.len()).collect();
+    if rows.len() > MOST_BODIES / 5 {
+        rows.select_nth_unstable_by(MOST_BODIES / 5, |&a, &b| {
+            bodies.inverse_mass[a].total_cmp(&bodies.inverse_mass[b])
+        });
+    }
+    rows.iter().take(MOST_BODIES / 5).map(|&row| bodies.id[row]).collect()
 }
 
 /// At most [`MOST_BODIES`], evenly from all.

@@ -27,10 +27,11 @@ impl Pass<'_> {
             .frame(theme::card())
             .open(&mut is_open)
             .resizable(false)
+            .default_width(LABEL_WIDTH + VALUE_WIDTH + 28.0)
             .pivot(Align2::RIGHT_TOP)
             .default_pos(stage.right_top() + vec2(-6.0, 6.0))
             .show(ctx, |ui| {
-                let height = (stage.height() - 62.0).max(3.0 * ROW);
+                let height = (stage.height() - 62.0).clamp(3.0 * ROW, 22.0 * ROW);
                 ui.set_width(LABEL_WIDTH + VALUE_WIDTH + 12.0);
                 ScrollArea::vertical()
                     .max_height(height)
@@ -200,7 +201,7 @@ fn number(
 }
 
 /// To so many significant digits.
-fn rounded(value: f64, digits: usize) -> String {
+pub(super) fn rounded(value: f64, digits: usize) -> String {
     let short: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
     if short == 0.0 || (1e-3..1e7).contains(&short.abs()) {
         short.to_string()

@@ -46,14 +46,7 @@ impl Pass<'_> {
         if !report.driving_keys.is_empty() {
             let keys: Vec<_> = report.driving_keys.iter().map(|key| key.to_uppercase()).collect();
             let text = format!("Drive with {}", keys.join(", "));
-            card(
-                ui.painter(),
-                stage.left_bottom() + vec2(16.0, -14.0),
-                Align2::LEFT_BOTTOM,
-                &text,
-                QUIET,
-                width,
-            );
+            card(ui.painter(), stage.min + vec2(16.0, 14.0), Align2::LEFT_TOP, &text, QUIET, width);
         }
         if let Some(pictures) = report.recorded {
             let text = format!("• Recording: {pictures} pictures");

@@ -1,10 +1,10 @@
 //! The window of plots.
 
 use egui::{Button, Context, Id, RichText, ScrollArea, Ui, Window, vec2};
-use egui_plot::{Bar, BarChart, Line, Plot, VLine};
+use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot, VLine};
 
 use super::{Browser, Dialog, Errand, Pass, theme};
-use crate::measures::brief;
+use crate::camera::round_up;
 use crate::{Chart, Subject};
 
 const SUBJECTS: [&str; Subject::ALL.len()] = ["Selected body", "Totals", "Speeds"];
@@ -87,13 +87,15 @@ impl Pass<'_> {
             ui.add_sized([ui.available_width(), height], egui::Label::new(theme::quiet(note)));
             return;
         }
+        let axis = |hints: AxisHints<'static>| {
+            vec![hints.label_spacing(0.0..=1.0).formatter(|mark, _| tick(mark.value))]
+        };
         let plot = Plot::new(chart.subject as u8)
             .height(height)
-            .x_axis_label(theme::quiet(across))
-            .y_axis_min_width(44.0);
-        let plot = plot.y_axis_formatter(|mark, _| {
-            if mark.value.abs() < 1e5 { format!("{}", mark.value as f32) } else { brief(mark.value as f32) }
-        });
+            .custom_x_axes(axis(AxisHints::new_x().label(theme::quiet(across))))
+            .custom_y_axes(axis(AxisHints::new_y().min_thickness(44.0)))
+            .x_grid_spacer(marks)
+            .y_grid_spacer(marks);
         // It follows the run by itself.
         let plot = plot
             .allow_drag(false)
@@ -101,7 +103,7 @@ impl Pass<'_> {
             .allow_scroll(false)
             .allow_boxed_zoom(false)
             .allow_axis_zoom_drag(false);
-        plot.grid_color(theme::HOVERED).grid_spacing(24.0..=120.0).show(ui, |plot| {
+        plot.grid_color(theme::HOVERED).grid_spacing(8.0..=16.0).show(ui, |plot| {
             for (index, points) in &data.lines {
                 let name = chart.subject.quantities().get(*index).copied().unwrap_or_default();
                 plot.line(Line::new(name, points.clone()).color(theme::distinct(*index)).width(1.0));
@@ -120,4 +122,15 @@ impl Pass<'_> {
             }
         });
     }
+}
+
+/// From three to eight round values along an axis.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let step_size = f64::from(round_up(((high - low) / 8.0) as f32));
+    let values = (0..=8).map(|step| ((low / step_size).ceil() + f64::from(step)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
+}
+
+fn tick(value: f64) -> String {
+    super::inspector::rounded(value, 6)
 }

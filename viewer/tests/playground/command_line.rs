@@ -5,11 +5,15 @@ use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 
+fn viewer(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shingle-viewer"));
+    command.args(arguments.split(' ')).current_dir(folder).env_remove("DISPLAY");
+    command
+}
+
 /// Whether it succeeded, and what it wrote to standard error.
 fn run(folder: &Path, arguments: &str) -> (bool, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shingle-viewer"));
-    let output =
-        command.args(arguments.split(' ')).current_dir(folder).env_remove("DISPLAY").output().unwrap();
+    let output = viewer(folder, arguments).output().unwrap();
     (output.status.success(), String::from_utf8(output.stderr).unwrap())
 }
 
@@ -82,6 +86,7 @@ fn a_snapshot_resumes_where_it_stopped() {
 fn with_no_display_one_line_says_what_to_do() {
     let (succeeded, message) = run(&std::env::temp_dir(), "--scene empty");
     assert!(!succeeded && message.lines().count() == 1 && message.contains("--headless"), "{message}");
+    assert!(message.contains("DISPLAY is not set") || message.contains("is missing"), "{message}");
 }
 
 #[test]
@@ -101,6 +106,10 @@ fn mistakes_are_named() {
         ("--headless --xyz a.xyz --export-every 0", "--export-every"),
         ("--headless --export-stress", "--vtk"),
         ("--xyz a.xyz", "--headless"),
+        ("--headless --csv - --series -", "only one"),
+        ("--headless --track bob", "--series"),
+        ("--headless --scene car --hold up", "right"),
+        ("--headless --scene car --bodies 5", "one size"),
         ("--headless absent.toml", "absent.toml"),
         ("--headless typo.toml", "typo.toml:4"),
         ("--headless typo.toml", "gravvity"),
@@ -120,5 +129,100 @@ fn a_cap_that_costs_accuracy_is_warned_of_once() {
         world.save_snapshot(folder.path().join("sand")).unwrap();
         let (succeeded, message) = run(folder.path(), "--headless sand --steps 90");
         assert!(succeeded && message.matches("max_substeps is").count() == warnings, "{message}");
+    }
+}
+
+const PENDULUM: &str = r#"
+version = 1
+world = { gravity = [0, -10] }
+[[body]]
+name = "bob"
+shape = { ball = 0.05 }
+position = [0.1, -0.995]
+[[body]]
+name = "=gate"
+kind = "fixed"
+sensor = true
+shape = { ball = 0.01 }
+position = [0, -1]
+[[joint]]
+kind = "distance"
+bodies = ["bob"]
+"#;
+
+#[test]
+fn a_series_has_a_row_for_each_step_with_the_bodies_and_sensors_that_are_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.toml"), PENDULUM).unwrap();
+    succeed(folder.path(), "--headless a.toml --steps 119 --series a.csv --track bob,=gate");
+    let mut table = csv::Reader::from_path(folder.path().join("a.csv")).unwrap();
+    let header = table.headers().unwrap().clone();
+    let rows: Vec<Vec<f32>> = table.deserialize().map(Result::unwrap).collect();
+    let last = |name: &str| rows[118][header.iter().position(|it| it == name).unwrap()];
+    assert_eq!((rows.len(), &header[0], &header[1]), (119, "time", "kinetic_energy"));
+    // One period is 2π √(1 / 10), or 119 steps.
+    assert!((last("time") - 119.0 / 60.0).abs() < 1e-5 && (last("x[bob]") - 0.1).abs() < 2e-3);
+    assert_eq!([last("entered[=gate]"), last("inside[=gate]"), last("bodies")], [2.0, 0.0, 1.0]);
+
+    let (succeeded, message) = run(folder.path(), "--headless a.toml --series b.csv --track bobb");
+    assert!(!succeeded && message.contains("`bobb`") && message.contains(", bob"), "{message}");
+}
+
+#[test]
+fn held_keys_drive_a_headless_car_and_frames_replace_older_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let car = "--headless --scene car --size 64x40 --frames film --gif-every 20";
+    succeed(folder.path(), &format!("{car} --steps 100"));
+    succeed(folder.path(), &format!("{car} --steps 60 --hold Right --snapshot end"));
+    assert_eq!(folder.path().join("film").read_dir().unwrap().count(), [0, 20, 40, 60].len());
+    let (world, info) = viewer::export::load(&folder.path().join("end")).unwrap();
+    assert!(world.body(info.names["chassis"]).unwrap().velocity().x > 1.0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_dash_and_dev_stdout_write_to_standard_output_even_where_that_is_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("log");
+    for (option, start) in
+        [("--csv -", "id,"), ("--csv /dev/stdout", "id,"), ("--series -", "time,"), ("--xyz -", "5\n")]
+    {
+        std::fs::write(&log, "before\n").unwrap();
+        let mut command = viewer(folder.path(), &format!("--headless --scene cradle --steps 2 {option}"));
+        assert!(
+            command
+                .stdout(File::options().append(true).open(&log).unwrap())
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        assert!(std::fs::read_to_string(&log).unwrap().starts_with(&format!("before\n{start}")), "{option}");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_or_a_reader_that_leaves_ends_the_run_and_leaves_no_file() {
+    use std::io::Read;
+    use std::process::Stdio;
+    for (interrupts, code) in [(true, 130), (false, 141)] {
+        let folder = tempfile::tempdir().unwrap();
+        let files =
+            "--series - --csv a.csv --gif a.gif --xyz a.xyz --vtk a.pvd --export-every 999999 --size 16x16";
+        let mut command =
+            viewer(folder.path(), &format!("--headless --scene cradle --steps 999999999999 {files}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut output = child.stdout.take().unwrap();
+        output.read_exact(&mut [0]).unwrap();
+        if interrupts {
+            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+            std::io::copy(&mut output, &mut std::io::sink()).unwrap();
+        }
+        drop(output);
+        assert_eq!(child.wait().unwrap().code(), Some(code));
+        let left: Vec<_> = folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+        assert!(left.is_empty(), "{left:?}");
     }
 }

@@ -13,12 +13,6 @@ fn with_a_ball() -> Player {
     player
 }
 
-fn name_file(player: &mut Player, shortcut: char, path: &std::path::Path) {
-    player.send(Event::Shortcut(shortcut));
-    player.type_text(path.to_str().unwrap());
-    player.tap(Key::Enter);
-}
-
 #[test]
 fn sliders_change_the_bodies_that_are_there_and_those_to_come() {
     let mut player = with_a_ball();
@@ -92,17 +86,28 @@ fn the_menu_opens_a_scene_by_click_and_by_keys() {
     player.click(Control::Scenes);
     player.click(Control::Scene(row));
     assert_eq!(player.world().joint_count(), 5);
-    [Key::Tab, Key::Up, Key::Enter].into_iter().for_each(|key| player.tap(key));
-    assert_eq!(player.app.report().title, shingle::scenes::all().nth(row - 1).unwrap().name);
+    [Key::Tab, Key::Up, Key::Right, Key::Enter].into_iter().for_each(|key| player.tap(key));
+    assert_eq!(player.app.report().title, "Car");
+}
+
+#[test]
+fn the_menu_has_every_scene_each_with_a_line() {
+    let mut player = Player::new();
+    player.tap(Key::Tab);
+    let recipes = (0..shingle::scenes::all().count()).map(Control::Scene);
+    for control in recipes.chain((0..viewer::Example::ALL.len()).map(Control::Example)) {
+        assert!(player.app.find(control).is_some(), "{control:?}");
+    }
+    assert!(viewer::Source::built_in().all(|scene| !scene.about().is_empty()));
 }
 
 #[test]
 fn a_click_that_closes_the_help_makes_nothing() {
     let mut player = Player::new();
     player.type_text("h");
-    player.click_pixel(Vec2::new(700.0, 400.0));
+    player.click_pixel(Vec2::new(1200.0, 400.0));
     assert!(player.bodies().is_empty());
-    player.click_pixel(Vec2::new(700.0, 400.0));
+    player.click_pixel(Vec2::new(1200.0, 400.0));
     assert_eq!(player.bodies().len(), 1);
 }
 
@@ -124,6 +129,7 @@ fn zoom_keeps_the_point_under_the_pointer_and_fit_undoes_it() {
 #[test]
 fn every_size_scale_and_dialog_can_be_painted() {
     let mut player = Player::of(source("pinball", 1));
+    ['a', 'p'].into_iter().for_each(|letter| player.send(Event::Shortcut(letter)));
     for size in [[1, 1], [7, 300], [333, 41], [801, 603]] {
         player.send(Event::Resized(size));
         for keys in ["]]]", "h", "[[[", "i", "i"] {
@@ -141,7 +147,7 @@ fn every_size_scale_and_dialog_can_be_painted() {
 #[test]
 fn a_short_window_scrolls_to_the_last_control() {
     let mut player = Player::new();
-    let last = Control::Overlay(viewer::Overlay::Sleepers);
+    let last = Control::Overlay(viewer::Overlay::Force);
     assert!(player.app.find(last).unwrap().max.y <= SIZE[1] as f32);
     player.send(Event::Resized([900, 500]));
     player.send(Event::Moved(Vec2::new(100.0, 300.0)));
@@ -181,48 +187,47 @@ fn no_click_is_lost_between_the_threads() {
 }
 
 #[test]
-fn what_was_built_is_saved_and_opened_again() {
-    for name in ["built.toml", "built.snapshot"] {
-        let (folder, mut player) = (tempfile::tempdir().unwrap(), Player::new());
-        for (index, tool) in Tool::ALL.into_iter().filter(|&tool| tool != Tool::Eraser).enumerate() {
-            let place = Vec2::new(5.0 * (index % 6) as f32 - 13.0, 4.0 + 6.0 * (index / 6) as f32);
-            player.drag(tool, place, place + 1.0);
-        }
-        let census = |player: &Player| {
-            let world = player.world();
-            let centre = world.bodies().map(|body| body.position()).sum::<Vec2>() / world.len() as f32;
-            ([world.len(), world.joint_count(), world.fields().count(), world.particles().count()], centre)
-        };
-        let before = census(&player);
-        name_file(&mut player, 's', &folder.path().join(name));
-        assert_eq!(player.error(), None);
-        player.click(Control::Clear);
-        name_file(&mut player, 'o', &folder.path().join(name));
-        assert_eq!((player.error(), census(&player).0), (None, before.0));
-        assert_near(census(&player).1, before.1, 1e-3);
-    }
+fn a_narrow_window_scrolls_to_the_last_button() {
+    let mut player = Player::new();
+    player.send(Event::Resized([500, 500]));
+    player.send(Event::Moved(Vec2::new(300.0, 20.0)));
+    (0..20).for_each(|_| player.send(Event::Wheel(-1.0)));
+    assert!(player.app.find(Control::Help).unwrap().max.x <= 500.0);
 }
 
 #[test]
-fn a_bad_file_is_a_message_and_leaves_the_world_alone() {
-    let (folder, mut player) = (tempfile::tempdir().unwrap(), with_a_ball());
-    for (shortcut, name) in [('o', "absent.toml"), ('s', "absent/scene.toml"), ('s', "scene.jpeg")] {
-        name_file(&mut player, shortcut, &folder.path().join(name));
-        assert!(player.error().unwrap().contains(name), "{:?}", player.error());
-        assert_eq!(player.bodies().len(), 1);
-    }
+fn many_small_scrolls_zoom_as_far_as_one_large() {
+    let (mut wheel, mut trackpad) = (Player::new(), Player::new());
+    [&mut wheel, &mut trackpad].into_iter().for_each(|player| player.point_at([0.0, 10.0]));
+    wheel.send(Event::Wheel(2.0));
+    (0..20).for_each(|_| trackpad.send(Event::Wheel(0.1)));
+    assert!((trackpad.app.camera().scale / wheel.app.camera().scale - 1.0).abs() < 1e-4);
 }
 
 #[test]
-fn a_save_that_fails_half_way_leaves_the_old_file_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.toml");
-    std::fs::write(&path, "old").unwrap();
-    let outcome = viewer::export::Output::create(&path).unwrap().finish(|output| {
-        output.write_all(&[b'x'; 100_000])?;
-        anyhow::bail!("the disk is full")
+fn titles_in_other_scripts_are_drawn_each_as_itself() {
+    let pictures = ["Жук", "Щит", "Ωμέ"].map(|title| {
+        let picture = Player::of_text(&format!("version = 1\ntitle = '{title}'")).0.picture();
+        picture.pixels().chunks(SIZE[0]).take(40).flat_map(|row| &row[..200]).copied().collect::<Vec<_>>()
     });
-    assert!(outcome.is_err());
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    assert!(pictures[0] != pictures[1] && pictures[1] != pictures[2]);
+}
+
+#[test]
+fn no_more_bodies_are_awake_than_there_are() {
+    let mut player = with_a_ball();
+    player.wait(1);
+    player.drag(Tool::Eraser, [0.0, 10.0], [0.0, 10.0]);
+    assert_eq!((player.app.report().bodies, player.app.report().awake), (0, 0));
+}
+
+#[test]
+fn the_controls_answer_while_the_session_does_not() {
+    let mut player = Player::new();
+    let (before, button) = (player.picture(), player.app.find(Control::Tool(Tool::Wheel)).unwrap().min + 5.0);
+    for event in [Event::Moved(button), Event::Button(Button::Use, true), Event::Button(Button::Use, false)] {
+        player.app.handle(event);
+    }
+    let pixel = |canvas: &Canvas| canvas.pixels()[button.y as usize * SIZE[0] + button.x as usize];
+    assert_eq!([pixel(&before), pixel(&player.picture())], [0x212939, 0x1b4a63]);
 }

@@ -3,8 +3,17 @@
 mod command_line;
 mod controls;
 mod drawing;
+mod files;
+mod inspector;
+mod keyboard;
+mod machines;
+mod measures;
 mod scenes;
+mod selection;
+mod time;
 mod tools;
+
+use std::path::Path;
 
 use shingle::{BodyRef, Vec2, World};
 use viewer::{App, Button, Canvas, Control, Event, Frame, Key, Lens, Session, Source, Tool};
@@ -35,6 +44,29 @@ impl Player {
         Self::of(source("empty", 1))
     }
 
+    fn paused() -> Self {
+        let mut player = Self::new();
+        player.type_text(" ");
+        player
+    }
+
+    /// Paused, with a chassis from (-10, 0.8) to (-6, 3.6) and a wheel at each of its low corners.
+    fn with_a_car() -> Self {
+        let mut player = Self::paused();
+        player.drag(Tool::Box, [-8.0, 2.2], [-6.0, 2.2]);
+        [[-9.7, 0.9], [-6.3, 0.9]].into_iter().for_each(|hub| player.drag(Tool::Wheel, hub, hub));
+        player
+    }
+
+    /// Paused, in a scene file that the folder holds.
+    fn of_text(text: &str) -> (Self, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("scene.toml"), text).unwrap();
+        let mut player = Self::of(Source::File(folder.path().canonicalize().unwrap().join("scene.toml")));
+        player.type_text(" ");
+        (player, folder)
+    }
+
     fn sync(&mut self) {
         self.app.commands().for_each(|command| self.session.apply(command));
         self.session.capture(&mut self.frame);
@@ -46,10 +78,29 @@ impl Player {
         self.sync();
     }
 
-    fn wait(&mut self, ticks: usize) {
+    fn tick(&mut self, ticks: usize) {
         (0..ticks).for_each(|_| _ = self.session.tick());
         self.sync();
+    }
+
+    #[track_caller]
+    fn wait(&mut self, ticks: usize) {
+        self.tick(ticks);
         assert_eq!(self.error(), None);
+    }
+
+    /// Lets a paused world run for a while.
+    #[track_caller]
+    fn run(&mut self, ticks: usize) {
+        self.click(Control::Pause);
+        self.wait(ticks);
+        self.click(Control::Pause);
+    }
+
+    fn run_holding(&mut self, key: Key, ticks: usize) {
+        self.send(Event::Key(key, true));
+        self.run(ticks);
+        self.send(Event::Key(key, false));
     }
 
     fn error(&self) -> Option<&str> {
@@ -77,6 +128,51 @@ impl Player {
         self.click_pixel(self.app.find(control).unwrap().centre());
     }
 
+    /// Clicks a button or a row of a window, and scrolls the inspector to it if need be.
+    #[track_caller]
+    fn click_labelled(&mut self, label: &str) {
+        let place = |app: &App| app.find_labelled(label).unwrap_or_else(|| panic!("there is no `{label}`"));
+        if self
+            .app
+            .find(Control::Duplicate)
+            .is_some_and(|it| (place(&self.app).centre().x - it.min.x - 140.0).abs() < 150.0)
+        {
+            self.send(Event::Moved(Vec2::new(1030.0, 130.0)));
+            self.send(Event::Wheel((250.0 - place(&self.app).centre().y) / 40.0));
+            self.sync();
+        }
+        self.click_pixel(place(&self.app).centre() - Vec2::X * 0.25 * place(&self.app).size().x);
+    }
+
+    /// Types a value into a row of the inspector. Of a vector, it is the x.
+    #[track_caller]
+    fn enter(&mut self, label: &str, text: &str) {
+        self.click_labelled(label);
+        self.send(Event::Shortcut('a'));
+        self.type_text(text);
+        self.tap(Key::Enter);
+    }
+
+    /// Types a path into the file browser.
+    fn name_file(&mut self, path: &Path) {
+        self.type_text(path.to_str().unwrap());
+        self.tap(Key::Enter);
+    }
+
+    fn save_as(&mut self, path: &Path) {
+        self.send(Event::Shortcut('s'));
+        self.name_file(path);
+    }
+
+    fn open(&mut self, path: &Path) {
+        self.send(Event::Shortcut('o'));
+        self.name_file(path);
+    }
+
+    fn select(&mut self, point: impl Into<Vec2> + Copy) {
+        self.drag(Tool::Select, point, point);
+    }
+
     /// Clicks a slider at a share of its width.
     fn slide(&mut self, knob: viewer::Knob, share: f32) {
         let slider = self.app.find(Control::Slider(knob)).unwrap();
@@ -93,6 +189,7 @@ impl Player {
         self.button(true);
     }
 
+    #[track_caller]
     fn drag(&mut self, tool: Tool, from: impl Into<Vec2>, to: impl Into<Vec2>) {
         self.press(tool, from);
         self.point_at(to);

@@ -150,3 +150,41 @@ fn a_sandcastle_stands_and_shows_its_stress_until_it_dries() {
     player.wait(300);
     assert!(height(&player) < 0.8 * built, "{} of {built}", height(&player));
 }
+
+fn example(name: &str) -> Player {
+    Player::of(viewer::Source::named(name).unwrap())
+}
+
+#[test]
+fn the_car_waits_for_its_key_and_the_camera_keeps_up_with_it() {
+    let mut player = example("car");
+    let place =
+        |player: &Player| player.world().body(player.session.info().names["chassis"]).unwrap().position();
+    let start = place(&player);
+    player.wait(60);
+    assert!((place(&player).x - start.x).abs() < 0.2);
+    player.send(Event::Key(Key::Right, true));
+    (0..60).for_each(|_| player.wait(10));
+    assert!(place(&player).x > start.x + 40.0 && player.app.camera().visible().contains(place(&player)));
+}
+
+#[test]
+fn the_marble_machine_keeps_its_marbles_going() {
+    let mut player = example("marble-machine");
+    let marbles = player.app.report().bodies;
+    player.wait(600);
+    let (report, bodies) = (player.app.report(), player.world().columns());
+    let moving = bodies.velocity_y.iter().filter(|speed| speed.abs() > 0.5).count();
+    assert!(report.bodies == marbles && moving > 200, "{moving} of {}", report.bodies);
+    assert!(bodies.y.iter().all(|&y| y > report.view.min.y));
+}
+
+#[test]
+fn the_bridge_stands_until_the_truck_comes() {
+    let mut player = example("breaking-bridge");
+    let joints = player.world().joint_count();
+    player.wait(180);
+    assert_eq!(player.world().joint_count(), joints);
+    player.wait(420);
+    assert!(player.world().joint_count() < joints - 3);
+}

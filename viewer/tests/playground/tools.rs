@@ -83,7 +83,7 @@ fn a_grabbed_obstacle_stays_where_it_is_put() {
 }
 
 #[test]
-fn shapes_are_sized_and_turned_by_the_drag_and_shift_swaps_their_kind() {
+fn shapes_are_sized_and_turned_by_the_drag_and_their_second_form_swaps_their_kind() {
     use BodyKind::{Dynamic, Fixed};
     let root_3 = 3_f32.sqrt();
     let shapes = [
@@ -93,9 +93,9 @@ fn shapes_are_sized_and_turned_by_the_drag_and_shift_swaps_their_kind() {
         (Tool::Triangle, [Fixed, Dynamic], 0.75 * root_3),
     ];
     for (tool, kinds, unit_area) in shapes {
-        for (shift, kind) in [false, true].into_iter().zip(kinds) {
+        for (form, kind) in [false, true].into_iter().zip(kinds) {
             let mut player = Player::new();
-            player.send(Event::Key(Key::Shift, shift));
+            [Control::Tool(tool), Control::Form(form)].into_iter().for_each(|control| player.click(control));
             player.drag(tool, [0.0, 10.0], [3.0, 14.0]);
             let body = player.only_body();
             assert_eq!(body.kind(), kind);
@@ -232,12 +232,24 @@ fn a_rope_holds_a_box_up_until_it_is_cut() {
 }
 
 #[test]
-fn undo_takes_back_every_tool_bit_for_bit() {
-    for tool in Tool::ALL {
+fn shift_snaps_every_tool_to_the_grid() {
+    for tool in [Tool::Box, Tool::Circle, Tool::Polygon, Tool::Agitator, Tool::Ball, Tool::Wheel] {
+        let mut player = Player::paused();
+        player.send(Event::Key(Key::Shift, true));
+        player.drag(tool, [2.1, 9.9], [3.9, 10.1]);
+        assert_eq!((player.only_body().position(), player.only_body().angle()), (Vec2::new(2.0, 10.0), 0.0));
+        player.drag(Tool::Select, [2.1, 10.1], [4.0, 11.2]);
+        assert_near(player.only_body().position(), [4.0, 11.0], 1e-5);
+    }
+}
+
+#[test]
+fn undo_takes_back_every_tool_bit_for_bit_and_redo_brings_it_back() {
+    for tool in Tool::ALL.into_iter().filter(|&tool| tool != Tool::Draw) {
         let mut player = Player::of(source("cradle", 5));
         let state = |player: &Player| {
             let world = player.world();
-            (world.state_hash(), world.joint_count(), world.fields().count())
+            (world.state_hash(), world.joint_count(), world.fields().count(), world.sinks().count())
         };
         let before = state(&player);
         player.press(tool, [1.0, 3.0]);
@@ -245,8 +257,11 @@ fn undo_takes_back_every_tool_bit_for_bit() {
         player.wait(3);
         player.button(false);
         player.wait(3);
-        assert_ne!(state(&player), before, "{tool:?}");
+        let after = state(&player);
+        assert_ne!(after, before, "{tool:?}");
         player.click(Control::Undo);
         assert_eq!(state(&player), before, "{tool:?}");
+        player.click(Control::Redo);
+        assert_eq!(state(&player), after, "{tool:?}");
     }
 }

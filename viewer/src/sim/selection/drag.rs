@@ -98,9 +98,8 @@ impl Selection {
 
     /// Holds what is carried in its place, and lets go of what the step has removed.
     pub fn after_step(&mut self, world: &mut World) -> Result<()> {
-        if !self.things.is_empty()
-            && !(world.events().removed().is_empty() && world.events().broken_joints().is_empty())
-        {
+        let losses = world.events().removed().len() + world.events().broken_joints().len();
+        if losses > 0 && !self.things.is_empty() {
             self.refresh(world);
         }
         match &mut self.drag {
