@@ -30,9 +30,13 @@ pub struct Probe {
     pub closes_in: bool,
     length: Cell<f32>,
     area: Cell<Aabb>,
+    work: Cell<usize>,
 }
 
 impl Probe {
+    /// The [work](Self::work) of starting a search, and of dealing with each thing that it finds.
+    pub const FIND: usize = 16;
+
     #[inline]
     pub fn over(area: Aabb) -> Self {
         Self::along(area, Vec2::ZERO, 0.0)
@@ -41,7 +45,14 @@ impl Probe {
     #[inline]
     pub fn along(start: Aabb, direction: Vec2, length: f32) -> Self {
         let (start, area) = (padded(start), Cell::default());
-        let probe = Self { start, direction, closes_in: false, length: Cell::new(0.0), area };
+        let probe = Self {
+            start,
+            direction,
+            closes_in: false,
+            length: Cell::new(0.0),
+            area,
+            work: Cell::new(Self::FIND),
+        };
         probe.set_length(length);
         probe
     }
@@ -82,6 +93,16 @@ impl Probe {
         self.area.set(padded(self.start.grown(reach.max(0.0))));
     }
 
+    /// About how many tests of two boxes the search has been worth.
+    pub fn work(&self) -> usize {
+        self.work.get()
+    }
+
+    #[inline(always)]
+    pub fn add_work(&self, work: usize) {
+        self.work.set(self.work.get().saturating_add(work));
+    }
+
     /// Looks no further at all.
     pub fn stop(&self) {
         self.area.set(Aabb::EMPTY);
@@ -109,6 +130,7 @@ impl Probe {
         let (center, direction) = (Vec2s::splat(self.start.center()), Vec2s::splat(self.direction));
         let width = self.width_of(0.5 * (self.start.max - self.start.min));
         let travels = self.direction != Vec2::ZERO;
+        self.add_work(1 + rows.len() / WIDTH);
         let mut start = rows.start;
         while start < rows.end {
             let (at, reach) = (Vec2s::load(x, y, start), load(radius, start) * (1.0 + SLACK));

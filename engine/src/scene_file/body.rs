@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
+use super::advice::{self, excerpt};
 use super::error::{Fault, Under, need};
 use super::keys::{Keys, Pair, keys, set, unless, words};
 use super::shape::{Parts, ShapeKeys};
@@ -11,9 +12,12 @@ use crate::bodies::Inertia;
 use crate::error::check;
 use crate::{Body, BodyKind, BodyRef, Combine, Fluid, Material, Shape};
 
+words! { Kind for BodyKind { Dynamic = "dynamic", Kinematic = "kinematic", Fixed = "fixed" } }
 words! {
-    Kind = BodyKind { Dynamic, Kinematic, Fixed }
-    Rule = Combine { GeometricMean, Average, Min, Multiply, Max }
+    Rule for Combine {
+        GeometricMean = "geometric_mean", Average = "average", Min = "min", Multiply = "multiply",
+        Max = "max",
+    }
 }
 
 keys! {
@@ -34,7 +38,7 @@ keys! {
 
 /// The named templates of a file. Their shapes are built once, and shared.
 #[derive(Default)]
-pub struct Templates(BTreeMap<String, (BodyKeys, Option<Shape>)>);
+pub struct Templates(BTreeMap<String, (Box<BodyKeys>, Option<Shape>)>);
 
 impl Templates {
     pub fn add(&mut self, name: String, mut keys: BodyKeys, parts: &mut Parts) -> Result<(), Fault> {
@@ -44,7 +48,7 @@ impl Templates {
         let probe = Body { shape: Shape::ball(1.0), ..keys.body(shape.clone().or(stand_in))? };
         // What uses it may yet make it kinematic, or dynamic.
         Body { kind: BodyKind::Dynamic, ..probe }.validate()?;
-        self.0.insert(name, (keys, shape));
+        self.0.insert(name, (keys.into(), shape));
         Ok(())
     }
 
@@ -58,7 +62,10 @@ impl Templates {
         keys.take_own().finish("a body that is copied")?;
         let mut shape = keys.shape.take().map(|shape| shape.shape(parts)).transpose().under("shape")?;
         if let Some(name) = &keys.like {
-            let unknown = || Fault::at_key("like", format!("there is no [template.{name}]"));
+            let unknown = || {
+                let guess = advice::for_name(name, self.0.keys().map(String::as_str));
+                Fault::at_key("like", format!("there is no [template.{}]{guess}", excerpt(name)))
+            };
             let (template, shared) = self.0.get(name).ok_or_else(unknown)?;
             // A density of its own overrides the template's mass.
             let mass = keys.density.map(|_| keys.mass);

@@ -1,40 +1,94 @@
 //! The tables of a scene file, in format version 1.
 
-use std::collections::BTreeMap;
-
 use super::body::BodyKeys;
-use super::keys::{Pair, keys, words};
+use super::document::Value;
+use super::error::{Fault, Under};
+use super::keys::{Keys, Pair, keys, words};
 use super::pair_force::PairForceKeys;
+use super::read::{self, Read};
 use super::shape::ShapeKeys;
 use crate::{JointKind, Lattice, SoftKind};
 
 /// The name of the body that the walls of the bounds are.
 pub const WALLS: &str = "walls";
 
+words! { LatticeWord for Lattice { Square = "square", Hexagonal = "hexagonal" } }
 words! {
-    LatticeWord = Lattice { Square, Hexagonal }
-    JointWord = JointKind { Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel, Grab }
-    SoftWord = SoftKind { Rope, Cloth, Solid, Blob }
+    JointWord for JointKind {
+        Spring = "spring", Distance = "distance", Rope = "rope", Revolute = "revolute",
+        Prismatic = "prismatic", Weld = "weld", Wheel = "wheel", Grab = "grab",
+    }
+}
+words! { SoftWord for SoftKind { Rope = "rope", Cloth = "cloth", Solid = "solid", Blob = "blob" } }
+words! {
+    FieldWord {
+        Uniform = "uniform", Wind = "wind", PointGravity = "point_gravity", BodyGravity = "body_gravity",
+        Vortex = "vortex",
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FieldWord {
-    Uniform,
-    Wind,
-    PointGravity,
-    BodyGravity,
-    Vortex,
+type Check = fn(Value) -> Result<(), Fault>;
+
+/// The keys of the top level, each with a check of all that it holds.
+const TOP_LEVEL: [(&str, Check); 17] = [
+    ("version", check::<u32>),
+    ("title", check::<String>),
+    ("about", check::<String>),
+    ("view", check::<Pair<Pair>>),
+    ("follow", check::<String>),
+    ("world", check::<WorldKeys>),
+    ("template", check_templates),
+    ("body", check_each::<BodyKeys>),
+    ("crowd", check_each::<CrowdKeys>),
+    ("soft_body", check_each::<SoftKeys>),
+    ("fill", check_each::<FillKeys>),
+    ("joint", check_each::<JointKeys>),
+    ("soft_mesh", check_each::<MeshKeys>),
+    ("field", check_each::<FieldKeys>),
+    ("pair_force", check_each::<PairForceKeys>),
+    ("emitter", check_each::<EmitterKeys>),
+    ("sink", check_each::<SinkKeys>),
+];
+
+/// Reads every entry and keeps none, so that a wrong key is found before any body is made.
+pub fn check_keys(root: Value) -> Result<(), Fault> {
+    root.members().try_for_each(|(key, value)| match TOP_LEVEL.iter().find(|(name, _)| *name == key) {
+        Some((_, check)) => check(value).under(key),
+        None => Err(read::unknown_key(key, &TOP_LEVEL.map(|(name, _)| name))),
+    })
+}
+
+fn check<T: Read>(value: Value) -> Result<(), Fault> {
+    T::read(value).map(drop)
+}
+
+fn check_each<T: Read>(list: Value) -> Result<(), Fault> {
+    read::items(list)?.enumerate().try_for_each(|(index, entry)| check::<T>(entry).under_index(index))
+}
+
+fn check_templates(table: Value) -> Result<(), Fault> {
+    read::members(table)?.try_for_each(|(name, template)| check::<BodyKeys>(template).under(name))
+}
+
+/// Where a key belongs that has strayed into a table of other `keys`.
+pub fn home_of(key: &str, keys: &[&str]) -> Option<&'static str> {
+    let (is_top_level, is_body) = (keys.contains(&"version"), keys == BodyKeys::NAMES);
+    let copies_a_body = keys.contains(&"body") && keys != TieKeys::NAMES;
+    let homes = [
+        // A body's `gravity` is more likely to be its `gravity_scale`.
+        (WorldKeys::NAMES, is_top_level || is_body && key != "gravity", "under `[world]`"),
+        (BodyKeys::NAMES, is_top_level, "under a `[[body]]`"),
+        (BodyKeys::NAMES, copies_a_body && key != "position", "in `body = { .. }`"),
+        (ShapeKeys::NAMES, is_body, "in `shape = { .. }`"),
+        (ShapeKeys::NAMES, keys.contains(&"region"), "in `region = { .. }`"),
+        (HeadKeys::NAMES, true, "above the first table"),
+    ];
+    homes.into_iter().find(|(names, applies, _)| *applies && names.contains(&key)).map(|(.., home)| home)
 }
 
 keys! {
-    Document {
-        version: u32, title: String, about: String, view: Pair<Pair>, follow: String,
-        world: WorldKeys, template: BTreeMap<String, BodyKeys>,
-        body: Vec<BodyKeys>, crowd: Vec<CrowdKeys>, soft_body: Vec<SoftKeys>, fill: Vec<FillKeys>,
-        joint: Vec<JointKeys>, soft_mesh: Vec<MeshKeys>,
-        field: Vec<FieldKeys>, pair_force: Vec<PairForceKeys>, emitter: Vec<EmitterKeys>, sink: Vec<SinkKeys>,
-    }
+    /// The keys that go above the first table.
+    HeadKeys { version: u32, title: String, about: String, view: Pair<Pair>, follow: String }
     WorldKeys {
         gravity: Pair, substeps: u32, tolerance: f32, max_substeps: u32, max_slices: u32, sleeping: bool,
         bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walls: BodyKeys, mutual_gravity: MutualGravityKeys,

@@ -3,10 +3,8 @@
 use std::fmt::{self, Display, Write};
 use std::path::{Path, PathBuf};
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::nesting::MAX_DEPTH;
+use super::advice::{excerpt, likely_decimal_comma};
+use super::document::{Content, Value};
 use crate::error::Error;
 
 /// Why a scene file could not be loaded or saved. It displays as `file:line: field: message`.
@@ -38,30 +36,6 @@ impl SceneError {
             ..Self::new("the text is not UTF-8: save it as that")
         }
     }
-
-    pub(super) fn too_deep(text: &str, offset: usize) -> Self {
-        Self {
-            line: Some(line_at(text.as_bytes(), offset)),
-            ..Self::new(format!("brackets and dotted keys can nest {MAX_DEPTH} deep at most"))
-        }
-    }
-
-    /// Broken syntax has no path, but the key at the start of its line is a good guide.
-    pub(super) fn of_syntax(text: &str, error: &toml::de::Error) -> Self {
-        let line = error.span().map(|span| line_at(text.as_bytes(), span.start));
-        let words = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
-        let is_plain =
-            |key: &&str| key.len() < 64 && key.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
-        let field = words.split_once('=').map(|(key, _)| key.trim()).filter(is_plain).map(str::to_owned);
-        // Word processors put in spaces, quotes and dashes that look like TOML's.
-        let message = match words.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric()) {
-            Some(odd) => {
-                format!("{} (the line has U+{:04X}, which is not ASCII)", error.message(), u32::from(odd))
-            }
-            None => error.message().to_owned(),
-        };
-        Self { file: None, line, field, message }
-    }
 }
 
 impl Display for SceneError {
@@ -85,8 +59,13 @@ impl From<std::io::Error> for SceneError {
     }
 }
 
-fn line_at(text: &[u8], offset: usize) -> usize {
+pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
+/// The way to an entry, such as `body[2]`.
+pub fn field_of_entry(key: &str, index: usize) -> String {
+    format!("{key}[{index}]")
 }
 
 #[derive(Clone, Debug)]
@@ -113,17 +92,23 @@ impl Fault {
         Self { path: vec![Step::Key(key.to_owned())], ..Self::new(message) }
     }
 
-    pub fn locate(mut self, text: &str) -> SceneError {
-        let Ok(document) = DeTable::parse(text) else { return SceneError::new(self.message) };
-        let mut value = &Spanned::new(0..0, DeValue::Table(document.into_inner()));
+    pub fn advised(self, advice: impl Display) -> Self {
+        Self { message: format!("{} ({advice})", self.message), ..self }
+    }
+
+    pub fn locate(mut self, root: Value) -> SceneError {
+        let mut value = root;
         // A missing key leaves the line of its table.
         let reached = self.path.iter().all(|step| {
             let next = match step {
-                Step::Key(key) => value.get_ref().get(key.as_str()),
-                Step::Index(index) => value.get_ref().get(*index),
+                Step::Key(key) => value.get(key),
+                Step::Index(index) => value.items().nth(*index),
             };
             next.inspect(|&next| value = next).is_some()
         });
+        if let Some(comma) = value.decimal_comma() {
+            self = self.advised(likely_decimal_comma(&comma.number));
+        }
         if let Some((field, number)) = self.refused.filter(|_| reached) {
             let mut numbers = Vec::new();
             find_number(value, number, &mut Vec::new(), &mut numbers);
@@ -132,53 +117,49 @@ impl Fault {
             let named = numbers.iter().find(|(path, _)| path.iter().any(is_named));
             if let Some((path, found)) = named.or(numbers.first().filter(|_| numbers.len() == 1)) {
                 self.path.extend_from_slice(path);
-                value = found;
+                value = *found;
             }
         }
         let mut field = String::new();
         for step in &self.path {
             let _ = match step {
-                Step::Key(key) => write!(field, "{}{key}", if field.is_empty() { "" } else { "." }),
+                Step::Key(key) => {
+                    write!(field, "{}{}", if field.is_empty() { "" } else { "." }, excerpt(key))
+                }
                 Step::Index(index) => write!(field, "[{index}]"),
             };
         }
-        let line = Some(line_at(text.as_bytes(), value.span().start));
         SceneError {
             file: None,
-            line,
+            line: Some(value.line()),
             field: Some(field).filter(|field| !field.is_empty()),
             message: self.message,
         }
     }
 }
 
-type Node<'a> = Spanned<DeValue<'a>>;
-
-/// Lists the places under `node` that hold `number`.
+/// Lists the places under `value` that hold `number`.
 fn find_number<'a>(
-    node: &'a Node,
+    value: Value<'a>,
     number: f32,
     path: &mut Vec<Step>,
-    found: &mut Vec<(Vec<Step>, &'a Node<'a>)>,
+    found: &mut Vec<(Vec<Step>, Value<'a>)>,
 ) {
-    let mut enter = |step, child| {
+    let members = value.members().map(|(key, child)| (Step::Key(key.to_owned()), child));
+    for (step, child) in
+        members.chain(value.items().enumerate().map(|(index, child)| (Step::Index(index), child)))
+    {
         path.push(step);
         find_number(child, number, path, found);
         path.pop();
+    }
+    let read = match value.content() {
+        Content::Float(float) => float,
+        Content::Integer(integer) => integer as f32,
+        _ => return,
     };
-    let read = match node.get_ref() {
-        DeValue::Table(table) => {
-            return table.iter().for_each(|(key, child)| enter(Step::Key(key.get_ref().to_string()), child));
-        }
-        DeValue::Array(array) => {
-            return array.iter().enumerate().for_each(|(index, child)| enter(Step::Index(index), child));
-        }
-        DeValue::Float(float) => float.as_str().parse::<f32>().ok(),
-        DeValue::Integer(integer) => integer.as_str().parse().ok(),
-        _ => None,
-    };
-    if found.len() < 64 && read.is_some_and(|read| read == number || read.is_nan() && number.is_nan()) {
-        found.push((path.clone(), node));
+    if found.len() < 64 && (read == number || read.is_nan() && number.is_nan()) {
+        found.push((path.clone(), value));
     }
 }
 
@@ -190,44 +171,20 @@ impl From<Error> for Fault {
     }
 }
 
-impl From<serde_path_to_error::Error<toml::de::Error>> for Fault {
-    fn from(error: serde_path_to_error::Error<toml::de::Error>) -> Self {
-        use serde_path_to_error::Segment;
-        let path = error.path().iter().filter_map(|segment| match segment {
-            Segment::Seq { index } => Some(Step::Index(*index)),
-            Segment::Map { key } => Some(Step::Key(key.clone())),
-            _ => None,
-        });
-        // In the words of the format, where serde's are Rust's.
-        let words = [
-            ("unknown field", "unknown key"),
-            ("unknown variant", "unknown value"),
-            ("expected f32", "expected a number"),
-            ("expected u32", "expected a whole number from 0 to 4294967295"),
-            ("expected u64", "expected a whole number, 0 or more"),
-            ("expected usize", "expected a whole number, 0 or more"),
-            (
-                "type: map, expected a sequence",
-                "type: table, expected a list (write [[name]] for each entry)",
-            ),
-            ("a sequence", "a list"),
-            ("type: sequence", "type: list"),
-        ];
-        let message =
-            words.iter().fold(error.inner().message().to_owned(), |text, (old, new)| text.replace(old, new));
-        Self { path: path.collect(), ..Self::new(message) }
-    }
-}
-
 /// Adds to the front of a fault's path.
 pub trait Under<T> {
     fn under(self, key: &str) -> Result<T, Fault>;
+    fn under_index(self, index: usize) -> Result<T, Fault>;
     fn under_entry(self, key: &str, index: usize) -> Result<T, Fault>;
 }
 
 impl<T, E: Into<Fault>> Under<T> for Result<T, E> {
     fn under(self, key: &str) -> Result<T, Fault> {
         self.map_err(|error| prefixed(error.into(), [Step::Key(key.to_owned())]))
+    }
+
+    fn under_index(self, index: usize) -> Result<T, Fault> {
+        self.map_err(|error| prefixed(error.into(), [Step::Index(index)]))
     }
 
     fn under_entry(self, key: &str, index: usize) -> Result<T, Fault> {

@@ -22,7 +22,8 @@ pub struct SceneInfo {
     pub names: BTreeMap<String, BodyId>,
     /// The joints whose motors are run from the keyboard.
     pub drives: BTreeMap<JointId, Drive>,
-    /// What loaded, but is likely to be a mistake. These are never saved.
+    /// What loaded, but is likely to be a mistake, such as a body outside the bounds. Each reads as
+    /// a [`SceneError`](crate::SceneError) does. There are a few at most, and they are never saved.
     pub warnings: Vec<String>,
 }
 
@@ -34,7 +35,7 @@ impl SceneInfo {
     pub const MAX_PARTS: usize = 4_000_000;
 
     /// The longest scene file, in bytes.
-    pub const MAX_BYTES: usize = 64 << 20;
+    pub const MAX_BYTES: usize = 384 << 20;
 }
 
 impl PartialEq for SceneInfo {

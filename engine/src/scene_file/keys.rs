@@ -1,12 +1,15 @@
 //! The building blocks of entries: tables of optional keys, pairs and words.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::error::Fault;
 
 /// A TOML table whose keys may each be left out.
 pub trait Keys: Sized {
+    /// All that it can have.
+    const NAMES: &[&str];
+
     /// The keys that are given.
     fn given(&self) -> Vec<&'static str>;
 
@@ -35,38 +38,27 @@ pub fn write_key(text: &mut String, key: &str, value: &Option<impl Serialize>) {
 macro_rules! keys {
     ($($(#[$doc:meta])* $Name:ident { $($key:ident: $Type:ty),* $(,)? })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(deny_unknown_fields, remote = "Self")]
+        #[derive(Clone, Default, PartialEq, serde::Serialize)]
         pub struct $Name {
             $(pub $key: Option<$Type>,)*
         }
 
-        impl serde::Serialize for $Name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                Self::serialize(self, serializer)
-            }
-        }
-
-        // The derived code would also take a list, in the order of the fields, and drop the rest.
-        impl<'de> serde::Deserialize<'de> for $Name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                struct Table;
-                impl<'de> serde::de::Visitor<'de> for Table {
-                    type Value = $Name;
-
-                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                        formatter.write_str("a table of keys")
-                    }
-
-                    fn visit_map<M: serde::de::MapAccess<'de>>(self, map: M) -> Result<$Name, M::Error> {
-                        $Name::deserialize(serde::de::value::MapAccessDeserializer::new(map))
+        impl super::read::Read for $Name {
+            fn read(table: super::document::Value) -> Result<Self, super::error::Fault> {
+                let mut keys = Self::default();
+                for (key, value) in super::read::members(table)? {
+                    match key {
+                        $(stringify!($key) => keys.$key = Some(super::read::member(key, value)?),)*
+                        _ => return Err(super::read::unknown_key(key, <Self as super::keys::Keys>::NAMES)),
                     }
                 }
-                deserializer.deserialize_map(Table)
+                Ok(keys)
             }
         }
 
         impl super::keys::Keys for $Name {
+            const NAMES: &[&str] = &[$(stringify!($key)),*];
+
             fn given(&self) -> Vec<&'static str> {
                 [$(self.$key.is_some().then_some(stringify!($key))),*].into_iter().flatten().collect()
             }
@@ -83,14 +75,22 @@ macro_rules! keys {
 }
 pub(super) use keys;
 
-/// Declares the words for the variants of the engine's enums.
+/// Declares the words that a key can hold, and perhaps the engine's enum with the same variants.
 macro_rules! words {
-    ($($Name:ident = $Live:ty { $($Variant:ident),* })*) => {$(
-        #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
+    ($Name:ident { $($Variant:ident = $word:literal),* $(,)? }) => {
+        #[derive(Clone, Copy, PartialEq, serde::Serialize)]
         pub(crate) enum $Name {
-            $($Variant,)*
+            $(#[serde(rename = $word)] $Variant,)*
         }
+
+        impl super::read::Read for $Name {
+            fn read(value: super::document::Value) -> Result<Self, super::error::Fault> {
+                super::read::word(value, &[$($word),*]).map(|index| [$(Self::$Variant),*][index])
+            }
+        }
+    };
+    ($Name:ident for $Live:ty { $($Variant:ident = $word:literal),* $(,)? }) => {
+        super::keys::words! { $Name { $($Variant = $word),* } }
 
         impl From<$Name> for $Live {
             fn from(word: $Name) -> Self {
@@ -104,23 +104,13 @@ macro_rules! words {
                 match live { $(Live::$Variant => Self::$Variant,)* }
             }
         }
-    )*};
+    };
 }
 pub(super) use words;
 
 /// Exactly two values. An array would drop a third, and so read `[0, -9,81]` as `[0, -9]`.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<T>")]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct Pair<T = f32>(pub [T; 2]);
-
-impl<T> TryFrom<Vec<T>> for Pair<T> {
-    type Error = String;
-
-    fn try_from(values: Vec<T>) -> Result<Self, String> {
-        let wrong = |values: Vec<T>| format!("expected two values, but there are {}", values.len());
-        values.try_into().map(Self).map_err(wrong)
-    }
-}
 
 impl From<Vec2> for Pair {
     fn from(vector: Vec2) -> Self {

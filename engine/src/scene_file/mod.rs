@@ -1,17 +1,20 @@
 //! Scene files: worlds as TOML that people can write.
 //!
-//! Text is read into [entries](entries) that refuse unknown keys, and a [loader](load) builds them
-//! through the public API, so a file is checked as a program is. A [fault](error) carries the path
-//! of its key, and only then is the text searched for the line.
+//! Text is parsed into a compact [document](document). From there one [entry](entries) at a time is
+//! [read](read), and a [loader](load) builds it through the public API, so a file is checked as a
+//! program is. A [fault](error) carries the path of its key, which leads to its line.
 
+mod advice;
 mod body;
+mod document;
 mod entries;
 mod error;
 mod info;
 mod keys;
+mod limits;
 mod load;
-mod nesting;
 mod pair_force;
+mod read;
 mod save;
 mod shape;
 
@@ -23,6 +26,7 @@ pub use info::{Drive, SceneInfo};
 
 use crate::World;
 use crate::atomic_file::write_atomically;
+use document::Document;
 
 const VERSION: u32 = 1;
 
@@ -33,15 +37,9 @@ impl World {
     ///
     /// As [`from_scene_toml`](Self::from_scene_toml), and if the file cannot be read.
     pub fn load_scene(path: impl AsRef<Path>) -> Result<(Self, SceneInfo), SceneError> {
-        let read = |path: &Path| {
-            let mut bytes = Vec::new();
-            std::fs::File::open(path)?.take(SceneInfo::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            check_length(bytes.len())?;
-            Self::from_scene_toml(
-                str::from_utf8(&bytes).map_err(|error| SceneError::not_utf8(&bytes, error))?,
-            )
-        };
-        read(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))
+        let path = path.as_ref();
+        let loaded = parse_file(path).and_then(|document| load::load(&document, Some(path)));
+        loaded.map_err(|error| error.in_file(path))
     }
 
     /// The world that the text of a scene file describes.
@@ -63,12 +61,7 @@ impl World {
     ///
     /// At the first mistake in the text, value that a world refuses, or [limit](SceneInfo) passed.
     pub fn from_scene_toml(text: &str) -> Result<(Self, SceneInfo), SceneError> {
-        check_length(text.len())?;
-        if let Some(offset) = nesting::too_deep(text.as_bytes()) {
-            return Err(SceneError::too_deep(text, offset));
-        }
-        let document = toml::de::DeTable::parse(text).map_err(|error| SceneError::of_syntax(text, &error))?;
-        load::load(document).map_err(|fault| fault.locate(text))
+        load::load(&parse(text)?, None)
     }
 
     /// Writes the world as a scene file. If that fails, an old file stays as it was.
@@ -90,8 +83,29 @@ impl World {
     /// If the world or `info` has what a scene file cannot hold, such as too many bodies.
     pub fn to_scene_toml(&self, info: &SceneInfo) -> Result<String, SceneError> {
         let text = save::save(self, info)?;
-        check_length(text.len()).map(|()| text)
+        // What could not be loaded is not saved. The text is never seen, so its lines mean nothing.
+        let within_limits = parse(&text).and_then(|document| {
+            limits::check(document.root()).map_err(|fault| fault.locate(document.root()))
+        });
+        within_limits.map(|()| text).map_err(|error| SceneError::new(error.message))
     }
+}
+
+/// The text is dropped here, before the world takes its memory.
+fn parse_file(path: &Path) -> Result<Document, SceneError> {
+    let file = std::fs::File::open(path)?;
+    let expected = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+    check_length(expected)?;
+    // A pipe has no length to go by.
+    let mut bytes = Vec::with_capacity(expected);
+    file.take(SceneInfo::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    check_length(bytes.len())?;
+    parse(str::from_utf8(&bytes).map_err(|error| SceneError::not_utf8(&bytes, error))?)
+}
+
+fn parse(text: &str) -> Result<Document, SceneError> {
+    check_length(text.len())?;
+    Document::parse(text)
 }
 
 fn check_length(bytes: usize) -> Result<(), SceneError> {

@@ -1,16 +1,14 @@
 //! Pair forces, to and from their keys.
 
 use super::error::{Fault, need};
-use super::keys::{Keys, Pair, keys, set, unless};
+use super::keys::{Keys, Pair, keys, set, unless, words};
 use crate::{Flocking, ForceTable, LennardJones, PairForce, PairLaw, Pairing, SoftRepulsion, World};
 
-#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum LawWord {
-    LennardJones,
-    SoftRepulsion,
-    Table,
-    Flocking,
+words! {
+    LawWord {
+        LennardJones = "lennard_jones", SoftRepulsion = "soft_repulsion", Table = "table",
+        Flocking = "flocking",
+    }
 }
 
 keys! {

@@ -38,13 +38,12 @@ pub fn save(world: &World, info: &SceneInfo) -> Result<String, SceneError> {
 
 fn head(world: &World, info: &SceneInfo, names: &Names) -> String {
     let mut text = String::new();
-    let top = Document {
+    let top = HeadKeys {
         version: Some(VERSION),
         title: info.title.clone(),
         about: info.about.clone(),
         view: info.view.map(corners).filter(|&view| load::corners(view).is_ok()),
         follow: info.follow.and_then(|id| names.get(&id).cloned()),
-        ..Document::default()
     };
     top.write(&mut text);
     text.push_str("\n[world]\n");

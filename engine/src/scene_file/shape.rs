@@ -112,7 +112,9 @@ impl ShapeKeys {
                 Shape::agitator(need(vanes, "vanes")?, need(length, "length")?, need(radius, "radius")?)
             }
             Self { compound: Some(pieces), .. } => Shape::compound(
-                pieces.into_iter().map(|piece| piece.shape(parts)).collect::<Result<Vec<_>, _>>()?,
+                (pieces.into_iter().enumerate())
+                    .map(|(index, piece)| piece.shape(parts).under_index(index))
+                    .collect::<Result<Vec<_>, _>>()?,
             ),
             _ => return Err(Fault::new("write `point = true`, or give another outline")),
         };

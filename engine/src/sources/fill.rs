@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::region::bounds_of;
-use super::{Region, check_template, copy_of};
+use super::{Effort, Region, check_template, copy_of};
 use crate::bodies::Body;
 use crate::error::{Error, check};
 use crate::math::{Aabb, Random, Tree, rotation};
@@ -82,7 +82,9 @@ impl Fill {
     }
 
     /// The places to try. Counting them costs nothing, however many there are.
-    pub(crate) fn places(&self) -> Result<Places, Error> {
+    pub(crate) fn places(&self, effort: &Effort) -> Result<Places, Error> {
+        effort.spend(8 * Effort::PART * (self.template.shape.part_count() + self.region.shape.part_count()));
+        effort.check()?;
         self.region.validate()?;
         check_template(&self.template, self.radii)?;
         check::non_negative("gap", self.gap)?;
@@ -133,21 +135,31 @@ impl Places {
 }
 
 /// A region, ready to be asked about very many discs.
-struct Interior {
+struct Interior<'a> {
     parts: Vec<Convex>,
     tree: Tree,
+    effort: &'a Effort,
 }
 
-impl Interior {
-    fn new(region: &Region) -> Self {
+impl<'a> Interior<'a> {
+    fn new(region: &Region, effort: &'a Effort) -> Self {
         let (parts, mut tree): (Vec<Convex>, _) = (region.parts().collect(), Tree::default());
         tree.rebuild(parts.iter().map(Convex::bounds));
-        Self { parts, tree }
+        Self { parts, tree, effort }
     }
 
     fn one_part_holds(&self, center: Vec2, radius: f32, slack: f32) -> bool {
-        let mut near = self.tree.overlapping(Aabb::around(center, slack));
-        near.any(|part| self.parts[part].nearest(center).distance + radius <= slack)
+        let (area, mut boxes, mut parts) = (Aabb::around(center, slack), 0, 0);
+        let meets = |bounds: &Aabb| {
+            boxes += 1;
+            u32::from(bounds.overlaps(&area))
+        };
+        let holds = self.tree.search(meets).any(|(part, _)| {
+            parts += 1;
+            self.parts[part].nearest(center).distance + radius <= slack
+        });
+        self.effort.spend(boxes + Effort::PART * parts);
+        holds
     }
 
     /// A disc across the seam of two parts is judged by points on its rim.
@@ -166,10 +178,11 @@ impl Fill {
         &self,
         gravity: Vec2,
         most: usize,
+        effort: &Effort,
         is_clear: impl Fn(&Convex, Vec2) -> bool,
     ) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
         let (places, interior, origin) =
-            (self.places()?, Interior::new(&self.region), self.region.position());
+            (self.places(effort)?, Interior::new(&self.region, effort), self.region.position());
         let mut random = Random { state: self.seed };
         let mut parts: Vec<Convex> = turned_parts(&self.template.shape, self.template.angle).collect();
         let slack = FLUSH * places.pitch.min_element();
@@ -185,13 +198,16 @@ impl Fill {
                 leeway => place + leeway * random.fraction().sqrt() * rotation(TAU * random.fraction()),
             };
             let fits = |part: &Convex| {
-                part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))
+                !effort.is_spent()
+                    && part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))
                     && is_clear(&shrunk(part), origin + place)
             };
             parts.iter().all(fits).then_some((origin + place, radius))
         };
-        let planned = places.iter(gravity.cmpgt(Vec2::ZERO)).filter_map(plan);
-        Ok(planned.take(self.limit.unwrap_or(usize::MAX).min(most)).collect())
+        let planned =
+            places.iter(gravity.cmpgt(Vec2::ZERO)).take_while(|_| !effort.is_spent()).filter_map(plan);
+        let planned = planned.take(self.limit.unwrap_or(usize::MAX).min(most)).collect();
+        effort.check().map(|()| planned)
     }
 }
 
@@ -202,4 +218,19 @@ fn shrunk(part: &Convex) -> Convex {
     part.points = center + (part.points - center) * (1.0 - FLUSH);
     part.radius *= 1.0 - FLUSH;
     part
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fill_gives_up_once_its_effort_is_spent() {
+        let thin_vanes = Region::new(Shape::agitator(64, 4000.0, 0.001), Vec2::ZERO, 0.0);
+        let fills = [thin_vanes, Region::circle(Vec2::ZERO, 5.0)].map(|region| {
+            let fill = Fill::new(region, Body::dynamic(Shape::ball(0.6)));
+            fill.plan(Vec2::ZERO, usize::MAX, &Effort::up_to(100_000), |_, _| true)
+        });
+        assert!(matches!(&fills, [Err(Error::Unsupported(_)), Ok(bodies)] if bodies.len() > 40));
+    }
 }

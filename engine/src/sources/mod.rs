@@ -1,10 +1,12 @@
 //! Sources and sinks: bodies that come and go by themselves.
 
+mod effort;
 mod emitter;
 mod fill;
 mod region;
 mod sink;
 
+pub(crate) use effort::Effort;
 pub use emitter::{Emitter, EmitterId};
 pub use fill::{Fill, Lattice};
 pub use region::Region;

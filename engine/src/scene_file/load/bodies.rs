@@ -6,8 +6,8 @@ use crate::scene_file::body::BodyKeys;
 use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, SinkKeys};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, Pair, set};
-use crate::scene_file::shape::ShapeKeys;
-use crate::{Body, Emitter, Fill, Region, Shape, Sink};
+use crate::scene_file::shape::{Parts, ShapeKeys};
+use crate::{Body, BodyId, Emitter, Fill, Region, Shape, Sink};
 
 impl Loader {
     fn region(&mut self, keys: Option<ShapeKeys>) -> Result<Region, Fault> {
@@ -27,7 +27,7 @@ impl Loader {
         self.templates.body(keys, fallback, &mut self.parts).under("body")
     }
 
-    pub(super) fn add_body(&mut self, mut keys: BodyKeys) -> Result<(), Fault> {
+    pub(super) fn add_body(&mut self, mut keys: BodyKeys) -> Result<[BodyId; 1], Fault> {
         let BodyKeys { name, enabled, .. } = keys.take_own();
         // A shape of its own is counted as it is built.
         let copies = usize::from(keys.shape.is_none());
@@ -39,10 +39,10 @@ impl Loader {
         if let Some(name) = name {
             self.info.names.insert(self.new_name(name)?, id);
         }
-        Ok(())
+        Ok([id])
     }
 
-    pub(super) fn add_crowd(&mut self, keys: CrowdKeys) -> Result<(), Fault> {
+    pub(super) fn add_crowd(&mut self, keys: CrowdKeys) -> Result<Vec<BodyId>, Fault> {
         let positions = need(keys.positions, "positions")?;
         let count = positions.len();
         self.count_bodies(count)?;
@@ -71,7 +71,7 @@ impl Loader {
         self.name_group(keys.name, ids)
     }
 
-    pub(super) fn plan_fill(&mut self, keys: FillKeys) -> Result<(Option<String>, Fill), Fault> {
+    fn fill(&mut self, keys: FillKeys) -> Result<Fill, Fault> {
         let radii = keys.radii.map(|Pair(radii)| radii);
         let template = self.template(keys.body, radii.map(|_| Shape::ball(1.0)))?;
         let mut fill = Fill { radii, limit: keys.limit, ..Fill::new(self.region(keys.region)?, template) };
@@ -79,17 +79,25 @@ impl Loader {
         set(&mut fill.gap, keys.gap);
         set(&mut fill.jitter, keys.jitter);
         set(&mut fill.seed, keys.seed);
-        let places = fill.places()?.len();
+        Ok(fill)
+    }
+
+    pub(super) fn count_fill(&mut self, keys: FillKeys) -> Result<(), Fault> {
+        let fill = self.fill(keys)?;
+        let places = fill.places(&self.effort)?.len();
         let most = places.min(fill.limit.unwrap_or(places));
         self.count_bodies(most)?;
         self.parts.count(&fill.template.shape, most)?;
         self.places += places;
-        check::count("places to fill", self.places, Fill::MAX_PLACES)?;
-        Ok((keys.name, fill))
+        Ok(check::count("places to fill", self.places, Fill::MAX_PLACES)?)
     }
 
-    pub(super) fn add_fill(&mut self, (name, fill): (Option<String>, Fill)) -> Result<(), Fault> {
-        let ids = self.world.fill(fill)?;
+    pub(super) fn add_fill(&mut self, mut keys: FillKeys) -> Result<Vec<BodyId>, Fault> {
+        // Its parts have been counted.
+        let (name, counted): (_, Parts) = (keys.name.take(), std::mem::take(&mut self.parts));
+        let fill = self.fill(keys)?;
+        self.parts = counted;
+        let ids = self.world.fill_within(fill, &self.effort)?;
         self.name_group(name, ids)
     }
 

@@ -1,6 +1,7 @@
 //! The entries that act on bodies: joints and fields.
 
 use super::Loader;
+use crate::scene_file::advice::{self, excerpt};
 use crate::scene_file::entries::{FieldKeys, FieldWord, JointKeys, MotorKeys};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, Pair, set};
@@ -74,7 +75,11 @@ impl Loader {
 fn drive(motor: &MotorKeys) -> Result<Option<Drive>, Fault> {
     let key = |name: &Option<String>| {
         let keys = r#""left", "right", "up", "down", or one letter from a to z or digit"#;
-        let unknown = |name| Fault::new(format!("\"{name}\" is not a key that can run a motor: use {keys}"));
+        let unknown = |name: &str| {
+            let guess = Some(advice::for_name(name, Drive::ARROWS)).filter(|guess| !guess.is_empty());
+            let advice = guess.unwrap_or(format!(": use {keys}"));
+            Fault::new(format!("\"{}\" is not a key that can run a motor{advice}", excerpt(name)))
+        };
         name.as_ref().map(|name| Drive::key(name).ok_or_else(|| unknown(name))).transpose()
     };
     match (key(&motor.forward).under("forward")?, key(&motor.backward).under("backward")?, motor.brake) {

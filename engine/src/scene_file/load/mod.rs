@@ -3,20 +3,25 @@
 mod bodies;
 mod forces;
 mod soft;
+mod strays;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use toml::Spanned;
-use toml::de::DeTable;
-
+use super::advice::{self, excerpt};
 use super::body::Templates;
-use super::entries::{Document, WALLS, WorldKeys};
+use super::document::{Content, Document, Value};
+use super::entries::{WALLS, WorldKeys, check_keys};
 use super::error::{Fault, Under, need};
 use super::keys::{Keys, Pair, set};
+use super::pair_force::PairForceKeys;
+use super::read::{Read, optional};
 use super::shape::Parts;
-use super::{SceneInfo, VERSION};
+use super::{SceneError, SceneInfo, VERSION, limits};
 use crate::error::check;
+use crate::sources::Effort;
 use crate::{BodyId, Bounds, JointId, Material, MutualGravity, Settings, Vec2, World};
+use strays::Strays;
 
 struct Loader {
     world: World,
@@ -30,55 +35,88 @@ struct Loader {
     /// The bodies, and the places of fills, that have been asked for so far.
     bodies: usize,
     places: usize,
+    /// What is left for trying those places.
+    effort: Effort,
+    strays: Strays,
 }
 
-pub fn load(document: Spanned<DeTable>) -> Result<(World, SceneInfo), Fault> {
+/// The most [effort](Effort) that all fills may take, which is some seconds of it.
+const MAX_FILL_EFFORT: u64 = 1 << 32;
+
+/// `file` is for the warnings.
+pub fn load(document: &Document, file: Option<&Path>) -> Result<(World, SceneInfo), SceneError> {
+    let root = document.root();
+    let Loader { world, mut info, strays, .. } = build(root).map_err(|fault| fault.locate(root))?;
+    let warnings = strays.into_warnings().chain(doubtful_forces(root));
+    info.warnings =
+        warnings.map(|it| SceneError { file: file.map(Path::to_owned), ..it }.to_string()).collect();
+    Ok((world, info))
+}
+
+fn build(root: Value) -> Result<Loader, Fault> {
     // First of all, as a later version may have other keys.
-    check_version(document.get_ref()).under("version")?;
-    let document: Document = serde_path_to_error::deserialize(toml::de::Deserializer::from(document))?;
-    let view = document.view.map(corners).transpose().under("view")?;
+    check_version(root).under("version")?;
+    limits::check(root)?;
+    check_keys(root)?;
+    let view = optional(root, "view")?.map(corners).transpose().under("view")?;
+    let (title, about) = (optional(root, "title")?, optional(root, "about")?);
     let mut loader = Loader {
-        world: empty_world(document.world.unwrap_or_default()).under("world")?,
-        info: SceneInfo { title: document.title, about: document.about, view, ..SceneInfo::default() },
+        world: empty_world(optional(root, "world")?.unwrap_or_default()).under("world")?,
+        info: SceneInfo { title, about, view, ..SceneInfo::default() },
         templates: Templates::default(),
         groups: BTreeMap::new(),
         joints: Vec::new(),
         parts: Parts::default(),
         bodies: 0,
         places: 0,
+        effort: Effort::up_to(MAX_FILL_EFFORT),
+        strays: Strays::default(),
     };
-    for (name, keys) in document.template.into_iter().flatten() {
-        loader.templates.add(name.clone(), keys, &mut loader.parts).under(&name).under("template")?;
+    for (name, template) in root.get("template").into_iter().flat_map(Value::members) {
+        let add = |keys| loader.templates.add(name.to_owned(), keys, &mut loader.parts);
+        Read::read(template).and_then(add).under(name).under("template")?;
     }
     // What takes few words to ask for is counted before anything is built.
-    let fills = loader.each("fill", document.fill, Loader::plan_fill)?;
-    let soft_bodies = loader.each("soft_body", document.soft_body, Loader::plan_soft_body)?;
-    loader.each("body", document.body, Loader::add_body)?;
-    loader.each("crowd", document.crowd, Loader::add_crowd)?;
-    loader.each("soft_body", Some(soft_bodies), Loader::add_soft_body)?;
-    loader.each("fill", Some(fills), Loader::add_fill)?;
-    loader.joints = loader.each("joint", document.joint, Loader::add_joint)?;
-    loader.each("soft_mesh", document.soft_mesh, Loader::add_mesh)?;
-    loader.each("field", document.field, Loader::add_field)?;
+    loader.each(root, "fill", Loader::count_fill)?;
+    loader.each(root, "soft_body", Loader::count_soft_body)?;
+    loader.spawn_each(root, "body", Loader::add_body)?;
+    loader.spawn_each(root, "crowd", Loader::add_crowd)?;
+    loader.spawn_each(root, "soft_body", Loader::add_soft_body)?;
+    loader.spawn_each(root, "fill", Loader::add_fill)?;
+    loader.joints = loader.each(root, "joint", Loader::add_joint)?;
+    loader.each(root, "soft_mesh", Loader::add_mesh)?;
+    loader.each(root, "field", Loader::add_field)?;
     let pair_forces =
-        loader.each("pair_force", document.pair_force, |loader, keys| keys.force(&loader.world))?;
+        loader.each(root, "pair_force", |loader, keys: PairForceKeys| keys.force(&loader.world))?;
     loader.world.add_pair_forces(pair_forces).under("pair_force")?;
-    loader.each("emitter", document.emitter, Loader::add_emitter)?;
-    loader.each("sink", document.sink, Loader::add_sink)?;
-    loader.info.follow = document.follow.map(|name| loader.find(&name)).transpose().under("follow")?;
-    Ok((loader.world, loader.info))
+    loader.each(root, "emitter", Loader::add_emitter)?;
+    loader.each(root, "sink", Loader::add_sink)?;
+    let follow: Option<String> = optional(root, "follow")?;
+    loader.info.follow = follow.map(|name| loader.find(&name)).transpose().under("follow")?;
+    Ok(loader)
 }
 
-fn check_version(document: &DeTable) -> Result<(), Fault> {
-    let missing = || {
-        Fault::new(format!("a scene file starts with `version = {VERSION}`, a whole number with no quotes"))
-    };
-    let version =
-        document.get("version").and_then(|version| version.get_ref().as_integer()).ok_or_else(missing)?;
-    match u32::from_str_radix(version.as_str(), version.radix()) {
-        Ok(VERSION) => Ok(()),
-        _ => Err(Fault::new(format!("this engine reads version {VERSION}, but the file has {version}"))),
+fn check_version(root: Value) -> Result<(), Fault> {
+    match root.get("version").map(Value::content) {
+        Some(Content::Integer(version)) if version == VERSION.into() => Ok(()),
+        Some(Content::Integer(version)) => {
+            Err(Fault::new(format!("this engine reads version {VERSION}, but the file has {version}")))
+        }
+        _ => Err(Fault::new(format!(
+            "a scene file starts with `version = {VERSION}`, a whole number with no quotes"
+        ))),
     }
+}
+
+/// A table of forces has any length, so a decimal comma in one is no error.
+fn doubtful_forces(root: Value) -> Option<SceneError> {
+    root.items_of("pair_force").enumerate().find_map(|(index, entry)| {
+        let forces = entry
+            .get("forces")
+            .filter(|forces| forces.decimal_comma().is_some_and(|comma| comma.stands_out))?;
+        let fault = Fault::at_key("forces", format!("there are {} values", forces.items().count()));
+        Err::<(), _>(fault).under_entry("pair_force", index).err().map(|fault| fault.locate(root))
+    })
 }
 
 /// The low and the high corner of a box, from any two opposite ones.
@@ -130,14 +168,29 @@ pub(super) fn is_allowed(name: &str) -> bool {
 }
 
 impl Loader {
-    fn each<Entry, Output>(
+    /// Reads the entries under `key` one at a time, as all at once would take far more than the world.
+    fn each<Entry: Read, Output>(
         &mut self,
+        root: Value,
         key: &str,
-        entries: Option<Vec<Entry>>,
-        read: fn(&mut Self, Entry) -> Result<Output, Fault>,
+        add: fn(&mut Self, Entry) -> Result<Output, Fault>,
     ) -> Result<Vec<Output>, Fault> {
-        let entries = entries.into_iter().flatten().enumerate();
-        entries.map(|(index, entry)| read(self, entry).under_entry(key, index)).collect()
+        let entries = root.items_of(key).map(Entry::read).enumerate();
+        entries.map(|(index, keys)| keys.and_then(|keys| add(self, keys)).under_entry(key, index)).collect()
+    }
+
+    /// As [`each`](Self::each), for the entries that make bodies.
+    fn spawn_each<Entry: Read, Ids: AsRef<[BodyId]>>(
+        &mut self,
+        root: Value,
+        key: &str,
+        spawn: fn(&mut Self, Entry) -> Result<Ids, Fault>,
+    ) -> Result<(), Fault> {
+        for (index, entry) in root.items_of(key).enumerate() {
+            let ids = Entry::read(entry).and_then(|keys| spawn(self, keys)).under_entry(key, index)?;
+            self.note_strays((key, index), entry, ids.as_ref());
+        }
+        Ok(())
     }
 
     fn count_bodies(&mut self, count: usize) -> Result<(), Fault> {
@@ -149,17 +202,17 @@ impl Loader {
         if !is_allowed(&name) {
             Err(Fault::at_key("name", format!("a name cannot be empty, hold a `[`, or be \"{WALLS}\"")))
         } else if self.info.names.contains_key(&name) || self.groups.contains_key(&name) {
-            Err(Fault::at_key("name", format!("the name \"{name}\" is used twice")))
+            Err(Fault::at_key("name", format!("the name \"{}\" is used twice", excerpt(&name))))
         } else {
             Ok(name)
         }
     }
 
-    fn name_group(&mut self, name: Option<String>, ids: Vec<BodyId>) -> Result<(), Fault> {
+    fn name_group(&mut self, name: Option<String>, ids: Vec<BodyId>) -> Result<Vec<BodyId>, Fault> {
         if let Some(name) = name {
-            self.groups.insert(self.new_name(name)?, ids);
+            self.groups.insert(self.new_name(name)?, ids.clone());
         }
-        Ok(())
+        Ok(ids)
     }
 
     /// The body called `name`, or `group[index]`.
@@ -167,8 +220,10 @@ impl Loader {
         let member = reference.strip_suffix(']').and_then(|rest| rest.split_once('['));
         let (name, index) = member.unwrap_or((reference, ""));
         if let Some(group) = self.groups.get(name) {
-            let advice =
-                || format!("\"{name}\" has {} bodies: write \"{name}[0]\" for the first", group.len());
+            let advice = || {
+                let name = excerpt(name);
+                format!("\"{name}\" has {} bodies: write \"{name}[0]\" for the first", group.len())
+            };
             return index
                 .parse()
                 .ok()
@@ -177,6 +232,10 @@ impl Loader {
         }
         let id =
             if reference == WALLS { self.world.walls() } else { self.info.names.get(reference).copied() };
-        id.ok_or_else(|| Fault::new(format!("no body is named \"{reference}\"")))
+        id.ok_or_else(|| {
+            let names = self.info.names.keys().chain(self.groups.keys()).map(String::as_str);
+            let guess = advice::for_name(name, names.chain(self.world.walls().map(|_| WALLS)));
+            Fault::new(format!("no body is named \"{}\"{guess}", excerpt(reference)))
+        })
     }
 }

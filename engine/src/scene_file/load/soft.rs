@@ -7,48 +7,15 @@ use crate::scene_file::entries::{MeshKeys, SoftKeys, SoftWord, StayKeys};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, set};
 use crate::soft::{Spawned, Tether};
-use crate::{BodyId, JointId, Shape, SoftBody, Vec2};
+use crate::{BodyId, JointId, SceneInfo, Shape, SoftBody, Vec2};
 
 impl Loader {
-    /// The soft body's form, and the keys that are left.
-    pub(super) fn plan_soft_body(&mut self, mut keys: SoftKeys) -> Result<(SoftBody, SoftKeys), Fault> {
-        let (soft_body, points) = match need(keys.kind.take(), "kind")? {
-            SoftWord::Rope => {
-                let segments = need(keys.segments.take(), "segments")?;
-                let (from, to) = (need(keys.from.take(), "from")?, need(keys.to.take(), "to")?);
-                (SoftBody::rope(from, to, segments), segments.saturating_add(1))
-            }
-            SoftWord::Cloth => {
-                let (columns, rows) =
-                    (need(keys.columns.take(), "columns")?, need(keys.rows.take(), "rows")?);
-                let (corner, spacing) =
-                    (need(keys.corner.take(), "corner")?, need(keys.spacing.take(), "spacing")?);
-                (SoftBody::cloth(corner, [columns, rows], spacing), columns.saturating_mul(rows))
-            }
-            SoftWord::Solid => {
-                let (outline, spacing) =
-                    (need(keys.outline.take(), "outline")?, need(keys.spacing.take(), "spacing")?);
-                check::size("spacing", spacing)?;
-                let corners = outline.iter().map(|&corner| Aabb::around(corner.into(), 0.0));
-                let Aabb { min, max } = corners.fold(Aabb::EMPTY, Aabb::union);
-                let squares = ((max - min).max(Vec2::ZERO) / spacing + 1.0).element_product();
-                // Triangles hold a little more than squares.
-                (SoftBody::solid(outline, spacing), (1.2 * squares) as usize)
-            }
-            SoftWord::Blob => {
-                let points = need(keys.points.take(), "points")?;
-                let (center, radius) =
-                    (need(keys.center.take(), "center")?, need(keys.radius.take(), "radius")?);
-                (SoftBody::blob(center, radius, points), points)
-            }
-        };
-        self.count_bodies(points).map(|()| (soft_body, keys))
+    pub(super) fn count_soft_body(&mut self, mut keys: SoftKeys) -> Result<(), Fault> {
+        self.count_bodies(take_form(&mut keys)?.1)
     }
 
-    pub(super) fn add_soft_body(
-        &mut self,
-        (mut soft_body, mut keys): (SoftBody, SoftKeys),
-    ) -> Result<(), Fault> {
+    pub(super) fn add_soft_body(&mut self, mut keys: SoftKeys) -> Result<Vec<BodyId>, Fault> {
+        let (mut soft_body, counted) = take_form(&mut keys)?;
         let mut point = keys.body.take().unwrap_or_default();
         if point.shape.is_some() {
             return Err(Fault::at_key("shape", "the points of a soft body are balls: give `point_radius`"))
@@ -71,7 +38,13 @@ impl Loader {
         let name = keys.name.take();
         keys.finish("this kind of soft body")?;
         let id = self.world.spawn_soft_body(soft_body)?;
-        self.name_group(name, self.world.soft_body(id)?.points().collect())
+        let points: Vec<BodyId> = self.world.soft_body(id)?.points().collect();
+        // A solid with a winding outline can have many more points than were counted.
+        if points.len() > counted {
+            let bodies = self.world.len() - self.world.walls().iter().count();
+            check::count("bodies in a scene file", bodies, SceneInfo::MAX_BODIES)?;
+        }
+        self.name_group(name, points)
     }
 
     /// A removed point is written as "" and a torn link as -1. Both become stale handles.
@@ -117,4 +90,36 @@ impl Loader {
         let joint = joint.or((number == -1).then(JointId::default));
         joint.ok_or_else(|| Fault::new(format!("there is no joint number {number}")))
     }
+}
+
+/// A soft body of the kind and size that the keys give, and about how many points it has.
+fn take_form(keys: &mut SoftKeys) -> Result<(SoftBody, usize), Fault> {
+    Ok(match need(keys.kind.take(), "kind")? {
+        SoftWord::Rope => {
+            let segments = need(keys.segments.take(), "segments")?;
+            let (from, to) = (need(keys.from.take(), "from")?, need(keys.to.take(), "to")?);
+            (SoftBody::rope(from, to, segments), segments.saturating_add(1))
+        }
+        SoftWord::Cloth => {
+            let (columns, rows) = (need(keys.columns.take(), "columns")?, need(keys.rows.take(), "rows")?);
+            let (corner, spacing) =
+                (need(keys.corner.take(), "corner")?, need(keys.spacing.take(), "spacing")?);
+            (SoftBody::cloth(corner, [columns, rows], spacing), columns.saturating_mul(rows))
+        }
+        SoftWord::Solid => {
+            let (outline, spacing) =
+                (need(keys.outline.take(), "outline")?, need(keys.spacing.take(), "spacing")?);
+            check::size("spacing", spacing)?;
+            let corners = outline.iter().map(|&corner| Aabb::around(corner.into(), 0.0));
+            let Aabb { min, max } = corners.fold(Aabb::EMPTY, Aabb::union);
+            let squares = ((max - min).max(Vec2::ZERO) / spacing + 1.0).element_product();
+            // Triangles hold a little more than squares.
+            (SoftBody::solid(outline, spacing), (1.2 * squares) as usize)
+        }
+        SoftWord::Blob => {
+            let points = need(keys.points.take(), "points")?;
+            let (center, radius) = (need(keys.center.take(), "center")?, need(keys.radius.take(), "radius")?);
+            (SoftBody::blob(center, radius, points), points)
+        }
+    })
 }

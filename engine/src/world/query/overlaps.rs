@@ -158,11 +158,11 @@ impl Query<'_> {
     pub fn is_clear(&self, shape: &Shape, position: impl Into<Vec2>, angle: f32) -> Result<bool, Error> {
         let position = position.into();
         check_placed(shape, position, angle)?;
-        Ok(turned_parts(shape, angle).all(|part| self.is_clear_of(&part, position)))
+        Ok(turned_parts(shape, angle).all(|part| self.is_clear_of(&part, position, drop)))
     }
 
-    /// Whether no body touches a part that is given about `origin`.
-    pub(crate) fn is_clear_of(&self, part: &Convex, origin: Vec2) -> bool {
+    /// Whether no body touches a part that is given about `origin`. `spend` is told the [work](Probe::work).
+    pub(crate) fn is_clear_of(&self, part: &Convex, origin: Vec2, spend: impl Fn(usize)) -> bool {
         let area = part.bounds().moved(origin);
         self.shifts_of(area).all(|shift| {
             let (probe, mut is_clear) = (Probe::over(area.moved(shift)), true);
@@ -172,6 +172,7 @@ impl Query<'_> {
                     probe.stop();
                 }
             });
+            spend(probe.work());
             is_clear
         })
     }

@@ -9,7 +9,7 @@ use super::{Query, World};
 use crate::bodies::{Body, BodyId, Home};
 use crate::error::{Error, check};
 use crate::shape::Shape;
-use crate::sources::Fill;
+use crate::sources::{Effort, Fill};
 
 impl World {
     /// Fills a region with bodies that lie inside it, and returns their handles.
@@ -21,12 +21,19 @@ impl World {
     /// If the region or the template is invalid, a value is out of range, or there would be too
     /// many places, bodies or convex parts.
     pub fn fill(&mut self, fill: Fill) -> Result<Vec<BodyId>, Error> {
+        self.fill_within(fill, &Effort::up_to(u64::MAX))
+    }
+
+    /// As [`fill`](Self::fill), and refused once `effort` is spent.
+    pub(crate) fn fill_within(&mut self, fill: Fill, effort: &Effort) -> Result<Vec<BodyId>, Error> {
         let copies =
             (Self::MAX_PARTS - self.store.total_parts()).checked_div(fill.template.shape.part_count());
         let room = (Self::MAX_BODIES - self.len()).min(copies.unwrap_or(usize::MAX));
         let others = self.in_the_way_of(&fill.template);
         // One more than there is room for is enough to be refused.
-        let bodies = fill.plan(self.gravity(), room + 1, |part, at| others.is_clear_of(part, at))?;
+        let bodies = fill.plan(self.gravity(), room + 1, effort, |part, at| {
+            others.is_clear_of(part, at, |work| effort.spend(work))
+        })?;
         check::count("bodies", self.len() + bodies.len(), Self::MAX_BODIES)?;
         self.spawn_all(bodies.into_iter().map(|(position, radius)| {
             let body = fill.template.clone().position(position);

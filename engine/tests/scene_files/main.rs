@@ -1,8 +1,13 @@
 //! Scene files: loading, saving, and the messages for mistakes.
 
-use shingle::{Body, Combine, Field, Filter, MutualGravity, SceneError, SceneInfo, Shape, Vec2, World};
+mod messages;
+mod syntax;
 
-const EVERYTHING: &str = include_str!("fixtures/everything.toml");
+use shingle::{
+    Body, Combine, Field, Filter, Motor, MutualGravity, SceneError, SceneInfo, Shape, Vec2, World,
+};
+
+const EVERYTHING: &str = include_str!("../fixtures/everything.toml");
 
 fn run(world: &mut World, steps: usize) {
     (0..steps).for_each(|_| world.step(1.0 / 60.0).unwrap());
@@ -57,6 +62,7 @@ fn every_example_runs() {
         run(&mut world, 30);
         assert!(
             info.title.is_some()
+                && info.warnings.is_empty()
                 && world.totals().kinetic_energy > 0.0
                 && world.bodies_set_aside().count() == 0
         );
@@ -165,6 +171,12 @@ fn a_mistake_is_named_with_its_line_and_field() {
             "field[0].softening",
             "not apply",
         ),
+        (
+            "[[body]]\nshape.compound = [\n{ ball = 1 },\n{ ball = 0 },\n]".into(),
+            5,
+            "body[0].shape.compound[1].ball",
+            "but is 0",
+        ),
         ("[[crowd]]\nradii = [1]\npositions = [[0, 0], [2, 0]]".into(), 3, "crowd[0].radii", "2 positions"),
     ];
     for (lines, line, field, words) in cases {
@@ -211,7 +223,30 @@ fn a_file_that_asks_too_much_is_refused() {
     ] {
         assert!(refusal(&lines).message.starts_with("too many"), "{lines}");
     }
-    assert!(refusal(&" ".repeat(SceneInfo::MAX_BYTES)).message.contains("64 MiB"));
+    let huge = tempfile::NamedTempFile::new().unwrap();
+    huge.as_file().set_len(SceneInfo::MAX_BYTES as u64 + 1).unwrap();
+    assert!(World::load_scene(huge.path()).unwrap_err().message.contains("384 MiB"));
+}
+
+#[test]
+fn what_would_take_long_to_build_is_refused_with_its_cause() {
+    for (lines, field, words) in [
+        (
+            "[[body]]\nshape.regular = { sides = 2048, radius = 9 }\n".repeat(600),
+            "body[512]",
+            "large polygons",
+        ),
+        (format!("[[body]]\nshape.compound = [{}]", "{},".repeat(Shape::MAX_PARTS + 1)), "body[0]", "pieces"),
+        (
+            format!("[[crowd]]\npositions = [{}]", "0,".repeat(SceneInfo::MAX_BODIES + 1)),
+            "crowd",
+            "many bodies",
+        ),
+        (format!("view = [{}]", "0,".repeat((1 << 22) + 1)), "view", "values in a list"),
+    ] {
+        let error = refusal(&lines);
+        assert!(error.field.as_ref().unwrap().starts_with(field) && error.message.contains(words), "{error}");
+    }
 }
 
 #[test]
@@ -338,6 +373,24 @@ fn what_an_app_is_told_survives_saving() {
 }
 
 #[test]
+fn a_driven_motor_keeps_its_rating_while_it_is_stopped() {
+    let (mut world, info) = World::from_scene_toml(CART).unwrap();
+    let (rating, stopped) = (Some(Motor::new(-20.0, 50.0)), Some(Motor::new(0.0, 0.0)));
+    let id = *info.drives.keys().next().unwrap();
+    world.edit_joint(id, |joint| joint.motor = stopped).unwrap();
+    let motors = |(world, info): (World, SceneInfo)| {
+        let joint = world.joints().next().unwrap();
+        (joint.joint().motor, info.drives[&joint.id()].motor)
+    };
+
+    assert_eq!(
+        motors(World::from_scene_toml(&world.to_scene_toml(&info).unwrap()).unwrap()),
+        (rating, rating)
+    );
+    assert_eq!(motors(World::restore_with_info(&world.snapshot_with(&info)).unwrap()), (stopped, rating));
+}
+
+#[test]
 fn a_snapshot_keeps_the_info_beside_the_same_world() {
     let (world, mut info) = World::from_scene_toml(CART).unwrap();
     (info.title, info.view) = (Some("Cart".into()), Some([Vec2::ZERO, Vec2::ONE]));
@@ -347,7 +400,7 @@ fn a_snapshot_keeps_the_info_beside_the_same_world() {
     let (copy, kept) = World::load_snapshot_with_info(&path).unwrap();
     assert_eq!((copy.snapshot(), kept), (world.snapshot(), info));
     assert_eq!(World::load_snapshot(&path).unwrap().snapshot(), world.snapshot());
-    for plain in [&world.snapshot()[..], include_bytes!("fixtures/version-1.snapshot")] {
+    for plain in [&world.snapshot()[..], include_bytes!("../fixtures/version-1.snapshot")] {
         assert_eq!(World::restore_with_info(plain).unwrap().1, SceneInfo::default());
     }
 }
