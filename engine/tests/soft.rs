@@ -1,5 +1,7 @@
 //! Soft bodies, against geometry, statics and conservation laws.
 
+use std::collections::BTreeMap;
+
 use shingle::*;
 
 const DT: f32 = 1.0 / 60.0;
@@ -466,4 +468,64 @@ fn a_light_blob_floats_and_keeps_the_water_out() {
     let ring = ring(&world, blob);
     assert_eq!(world.particles().filter(|particle| is_inside(&ring, particle.position)).count(), 0);
     assert!(fullness(&world, blob) > 0.9);
+}
+
+type Copies = (BTreeMap<BodyId, BodyId>, BTreeMap<JointId, JointId>);
+
+/// Copies the points of a soft body, and the joints between them.
+fn copy_parts(from: &World, soft: SoftBodyRef, into: &mut World) -> Copies {
+    let copy_point = |id| (id, into.spawn(from.body(id).unwrap().to_body()).unwrap());
+    let points: BTreeMap<_, _> = soft.points().map(copy_point).collect();
+    let copy_joint = |id| {
+        let joint = from.joint(id).unwrap();
+        let (first, second) = joint.bodies();
+        (id, into.join(points[&first], points[&second.unwrap()], *joint.joint()).unwrap())
+    };
+    let joints = soft.links().chain(soft.stays()).map(copy_joint).collect();
+    (points, joints)
+}
+
+fn copy_soft(soft: SoftBodyRef, (points, joints): &Copies, into: &mut World) -> Result<SoftBodyId, Error> {
+    into.copy_soft_body(soft, |id| points.get(&id).copied(), |id| joints.get(&id).copied())
+}
+
+#[test]
+fn a_copy_in_another_world_behaves_as_its_original() {
+    let rope = SoftBody::rope([0.0, 6.0], [4.0, 6.0], 20).pin([0.0, 6.0]);
+    for soft in [rope, SoftBody::blob([0.0, 2.0], 1.0, 20).inflation(1.2).user_data(7)] {
+        let (mut first, mut second) = (floored(10.0), floored(10.0));
+        // Handles then differ between the worlds.
+        second.spawn(Body::fixed(Shape::ball(1.0)).position([50.0, 50.0])).unwrap();
+        let id = first.spawn_soft_body(soft).unwrap();
+        let copies = copy_parts(&first, first.soft_body(id).unwrap(), &mut second);
+        let copy = copy_soft(first.soft_body(id).unwrap(), &copies, &mut second).unwrap();
+        let facts = |soft: SoftBodyRef| {
+            (soft.kind(), soft.rest_area(), soft.user_data(), soft.is_torn(), soft.stays().count())
+        };
+        for world in [&mut first, &mut second] {
+            run(world, 45);
+        }
+
+        assert_eq!(facts(second.soft_body(copy).unwrap()), facts(first.soft_body(id).unwrap()));
+        let gaps = ring(&first, id).into_iter().zip(ring(&second, copy)).map(|(a, b)| a.distance(b));
+        let widest = gaps.reduce(f32::max).unwrap();
+        assert!(widest < 0.01, "{widest}");
+    }
+}
+
+#[test]
+fn a_copy_needs_points_of_its_own_and_is_torn_where_a_link_is_missing() {
+    let (mut first, mut second) = (world(0.0), world(0.0));
+    let id = first.spawn_soft_body(SoftBody::blob([0.0, 0.0], 1.0, 12)).unwrap();
+    let blob = first.soft_body(id).unwrap();
+    let is_refused =
+        |copy: Result<_, Error>| copy.is_err_and(|it| it.to_string().contains("points of its own"));
+    assert!(is_refused(copy_soft(blob, &Copies::default(), &mut second)));
+
+    let mut copies = copy_parts(&first, blob, &mut second);
+    copies.1.pop_first();
+    let copy = copy_soft(blob, &copies, &mut second).unwrap();
+    assert!(second.soft_body(copy).unwrap().is_torn());
+    assert!(is_refused(copy_soft(blob, &copies, &mut second)));
+    assert_eq!(second.soft_bodies().count(), 1);
 }
