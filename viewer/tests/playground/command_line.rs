@@ -148,6 +148,7 @@ position = [0, -1]
 [[joint]]
 kind = "distance"
 bodies = ["bob"]
+at = [0, 0]
 "#;
 
 #[test]

@@ -131,6 +131,8 @@ impl Player {
     /// Clicks a button or a row of a window, and scrolls the inspector to it if need be.
     #[track_caller]
     fn click_labelled(&mut self, label: &str) {
+        // A new dialog takes a frame to find its place.
+        self.sync();
         let place = |app: &App| app.find_labelled(label).unwrap_or_else(|| panic!("there is no `{label}`"));
         if self
             .app
