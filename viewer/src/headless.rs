@@ -1,5 +1,6 @@
 //! Running with no window.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -14,12 +15,8 @@ use crate::options::Options;
 /// Takes the steps, writes what was asked for, and sums up on standard error.
 pub fn run(mut session: Session, options: &Options) -> Result<()> {
     session.info().warnings.iter().for_each(|warning| eprintln!("Warning: {warning}"));
-    let Options { png, gif, xyz, csv, snapshot, toml, series, .. } = options;
-    let piped = [png, gif, xyz, csv, snapshot, toml, series]
-        .into_iter()
-        .flatten()
-        .filter(|it| Output::is_standard(it));
-    ensure!(piped.count() < 2, "only one file can go to standard output");
+    check_names(options)?;
+    let Options { png, csv, snapshot, toml, .. } = options;
     let mut studio = Studio::new(&mut session, options);
     hold_keys(&mut session, &studio.frame, &options.hold)?;
 
@@ -58,6 +55,28 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
         world.time(),
         world.state_hash(),
     );
+    Ok(())
+}
+
+/// Refuses outputs that would overwrite each other, or put something else in place of the scene.
+fn check_names(options: &Options) -> Result<()> {
+    let Options { file, png, gif, xyz, csv, snapshot, toml, series, vtk, frames, .. } = options;
+    let piped = [png, gif, xyz, csv, snapshot, toml, series].into_iter().flatten();
+    ensure!(
+        piped.filter(|it| Output::is_standard(it)).count() < 2,
+        "only one file can go to standard output"
+    );
+    ensure!(!frames.as_deref().is_some_and(Output::is_standard), "--frames needs a folder");
+    let is_stream = |path: &Path| Output::is_standard(path) || path.metadata().is_ok_and(|it| !it.is_file());
+    for scenes in [[snapshot, toml], [file, &None]] {
+        let mut seen = HashSet::new();
+        for path in
+            [png, gif, xyz, csv, series, vtk].into_iter().chain(scenes).flatten().filter(|it| !is_stream(it))
+        {
+            let is_new = seen.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?);
+            ensure!(is_new, "{} is named twice, so one file would replace the other", path.display());
+        }
+    }
     Ok(())
 }
 

@@ -220,7 +220,7 @@ impl Knobs {
             ) => format!("{scale:.2}×"),
             (Knob::Tolerance, share) => format!("{:.2}%", 100.0 * share),
             (Knob::WorkCap | Knob::Rules, count) => format!("{count}"),
-            (Knob::BallSize, radius @ ..0.1) => format!("{radius:.3}"),
+            (Knob::BallSize | Knob::Gravity, small @ ..0.1) => crate::measures::brief(small),
             (_, value) => format!("{value:.2}"),
         }
     }

@@ -3,6 +3,7 @@
 //! The simulation and the interface each have one, and neither waits for the other. The window's
 //! thread is a third, which only passes events in and pictures out, and so never misses a click.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -61,7 +62,7 @@ pub struct Live {
     calls: Sender<Call>,
     pictures: Arc<Mailbox<Canvas>>,
     is_asking: Arc<AtomicBool>,
-    simulation: JoinHandle<Session>,
+    simulation: JoinHandle<(Session, thread::Result<()>)>,
     interface: JoinHandle<()>,
 }
 
@@ -82,7 +83,11 @@ impl Live {
         let is_asking = Arc::new(AtomicBool::new(false));
         let simulation = {
             let (frames, calls, is_asking) = (frames.clone(), calls.clone(), is_asking.clone());
-            move || simulate(session, &orders, &frames, &calls, &is_asking)
+            move || {
+                let run = || simulate(&mut session, &orders, &frames, &calls, &is_asking);
+                let outcome = catch_unwind(AssertUnwindSafe(run));
+                (session, outcome)
+            }
         };
         let interface = {
             let pictures = pictures.clone();
@@ -116,24 +121,26 @@ impl Live {
 
     /// Stops, once every event has had its effect: a save is never cut short, nor a recording.
     pub fn stop(self) -> Result<()> {
-        self.finish()?.stop_recording()
+        self.stop_after(|_| Ok(()))
     }
 
-    /// Stops likewise, and hands back the session, whose recording may still be running.
-    pub fn finish(self) -> Result<Session> {
+    /// Stops likewise, and lends the session for a last look, even after a crash.
+    pub fn stop_after(self, last_look: impl FnOnce(&Session) -> Result<()>) -> Result<()> {
+        let crash = |_| anyhow!("the playground crashed");
         self.calls.send(Call::Stop).ok();
         let interface = self.interface.join();
-        interface.and(self.simulation.join()).map_err(|_| anyhow!("the playground crashed"))
+        let (mut session, simulation) = self.simulation.join().map_err(crash)?;
+        last_look(&session).and(session.stop_recording()).and(interface.and(simulation).map_err(crash))
     }
 }
 
 fn simulate(
-    mut session: Session,
+    session: &mut Session,
     commands: &Receiver<Command>,
     frames: &Mailbox<Frame>,
     calls: &Sender<Call>,
     is_asking: &AtomicBool,
-) -> Session {
+) {
     let (mut frame, mut due, mut outdated) = (Frame::default(), Instant::now(), true);
     loop {
         let (started, mut batch) = (Instant::now(), Vec::<Command>::new());
@@ -149,7 +156,7 @@ fn simulate(
         outdated |= !batch.is_empty();
         batch.into_iter().for_each(|command| session.apply(command));
         if end == TryRecvError::Disconnected || session.has_quit() {
-            return session;
+            return;
         }
         outdated |= session.tick();
         is_asking.store(session.is_asking(), Ordering::Relaxed);

@@ -65,13 +65,14 @@ fn play(mut session: Session, options: &Options) -> Result<()> {
     let live = Live::start(session, app, options.fit)?;
     // The window comes last, so that it is polled from the moment that it can be clicked.
     let outcome = window::run(options.size, &live);
-    let mut session = live.finish()?;
-    let rescued = if session.has_unsaved_work() && !session.has_quit() { rescue(&session) } else { Ok(()) };
-    session.stop_recording().and(rescued).and(outcome)
+    live.stop_after(rescue).and(outcome)
 }
 
 /// Keeps the work of a user who could not be asked.
 fn rescue(session: &Session) -> Result<()> {
+    if session.has_quit() || !session.shows_unsaved_work() {
+        return Ok(());
+    }
     let (folder, now) = (own_folder()?, SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
     std::fs::create_dir_all(&folder)
         .with_context(|| format!("cannot keep your work in {}", folder.display()))?;

@@ -53,14 +53,14 @@ pub struct Report {
     pub score: Option<Score>,
     /// The latest thing that the user should know.
     pub message: Option<Message>,
-    /// What would drop unsaved work, and waits for a save, a [`Discard`](crate::Command::Discard)
-    /// or a [`Stay`](crate::Command::Stay). It reads on from "before".
+    /// A question about unsaved work, which waits for a save, a [`Discard`](crate::Command::Discard)
+    /// or a [`Stay`](crate::Command::Stay).
     pub question: Option<String>,
     /// Whether there is work that no file holds.
     pub unsaved: bool,
     /// The file that the world was opened from, or last saved to.
     pub file: Option<PathBuf>,
-    /// Whether that file is just as this session wrote it, so that a save replaces nobody's text.
+    /// Whether that file is just as this session wrote it, so that a save loses nothing.
     pub owns_file: bool,
     /// What the timeline holds.
     pub past: Past,

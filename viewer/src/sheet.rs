@@ -64,6 +64,8 @@ pub(crate) enum Value {
 pub struct Edit {
     pub(crate) property: Property,
     pub(crate) change: Change,
+    /// The edits of one drag share a number, and are undone together.
+    pub(crate) gesture: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,11 +83,4 @@ pub(crate) enum Change {
     Flag(bool),
     Whole(u32),
     Text(String),
-}
-
-impl Edit {
-    pub(crate) fn is_outdated_by(&self, next: &Self) -> bool {
-        let axis = |edit: &Self| if let Change::Component(axis, _) = edit.change { axis } else { 0 };
-        self.property == next.property && axis(self) == axis(next)
-    }
 }

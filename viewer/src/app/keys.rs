@@ -4,7 +4,7 @@ use shingle::scenes::Role;
 
 use super::{App, Key, UI_SCALES};
 use crate::ui::{Dialog, Layout};
-use crate::{Colouring, Command, Control, Session};
+use crate::{Colouring, Command, Control, Session, Tool};
 
 impl App {
     pub(super) fn is_held(&self, key: Key) -> bool {
@@ -33,7 +33,8 @@ impl App {
             Key::Enter if !self.outline.is_empty() => self.close_outline(),
             Key::Backspace if !self.outline.is_empty() => _ = self.outline.pop(),
             Key::Delete | Key::Backspace if self.frame.report.selected > 0 => self.activate(Control::Delete),
-            Key::Delete => self.activate(Control::Clear),
+            // A second press, after a delete, must not take all the rest.
+            Key::Delete if self.state.tool != Tool::Select => self.activate(Control::Clear),
             Key::Escape => {
                 self.message_since = None;
                 if !self.abandon_stroke() {
@@ -102,7 +103,6 @@ impl App {
         let (layout, middle, report) = (self.state.layout, self.camera.viewport.centre(), &self.frame.report);
         let rescaled = |scale: Option<f32>| Layout { scale: scale.unwrap_or(layout.scale), ..layout };
         match letter.to_ascii_lowercase() {
-            'd' if report.question.is_some() && !is_repeat => self.commands.push(Command::Discard),
             _ if report.question.is_some() => {}
             '+' | '=' => self.zoom(1.0, middle),
             '-' => self.zoom(-1.0, middle),
@@ -128,14 +128,15 @@ impl App {
                 self.state.dialog = None;
                 self.commands.push(Command::AskToQuit);
             }
+            'd' if self.frame.report.question.is_some() => self.commands.push(Command::Discard),
             'a' | 'z' | 'y' if self.is_typing() => self.gui.shortcut(letter),
             's' | 'o' => Control::shortcut(letter).into_iter().for_each(|control| self.activate(control)),
             _ if self.is_typing() || self.is_in_dialog() => {}
             'a' => {
-                self.activate(Control::Tool(crate::Tool::Select));
+                self.activate(Control::Tool(Tool::Select));
                 self.commands.push(Command::SelectAll);
             }
-            'x' => self.commands.extend([Command::Copy, Command::Delete]),
+            'x' => self.commands.push(Command::Cut),
             'z' if self.is_held(Key::Shift) => self.activate(Control::Redo),
             _ => Control::shortcut(letter).into_iter().for_each(|control| self.activate(control)),
         }

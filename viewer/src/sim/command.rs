@@ -72,6 +72,8 @@ pub enum Command {
     Edit(Edit),
     /// Keeps the selection, to paste.
     Copy,
+    /// Keeps it likewise, and removes it.
+    Cut,
     /// Adds what was copied, around a point.
     Paste(Vec2),
     /// Adds a copy of the selection beside it.
@@ -96,7 +98,7 @@ impl Command {
         match (self, next) {
             (Self::Scrub(_), Self::Scrub(_)) => true,
             (Self::Drag(stroke), Self::Drag(_)) => stroke.tool == Tool::Select,
-            (Self::Edit(edit), Self::Edit(next)) => edit.is_outdated_by(next),
+            (Self::Edit(edit), Self::Edit(next)) => edit.gesture == next.gesture,
             _ => false,
         }
     }

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::capture::Exposure;
-use super::setup::Setup;
+use super::setup::{Lineage, Setup};
 use super::undo::Streak;
 use super::{Session, Source};
 use crate::export;
@@ -38,11 +38,6 @@ impl Document {
 
     pub fn path(&self) -> Option<&Path> {
         if let Source::File(path) = &self.source { Some(path) } else { None }
-    }
-
-    /// Whether its file is just as this session wrote it.
-    pub fn is_own(&self) -> bool {
-        self.was_written && self.stamp == self.present_stamp()
     }
 
     fn present_stamp(&self) -> Option<Stamp> {
@@ -76,23 +71,39 @@ impl Files {
         Ok((Self { documents: vec![document], waiting: None, has_quit: false, ticks: 0, seen: None }, setup))
     }
 
-    pub fn question(&self) -> Option<String> {
-        Some(match self.waiting.as_ref()? {
-            Intent::Quit => "you quit".into(),
-            Intent::Open(_, document) => format!("{} opens", document.source.title()),
-            Intent::Reload(_) => "the changed file is loaded".into(),
-        })
-    }
-
     pub fn drop_question(&mut self) {
         self.waiting = None;
     }
 }
 
 impl Session {
-    /// Whether the world holds work that no file does. Play, such as a throw, is not work.
+    /// Whether there is work that no file holds. Play, such as a throw, is not work.
     pub fn has_unsaved_work(&self) -> bool {
-        ![0, self.document().saved].contains(&self.setup.lineage.revision)
+        self.setup.lineage.work != self.document().saved
+    }
+
+    /// Whether that work is in the world, and not just where undo would bring it back from.
+    pub fn shows_unsaved_work(&self) -> bool {
+        self.has_unsaved_work() && self.setup.lineage.work == self.setup.lineage.revision
+    }
+
+    /// Whether a save can replace the open file and lose nothing that is in it.
+    pub(super) fn owns_file(&self) -> bool {
+        let (document, lineage) = (self.document(), self.setup.lineage);
+        let is_later = [lineage.work, document.saved].contains(&lineage.revision);
+        is_later && document.was_written && document.stamp == document.present_stamp()
+    }
+
+    pub(super) fn question(&self) -> Option<String> {
+        let deed = match self.files.waiting.as_ref()? {
+            Intent::Quit => "you quit".into(),
+            Intent::Open(_, document) => format!("{} opens", document.source.title()),
+            Intent::Reload(_) => "the changed file is loaded".into(),
+        };
+        Some(match self.shows_unsaved_work() {
+            true => format!("Save your work before {deed}?"),
+            false => format!("Undo still holds work that is not saved. Cancel to get it back before {deed}."),
+        })
     }
 
     /// Whether a [question](crate::Report::question) waits. Time stands still meanwhile.
@@ -136,13 +147,20 @@ impl Session {
             Some(Intent::Quit) => self.files.has_quit = true,
             Some(Intent::Open(setup, document)) => {
                 self.replace(*setup, None);
-                self.setup.lineage.document = self.files.documents.len();
+                self.setup.lineage = Lineage {
+                    document: self.files.documents.len(),
+                    revision: 0,
+                    work: 0,
+                    ..self.setup.lineage
+                };
                 self.files.documents.push(document);
                 self.greet();
             }
             Some(Intent::Reload(setup)) => {
                 self.opened += usize::from(setup.info.view != self.setup.info.view);
                 self.replace(*setup, None);
+                self.revise();
+                self.document_mut().saved = self.setup.lineage.revision;
                 self.announce(format!("Reloaded {}", self.document().source.title()));
             }
             None => {}
@@ -168,6 +186,17 @@ impl Session {
 
     pub(super) fn reset(&mut self) -> Result<()> {
         self.replace(Setup::load(&self.document().source)?, Some(Streak::Reset));
+        self.setup.lineage.revision = self.document().saved;
+        if self.has_unsaved_work() {
+            self.say("Reset. Undo (U) brings your work back, and the timeline rewinds it".into(), false);
+        }
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self) -> Result<()> {
+        self.replace(self.setup.cleared()?, Some(Streak::Clear));
+        self.setup.lineage.revision = self.undo.next_number();
+        self.say("Cleared. Undo (U) brings everything back".into(), false);
         Ok(())
     }
 
@@ -178,6 +207,7 @@ impl Session {
         // A table does not open again.
         if export::ending(path) != "csv" {
             let (saved, source) = (self.setup.lineage.revision, Source::File(path.to_owned()));
+            self.setup.lineage.work = saved;
             *self.document_mut() = Document { saved, was_written: true, ..Document::new(source) };
             // What was saved is now the open file, whatever an editor had made of another.
             self.files.waiting.take_if(|intent| matches!(intent, Intent::Reload(_)));
@@ -208,10 +238,10 @@ impl Session {
         if !is_still || stamp.is_none() || stamp == self.document().stamp {
             return false;
         }
-        let (had_unsaved_work, source) = (self.has_unsaved_work(), self.document().source.clone());
-        let loaded = Setup::load(&source);
-        *self.document_mut() = Document { stamp, ..Document::new(source) };
-        let outcome = loaded.map(|setup| self.intend(Intent::Reload(Box::new(setup)), had_unsaved_work));
+        let document = self.document_mut();
+        (document.stamp, document.was_written) = (stamp, false);
+        let outcome =
+            Setup::load(&document.source).map(|setup| self.intend(Intent::Reload(Box::new(setup)), true));
         self.note(outcome);
         true
     }

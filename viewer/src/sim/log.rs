@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use shingle::{BodyId, Vec2, World};
+use shingle::{BodyId, World};
 
 use super::setup::Setup;
 use crate::camera::round_up;
@@ -145,13 +145,14 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
 /// A few fast bodies would squeeze the rest into one bin, so the last holds all beyond three times the RMS.
 fn histogram(world: &World) -> Vec<Bin> {
     let bodies = world.columns();
-    let speeds = || bodies.velocity_x.iter().zip(bodies.velocity_y).map(|(&x, &y)| Vec2::new(x, y).length());
-    let mean_square =
-        speeds().map(|speed| f64::from(speed).powi(2)).sum::<f64>() / bodies.len().max(1) as f64;
-    let width = round_up((3.0 * mean_square.sqrt() as f32).max(1e-6) / BINS as f32);
+    // In single precision, the square of a wild speed would overflow.
+    let velocities = || bodies.velocity_x.iter().zip(bodies.velocity_y);
+    let squares = || velocities().map(|(&x, &y)| f64::from(x).powi(2) + f64::from(y).powi(2));
+    let typical = (squares().sum::<f64>() / bodies.len().max(1) as f64).sqrt();
+    let width = round_up((3.0 * typical).clamp(1e-6, 1e30) as f32 / BINS as f32);
     let mut bins: Vec<_> =
         (0..BINS).map(|bin| Bin { speeds: [bin, bin + 1].map(|it| it as f32 * width), bodies: 0 }).collect();
-    for speed in speeds() {
+    for speed in squares().map(|square| square.sqrt() as f32) {
         let bin = &mut bins[((speed / width) as usize).min(BINS - 1)];
         (bin.bodies, bin.speeds[1]) = (bin.bodies + 1, bin.speeds[1].max(speed));
     }

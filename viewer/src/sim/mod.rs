@@ -42,7 +42,7 @@ use selection::Selection;
 use setup::Setup;
 use timeline::Timeline;
 use tracker::Tracker;
-use undo::{Checkpoint, Streak, Undo};
+use undo::{Checkpoint, Undo};
 
 /// A world, its past, and what the user is doing to it.
 #[derive(Debug)]
@@ -139,7 +139,7 @@ impl Session {
             Stay => self.files.drop_question(),
             Save(path) => self.save(&path)?,
             Reset => self.reset()?,
-            Clear => self.replace(self.setup.cleared()?, Some(Streak::Clear)),
+            Clear => self.clear()?,
 
             Checkpoint => self.keep(self.checkpoint(), None),
             Undo => self.undo(),
@@ -177,6 +177,7 @@ impl Session {
             BringJoined(with_joined) => self.selection.bring_joined(with_joined, &self.setup.world),
             Edit(edit) => self.edit_property(&edit)?,
             Copy => self.copy()?,
+            Cut => self.copy().and_then(|()| self.delete())?,
             Paste(point) => self.paste(point)?,
             Duplicate => self.duplicate()?,
             Delete => self.delete()?,

@@ -22,8 +22,10 @@ pub(super) struct Lineage {
     pub document: usize,
     /// Tells it from the worlds before a reset.
     pub run: u64,
-    /// The number of the last piece of work on it, or zero if there is none.
+    /// Names what it holds: the last piece of work on it, or zero if it is as it was opened.
     pub revision: u64,
+    /// The revision of the user's last work. After a reset, a clear or a scrub, only undo has that.
+    pub work: u64,
 }
 
 #[derive(Clone, Debug)]

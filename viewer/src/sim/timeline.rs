@@ -195,8 +195,7 @@ impl Session {
         let moment = &moments[moments.partition_point(|it| it.time <= time + half_step).saturating_sub(1)];
         let (world, info) = World::restore_with_info(&moment.snapshot)?;
         let mut setup = moment.rest.clone();
-        // Work that was done later is still unsaved, as undo brings it back.
-        (setup.world, setup.info, setup.lineage) = (world, info, self.setup.lineage);
+        (setup.world, setup.info, setup.lineage.work) = (world, info, self.setup.lineage.work);
         moment.hand.map_or(Ok(()), |hand| hand.let_go(&mut setup))?;
         let steps = ((time.min(moment.reach) - moment.time) / f64::from(Self::STEP)).round() as usize;
         if steps <= REPLAY_STEPS.min(REPLAY_WORK / setup.world.len().max(1)) {

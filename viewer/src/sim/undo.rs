@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::Session;
 use super::selection::Thing;
 use super::setup::{Lineage, Setup};
-use crate::sheet::Property;
 
 /// Undo keeps at most this many worlds, with at most this many bodies in all. It always keeps one.
 const DEPTH: usize = 200;
@@ -27,8 +26,8 @@ pub(super) enum Streak {
     Reset,
     Clear,
     Scrub,
-    /// With the version of the selection that it went to.
-    Edit(Property, u64),
+    /// Of one drag in the inspector.
+    Edit(u64),
 }
 
 #[derive(Debug, Default)]
@@ -58,8 +57,11 @@ impl Undo {
     }
 
     pub fn push(&mut self, checkpoint: Checkpoint, streak: Option<Streak>) {
+        // A look at the past is no reason to lose what could be redone.
+        if streak != Some(Streak::Scrub) {
+            self.undone.clear();
+        }
         self.streak = streak;
-        self.undone.clear();
         self.done.push_back(checkpoint);
         let bodies = |kept: &VecDeque<Checkpoint>| kept.iter().map(|it| it.setup.world.len()).sum::<usize>();
         while self.done.len() > DEPTH || self.done.len() > 1 && bodies(&self.done) > BODIES {
@@ -67,7 +69,7 @@ impl Undo {
         }
     }
 
-    fn next_number(&mut self) -> u64 {
+    pub fn next_number(&mut self) -> u64 {
         self.count += 1;
         self.count
     }
@@ -90,7 +92,8 @@ impl Session {
 
     /// Notes that the world holds work that no file does.
     pub(super) fn revise(&mut self) {
-        self.setup.lineage.revision = self.undo.next_number();
+        let revision = self.undo.next_number();
+        (self.setup.lineage.revision, self.setup.lineage.work) = (revision, revision);
     }
 
     /// Does a piece of work, undoably. If it fails, the world is as it was.
@@ -112,7 +115,7 @@ impl Session {
 
     /// Starts a new run of the same document, undoably.
     pub(super) fn replace(&mut self, mut setup: Setup, streak: Option<Streak>) {
-        setup.lineage = Lineage { run: self.undo.next_number(), revision: 0, ..self.setup.lineage };
+        setup.lineage = Lineage { run: self.undo.next_number(), ..self.setup.lineage };
         let old = std::mem::replace(&mut self.setup, setup);
         if !self.undo.continues(&streak) {
             self.undo.push(self.checkpoint_of(old), streak);

@@ -1,8 +1,7 @@
 //! The window of the selection's properties.
 
 use egui::{
-    Align2, CollapsingHeader, ComboBox, Context, DragValue, Id, Label, Response, ScrollArea, TextEdit, Ui,
-    Window, vec2,
+    Align2, CollapsingHeader, ComboBox, Context, DragValue, Id, Label, ScrollArea, TextEdit, Ui, Window, vec2,
 };
 use indicatif::HumanCount;
 
@@ -12,6 +11,8 @@ use crate::{Command, Edit, Knob};
 
 const LABEL_WIDTH: f32 = 114.0;
 const VALUE_WIDTH: f32 = 148.0;
+/// Of the whole window.
+pub(super) const WIDTH: f32 = LABEL_WIDTH + VALUE_WIDTH + 30.0;
 const ROW: f32 = 20.0;
 
 impl Pass<'_> {
@@ -20,6 +21,8 @@ impl Pass<'_> {
         let Some(page) = pages.iter().find(|page| page.sort == self.state.page).or(pages.first()) else {
             return self.state.page = crate::sheet::Sort::Body;
         };
+        self.state.gesture +=
+            u64::from(ctx.input(|input| !input.pointer.any_down() || input.pointer.any_pressed()));
         let mut is_open = true;
         Window::new("Selection")
             // In a window of another size, it starts from its corner again.
@@ -27,7 +30,8 @@ impl Pass<'_> {
             .frame(theme::card())
             .open(&mut is_open)
             .resizable(false)
-            .default_width(LABEL_WIDTH + VALUE_WIDTH + 28.0)
+            .constrain_to(stage)
+            .default_width(WIDTH)
             .pivot(Align2::RIGHT_TOP)
             .default_pos(stage.right_top() + vec2(-6.0, 6.0))
             .show(ctx, |ui| {
@@ -91,7 +95,7 @@ impl Pass<'_> {
                             section: section.title.clone(),
                             label: label.clone(),
                         };
-                        Command::Edit(Edit { property, change })
+                        Command::Edit(Edit { property, change, gesture: self.state.gesture })
                     }));
                 }
             });
@@ -185,6 +189,9 @@ fn number(
     least: f32,
     dress: impl Fn(DragValue) -> DragValue,
 ) -> Option<f32> {
+    // egui drops what is being typed when the value changes, so a moving one is held still for that.
+    let id = ui.next_auto_id().with("held");
+    let old = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(old);
     let mut value = old;
     let digits = if width < VALUE_WIDTH { 4 } else { 6 };
     let widget = DragValue::new(&mut value)
@@ -194,7 +201,10 @@ fn number(
         .custom_parser(|text| {
             text.trim().trim_end_matches('°').replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite())
         });
-    let response: Response = ui.add_sized([width, ROW], dress(widget));
+    let response = ui.add_sized([width, ROW], dress(widget));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, value));
+    }
     // Leaving the field reads back its rounded text, which is no edit.
     (value != old && (response.dragged() || rounded(old.into(), digits).parse() != Ok(value)))
         .then_some(value)

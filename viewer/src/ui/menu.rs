@@ -72,7 +72,7 @@ impl Pass<'_> {
         let is_chosen = entry.control() == menu.chosen;
         let response = ui.add(Button::new(()).min_size(CARD).selected(is_chosen));
         self.track(entry.control(), &response);
-        if is_chosen && menu.has_moved {
+        if is_chosen && menu.has_moved && !ui.is_sizing_pass() {
             ui.scroll_to_rect(response.rect.expand2(vec2(0.0, 24.0)), None);
         }
         if !ui.is_rect_visible(response.rect) {

@@ -62,6 +62,8 @@ pub(crate) struct State {
     /// A slider in hand follows the pointer, and not a simulation that may lag behind.
     sliding: Option<(Knob, f32)>,
     scrubbing: Option<f64>,
+    /// The number of the inspector's present drag. It changes while the button is up.
+    gesture: u64,
 }
 
 impl State {
@@ -80,6 +82,7 @@ impl State {
             page: Sort::Body,
             sliding: None,
             scrubbing: None,
+            gesture: 0,
         }
     }
 }

@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 use super::theme::{self, FONT, QUIET, TEXT, WARNING};
 use super::{Control, Pass};
 use crate::sim::BALLS_IN_A_GAME;
-use crate::{Command, Score, accuracy_warning};
+use crate::{Command, Message, Score, accuracy_warning};
 
 const MOST_LINES: usize = 12;
 
@@ -18,7 +18,9 @@ impl Pass<'_> {
         let (report, stage) = (&self.frame.report, self.state.layout.stage());
         let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("notices")));
         let width = (stage.width() - 56.0).max(56.0);
-        if let Some(message) = report.message.as_ref().filter(|_| self.state.shows_message) {
+        let is_covered = self.state.dialog.is_some() || report.question.is_some();
+        let is_shown = |message: &&Message| self.state.shows_message && (message.is_error || !is_covered);
+        if let Some(message) = report.message.as_ref().filter(is_shown) {
             let colour = if message.is_error { WARNING } else { TEXT };
             card(
                 &painter,
@@ -30,7 +32,7 @@ impl Pass<'_> {
             );
         }
         report.score.into_iter().for_each(|it| score(ui.painter(), stage.min + vec2(24.0, 72.0), it));
-        if self.state.layout.hidden {
+        if self.state.layout.hidden || is_covered {
             return;
         }
         if let Some(warning) = accuracy_warning(&report.stats) {
@@ -65,11 +67,11 @@ impl Pass<'_> {
     pub(super) fn question(&mut self, ctx: &Context) {
         let Some(question) = &self.frame.report.question else { return };
         let stays_open = self.dialog(ctx, "question", 400.0, |pass, ui| {
-            ui.label(RichText::new(format!("Save your work before {question}?")).color(Color32::WHITE));
+            ui.label(RichText::new(question).color(Color32::WHITE));
             ui.add_space(12.0);
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().button_padding = vec2(12.0, 6.0);
-                let answers = [("Save (Enter)", true), ("Discard (D)", false), ("Cancel (Esc)", false)];
+                let answers = [("Save (Enter)", true), ("Discard (Ctrl+D)", false), ("Cancel (Esc)", false)];
                 let [save, discard, cancel] =
                     answers.map(|(label, is_usual)| pass.choice(ui, label, is_usual));
                 pass.outcome.clicked.extend(save.then_some(Control::Save));

@@ -3,7 +3,7 @@
 use egui::{Button, Context, Id, RichText, ScrollArea, Ui, Window, vec2};
 use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot, VLine};
 
-use super::{Browser, Dialog, Errand, Pass, theme};
+use super::{Browser, Dialog, Errand, Pass, inspector, theme};
 use crate::camera::round_up;
 use crate::{Chart, Subject};
 
@@ -13,18 +13,27 @@ const SPANS: [(&str, f64); 3] = [("10 s", 10.0), ("60 s", 60.0), ("All", f64::IN
 impl Pass<'_> {
     pub(super) fn plots(&mut self, ctx: &Context) {
         let (stage, mut is_open) = (self.state.layout.stage(), self.state.shows_plots);
-        let size = vec2(470.0, 320.0).min(stage.size() - vec2(32.0, 16.0)).max(vec2(60.0, 60.0));
+        let beside_inspector = (stage.width() - inspector::WIDTH - 18.0).clamp(300.0, 470.0);
+        let size = vec2(beside_inspector, 320.0).min(stage.size() - vec2(12.0, 12.0)).max(vec2(60.0, 60.0));
         Window::new("Plots")
             .id(Id::unique(("plots", stage.width() as u32)))
             .frame(theme::card())
             .open(&mut is_open)
             .default_pos(stage.min + vec2(6.0, 6.0))
             .default_size(size)
+            .constrain_to(stage)
             .show(ctx, |ui| {
                 let height = ui.available_height();
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     self.choices(ui);
-                    self.plot(ui, (height - ui.min_rect().height() - 6.0).max(80.0));
+                    // In a small window, the plot comes first, and the rest is scrolled to.
+                    let is_roomy = height > 250.0 && ui.available_width() > 400.0;
+                    is_roomy.then(|| self.quantities(ui));
+                    self.plot(
+                        ui,
+                        (height - ui.min_rect().height() - if is_roomy { 6.0 } else { 22.0 }).max(80.0),
+                    );
+                    (!is_roomy).then(|| self.quantities(ui));
                 });
             });
         self.state.shows_plots = is_open;
@@ -52,19 +61,17 @@ impl Pass<'_> {
                 self.state.dialog = Some(Dialog::Browser(Browser::new(Errand::Table, &beside, [0; 2])));
             }
         });
+    }
+
+    fn quantities(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
             (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size) =
                 (vec2(3.0, 0.0), vec2(16.0, 16.0));
             let chart: Chart = self.state.chart;
             for (index, name) in chart.subject.quantities().iter().enumerate() {
                 let colour = if chart.shows(index) { theme::distinct(index) } else { theme::QUIET };
-                if self.labelled(
-                    name,
-                    &ui.add(
-                        Button::new(RichText::new(*name).color(colour))
-                            .frame_when_inactive(chart.shows(index)),
-                    ),
-                ) {
+                let button = Button::new(RichText::new(*name).color(colour));
+                if self.labelled(name, &ui.add(button.frame_when_inactive(chart.shows(index)))) {
                     self.state.chart.shown[chart.subject as usize] ^= 1 << index;
                 }
             }
@@ -132,5 +139,5 @@ fn marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
 }
 
 fn tick(value: f64) -> String {
-    super::inspector::rounded(value, 6)
+    inspector::rounded(value, 6)
 }

@@ -107,6 +107,8 @@ fn mistakes_are_named() {
         ("--headless --export-stress", "--vtk"),
         ("--xyz a.xyz", "--headless"),
         ("--headless --csv - --series -", "only one"),
+        ("--headless --csv a.csv --series ./a.csv", "twice"),
+        ("--headless --frames -", "folder"),
         ("--headless --track bob", "--series"),
         ("--headless --scene car --hold up", "right"),
         ("--headless --scene car --bodies 5", "one size"),

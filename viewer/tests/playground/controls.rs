@@ -231,3 +231,16 @@ fn the_controls_answer_while_the_session_does_not() {
     let pixel = |canvas: &Canvas| canvas.pixels()[button.y as usize * SIZE[0] + button.x as usize];
     assert_eq!([pixel(&before), pixel(&player.picture())], [0x212939, 0x1b4a63]);
 }
+
+#[test]
+fn the_menu_opens_on_the_present_scene_in_any_window() {
+    for (size, name) in [([640, 400], "cradle"), ([640, 400], "empty"), ([1280, 800], "planks")] {
+        let mut player = Player::of(source(name, 5));
+        player.send(Event::Resized(size));
+        player.tap(Key::Tab);
+        player.wait(0);
+        let card =
+            player.app.find(Control::Scene(shingle::scenes::all().position(|it| it.name == name).unwrap()));
+        assert!(card.is_some_and(|it| it.min.y > 0.0 && it.max.y < size[1] as f32), "{name}: {card:?}");
+    }
+}

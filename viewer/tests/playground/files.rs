@@ -119,7 +119,7 @@ fn another_scene_waits_for_leave_to_drop_work() {
     player.click(Control::Scenes);
     player.click(Control::Example(0));
     assert_eq!(player.bodies().len(), 3);
-    player.click_labelled("Discard (D)");
+    player.click_labelled("Discard (Ctrl+D)");
     assert_eq!(player.app.report().title, "Car");
     player.click(Control::Undo);
     assert!(player.bodies().len() == 3 && player.app.report().unsaved);
@@ -160,7 +160,9 @@ fn a_file_that_an_editor_saves_is_reloaded_unless_it_has_a_mistake() {
     player.drag(Tool::Ball, [9.0, 10.0], [9.0, 10.0]);
     edit(&mut player, BALL);
     assert!(player.session.is_asking() && player.bodies().len() == 2);
-    player.type_text("d");
+    player.type_text("red");
+    assert!(player.session.is_asking());
+    player.send(Event::Shortcut('d'));
     assert_eq!(player.only_body().radius(), 1.0);
 }
 
@@ -182,4 +184,29 @@ fn the_view_is_recorded_as_an_animation_or_as_frames() {
         [animation.into_iter().count(), folder.path().join("film").read_dir().unwrap().count()],
         [4, 4]
     );
+}
+
+#[test]
+fn work_that_only_undo_holds_is_asked_about_too() {
+    for control in [Control::Reset, Control::Clear] {
+        let mut player = Player::with_a_car();
+        player.click(control);
+        player.send(Event::Closing);
+        assert!(player.app.report().question.as_ref().unwrap().contains("Undo"));
+    }
+}
+
+#[test]
+fn a_past_without_the_work_does_not_replace_its_file_unasked() {
+    let (folder, mut player) = (tempfile::tempdir().unwrap(), Player::new());
+    player.wait(30);
+    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.save_as(&folder.path().canonicalize().unwrap().join("box"));
+    player.click(Control::Timeline);
+    player.send(Event::Shortcut('s'));
+    player.tap(Key::Enter);
+    player.click_labelled("Replace");
+    assert!(player.bodies().is_empty() && !player.app.report().unsaved);
+    player.click(Control::Undo);
+    assert!(player.bodies().len() == 1 && player.app.report().unsaved);
 }

@@ -139,3 +139,20 @@ fn looking_at_everything_changes_nothing() {
         assert!(player.app.find_labelled("Mass").is_some() && player.world().snapshot() == before);
     }
 }
+
+#[test]
+fn a_value_can_be_typed_while_it_changes_and_each_is_undone_alone() {
+    let mut player = inspecting(Tool::Box);
+    player.enter("Velocity", "3");
+    player.type_text(" ");
+    player.click_labelled("Position");
+    for letter in ["-", "1", "2"] {
+        player.wait(3);
+        player.type_text(letter);
+    }
+    player.tap(Key::Enter);
+    assert!((player.only_body().position().x + 12.0).abs() < 1e-4);
+    player.enter("Position", "7");
+    player.click(Control::Undo);
+    assert!((player.only_body().position().x + 12.0).abs() < 1e-4);
+}

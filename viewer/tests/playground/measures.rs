@@ -91,3 +91,13 @@ fn the_arrows_of_a_hanging_ball_balance() {
     let [pull, weight] = [1.5, -1.5].map(|y| player.colour_at(Vec2::new(0.01, 10.0 + y)));
     assert_eq!([pull, weight], [[0x5f, 0xe0, 0xa0], [0xff, 0xc8, 0x57]]);
 }
+
+#[test]
+fn a_wild_speed_can_be_plotted() {
+    let (mut player, _folder) =
+        Player::of_text("version = 1\n[[body]]\nshape = { ball = 1 }\nvelocity = [1e30, 0]");
+    player.click(Control::Plots);
+    player.click_labelled("Speeds");
+    player.picture();
+    assert_eq!(saved_plot(&mut player).iter().map(|bin| bin["bodies"]).sum::<f32>(), 1.0);
+}

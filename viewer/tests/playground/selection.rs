@@ -161,3 +161,14 @@ fn what_is_dragged_into_a_sink_just_goes() {
     player.button(false);
     assert_eq!((player.error(), player.bodies().len(), player.app.report().selected), (None, 0, 0));
 }
+
+#[test]
+fn a_second_delete_and_a_cut_that_cannot_copy_remove_nothing() {
+    let mut player = Player::with_a_car();
+    player.drag(Tool::Ball, [5.0, 10.0], [5.0, 10.0]);
+    player.select([5.0, 10.0]);
+    [Key::Delete; 2].into_iter().for_each(|key| player.tap(key));
+    (0..3).for_each(|_| player.select([-9.7, 0.9]));
+    player.send(Event::Shortcut('x'));
+    assert_eq!((player.bodies().len(), player.world().joint_count()), (3, 2));
+}

@@ -124,10 +124,10 @@ fn a_world_too_large_for_the_timeline_says_so() {
 #[test]
 fn no_flood_of_keys_pushes_out_the_undo_history() {
     let mut player = Player::with_a_car();
-    for event in [Event::Typed('r'), Event::Key(Key::Delete, true)] {
-        (0..250).for_each(|_| {
-            player.session.apply(if event == Event::Typed('r') { Command::Reset } else { Command::Clear })
-        });
+    for (command, event) in
+        [(Command::Reset, Event::Typed('r')), (Command::Clear, Event::Key(Key::Delete, true))]
+    {
+        (0..250).for_each(|_| player.session.apply(command.clone()));
         player.send(event);
         player.send(Event::Shortcut('z'));
         assert_eq!(player.bodies().len(), 3);

@@ -51,8 +51,12 @@ fn matter(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
         body.convert(kind)?;
     }
     let tag = Tag::from(body.get().user_data());
-    let mut rgb = tag.colour().unwrap_or(Colour::FIXED.0 & 0xff_ffff);
-    if sheet.colour("Colour", &mut rgb) {
+    let mut rgb = tag.colour().unwrap_or(Colour::ACCENT.0);
+    let is_changed = match tag.colour() {
+        Some(_) => sheet.colour("Colour", &mut rgb),
+        None => sheet.flag("Own colour", &mut false),
+    };
+    if is_changed {
         body.set_user_data(tag.role().into_iter().fold(Tag::coloured(rgb), Tag::playing).into());
     }
     let (mut mass, mut inertia, area) = (body.get().mass(), body.get().inertia(), body.get().shape().area());

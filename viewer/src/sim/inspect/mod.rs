@@ -21,7 +21,7 @@ use crate::sheet::{Page, Sort};
 use sheet::Sheet;
 
 /// Up to this many selected things bring a page for their joints.
-const FEW: usize = 8;
+const FEW: usize = 500;
 
 impl Session {
     /// What the page of a sort is about.
@@ -51,7 +51,7 @@ impl Session {
         if subjects.is_empty() {
             return Ok(());
         }
-        self.edit(Some(Streak::Edit(edit.property.clone(), self.selection.version())), |session| {
+        self.edit(Some(Streak::Edit(edit.gesture)), |session| {
             let mut sheet = Sheet::new(Some(edit));
             for (place, thing) in subjects.into_iter().enumerate() {
                 session.walk(&mut sheet, thing, place == 0)?;
@@ -79,8 +79,9 @@ impl Session {
         sheet.section("Body", true);
         let mut name = info.names.iter().find(|it| *it.1 == id).map(|it| it.0.clone()).unwrap_or_default();
         if sheet.text("Name", &mut name) {
-            info.names.retain(|_, named| *named != id && world.contains(*named));
-            ensure!(!info.names.contains_key(&name), "Another body is called `{name}`");
+            let is_taken = info.names.get(&name).is_some_and(|&other| other != id && world.contains(other));
+            ensure!(!is_taken, "Another body is called `{name}`");
+            info.names.retain(|_, named| *named != id);
             info.names.extend((!name.is_empty()).then_some((name, id)));
         }
         let mut is_followed = info.follow == Some(id);

@@ -36,7 +36,7 @@ impl<'a> Sheet<'a> {
 
     fn row(&mut self, label: &str, value: impl FnOnce() -> Value) -> Option<&'a Change> {
         let section = &mut self.sections[self.at];
-        let Some(Edit { property, change }) = self.edit else {
+        let Some(Edit { property, change, .. }) = self.edit else {
             section.rows.push((label.to_owned(), value()));
             return None;
         };

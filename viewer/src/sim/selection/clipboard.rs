@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use shingle::{Anchor, BodyId, BodyKind, Joint, JointRef, Motor, SceneInfo, Settings, Vec2, World};
 
 use super::{Carried, Motion, Thing, joints_on, sorted};
+use crate::Rect;
 use crate::sim::Session;
 
 const NOTHING: &str = "Nothing is selected: click it with the Select tool (V)";
@@ -42,19 +43,24 @@ impl Session {
         self.add(&clip, point - Thing::bounds_of_all(&clip.things, &clip.world).unwrap_or_default().centre())
     }
 
-    /// Puts the copy on the first side on which it is in view.
+    /// Puts the copy on the first side on which it is in view, or else within the walls.
     pub(in crate::sim) fn duplicate(&mut self) -> Result<()> {
         let clip = self.clip()?;
         let bounds = Thing::bounds_of_all(&clip.things, &clip.world).unwrap_or_default();
         let seen = self.lens.visible.unwrap_or(self.setup.view);
-        let walls = self.setup.world.bounds().map_or(seen, |bounds| bounds.corners().into());
+        let walls = self.setup.world.bounds().map(|bounds| Rect::from(bounds.corners()));
         let stride = 1.05 * bounds.size() + 0.1 * self.setup.knobs.usual_radius();
         let offsets = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|side| side * stride);
         // What rests on the floor has sunk into it a little.
         let core = bounds.grown(-0.05 * bounds.size().min_element()).corners();
-        let fits =
-            |offset: &Vec2| core.iter().all(|it| seen.contains(it + offset) && walls.contains(it + offset));
-        self.add(&clip, offsets.into_iter().find(fits).unwrap_or(offsets[0]))
+        let fits = |offset: Vec2, room: Rect| core.iter().all(|corner| room.contains(corner + offset));
+        let mut open = offsets.into_iter().filter(|&offset| walls.is_none_or(|walls| fits(offset, walls)));
+        let offset = open.clone().find(|&offset| fits(offset, seen)).or(open.next());
+        let offset = offset.context("There is no room beside it: copy it, and paste it where you like")?;
+        if !fits(offset, seen) {
+            self.say("The copy is beside it, partly out of view".into(), false);
+        }
+        self.add(&clip, offset)
     }
 
     fn add(&mut self, clip: &Clip, offset: Vec2) -> Result<()> {
@@ -71,6 +77,9 @@ impl Session {
     pub(in crate::sim) fn delete(&mut self) -> Result<()> {
         self.selection.refresh(&self.setup.world);
         ensure!(!self.selection.group.is_empty(), NOTHING);
+        if let joined @ 1.. = self.selection.group.len() - self.selection.things.len() {
+            self.say(format!("Deleted, with {joined} more joined to it. Undo (U) brings them back"), false);
+        }
         self.edit(None, |Session { setup, selection, .. }| {
             for &thing in &selection.group {
                 match thing {

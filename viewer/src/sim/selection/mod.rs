@@ -29,8 +29,6 @@ pub(super) struct Selection {
     /// The same, with the parts that come along.
     group: Vec<Thing>,
     leaves_joined: bool,
-    /// Changes whenever other things are selected.
-    version: u64,
     drag: Option<Drag>,
     clip: Option<Clip>,
 }
@@ -38,10 +36,6 @@ pub(super) struct Selection {
 impl Selection {
     pub fn things(&self) -> &[Thing] {
         &self.things
-    }
-
-    pub fn version(&self) -> u64 {
-        self.version
     }
 
     pub fn first_body(&self) -> Option<BodyId> {
@@ -54,7 +48,6 @@ impl Selection {
         let is_touched = |soft: &shingle::SoftBodyRef| soft.points().any(|id| self.holds(Thing::Body(id)));
         let points = world.soft_bodies().filter(is_touched).flat_map(|soft| soft.points()).map(Thing::Body);
         self.things = sorted(points.chain(self.things.iter().copied()));
-        self.version += 1;
         self.refresh(world);
     }
 
