@@ -62,6 +62,7 @@ fn interface(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("interface");
     group.sample_size(20).warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(2));
     let cases: [(&str, &[Event]); _] = [
+        ("hidden", &[Event::Typed('i')]),
         ("panels", &[]),
         ("with inspector and plots", &[Event::Shortcut('a'), Event::Shortcut('p')]),
         ("with the menu", &[Event::Key(Key::Tab, true)]),

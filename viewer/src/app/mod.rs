@@ -175,7 +175,7 @@ impl App {
         if self.gui.is_stale() {
             self.refresh();
         }
-        self.gui.tessellate(&self.state.layout, &mut self.painter.controls);
+        self.gui.deliver(&self.state.layout, &mut self.painter.controls);
         self.sketch_preview();
         self.painter.paint(&self.frame, &self.state.lens, &self.camera, canvas);
     }

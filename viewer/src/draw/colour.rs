@@ -73,12 +73,6 @@ pub(super) fn mix(under: u32, over: u32, weight: u32) -> u32 {
     blend(0xff00ff) | blend(0xff00)
 }
 
-/// All four channels, times a weight of up to 256.
-#[inline(always)]
-pub(super) fn scaled(colour: u32, weight: u32) -> u32 {
-    (((colour & 0xff00ff) * weight) >> 8) & 0xff00ff | (((colour >> 8) & 0xff00ff) * weight) & 0xff00_ff00
-}
-
 /// A gradient, as a table.
 #[derive(Clone, Debug)]
 pub struct Ramp([Colour; 256]);

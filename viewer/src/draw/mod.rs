@@ -7,8 +7,8 @@
 mod balls;
 mod canvas;
 mod colour;
+mod controls;
 mod marks;
-mod meshes;
 mod scenery;
 mod sketch;
 mod tint;
@@ -19,8 +19,8 @@ use shingle::Instance;
 
 pub use canvas::Canvas;
 pub(crate) use colour::{Colour, Ramp};
+pub(crate) use controls::Controls;
 pub(crate) use marks::frame_around;
-pub(crate) use meshes::Meshes;
 pub(crate) use scenery::{coil, shape};
 pub(crate) use sketch::Sketch;
 
@@ -41,7 +41,7 @@ pub struct Painter {
     before: Sketch,
     /// What goes over the world: the tool's preview, and then the controls.
     pub(crate) preview: Sketch,
-    pub(crate) controls: Meshes,
+    pub(crate) controls: Controls,
 }
 
 /// The balls and the fluid among some of the bodies.

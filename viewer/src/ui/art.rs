@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions, Ui};
 use shingle::Vec2;
 
 use super::icons;
@@ -35,6 +35,11 @@ impl Art {
         };
         self.pictures.entry(entry.name).or_insert_with(make).id()
     }
+}
+
+/// Paints all of a texture.
+pub fn show(ui: &Ui, texture: TextureId, rect: egui::Rect) {
+    ui.painter().image(texture, rect, egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), Color32::WHITE);
 }
 
 /// The rasteriser knows no alpha, but how much of a white ground shows through gives it.

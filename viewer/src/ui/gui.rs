@@ -1,4 +1,4 @@
-//! egui's context: events go in, and triangles come out.
+//! egui's context: events go in, and shapes come out.
 
 use std::time::Instant;
 
@@ -10,7 +10,7 @@ use shingle::Vec2;
 
 use super::art::Art;
 use super::{Layout, Outcome, Pass, State, theme};
-use crate::draw::Meshes;
+use crate::draw::Controls;
 use crate::{Frame, Key};
 
 /// The points that a notch of the wheel scrolls by.
@@ -135,7 +135,7 @@ impl Gui {
         self.has_events() || self.shapes.is_none()
     }
 
-    pub fn pass(&mut self, state: &mut State, frame: &Frame, meshes: &mut Meshes) -> Outcome {
+    pub fn pass(&mut self, state: &mut State, frame: &Frame, controls: &mut Controls) -> Outcome {
         let Layout { size: [width, height], scale, .. } = state.layout;
         let mut input = RawInput {
             screen_rect: Some(egui::Rect::from_min_size(
@@ -151,17 +151,16 @@ impl Gui {
         let mut pass = Pass { state, frame, art: &mut self.art, outcome: &mut outcome };
         let mut output = self.context.run_ui(input, |ui| pass.run(ui));
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
-            deltas.iter().for_each(|delta| meshes.set_texture(id, delta));
+            deltas.iter().for_each(|delta| controls.set_texture(id, delta));
         }
-        std::mem::take(&mut output.textures_delta.free).into_iter().for_each(|id| meshes.free_texture(id));
+        std::mem::take(&mut output.textures_delta.free).into_iter().for_each(|id| controls.free_texture(id));
         self.is_settled = output.viewport_output.values().all(|viewport| !viewport.repaint_delay.is_zero());
         self.shapes = Some(output.shapes);
         outcome
     }
 
-    /// Turns the last pass into triangles.
-    pub fn tessellate(&mut self, layout: &Layout, meshes: &mut Meshes) {
-        let primitives = self.context.tessellate(self.shapes.take().unwrap_or_default(), layout.scale);
-        meshes.load(&primitives, layout.size, layout.scale);
+    /// Hands the last pass over to be painted.
+    pub fn deliver(&mut self, layout: &Layout, controls: &mut Controls) {
+        controls.load(&self.context, self.shapes.take().unwrap_or_default(), layout.size, layout.scale);
     }
 }

@@ -1,10 +1,10 @@
 //! The scene menu.
 
 use egui::text::LayoutJob;
-use egui::{Align2, Button, Color32, Context, Image, Rect, Ui, Vec2, vec2};
+use egui::{Align2, Button, Color32, Context, Rect, Ui, Vec2, vec2};
 
 use super::theme::{self, FONT};
-use super::{Control, Dialog, Pass};
+use super::{Control, Dialog, Pass, art};
 use crate::Key;
 use crate::catalog::{Entry, GROUPS};
 
@@ -79,7 +79,7 @@ impl Pass<'_> {
             return;
         }
         let picture = Rect::from_min_size(response.rect.min + Vec2::splat(GAP), PICTURE);
-        Image::new((self.art.picture(ui.ctx(), entry), PICTURE)).paint_at(ui, picture);
+        art::show(ui, self.art.picture(ui.ctx(), entry), picture);
         let name = ui.painter().text(
             picture.left_bottom() + vec2(0.0, 2.0),
             Align2::LEFT_TOP,

@@ -1,9 +1,8 @@
 //! The tools, the sliders and the ways to look, down the left side.
 
-use egui::emath::GuiRounding;
-use egui::{Align2, Button, Color32, Margin, Pos2, Rect, ScrollArea, Sense, Slider, Ui, pos2, vec2};
+use egui::{Align2, Button, Margin, Rect, ScrollArea, Sense, Slider, Ui, vec2};
 
-use super::art::ICON;
+use super::art::{self, ICON};
 use super::theme::{self, FONT};
 use super::{Control, Layout, Pass};
 use crate::{Colouring, Command, Knob, Overlay, Tool};
@@ -56,12 +55,8 @@ impl Pass<'_> {
     fn tool(&mut self, ui: &mut Ui, tool: Tool, width: f32) {
         let response = ui.add(Button::new(()).min_size(vec2(width, 38.0)).selected(tool == self.state.tool));
         let (rect, painter) = (response.rect, ui.painter());
-        let corner = (rect.center_top() + vec2(-0.5 * ICON.x, 2.0)).round_to_pixels(ui.pixels_per_point());
-        let (icon, whole) = (
-            Rect::from_min_size(corner, vec2(ICON.x, ICON.y)),
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-        );
-        painter.image(self.art.icon(ui.ctx(), tool), icon, whole, Color32::WHITE);
+        let icon = Rect::from_min_size(rect.center_top() + vec2(-0.5 * ICON.x, 2.0), vec2(ICON.x, ICON.y));
+        art::show(ui, self.art.icon(ui.ctx(), tool), icon);
         painter.text(
             rect.center_bottom() - vec2(0.0, 1.0),
             Align2::CENTER_BOTTOM,
