@@ -179,7 +179,6 @@ impl<const SET: u8> Stack<SET> {
     #[inline]
     fn search(&self, store: &Store, probe: &Probe, visit: &mut impl FnMut(Candidate)) {
         let mut visit_at = |depth: usize, found: Candidate| {
-            probe.add_work(Probe::FIND);
             if self.depths.get(found.id.index()).map_or(0, |&depth| usize::from(depth)) == depth {
                 visit(found);
             }

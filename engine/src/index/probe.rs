@@ -100,7 +100,7 @@ impl Probe {
 
     #[inline(always)]
     pub fn add_work(&self, work: usize) {
-        self.work.set(self.work.get().saturating_add(work));
+        self.work.set(self.work.get().wrapping_add(work));
     }
 
     /// Looks no further at all.

@@ -167,6 +167,7 @@ impl Query<'_> {
         self.shifts_of(area).all(|shift| {
             let (probe, mut is_clear) = (Probe::over(area.moved(shift)), true);
             self.search(&probe, |found| {
+                probe.add_work(Probe::FIND);
                 if found.touches(&self.world.store, origin + shift, part) {
                     is_clear = false;
                     probe.stop();
