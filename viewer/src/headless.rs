@@ -149,7 +149,7 @@ impl<'a> Recorder<'a> {
     fn create(session: &Session, options: &'a Options) -> Result<Self> {
         let series = options
             .series
-            .iter()
+            .as_ref()
             .map(|path| Series::create(path, &options.track, session.world(), session.info()));
         let gif = options.gif.iter().map(|path| Film::gif(path, options.size, options.gif_every));
         let xyz = options.xyz.iter().map(|path| {
@@ -157,7 +157,7 @@ impl<'a> Recorder<'a> {
         });
         Ok(Self {
             options,
-            series: { series }.next().transpose()?,
+            series: series.transpose()?,
             trajectories: options.vtk.iter().map(Trajectory::vtk).chain(xyz).collect::<Result<_, _>>()?,
             films: gif
                 .chain(options.frames.iter().map(|folder| Film::frames(folder)))

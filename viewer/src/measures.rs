@@ -77,10 +77,15 @@ impl Probe {
         let (position, velocity, spin) = (body.position(), body.velocity(), body.angular_velocity());
         let force = body.mass() * (velocity - self.velocity) / (world.time() - self.time) as f32;
         *self = Self { force, ..Self::new(body, world) };
-        let energy = 0.5 * (body.mass() * velocity.length_squared() + body.inertia() * spin * spin);
-        let (angle, speed) = (body.angle(), velocity.length());
+        let (angle, speed, energy) = (body.angle(), velocity.length(), kinetic_energy(body));
         Some([position.x, position.y, angle, velocity.x, velocity.y, spin, speed, energy, force.x, force.y])
     }
+}
+
+/// Of a body's travel and its spin.
+pub(crate) fn kinetic_energy(body: BodyRef) -> f32 {
+    let spin = body.angular_velocity();
+    0.5 * (body.mass() * body.velocity().length_squared() + body.inertia() * spin * spin)
 }
 
 /// The shortest text that reads back as the same number.

@@ -83,13 +83,13 @@ impl Band<'_> {
     /// The band's rows whose centres lie between two heights.
     #[inline(always)]
     pub fn rows_between(&self, top: f32, bottom: f32) -> Range<usize> {
-        first_centre_after(top).max(self.rows.start)..first_centre_after(bottom).min(self.rows.end)
+        between(top, bottom, &self.rows)
     }
 
     /// The columns whose centres lie between two sides.
     #[inline(always)]
     pub fn columns_between(&self, left: f32, right: f32) -> Range<usize> {
-        first_centre_after(left)..first_centre_after(right).min(self.width)
+        between(left, right, &(0..self.width))
     }
 
     /// Blends a colour into one pixel, by a weight of up to 256, unless that is outside the band.
@@ -144,8 +144,14 @@ impl Band<'_> {
     }
 }
 
+/// The pixels of `clip` whose centres lie between two coordinates.
 #[inline(always)]
-pub(super) fn first_centre_after(coordinate: f32) -> usize {
+pub(super) fn between(low: f32, high: f32, clip: &Range<usize>) -> Range<usize> {
+    first_centre_after(low).max(clip.start)..first_centre_after(high).min(clip.end)
+}
+
+#[inline(always)]
+fn first_centre_after(coordinate: f32) -> usize {
     ((coordinate + 0.5) as i32).max(0) as usize
 }
 

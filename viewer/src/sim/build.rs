@@ -117,12 +117,8 @@ impl Setup {
             Tool::Rod => Joint::distance(),
             _ => Joint::spring(Stiffness::frequency(frequency.max(0.5), 0.04)).max_stretch(MOST_STRETCH),
         };
-        match other {
-            Some((other, other_anchor)) => {
-                self.world.join(body, other, link.anchors(anchor, other_anchor))?
-            }
-            None => self.world.pin(body, link.anchors(anchor, pin))?,
-        };
+        let (other, other_anchor) = other.unzip();
+        self.fasten(body, other, link.anchors(anchor, other_anchor.unwrap_or(pin)))?;
         Ok(())
     }
 

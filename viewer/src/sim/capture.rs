@@ -119,7 +119,7 @@ impl Session {
             file: document.path().map(Into::into),
             owns_file: self.owns_file(),
             past: self.timeline.past(world.time()),
-            recorded: self.recording.as_ref().map(|recording| recording.pictures),
+            recorded: self.recording.as_ref().map(|recording| recording.pictures()),
             driving_keys: setup.driving_keys(),
             followed: setup.info.follow.and_then(|id| Some(world.body(id).ok()?.position())),
             selected: self.selection.things().len(),

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use shingle::{BodyId, World};
 
-use super::setup::Setup;
+use super::setup::{Setup, name_of};
 use crate::camera::round_up;
 use crate::chart::{Bin, Plot};
 use crate::export::Output;
@@ -62,10 +62,8 @@ impl Log {
 
     pub fn plot(&self, Setup { world, info, .. }: &Setup) -> Plot {
         let Some(chart) = self.chart else { return Plot::default() };
-        let name = |Probe { id, .. }: Probe| {
-            let named = info.names.iter().find(|(_, named)| **named == id);
-            named.map_or_else(|| format!("body {}", id.index()), |(name, _)| name.clone())
-        };
+        let name =
+            |Probe { id, .. }: Probe| name_of(info, id).unwrap_or_else(|| format!("body {}", id.index()));
         let (lines, bins) = match chart.subject {
             Subject::Body => (self.body.lines(&chart, world.time()), Vec::new()),
             Subject::Totals => (self.totals.lines(&chart, world.time()), Vec::new()),

@@ -34,7 +34,8 @@ impl Setup {
         Ok((first, bodies.first().map(BodyRef::id)))
     }
 
-    fn fasten(&mut self, first: BodyId, second: Option<BodyId>, joint: Joint) -> Result<JointId> {
+    /// Joins two bodies, or pins one to the world.
+    pub fn fasten(&mut self, first: BodyId, second: Option<BodyId>, joint: Joint) -> Result<JointId> {
         Ok(match second {
             Some(second) => self.world.join(first, second, joint)?,
             None => self.world.pin(first, joint)?,

@@ -219,7 +219,8 @@ impl Session {
     /// A stroke that has changed nothing leaves nothing to undo.
     fn end_stroke(&mut self, is_finished: bool) -> Result<()> {
         let Some((hand, before)) = self.hand.take() else {
-            return self.selection.release(is_finished, &self.setup);
+            self.selection.release(is_finished, &self.setup);
+            return Ok(());
         };
         let outcome = if is_finished { hand.release(&mut self.setup) } else { hand.let_go(&mut self.setup) };
         let is_work = hand.is_work(self.paused);

@@ -17,7 +17,6 @@ const QUEUE: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct Recording {
-    pub pictures: u64,
     steps: u64,
     path: PathBuf,
     size: [usize; 2],
@@ -25,6 +24,12 @@ pub(super) struct Recording {
     painter: Painter,
     queue: SyncSender<Canvas>,
     writer: JoinHandle<Result<()>>,
+}
+
+impl Recording {
+    pub fn pictures(&self) -> u64 {
+        self.steps.div_ceil(EVERY)
+    }
 }
 
 impl Session {
@@ -40,7 +45,7 @@ impl Session {
             film.finish()
         })?;
         let (frame, painter) = Default::default();
-        self.recording = Some(Recording { pictures: 0, steps: 0, path, size, frame, painter, queue, writer });
+        self.recording = Some(Recording { steps: 0, path, size, frame, painter, queue, writer });
         self.record()
     }
 
@@ -55,7 +60,6 @@ impl Session {
             let scale = (canvas.rect().size() / seen.size()).min_element();
             let camera = Camera { viewport: canvas.rect(), centre: seen.centre(), scale };
             recording.painter.paint(&recording.frame, &self.lens, &camera, &mut canvas);
-            recording.pictures += 1;
             has_failed = recording.queue.send(canvas).is_err();
         }
         recording.steps += 1;
@@ -65,9 +69,9 @@ impl Session {
 
     /// Finishes the recording, if one runs, and waits until it is written.
     pub fn stop_recording(&mut self) -> Result<()> {
-        let Some(Recording { pictures, path, queue, writer, .. }) = self.recording.take() else {
-            return Ok(());
-        };
+        let Some(recording) = self.recording.take() else { return Ok(()) };
+        let pictures = recording.pictures();
+        let Recording { path, queue, writer, .. } = recording;
         drop(queue);
         writer.join().map_err(|_| anyhow!("the recording crashed"))??;
         self.say(format!("Saved {pictures} pictures to {}", path.display()), false);

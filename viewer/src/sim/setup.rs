@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use shingle::scenes::{Role, Tag};
-use shingle::{Body, BodyKind, BodyRef, Bounds, Form, SceneInfo, Vec2, World};
+use shingle::{Body, BodyId, BodyKind, BodyRef, Bounds, Form, SceneInfo, Shape, Vec2, World};
 
 use super::dials::Dials;
 use super::pinball::Pinball;
@@ -200,12 +200,20 @@ pub(super) fn bounds_of(body: BodyRef) -> Rect {
     if let Some(radius) = shape.as_ball() {
         return origin.grown(radius);
     }
-    let corners = shape.parts().flat_map(|part| {
-        let discs =
-            part.points().iter().map(|&point| Rect::around(body.point_to_world(point), part.radius()));
+    shape_bounds(&shape, |point| body.point_to_world(point)).unwrap_or(origin)
+}
+
+/// The box around a shape, given where its points are in the world.
+pub(super) fn shape_bounds(shape: &Shape, to_world: impl Fn(Vec2) -> Vec2) -> Option<Rect> {
+    Rect::holding(shape.parts().flat_map(|part| {
+        let discs = part.points().iter().map(|&point| Rect::around(to_world(point), part.radius()));
         discs.flat_map(Rect::corners).collect::<Vec<_>>()
-    });
-    Rect::holding(corners).unwrap_or(origin)
+    }))
+}
+
+/// What a scene calls a body.
+pub(super) fn name_of(info: &SceneInfo, id: BodyId) -> Option<String> {
+    info.names.iter().find(|(_, named)| **named == id).map(|(name, _)| name.clone())
 }
 
 /// The bounds of a world, or else the box around all that is in it.

@@ -128,11 +128,11 @@ fn spread<T>(items: &[T]) -> impl Iterator<Item = &T> {
 fn forces_on(body: BodyRef, world: &World) -> impl Iterator<Item = (Vec2, Vec2, Colour)> {
     let id = body.id();
     let weight = body.mass() * (world.gravity() * body.gravity_scale() + body.acceleration());
-    let contacts = world.contacts_of(id).into_iter().flatten().map(move |contact| {
-        let on_second =
-            contact.normal * contact.normal_force + contact.normal.perp() * contact.friction_force;
-        (contact.point, if contact.bodies[1] == id { on_second } else { -on_second }, CONTACT)
-    });
+    let contacts = world
+        .contacts_of(id)
+        .into_iter()
+        .flatten()
+        .map(move |contact| (contact.point, -contact.seen_from(id).force(), CONTACT));
     let joints = world.joints_of(id).filter_map(|joint| world.joint(joint).ok()).map(move |joint| {
         let [first, second] = joint.anchors();
         if joint.bodies().0 == id { (first, joint.force(), JOINT) } else { (second, -joint.force(), JOINT) }

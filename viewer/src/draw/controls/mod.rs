@@ -13,7 +13,7 @@ use std::ops::Range;
 use egui::epaint::{ClippedShape, ImageDelta, Mesh, Primitive};
 use egui::{ClippedPrimitive, Context, TextureId};
 
-use super::canvas::{BAND_ROWS, Band, first_centre_after};
+use super::canvas::{BAND_ROWS, Band, between};
 use panel::Panel;
 use texture::{Blit, Texture};
 use triangle::Triangle;
@@ -58,11 +58,6 @@ impl Clip {
             rows: between(rect.min.y, rect.max.y, &self.rows),
         }
     }
-}
-
-#[inline(always)]
-fn between(low: f32, high: f32, clip: &Range<usize>) -> Range<usize> {
-    first_centre_after(low).max(clip.start)..first_centre_after(high).min(clip.end)
 }
 
 impl Controls {

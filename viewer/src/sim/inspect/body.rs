@@ -7,7 +7,7 @@ use shingle::{BodyKind, BodyMut, Error};
 use super::sheet::Sheet;
 use super::{shape, surface};
 use crate::draw::Colour;
-use crate::measures::brief;
+use crate::measures::{brief, kinetic_energy};
 
 type Setter<'a> = fn(&mut BodyMut<'a>, f32) -> Result<(), Error>;
 type Switch<'a> = fn(&mut BodyMut<'a>, bool);
@@ -91,9 +91,7 @@ fn motion(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
     }
     let body = body.get();
     sheet.fact("Speed", || if body.is_asleep() { "Asleep".into() } else { brief(velocity.length()) });
-    sheet.fact("Kinetic energy", || {
-        brief(0.5 * (body.mass() * velocity.length_squared() + body.inertia() * spin * spin))
-    });
+    sheet.fact("Kinetic energy", || brief(kinetic_energy(body)));
     Ok(())
 }
 

@@ -15,6 +15,7 @@ pub(super) use sources::template_velocity;
 
 use super::Session;
 use super::selection::{Motion, Thing, joints_on};
+use super::setup::name_of;
 use super::undo::Streak;
 use crate::Edit;
 use crate::sheet::{Page, Sort};
@@ -77,7 +78,7 @@ impl Session {
     fn walk_leader(&mut self, sheet: &mut Sheet, id: BodyId) -> Result<()> {
         let (world, info) = (&mut self.setup.world, &mut self.setup.info);
         sheet.section("Body", true);
-        let mut name = info.names.iter().find(|it| *it.1 == id).map(|it| it.0.clone()).unwrap_or_default();
+        let mut name = name_of(info, id).unwrap_or_default();
         if sheet.text("Name", &mut name) {
             let is_taken = info.names.get(&name).is_some_and(|&other| other != id && world.contains(other));
             ensure!(!is_taken, "Another body is called `{name}`");

@@ -73,9 +73,9 @@ impl Selection {
         Ok(())
     }
 
-    pub fn release(&mut self, is_finished: bool, setup: &Setup) -> Result<()> {
+    pub fn release(&mut self, is_finished: bool, setup: &Setup) {
         let Some(drag) = self.drag.take().filter(|it| is_finished && it.carried.is_none()) else {
-            return Ok(());
+            return;
         };
         let things = match (drag.lasso(), drag.click) {
             (Some(rect), _) if drag.aim == (Aim::Box { adds: true }) => {
@@ -90,10 +90,9 @@ impl Selection {
             }
             (None, Some((thing, true))) => self.things.iter().copied().chain(thing).collect(),
             (None, Some((thing, false))) => Vec::from_iter(thing),
-            (None, None) => return Ok(()),
+            (None, None) => return,
         };
         self.select(things, &setup.world);
-        Ok(())
     }
 
     /// Holds what is carried in its place, and lets go of what the step has removed.

@@ -6,7 +6,7 @@ use shingle::{BodyId, BodyKind, EmitterId, FieldId, JointId, Region, SinkId, Vec
 
 use crate::Rect;
 use crate::sheet::Sort;
-use crate::sim::setup::bounds_of;
+use crate::sim::setup::{bounds_of, shape_bounds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::sim) enum Thing {
@@ -35,7 +35,7 @@ impl Thing {
     pub fn exists(self, world: &World) -> bool {
         match self {
             Self::Body(id) => world.contains(id),
-            _ => self.bounds(world).is_some(),
+            _ => self.region(world).is_some() || self.ends(world).is_some(),
         }
     }
 
@@ -61,14 +61,9 @@ impl Thing {
         match (self.body(), self.region(world)) {
             (Some(id), _) => world.body(id).ok().map(bounds_of),
             (_, Some(region)) => {
-                let turn = Vec2::from_angle(region.angle());
-                let discs = region.shape().parts().flat_map(|part| {
-                    let centres = part.points().iter().map(|&point| region.position() + turn.rotate(point));
-                    centres
-                        .flat_map(|centre| Rect::around(centre, part.radius()).corners())
-                        .collect::<Vec<_>>()
-                });
-                Rect::holding(discs.chain([region.position()]))
+                let (origin, turn) = (region.position(), Vec2::from_angle(region.angle()));
+                let outline = shape_bounds(region.shape(), |point| origin + turn.rotate(point));
+                Rect::holding(outline.into_iter().flat_map(Rect::corners).chain([origin]))
             }
             _ => Rect::holding(self.ends(world)?),
         }
