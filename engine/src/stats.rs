@@ -121,7 +121,7 @@ pub struct Stats {
     /// with more parts near one other body than are collided.
     pub crowded: usize,
     /// Whether jointed or compound bodies were made inside others, and have not all come apart.
-    /// Meanwhile the tolerance leaves out deep contacts and joints, in that part of the world.
+    /// Those bodies do not stiffen meanwhile, so the tolerance does not hold between them.
     pub is_tangled: bool,
     /// The side of the broad phase's cells, which start at multiples of it. For debug drawing.
     pub cell_size: f32,

@@ -21,7 +21,7 @@ pub const SKIN: f32 = 0.06;
 pub const MAX_COHESION_RANGE: f32 = 0.5;
 
 /// The deepest that cohesion alone presses a contact, in its thickness. Contacts stiffen until that is enough.
-/// Pulls across open gaps bear on it too, and past [`MAX_PUSH_DEPTH`] a clump would collapse. At 0.12 some do.
+/// Pulls across open gaps bear on it too, and at 0.12 some clumps collapse.
 pub const MAX_COHESIVE_SAG: f32 = 0.06;
 
 /// How much further off a particle of fluid gets contacts with obstacles, in radii. Pressure turns
@@ -84,42 +84,58 @@ pub const MAX_SUBSTEP_GROWTH: f32 = 3.0;
 /// The mean overlap that a passing load may cause before contacts stiffen at once, in tolerances.
 pub const PEAK_OVERLAP: f32 = 3.0;
 
-/// The overlap of any one contact under load, in its thickness, at which contacts no longer soften,
-/// and that at which they stiffen at once. Beyond [`MAX_PUSH_DEPTH`] it gives way.
-pub const CRUSHED: [f32; 2] = [0.26, 0.32];
+/// An overlap of this many thicknesses is deep. Bodies that are put so far inside each other are tangled, and
+/// those that a load presses so far do not soften.
+pub const DEEP_OVERLAP: f32 = 0.15;
 
-/// The most that such a contact stiffens all others by in a slice: as a share, and as the energy that
-/// this gives them, in multiples of its own.
-pub const CRUSHED_STIFFENING: [f32; 2] = [0.2, 2.0];
+/// A load that presses a contact in by this share of its thickness, or opens a joint by this share of its size,
+/// stiffens its two bodies at once.
+pub const CRUSHED: f32 = 0.3;
 
-/// How many times the least substeps such a contact may call for among equal masses, beside a moving obstacle.
+/// How many times the least substeps such a load may call for among equal masses, beside a moving obstacle.
 pub const DRIVEN_SUBSTEPS: f32 = 3.0;
 
-/// A tangle starts with a new contact of the first overlap, and lasts while any has the second. In thicknesses.
-pub const TANGLED: [f32; 2] = [0.6, 0.15];
+/// How fast an overlap that its load does not explain is given back, in thicknesses a step.
+pub const RELEASE: f32 = 0.2;
 
-/// The load that a tangled contact puts on itself and its neighbours, over its own.
-pub const TANGLE_SPREAD: f32 = 3.0;
+/// And so much faster for the speed that gravity gives in a step, or small bodies that fall hard would sink in.
+pub const RELEASE_FALL: f32 = 4.0;
 
-/// While any overlap is this many thicknesses deep, a slice lasts at most so many tuned substeps.
-/// Normals turn only between slices, and in longer ones a thin body that is pinched flutters and sinks.
+/// The same for a joint's error, in its size a step. At five times this, a heavy mesh keeps bouncing.
+pub const JOINT_RELEASE: f32 = 0.002;
+
+/// While any overlap is this many thicknesses deep, a slice lasts at most so many substeps. Normals turn only
+/// between slices, and in longer ones a thin body that is pinched flutters and sinks.
 pub const FLUTTER: (f32, f32) = (0.4, 4.0);
 
-/// The steps over which a load is averaged, to tell whether it lasts.
-pub const LOAD_STEPS: f32 = 8.0;
+/// The most substeps between two reviews. One costs about as much as a step.
+pub const REVIEW_SUBSTEPS: u32 = 512;
 
-/// Overlaps up to this many times deeper than their loads explain are put down to those loads.
-pub const LOADED_OVERLAP: f32 = 1.25;
+/// The share of the tolerance that a cluster aims for, once it has to stiffen.
+pub const TOLERANCE_AIM: f32 = 0.88;
 
-/// The share of the tolerance at which contacts stiffen, and that which they then aim for.
-pub const TOLERANCE_SHARES: [f32; 2] = [0.98, 0.88];
+/// How fast a change of stiffness may lift or lower a cluster, over the speed that its bodies have anyway.
+pub const RETUNING_SPEED: f32 = 0.3;
 
-/// How fast a change of stiffness may lift or lower a pile: this share of the speed that its bodies
-/// have anyway, and that share of what their weight gives them in a step.
-pub const RETUNING_SPEED: [f32; 2] = [0.3, 0.05];
+/// The least share by which a cluster stiffens in a step, while it is past the tolerance.
+pub const LEAST_RETUNING: f32 = 0.002;
 
-/// The least share by which contacts stiffen in a step, while they are past the tolerance.
-pub const LEAST_STIFFENING: f32 = 0.002;
+/// The most by which it stiffens or softens in a step, so that a passing load leaves it as it was.
+pub const MOST_RETUNING: f32 = 0.125;
+
+/// After so many reviews in a row that find hard hits in its cluster, a body is in a stream of them. Nothing
+/// lands whole there, so no rebound shows, and its hits are not absorbed.
+pub const CALM_REVIEWS: u8 = 2;
+
+/// A cluster with more contacts and joints is a heap, whose contacts stay in lanes.
+pub const HEAP_CONSTRAINTS: u32 = 512;
+
+/// A column is solved directly once the sag at its foot, times the square of its bodies, is more than this.
+/// In lanes it buckles at about 2.5.
+pub const BUCKLING: f32 = 0.4;
+
+/// The most that a joint's arms turn in a substep, in radians.
+pub const JOINT_TURN: f32 = 0.1;
 
 /// Overlaps this many times deeper than their loads explain are parted by moving the bodies.
 /// Springs would leave a crowd with the speed of parting.
@@ -132,13 +148,9 @@ pub const PARTING: f32 = 0.4;
 pub const PARTING_PASSES: f32 = 16.0;
 
 /// The approach of a hard hit, in thicknesses a step, beyond two steps' acceleration.
-pub const HARD_HIT: f32 = 0.02;
+pub const HARD_HIT: f32 = 0.002;
 
-/// Hard hits are absorbed while a step has fewer than this many on average. In a stream of them,
-/// nothing lands whole, and no rebound shows.
-pub const RARE_HITS: f32 = 24.0;
-
-/// The batches that a strip may visit to absorb its hits, in a substep.
+/// The batches that a strip may visit to absorb or bounce its hits, in one go.
 pub const ABSORB_BATCHES: usize = 2048;
 /// The least and the most passes that this comes to. A body on one of 1/n its mass needs some 5n.
 pub const ABSORB_PASSES: [usize; 2] = [4, 512];
@@ -196,27 +208,23 @@ pub const BLOCK_JOINT_FREQUENCY: f32 = 0.22;
 /// Damping ratio of the rigid parts of joints.
 pub const JOINT_DAMPING: f32 = 2.0;
 
-/// A mechanism is solved directly from when a joint's load would stretch it in lanes by the first share of
-/// the tolerance, until none's would by the second.
-pub const DIRECT_SHARES: [f32; 2] = [0.2, 0.1];
+/// A mechanism is solved directly once a joint's load would stretch it in lanes by this share of the tolerance.
+pub const DIRECT_STRAIN: f32 = 0.2;
 
-/// The steps over which such a load fades, so that a swing does not switch to and fro.
-pub const DIRECT_STEPS: f32 = 4.0;
+/// How many times more that load counts, at most, while the joint swings. Lanes give way viscously, which drains a swing.
+pub const SWING_WEIGHT: f32 = 20.0;
+
+/// The contacts around two bodies are solved directly if their masses differ by more than this factor.
+pub const UNEQUAL_MASSES: f32 = 16.0;
+
+/// The steps over which a load that called for the direct solve fades. Each switch costs a swing some energy.
+pub const DIRECT_STEPS: f32 = 60.0;
 
 /// So many joints are solved directly, and one for so many bodies. For more, substeps are cheaper.
-pub const FEW_DIRECT: (usize, usize) = (64, 128);
+pub const FEW_DIRECT: (usize, usize) = (64, 512);
 
-/// Unless their loads are this many times past the first of [`DIRECT_SHARES`].
-pub const HEAVY_STRAIN: f32 = 100.0;
-
-/// The error of any one joint of a mesh past which stiffness grows with it, and that which keeps it so. In tolerances.
-pub const WIDE_GAP: [f32; 2] = [7.0, 1.5];
-
-/// The steps for which that stiffness outlasts such an error. They span the slack part of a bounce.
-pub const HARDENING_STEPS: f32 = 120.0;
-
-/// The most that the tuned substep grows in each of those steps.
-pub const EASING: f32 = 0.0005;
+/// Unless their loads are this many times past [`DIRECT_STRAIN`].
+pub const HEAVY_STRAIN: f32 = 3000.0;
 
 /// The most times that joints are stiffer in the direct solve.
 pub const DIRECT_FIRMNESS: f32 = 1e8;
@@ -228,7 +236,7 @@ pub const DIRECT_FIRMING: [f32; 2] = [0.98, 6.0];
 /// stands for a large sag, and mending that fast would throw its load.
 pub const DIRECT_MENDING: f32 = 0.1;
 
-/// The most joints across a mechanism that is solved directly. The cost of each goes by its square.
+/// The most joints and contacts across a mechanism that is solved directly. The cost of each goes by its square.
 pub const MAX_MECHANISM_WIDTH: usize = 16;
 
 /// What a radian of error in a locked turn counts as. Such bends add up along a beam.
@@ -270,7 +278,7 @@ pub const WAKE_TRAVEL: f32 = 0.01;
 /// and that share of what they press it with.
 pub const HOLD_LIMIT: [f32; 2] = [0.5, 0.25];
 
-/// The deepest overlap that pushes back, in thicknesses of the thinner body. Bodies that start
+/// The deepest overlap that is parted in one go, in thicknesses of the thinner body. Bodies that start
 /// inside each other then part gently.
 pub const MAX_PUSH_DEPTH: f32 = 0.3;
 
@@ -281,11 +289,11 @@ pub const FLUSH: f32 = 0.01;
 /// they have at its start. It then differs from the one at impact by less than this angle.
 pub const STILL: f32 = 1e-3;
 
-/// How often a strip repeats its bounces, and how often all strips do, in one substep. Together
-/// they limit how far a hit runs down a row of touching bodies in that time.
+/// How often a large strip repeats its bounces, and how often all strips do, in one substep. Together they limit
+/// how far a hit runs down a row of touching bodies in that time. A round with nothing new to bounce is skipped.
 pub const LOCAL_BOUNCE_PASSES: usize = 12;
 /// See [`LOCAL_BOUNCE_PASSES`].
-pub const BOUNCE_ROUNDS: usize = 2;
+pub const BOUNCE_ROUNDS: usize = 5;
 
 /// The core of a body, in its thickness, that never enters an obstacle, or a much larger body.
 pub const CORE: f32 = 0.25;

@@ -47,6 +47,16 @@ impl<T: Copy + PartialEq> Column<T> {
         self.set(row, value);
     }
 
+    /// Changes the first rows. A value that was stored once stays so, if it can.
+    #[inline]
+    pub fn change_first(&mut self, rows: usize, change: impl Fn(T) -> T) {
+        if self.each.is_empty() && (rows == self.len || change(self.common) == self.common) {
+            self.common = change(self.common);
+        } else {
+            self.spread()[..rows].iter_mut().for_each(|value| *value = change(*value));
+        }
+    }
+
     /// Gives each of `len` rows the same value, and keeps the buffer for later.
     pub fn reset(&mut self, len: usize, value: T) {
         self.each.clear();

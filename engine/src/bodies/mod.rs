@@ -1,5 +1,6 @@
 //! Bodies: how users describe them, and the columns that hold them.
 
+mod bearing;
 mod body;
 mod column;
 mod fluid;
@@ -9,6 +10,7 @@ mod slices;
 mod store;
 mod table;
 
+pub(crate) use bearing::{Build, Retuning, Tangle};
 pub use body::{Body, BodyKind};
 pub(crate) use body::{Implied, Inertia, Motion, SPECIES, Traits, check_mass, check_species};
 pub(crate) use column::Column;

@@ -8,7 +8,7 @@ use slab::Slab;
 
 use super::Fluid;
 use super::shuffle::{Bits, Shuffler};
-use super::{Body, BodyId, BodyKind, Column, Motion, Traits};
+use super::{Body, BodyId, BodyKind, Build, Column, Motion, Retuning, Tangle, Traits};
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
 use crate::surface::{Filter, Material};
@@ -298,10 +298,26 @@ table! {
         /// The zone that an awake body is stepped in.
         zone: u8,
         stale: Stale,
+        /// The [stiffness](crate::pace::stiffness) of the body's contacts and joints. Zero until its first slice.
+        stiffness: f32,
+        retuning: Retuning,
+        /// For how many reviews in a row it has been alone, or among hard hits.
+        stirred: u8,
+        build: Build,
+        tangle: Tangle,
     }
 }
 
 impl Table {
+    /// As [`compact`](Self::compact), for the columns that a review sets.
+    pub fn compact_bearings(&mut self) {
+        self.stiffness.compact();
+        self.retuning.compact();
+        self.stirred.compact();
+        self.build.compact();
+        self.tangle.compact();
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.id.len()

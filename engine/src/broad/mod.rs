@@ -125,14 +125,6 @@ impl BroadPhase {
         self.loose.horizon.map_or(Need::NONE, Need::slices_of)
     }
 
-    /// Whether any body may be faster than the `limit` for its thickness. Those that stay in their
-    /// skins count as still.
-    pub fn may_exceed(&self, limit: impl Fn(f32) -> f32, bodies: &Table) -> bool {
-        let thickness = |row: usize| if bodies.is_shaped(row) { 0.0 } else { bodies.radius[row] };
-        let exceeds = |row: usize| bodies.velocity(row).length() > limit(thickness(row));
-        self.sorted || self.loose.rows.iter().any(|&row| exceeds(row as usize))
-    }
-
     /// How many bodies search for themselves in each slice.
     pub fn loose_count(&self) -> usize {
         self.loose.rows.len()

@@ -76,10 +76,15 @@ impl Strips {
         (strip.saturating_sub(1)..=strip).chain(far)
     }
 
+    /// Some sorted rows, as a run for each strip that has any.
+    pub fn runs(self, rows: &[u32]) -> impl Iterator<Item = (usize, &[u32])> + Clone {
+        rows.chunk_by(move |&a, &b| self.of(a) == self.of(b)).map(move |rows| (self.of(rows[0]), rows))
+    }
+
     /// For each group, whether it may hold a constraint on any of these rows.
     pub fn groups_among(self, rows: &[u32]) -> Vec<bool> {
         let mut groups = vec![false; self.groups()];
-        for rows in rows.chunk_by(|&a, &b| self.of(a) == self.of(b)) {
+        for (_, rows) in self.runs(rows) {
             self.groups_of(rows[0]).for_each(|group| groups[group] = true);
         }
         groups

@@ -37,7 +37,7 @@ use passes::Passes;
 use squeeze::Squeezes;
 use survey::{Census, Survey};
 use tension::Tension;
-use tuning::{CALMING, MAX_STRAIN, PATCH, SHEAR_INTERVAL, SUBSTEPS_PER_CAP, SUPPORT};
+use tuning::{CALMING, MAX_STRAIN, PATCH, SHEAR_INTERVAL, SLACK_RELEASE, SUBSTEPS_PER_CAP, SUPPORT};
 use walls::{Shore, Walls};
 
 /// `pace` carries over from step to step. The rest is scratch space.
@@ -96,11 +96,6 @@ impl FluidSolver {
         [self.pace.wanted_substeps.div_ceil(SUBSTEPS_PER_CAP), self.pace.wanted_substeps]
     }
 
-    /// Whether no other body is awake. Then no stack can rebound, and hits need no passes of their own.
-    pub fn is_alone(&self, store: &Store) -> bool {
-        self.census.count == store.awake
-    }
-
     /// Readies the fluid for the substeps of a slice, once its rows are sorted.
     pub fn prepare(
         &mut self,
@@ -143,6 +138,7 @@ impl FluidSolver {
             elapsed: context.elapsed,
             dt: slice.substep,
             beats: slice.substep / self.pace.beat,
+            release: SLACK_RELEASE * self.pace.beat / slice.step,
             shear_time: self.shear_time(&slice),
             max_strain: self.max_strain,
         };
@@ -177,6 +173,8 @@ struct Substep<'a> {
     dt: f32,
     /// Its length, in the time that sound takes to cross a spacing.
     beats: f32,
+    /// The share of a compression by which left-over slack falls in a beat.
+    release: f32,
     shear_time: f32,
     max_strain: f32,
 }

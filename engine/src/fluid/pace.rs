@@ -56,7 +56,11 @@ impl Pace {
         let stiffness_for = |beat: f64| least_mass / (beat * beat);
         let beats = dt * (old / least_mass).sqrt();
         let excess = demand.mean_strain / strain_of(LOAD_COMPRESSION * compression);
-        let loaded = old * excess.min(1.0 + STIFFENING * beats * excess);
+        // No splash strains a whole pool several times too far, so that is a weight. Or else the particles were made
+        // too close, and then most of their compression is slack.
+        let is_pressed = demand.mean_compression < 3.0 * demand.mean_strain;
+        let urgency = if is_pressed { (excess * excess * excess / 8.0).max(1.0) } else { 1.0 };
+        let loaded = old * excess.min(1.0 + STIFFENING * beats * excess * urgency * urgency);
         let wanted = (demand.weight_pressure / strain_of(compression))
             .max(demand.flow_pressure * FLOW_SHARE / compression)
             .max(census.tension * STIFFNESS_OVER_TENSION)

@@ -52,5 +52,8 @@ impl Squeezes {
 pub(super) fn creep<L: Simd>(slack: L, compression: L, substep: &Substep) -> L {
     let slack = slack.within(compression - L::splat(substep.max_strain), compression);
     let limit = (compression + L::one()) * MAX_CREEP;
-    slack + ((compression * CREEP - slack) * (1.0 / CREEP_TIME)).within(-limit, limit) * substep.beats
+    // Beats get shorter as the fluid stiffens, so the slack that this has left is given back by the clock.
+    let is_left_over = slack.simd_gt(compression * (2.0 * CREEP));
+    let release = is_left_over.select((compression * substep.release).lesser(limit), limit);
+    slack + ((compression * CREEP - slack) * (1.0 / CREEP_TIME)).within(-release, limit) * substep.beats
 }

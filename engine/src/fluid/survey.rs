@@ -89,6 +89,7 @@ pub(super) struct Demand {
     pub squared_speed: f64,
     pub flow_pressure: f64,
     pub mean_strain: f64,
+    pub mean_compression: f64,
 }
 
 /// What [`Demand`] is measured from.
@@ -108,6 +109,7 @@ struct Sums {
     census: Census,
     density: f64,
     strain: f64,
+    compression: f64,
     weight: f64,
     squared_speed: f64,
     flow_pressure: f64,
@@ -123,6 +125,7 @@ impl Survey<'_> {
             all.census = all.census.and(sums.census);
             all.density += sums.density;
             all.strain += sums.strain;
+            all.compression += sums.compression;
             all.weight += sums.weight;
             all.squared_speed += sums.squared_speed;
             all.flow_pressure += sums.flow_pressure;
@@ -134,6 +137,7 @@ impl Survey<'_> {
             squared_speed: all.squared_speed / all.weight,
             flow_pressure: all.flow_pressure / all.weight,
             mean_strain: all.strain * share,
+            mean_compression: all.compression * share,
         }
     }
 
@@ -148,6 +152,7 @@ impl Survey<'_> {
             sums.census.count += 1;
             sums.density += density;
             sums.strain += f64::from(bodies.squeeze[row].strain());
+            sums.compression += f64::from(bodies.squeeze[row].compression);
             let squared_speed = (bodies.velocity(row).as_dvec2() - drift).length_squared();
             if self.is_in_play(row) && squared_speed.is_finite() {
                 sums.weight += squared_speed;

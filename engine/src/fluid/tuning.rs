@@ -88,6 +88,10 @@ pub const CREEP_TIME: f32 = 40.0;
 /// particles part that start too close.
 pub const MAX_CREEP: f32 = 3e-4;
 
+/// The most that slack falls in a step after the fluid has stiffened, as a share of the compression. Any faster
+/// would throw the load that it stiffened for.
+pub const SLACK_RELEASE: f32 = 0.03;
+
 /// The most compression that pushes back. It bounds the energy that any blow or edit can store. In
 /// softer fluid than the default it grows as the blows do, with the flow's speed over that of sound.
 pub const MAX_STRAIN: f32 = 0.12;

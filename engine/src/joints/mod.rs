@@ -45,6 +45,10 @@ pub(crate) struct Reaction {
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,
+    /// How stiff it was in lanes, and the most that it may be next. They are zero if it is new to lanes.
+    pub stiffness: [f32; 2],
+    /// Whether the pace knows how fast it turns. It does not if it is new, or a body of it has been edited.
+    pub is_known: bool,
     /// From 1 on, its load calls for a direct solve.
     pub strain: f32,
     /// How many times stiffer it was for being solved directly, or zero.
@@ -54,6 +58,11 @@ pub(crate) struct Reaction {
 }
 
 impl Reaction {
+    /// Whether it should start a search for a mechanism.
+    fn is_strained(&self) -> bool {
+        self.strain >= 1.0 && !self.is_in_mesh
+    }
+
     /// Whether its limits hold a load.
     pub fn is_taut(&self) -> bool {
         self.impulses[1] != 0.0
@@ -68,6 +77,8 @@ pub(crate) struct Joints {
     pub by_body: BTreeSet<(BodyId, JointId)>,
     /// The slots whose reactions call for a direct solve.
     pub strained: FixedBitSet,
+    /// Those of the joints that are not [known](Reaction::is_known).
+    pub unknown: FixedBitSet,
 }
 
 impl Joints {
@@ -83,7 +94,7 @@ impl Joints {
         let attached = self.arena.remove(id.0)?;
         self.unregister(id, &attached, store);
         let was_in_mesh = self.reactions[id.index()].is_in_mesh;
-        self.set_reaction(id.index(), Reaction::default());
+        self.set_reaction(id.index(), Reaction { is_known: true, ..Reaction::default() });
         // What is left may be narrow enough.
         let beside = attached
             .bodies()
@@ -97,11 +108,31 @@ impl Joints {
 
     #[inline]
     pub fn set_reaction(&mut self, slot: usize, reaction: Reaction) {
-        self.reactions[slot] = reaction;
-        if reaction.strain >= 1.0 && !reaction.is_in_mesh {
-            self.strained.grow_and_insert(slot);
-        } else if self.strained.contains(slot) {
-            self.strained.remove(slot);
+        let old = std::mem::replace(&mut self.reactions[slot], reaction);
+        // A new joint's slot has the default reaction, which is in neither list yet.
+        if reaction.is_strained() != old.is_strained() || !(reaction.is_known && old.is_known) {
+            self.list(slot, &reaction);
+        }
+    }
+
+    #[cold]
+    fn list(&mut self, slot: usize, reaction: &Reaction) {
+        for (slots, is_member) in
+            [(&mut self.strained, reaction.is_strained()), (&mut self.unknown, !reaction.is_known)]
+        {
+            slots.grow(slot + 1);
+            slots.set(slot, is_member);
+        }
+    }
+
+    /// Notes that a body may have been set in motion.
+    #[inline]
+    pub fn note_edit_of(&mut self, body: BodyId, store: &Store) {
+        let place = store.place(body);
+        if store.table(place.home).joint_count[place.row] > 0 {
+            for slot in self.of(body).take(MAX_MECHANISM_WIDTH).map(JointId::index).collect::<Vec<_>>() {
+                self.set_reaction(slot, Reaction { is_known: false, ..self.reactions[slot] });
+            }
         }
     }
 

@@ -11,6 +11,12 @@ pub struct Cut {
     pub substeps: u32,
 }
 
+impl Cut {
+    pub fn substep(&self) -> f32 {
+        self.length / self.substeps as f32
+    }
+}
+
 /// One zone's way through one step.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -94,6 +100,11 @@ impl Budget {
         }
         self.left -= cut.length;
         (self.slices, self.substeps) = (self.slices + 1, self.substeps + cut.substeps);
+    }
+
+    /// Notes that a load needs this stiffness, if that takes more substeps than the cap.
+    pub fn note_load(&mut self, stiffness: f32) {
+        self.fall_short(Cap::Substeps, (self.step * stiffness.sqrt() - 1e-2).ceil() as u32);
     }
 
     /// Notes that a step needed so much, if that is more than the cap.

@@ -1,4 +1,4 @@
-//! The typical size, speed and acceleration of a zone's bodies, from a sample.
+//! The typical size and acceleration of a zone's bodies, from a sample.
 
 use crate::bodies::Store;
 use crate::math::sample_rows;
@@ -6,8 +6,6 @@ use crate::math::sample_rows;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Typical {
     pub radius: f32,
-    /// The root of the mean square.
-    pub speed: f32,
     pub acceleration: f32,
 }
 
@@ -17,10 +15,6 @@ impl Typical {
         let (bodies, rows) = (&store.dynamic, sample_rows(store.awake));
         let mean =
             |value: &dyn Fn(usize) -> f32| rows.clone().map(value).sum::<f32>() / rows.len().max(1) as f32;
-        Self {
-            radius: mean(&|row| bodies.radius[row]),
-            speed: mean(&|row| bodies.velocity(row).length_squared()).sqrt(),
-            acceleration: mean(&speed_per_step) / dt,
-        }
+        Self { radius: mean(&|row| bodies.radius[row]), acceleration: mean(&speed_per_step) / dt }
     }
 }

@@ -20,7 +20,6 @@ use crate::bodies::{BodyId, Store};
 use crate::broad::{Obstacles, Probe, swell};
 use crate::events::Contact;
 use crate::math::{Aabb, Aabbs, Lanes, Tree, Vec2s, WIDTH, Wrap, lanes_of, set_bits};
-use crate::pace::Stiffness;
 use crate::parallel;
 use crate::solver::Saved;
 use crate::tuning::{CHUNK, SKIN};
@@ -37,18 +36,14 @@ pub struct Island {
     pub border: Vec<[BodyId; 2]>,
     /// Of those pairs. One side that sleeps has each, and the same goes for their contacts.
     pub border_impulses: Saved,
-    /// The size of the pile that it was part of.
-    pub pile_size: u32,
-    /// What its overlaps bear their loads at.
-    pub stiffness: Stiffness,
     #[cfg_attr(feature = "snapshots", serde(skip))]
     tree: Tree,
 }
 
 impl Island {
     /// One with no members yet.
-    pub fn new([impulses, border_impulses]: [Saved; 2], pile_size: u32, stiffness: Stiffness) -> Self {
-        Self { impulses, border_impulses, pile_size, stiffness, ..Self::default() }
+    pub fn new([impulses, border_impulses]: [Saved; 2]) -> Self {
+        Self { impulses, border_impulses, ..Self::default() }
     }
 }
 

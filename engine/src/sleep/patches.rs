@@ -36,8 +36,7 @@ pub struct Bonds<'a> {
 pub struct Patches {
     /// For each awake row, the island that it is in, if any.
     pub island_of: Vec<Option<u32>>,
-    /// For each island, the size of the pile that it is from.
-    pub pile_sizes: Vec<u32>,
+    pub count: usize,
 }
 
 /// What is known of a pile or a patch, at its root.
@@ -85,14 +84,14 @@ impl Patches {
         let are_many = (0..count).filter(|&row| sleeps[row] && is_small(row)).count() > MOST_SMALL_PILES;
         let (mut found, mut by_cell) = (Self::default(), FxHashMap::default());
         for (row, patch) in patches.iter().map(|&patch| patch as usize).enumerate() {
-            let next = found.pile_sizes.len() as u32;
+            let next = found.count as u32;
             let island = match sleeps[patch] {
                 false => None,
                 true if patch < row => found.island_of[patch],
                 true if are_many && is_small(row) => Some(*by_cell.entry(cell(row)).or_insert(next)),
                 true => Some(next),
             };
-            found.pile_sizes.extend((island == Some(next)).then(|| pile(row).size));
+            found.count += usize::from(island == Some(next));
             found.island_of.push(island);
         }
         found

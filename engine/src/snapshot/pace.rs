@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SnapshotError;
 use crate::error::check;
-use crate::pace::Stiffness;
+use crate::pace::stiffness::stiffness_of;
 use crate::settings::Accuracy;
 use crate::world::World;
 
@@ -20,10 +20,12 @@ pub struct Pace {
 impl Pace {
     pub fn of(world: &World) -> Self {
         let Accuracy { tolerance, max_substeps, max_slices, .. } = world.settings.accuracy;
-        let asleep = world.sleep.islands.values().map(|island| (island.members.len(), island.stiffness));
-        let most =
-            asleep.chain([(world.store.awake, world.zones.all[0].pace.stiffness)]).max_by_key(|it| it.0);
-        let tuned_substep = most.and_then(|(_, stiffness)| stiffness.tuned()).unwrap_or(0.0);
+        let column = &world.store.dynamic.stiffness;
+        let mut sample: Vec<f32> =
+            crate::math::sample_rows(world.store.dynamic.len()).map(|row| column[row]).collect();
+        sample.sort_by(f32::total_cmp);
+        let median = sample.get(sample.len() / 2).filter(|&&it| it > 0.0);
+        let tuned_substep = median.map_or(0.0, |stiffness| 1.0 / stiffness.sqrt());
         Self { tolerance, max_substeps, max_slices, tuned_substep }
     }
 
@@ -32,7 +34,8 @@ impl Pace {
         world.settings.accuracy = Accuracy { tolerance, max_substeps, max_slices, ..world.settings.accuracy };
         world.settings.validate()?;
         check::non_negative("the tuned substep", tuned_substep)?;
-        world.zones.all[0].pace.stiffness = Stiffness::new(tuned_substep);
+        let (bodies, stiffness) = (&mut world.store.dynamic, stiffness_of(tuned_substep));
+        bodies.stiffness.reset(bodies.id.len(), if stiffness.is_finite() { stiffness } else { 0.0 });
         Ok(())
     }
 }

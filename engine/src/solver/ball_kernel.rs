@@ -3,9 +3,10 @@
 //! The normal passes through both centres, so it turns neither ball, and one point is enough.
 
 use super::ball_batch::{Batch, Batches, Rebound, Surface};
+use super::batches::Paired;
 use super::context::{Context, Softness};
+use super::gauge::{Start, Stiffnesses};
 use super::sides::Both;
-use super::tally::Reading;
 use super::window::Window;
 use crate::math::{Record, Simd, Vec2s, Vector, rotation};
 use crate::tuning::{MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
@@ -46,7 +47,13 @@ struct Levers<L> {
 impl<L: Vector> Batches<'_, L> {
     /// Finds the normals, and warm starts.
     #[inline(always)]
-    pub fn prepare(&mut self, window: &mut Window, coheres: bool, context: &Context) -> Reading<L> {
+    pub fn prepare(
+        &mut self,
+        window: &mut Window,
+        stiffnesses: &Stiffnesses,
+        coheres: bool,
+        context: &Context,
+    ) -> Start<L> {
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
         let offset = Vec2s::<L>::of_eights(
             #[inline(always)]
@@ -65,7 +72,17 @@ impl<L: Vector> Batches<'_, L> {
             normal = Vec2s::select(distance.is_positive(), normal, scattered);
         }
         let (gap, smaller) = (offset.dot(normal) - (radius_a + radius_b), radius_a.lesser(radius_b));
-        let start_gap = gap.greater(smaller * L::splat(-MAX_PUSH_DEPTH));
+        let scale = L::splat(context.time_scale);
+        let (load, tangent) =
+            (scale * self.get(|it| it.normal_impulse), scale * self.get(|it| it.tangent_impulse));
+        let (speed, share) = (
+            load * ends.inverse_mass(),
+            self.get(
+                #[inline(always)]
+                |it| stiffnesses.shares(it.rows()),
+            ),
+        );
+        let start_gap = stiffnesses.start_gap(gap, speed, smaller, share);
         self.set(|it| &mut it.normal.x, normal.x);
         self.set(|it| &mut it.normal.y, normal.y);
         self.set(|it| &mut it.start_gap, start_gap);
@@ -75,9 +92,6 @@ impl<L: Vector> Batches<'_, L> {
             self.set(|it| &mut it.total_tangent, L::zero());
         }
 
-        let scale = L::splat(context.time_scale);
-        let (load, tangent) =
-            (scale * self.get(|it| it.normal_impulse), scale * self.get(|it| it.tangent_impulse));
         self.set_impulses(load, tangent);
         if load.is_positive().any() {
             let ([turn_a, turn_b], mut gains) =
@@ -90,7 +104,7 @@ impl<L: Vector> Batches<'_, L> {
             self.scatter(gains, window.gains);
         }
         let approach = -ends.relative().dot(normal);
-        Reading { gap, approach, load: load * ends.inverse_mass(), thickness: smaller }
+        Start { gap, approach, sag: speed * stiffnesses.compliance / share, thickness: smaller }
     }
 
     #[inline(always)]
@@ -230,13 +244,14 @@ impl<L: Simd> Batches<'_, L> {
         self.add_to_totals(impulse, tangent);
     }
 
-    /// Moves the balls, so that each overlap is `share` less than it was at the start.
+    /// Moves the balls of a `mask`, so that each overlap is `share` less than at the `start`.
     #[inline(always)]
-    pub fn part(&self, window: &mut Window, share: L) {
-        if (-self.get(|it| it.gap)).is_positive().any() {
+    pub fn part(&self, window: &mut Window, mask: L, start: L, share: L) {
+        let start = start.greater(self.radii()[0].lesser(self.radii()[1]) * -MAX_PUSH_DEPTH);
+        if (mask & (self.get(|it| it.start_gap) - start).simd_gt(self.get(|it| it.gap))).any() {
             let (masses, mut moved) = (self.gather(window.velocities), self.gather(window.shifts));
-            let (normal, start) = (self.normal(), self.get(|it| it.start_gap));
-            let short = -moved.relative().dot(normal) - start.greater(start * share);
+            let normal = self.normal();
+            let short = mask & (-moved.relative().dot(normal) - start.greater(start * share));
             let push = normal * (short.greater(L::zero()) / masses.inverse_mass());
             moved.a.linear -= push * masses.a.inverse;
             moved.b.linear += push * masses.b.inverse;

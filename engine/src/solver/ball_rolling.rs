@@ -15,9 +15,9 @@ use crate::math::{LaneOps, Lanes, Lookup, Vector, lanes_of, set_bits};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rolling {
     /// The most torque for a unit of normal force.
-    arm: Lanes,
+    pub arm: Lanes,
     /// On the second ball.
-    impulse: Lanes,
+    pub impulse: Lanes,
     /// -1 where that has the lower handle. Impulses are remembered for the higher, as rows change order.
     sign: Lanes,
 }

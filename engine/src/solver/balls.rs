@@ -9,12 +9,11 @@ use wide::u32x8;
 use super::ball_batch::{Batch, Batches, Rebound, Surface};
 use super::ball_kernel::Spring;
 use super::ball_rolling::Rolling;
+use super::batches::Paired;
 use super::cohesion::BallCohesion;
 use super::context::{Context, Pass, Softness};
+use super::gauge::{Gauge, Stiffnesses, Tallies};
 use super::memory::{Key, Memory, RECALLED_AT_ONCE};
-use super::report::{Impulses, Solved};
-use super::sides::velocities;
-use super::tally::Tallies;
 use super::window::{Window, speed_spread};
 use crate::bodies::Table;
 use crate::broad::Pair;
@@ -57,18 +56,20 @@ macro_rules! for_batches {
 #[derive(Clone, Debug, Default)]
 pub struct BallContacts {
     /// The first row of the group's window.
-    start: usize,
-    batches: Vec<Batch>,
+    pub(super) start: usize,
+    pub(super) batches: Vec<Batch>,
+    /// Beside each batch.
+    pub gauges: Vec<Gauge>,
     /// Beside each batch, or one for all if the balls share a material.
-    frictions: Vec<Lanes>,
+    pub(super) frictions: Vec<Lanes>,
     /// The same, and one for all if no surface runs.
-    surface_speeds: Vec<Lanes>,
+    pub(super) surface_speeds: Vec<Lanes>,
     /// Beside each batch, or empty if no ball bounces.
-    rebounds: Vec<Rebound>,
+    pub(super) rebounds: Vec<Rebound>,
     /// Beside each batch, or empty if no ball resists rolling.
-    rollings: Vec<Rolling>,
+    pub(super) rollings: Vec<Rolling>,
     /// Beside each batch, or empty if no ball coheres.
-    cohesions: Vec<BallCohesion>,
+    pub(super) cohesions: Vec<BallCohesion>,
     pub len: usize,
     pub can_bounce: bool,
     /// The slowest approach that any contact bounces at.
@@ -105,6 +106,7 @@ impl BallContacts {
         let (materials, needs) = survey(materials, pairs, start);
         let room_if = |is_needed: bool| if is_needed { dealt.len() } else { 0 };
         buffer::fit(&mut self.batches, dealt.len());
+        buffer::fit(&mut self.gauges, dealt.len());
         let is_mixed = materials.len() > 1;
         buffer::fit(&mut self.frictions, room_if(is_mixed).max(1));
         buffer::fit(&mut self.surface_speeds, room_if(is_mixed && needs.has_surface_speed).max(1));
@@ -209,73 +211,6 @@ impl BallContacts {
             .map(|(rolling, batch)| rolling.impulses(batch, self.start as u32))
     }
 
-    /// The contacts of the last slice.
-    pub fn solved(&self) -> impl Iterator<Item = Solved> {
-        self.batches.iter().enumerate().flat_map(move |(index, batch)| {
-            live_lanes(&batch.a.rows().to_array()).map(move |lane| self.report(index, lane))
-        })
-    }
-
-    /// Those of one row.
-    pub fn solved_at(&self, row: u32) -> impl Iterator<Item = Solved> {
-        let row = u32x8::splat(row.wrapping_sub(self.start as u32));
-        self.batches.iter().enumerate().flat_map(move |(index, batch)| {
-            self.reports(index, bytemuck::cast(batch.a.rows().simd_eq(row) | batch.b.rows().simd_eq(row)))
-        })
-    }
-
-    /// Those that have pushed, and bounced or approached at `speed` or more.
-    pub fn struck(&self, speed: f32, bodies: &Table) -> impl Iterator<Item = Solved> {
-        let bounce_speed = |index: usize| self.rebounds.get(index).map_or(ZERO, |it| it.speed);
-        // Cohesion may outweigh a push in the total.
-        let pushed = move |index: usize, batch: &Batch| {
-            batch.total_impulse.greater(batch.normal_impulse).greater(bounce_speed(index)).simd_gt(ZERO)
-        };
-        let batches =
-            self.batches.iter().enumerate().filter(move |(index, batch)| pushed(*index, batch).any());
-        batches.flat_map(move |(index, batch)| {
-            let [a, b] = [&batch.a, &batch.b].map(|rows| velocities(bodies, self.start, rows).linear);
-            let fastest = (a - b).dot(batch.normal).greater(bounce_speed(index));
-            self.reports(index, pushed(index, batch) & fastest.simd_ge(speed))
-        })
-    }
-
-    /// The contacts of a batch that are in a mask.
-    fn reports(&self, index: usize, mask: Lanes) -> impl Iterator<Item = Solved> {
-        self.batches[index].live(mask).map(move |lane| self.report(index, lane))
-    }
-
-    /// Those that have acted in this step and carry no load now, so that nothing remembers them.
-    pub fn parted(&self) -> impl Iterator<Item = Solved> {
-        self.batches.iter().enumerate().flat_map(move |(index, batch)| {
-            let acted = (batch.total_impulse.abs() + batch.total_tangent.abs()).simd_gt(ZERO);
-            self.reports(index, acted & batch.normal_impulse.simd_le(ZERO))
-        })
-    }
-
-    #[inline(always)]
-    fn report(&self, index: usize, lane: usize) -> Solved {
-        let batch = &self.batches[index];
-        let (normal, at) = (batch.normal.lane(lane), |lanes: &Lanes| lanes.as_array()[lane]);
-        let sunk = (-0.5 * at(&batch.gap)).max(0.0);
-        Solved {
-            rows: [batch.a.row(lane), batch.b.row(lane)].map(|row| self.start as u32 + row),
-            parts: [0; 2],
-            obstacle: None,
-            normal,
-            arms: [normal * (at(&batch.radius_a) - sunk), -normal * (at(&batch.radius_b) - sunk)],
-            start_gap: at(&batch.start_gap),
-            gap: at(&batch.gap),
-            thickness: at(&batch.radius_a).min(at(&batch.radius_b)),
-            impulses: Impulses {
-                total_normal: at(&batch.total_impulse),
-                total_tangent: at(&batch.total_tangent),
-            },
-            bounce_speed: self.rebounds.get(index).map_or(0.0, |rebound| at(&rebound.speed)),
-            colour: self.colours.of(index) as u32,
-        }
-    }
-
     /// Returns whether the pass may have more to do.
     #[inline(always)]
     pub fn run<L: Vector>(
@@ -294,27 +229,30 @@ impl BallContacts {
             Pass::Part if self.tally.is_unloaded() => {
                 let share = L::Eight::splat(context.slice.parting_share());
                 for index in 0..self.batches.len() {
-                    Batches::at(&mut self.batches, index).part(window, share);
+                    let is_in_lanes = self.batches[index].start_gap.is_finite();
+                    let (mask, start) =
+                        (self.gauges[index].unloaded() & is_in_lanes, self.true_start_gaps(index));
+                    Batches::at(&mut self.batches, index).part(window, mask.into(), start.into(), share);
                 }
                 return true;
             }
-            Pass::Part => {}
+            Pass::Part | Pass::Lead | Pass::Idle => {}
         }
         false
     }
 
     #[inline(always)]
     fn prepare<L: Vector>(&mut self, window: &mut Window, context: &Context) {
-        let (compliance, mut crushed) = (softness(context).compliance(), 0.0_f32);
+        let stiffnesses = Stiffnesses::new(context.stiffnesses(window, self.len), softness(context), context);
         for (cohesion, batch) in self.cohesions.iter_mut().zip(&mut self.batches) {
-            crushed = crushed.max(cohesion.prepare(batch, window, compliance, context));
+            cohesion.prepare(batch, window, &stiffnesses, context);
         }
         let coheres = !self.cohesions.is_empty();
-        let mut tallies = Tallies::<L::Eight>::new(compliance, context);
-        for_batches!(self, size_of::<Batch>(), |_, mut batches| {
-            let (sets, reading) = (batches.0.len(), batches.prepare(window, coheres, context));
+        let mut tallies = Tallies::<L::Eight>::new(context);
+        for_batches!(self, size_of::<Batch>(), |first, mut batches| {
+            let (sets, start) = (batches.0.len(), batches.prepare(window, &stiffnesses, coheres, context));
             for set in 0..sets {
-                tallies.add(reading.eight(set));
+                self.gauges[first + set] = tallies.add(start.eight(set), batches.0[set].rows());
             }
         });
         let mut least = Lanes::splat(f32::INFINITY);
@@ -324,10 +262,14 @@ impl BallContacts {
             least = rebound.threshold.lesser(least);
         }
         (self.tally, self.least_threshold) = (tallies.total(), -(-least).largest());
+        // A crowd is parted instead. Its springs would leave it with the speed of parting.
+        for (batch, gauge) in self.batches.iter_mut().zip(&self.gauges).filter(|_| self.tally.is_unloaded()) {
+            batch.start_gap = gauge.unloaded().select(batch.start_gap.greater(ZERO), batch.start_gap);
+            batch.gap = batch.start_gap;
+        }
         for (rolling, batch) in self.rollings.iter_mut().zip(&self.batches) {
             rolling.warm_start(batch, window, context.time_scale);
         }
-        self.tally.most_crushed = self.tally.most_crushed.max(crushed);
         for (rebound, cohesion) in self.rebounds.iter_mut().zip(&self.cohesions) {
             rebound.threshold = cohesion.bounce_threshold.greater(rebound.threshold);
         }
@@ -338,7 +280,7 @@ impl BallContacts {
         for (cohesion, batch) in self.cohesions.iter_mut().zip(&mut self.batches) {
             cohesion.solve(batch, window);
         }
-        let softness = if self.tally.is_unloaded() { Softness::RIGID } else { softness(context) };
+        let softness = softness(context);
         let (velocities, substep) = (&mut *window.velocities, context.slice.substep);
         for_batches!(self, offset_of!(Batch, start_gap), |_, mut batches| {
             batches.solve(velocities, &Spring::new(softness, substep));
@@ -462,5 +404,5 @@ fn surface_at<L: Vector>([frictions, speeds]: [&[Lanes]; 2], coheres: bool, firs
 }
 
 fn softness(context: &Context) -> Softness {
-    Softness::new(BALL_FREQUENCY, CONTACT_DAMPING, context)
+    Softness::new(BALL_FREQUENCY, CONTACT_DAMPING, context.slice.substep)
 }

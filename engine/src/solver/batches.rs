@@ -24,7 +24,10 @@ impl<'a, Batch: Paired, L: Vector> Batches<'a, Batch, L> {
 
     #[inline(always)]
     pub fn get(&self, field: impl Fn(&Batch) -> Lanes) -> L {
-        L::of_lanes(|set| field(&self.0[set]))
+        L::of_lanes(
+            #[inline(always)]
+            |set| field(&self.0[set]),
+        )
     }
 
     #[inline(always)]

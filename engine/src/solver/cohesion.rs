@@ -7,11 +7,14 @@
 //! Contacts are springs, and the pull alone would press them all in. A clump would then swell each time
 //! they stiffen, and could burst. So each starts early, by a *film* as thick as the pull presses it.
 
+use super::batches::Paired;
 use super::context::Context;
+use super::gauge::Stiffnesses;
 use super::sides::{Axis, Both, Inertias};
 use super::window::Window;
 use super::{ball_batch, manifold_batch};
-use crate::math::{LaneOps, Lanes, Records, Vec2s, Vector};
+use crate::math::{LaneOps, Lanes, Lookup, Records, Vec2s, Vector};
+use crate::pace::{Reading, Source};
 use crate::tuning::{CRUSHED, MAX_COHESIVE_SAG, MAX_TURN};
 
 /// What a batch with so many points needs to cohere.
@@ -27,6 +30,8 @@ pub struct Cohesion<const POINTS: usize> {
     last_gaps: [Lanes; POINTS],
     pulls: [Lanes; POINTS],
     swerve: Vec2s,
+    /// How crushed each contact counts as. One that is too soft for its pull gets less, and so asks for stiffness.
+    pub crush: Lanes,
 }
 
 impl<const POINTS: usize> Cohesion<POINTS> {
@@ -40,19 +45,18 @@ impl<const POINTS: usize> Cohesion<POINTS> {
             last_gaps: zeros,
             pulls: zeros,
             swerve: Vec2s::default(),
+            crush: Lanes::ZERO,
         }
     }
 
     /// Starts a slice with substeps of this length, given the overlap that a unit impulse causes.
-    /// Returns how crushed the worst contact should count as: one that is too soft for its pull gets
-    /// less, and asks for stiffness.
     #[inline(always)]
-    fn fit(&mut self, sag: Lanes, thickness: Lanes, substep: f32) -> f32 {
+    fn fit(&mut self, sag: Lanes, thickness: Lanes, substep: f32) {
         let (wanted, most) = (self.force * substep, thickness * MAX_COHESIVE_SAG / sag);
         (self.whole, self.swerve) = (most.lesser(wanted), Vec2s::default());
         // A bond at its limit opens the film, and must still be in range.
         self.film = (self.whole * sag).within(Lanes::ZERO, self.range * 0.5);
-        (wanted / most).greater(Lanes::ZERO).largest().min(2.0) * CRUSHED[1]
+        self.crush = (wanted / most).greater(Lanes::ZERO) * CRUSHED;
     }
 
     /// Sets a point's impulse, and returns the change. One that crosses the edge of the range gets
@@ -92,6 +96,16 @@ impl<const POINTS: usize> Cohesion<POINTS> {
         swerve - std::mem::replace(&mut self.swerve, swerve)
     }
 
+    pub fn pulls_any(&self) -> bool {
+        self.force.is_positive().any()
+    }
+
+    /// How crushed one lane of a batch between these rows counts as. They count from `start`.
+    pub fn reading(&self, lane: usize, start: usize, rows: [&Lookup; 2]) -> Reading {
+        let (rows, crush) = (rows.map(|rows| start as u32 + rows.row(lane)), self.crush.as_array()[lane]);
+        Reading { rows, source: Source::Cohesion, error: crush, sag: crush, is_hit: false }
+    }
+
     /// A rebound slower than this would be pulled back within a step.
     #[inline(always)]
     fn bounce_threshold(&self, inverse_mass: Lanes, context: &Context) -> Lanes {
@@ -109,7 +123,7 @@ impl<const POINTS: usize> Default for Cohesion<POINTS> {
 /// and a pull along it would have a torque.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BallCohesion {
-    cohesion: Cohesion<1>,
+    pub cohesion: Cohesion<1>,
     /// From centre to centre, at the start of the slice.
     offset: Vec2s,
     direction: Vec2s,
@@ -127,27 +141,27 @@ impl BallCohesion {
         }
     }
 
-    /// Warm starts, before the batch does. Returns how crushed it counts as.
+    /// Warm starts, before the batch does.
     #[inline(always)]
     pub fn prepare(
         &mut self,
         batch: &mut ball_batch::Batch,
         window: &mut Window,
-        compliance: f32,
+        stiffnesses: &Stiffnesses,
         context: &Context,
-    ) -> f32 {
+    ) {
+        let compliance = Lanes::splat(stiffnesses.compliance) / stiffnesses.shares(batch.rows());
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
         self.offset = context.wrap.shortest_lanes(Vec2s::pick(x, y, &batch.b) - Vec2s::pick(x, y, &batch.a));
         self.direction = self.offset * self.offset.length().inverse_or_zero();
         let (sides, substep, [a, b]) = (batch.sides(), context.slice.substep, self.radii);
         let (ends, cohesion) = (sides.gather(window.velocities, None), &mut self.cohesion);
-        let crushed = cohesion.fit(ends.inverse_mass() * compliance, a.lesser(b), substep);
+        cohesion.fit(ends.inverse_mass() * compliance, a.lesser(b), substep);
         (batch.radius_a, batch.radius_b) = (a + cohesion.film * 0.5, b + cohesion.film * 0.5);
         let pull =
             cohesion.start(0, self.offset.length() - (a + b), ends.relative().dot(self.direction) * substep);
         sides.add_to_gains(window.gains, &ends, None, |gains| gains.push_linear(self.direction * -pull));
         self.bounce_threshold = cohesion.bounce_threshold(ends.inverse_mass(), context);
-        crushed
     }
 
     /// Gives a substep what the warm start has not.
@@ -167,23 +181,24 @@ impl BallCohesion {
 }
 
 impl Cohesion<2> {
-    /// Warm starts, before the batch does, and raises its least speeds of bouncing. Returns how crushed it counts as.
+    /// Warm starts, before the batch does, and raises its least speeds of bouncing.
     #[inline(always)]
     pub fn prepare(
         &mut self,
         batch: &mut manifold_batch::Batch,
         window: &mut Window,
         driven: Option<Records>,
-        compliance: f32,
+        stiffnesses: &Stiffnesses,
         context: &Context,
-    ) -> f32 {
+    ) {
+        let compliance = Lanes::splat(stiffnesses.compliance) / stiffnesses.shares(batch.rows());
         let (ends, substep) = (batch.sides.gather(window.velocities, driven), context.slice.substep);
         let (axes, inertias) = (batch.axes(), batch.sides.inertias);
         let response =
             |one: usize, other: usize| inertias.compliance(ends.inverse_mass(), axes[one], axes[other]);
         // A single point is there twice.
         let most = (response(0, 0).greater(response(1, 1)) + response(0, 1).greater(Lanes::ZERO)) * 0.5;
-        let crushed = self.fit(most * compliance, batch.thickness, substep);
+        self.fit(most * compliance, batch.thickness, substep);
         // The two ends of a face share its pull.
         self.whole *= batch.points[1].gap.simd_lt(f32::INFINITY).select(Lanes::splat(0.5), Lanes::ONE);
         let pulls =
@@ -191,18 +206,15 @@ impl Cohesion<2> {
         batch.sides.add_to_gains(window.gains, &ends, driven, |gains| draw(gains, inertias, axes, pulls));
         batch.bounce_threshold =
             self.bounce_threshold(ends.inverse_mass(), context).greater(batch.bounce_threshold);
-        batch.least_gap -= self.film;
         for point in &mut batch.points {
-            point.start_gap -= self.film;
-            point.gap = point.start_gap;
+            point.gap -= self.film;
         }
-        crushed
     }
 
     /// Gives a substep what the warm start has not.
     #[inline(always)]
     pub fn solve(&mut self, batch: &mut manifold_batch::Batch, window: &mut Window, driven: Option<Records>) {
-        let changes = [0, 1].map(|point| self.follow(point, batch.points[point].gap + self.film));
+        let changes = [0, 1].map(|point| self.follow(point, batch.points[point].true_gap() + self.film));
         let (pull, mut ends) = (self.pulls[0] + self.pulls[1], batch.sides.gather(window.velocities, driven));
         draw(&mut ends, batch.sides.inertias, batch.axes(), changes);
         if driven.is_none() {

@@ -2,10 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use super::window::Window;
 use crate::bodies::{Column, Store, Table};
 use crate::forces::Push;
 use crate::joints::Reaction;
-use crate::math::{Lanes, Lookup, Wrap, lanes_of};
+use crate::math::{LaneOps, Lanes, Lookup, Wrap, lanes_of, pick};
 use crate::pace::Slice;
 use crate::tuning::{FLUSH, MAX_SUBSTEP_GROWTH};
 
@@ -16,6 +17,8 @@ pub enum Pass {
     Prepare,
     /// Gives pairs that are about to hit their whole rebound.
     Bounce,
+    /// Only for the direct solve: a first [`Solve`](Self::Solve), so that contacts in lanes meet mechanisms that hold.
+    Lead,
     /// Stops what is about to hit, by impulses that are not remembered, so nothing springs back.
     Absorb,
     /// The same after positions move, for what has just closed.
@@ -26,6 +29,8 @@ pub enum Pass {
     Relax,
     /// With the last relax pass: moves apart what overlaps under no load, and leaves its velocity alone.
     Part,
+    /// Visits no constraint, and only carries work on the bodies.
+    Idle,
 }
 
 /// Which part of a substep's pressure is due.
@@ -38,10 +43,6 @@ pub enum Press {
 }
 
 impl Pass {
-    pub fn absorbs(self) -> bool {
-        matches!(self, Self::Absorb | Self::Arrest)
-    }
-
     /// The widest gap that it absorbs at, in thicknesses. After the move, what can bounce is left
     /// to the next substep.
     #[inline(always)]
@@ -67,13 +68,11 @@ impl Softness {
     /// Only keeps an error from growing.
     pub const RIGID: Self = Self { rate: 0.0, share: 1.0 };
 
-    /// `cycles` is the spring's frequency times the substep that it is tuned for. In a shorter
-    /// substep it yields just as far under a load, and is damped more.
-    pub fn new(cycles: f32, damping_ratio: f32, context: &Context) -> Self {
-        let (phase, Slice { substep, tuned, .. }) = (TAU * cycles, context.slice);
+    /// The stiffest spring that a substep can carry. `cycles` is its frequency times the substep.
+    pub fn new(cycles: f32, damping_ratio: f32, substep: f32) -> Self {
+        let phase = TAU * cycles;
         let stiffness = phase * (2.0 * damping_ratio + phase);
-        let rate = phase / (2.0 * damping_ratio + phase) / tuned * (substep / tuned);
-        Self { rate, share: stiffness / (1.0 + stiffness) }
+        Self { rate: phase / (2.0 * damping_ratio + phase) / substep, share: stiffness / (1.0 + stiffness) }
     }
 
     /// The error at which the spring holds an impulse that would change the speed by one unit.
@@ -128,6 +127,14 @@ impl<'a> Context<'a> {
         reaction.impulses.map(|impulse| impulse * rescaling(reaction.substep, scale))
     }
 
+    /// The stiffnesses of a window's bodies, or just one if they agree. That is worth a look for so many `constraints`.
+    pub fn stiffnesses(&self, window: &Window, constraints: usize) -> &'a [f32] {
+        let end = self.bodies.len().min(window.start + window.velocities.len());
+        let all = self.bodies.stiffness.values_in(window.start..end);
+        let agree = || all.iter().fold(true, |agree, &it| agree & (it == all[0]));
+        if all.len() < 16 * constraints && agree() { &all[..1] } else { all }
+    }
+
     /// The speed below which these rows, counted from `start`, do not bounce.
     #[inline]
     pub fn bounce_threshold(&self, start: usize, rows: &Lookup) -> Lanes {
@@ -135,6 +142,15 @@ impl<'a> Context<'a> {
             Some(push) => Lanes::splat(push.speed_per_step),
             None => lanes_of(|lane| self.pushes[start + rows.row(lane) as usize].speed_per_step),
         }
+    }
+}
+
+/// The greater stiffness of each two rows, from the [stiffnesses](Context::stiffnesses) of their window.
+#[inline(always)]
+pub fn stiffer_of(stiffnesses: &[f32], [a, b]: [&Lookup; 2]) -> Lanes {
+    match stiffnesses {
+        &[all] => Lanes::splat(all),
+        _ => pick(stiffnesses, a).greater(pick(stiffnesses, b)),
     }
 }
 

@@ -50,7 +50,7 @@ impl Hold {
                 add(&mut window.velocities[index], impulse - self.impulse);
                 (self.impulse, self.has_slipped) = (impulse, impulse != wanted);
             }
-            Pass::Bounce | Pass::Absorb | Pass::Arrest | Pass::Part => {}
+            _ => {}
         }
     }
 

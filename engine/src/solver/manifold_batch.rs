@@ -4,17 +4,27 @@ use wide::u32x8;
 
 use super::batches::{self, Paired};
 use super::sides::{Axis, Inertias, Sides};
-use crate::math::{Lanes, Lookup, Rows, Vec2s, Vector, set_bits};
+use crate::math::{LaneOps, Lanes, Lookup, Rows, Vec2s, Vector, set_bits};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Point {
     pub lever_a: Lanes,
     pub lever_b: Lanes,
-    /// When the manifold was found, at the start of the slice, and now.
+    /// When the manifold was found.
     pub found_gap: Lanes,
+    /// The part of the overlap that [does not push](super::gauge::Stiffnesses) in this slice.
+    pub slack: Lanes,
+    /// Without that, at the start of the slice and now.
     pub start_gap: Lanes,
     pub gap: Lanes,
     pub impulse: Lanes,
+}
+
+impl Point {
+    #[inline(always)]
+    pub fn true_gap(&self) -> Lanes {
+        self.gap - self.slack
+    }
 }
 
 /// Eight contacts.
@@ -38,8 +48,6 @@ pub struct Batch {
     pub restitution: Lanes,
     pub bounce_threshold: Lanes,
     pub thickness: Lanes,
-    /// The lesser of the points' gaps at the start, however deep.
-    pub least_gap: Lanes,
     /// How far the surfaces have slid by the end of the slice.
     pub slide: Lanes,
     /// The fastest approach that bounced in this step.
@@ -58,6 +66,16 @@ impl Batch {
     pub fn live(&self, mask: Lanes) -> impl Iterator<Item = usize> + Clone + use<> {
         let is_spare = u32x8::from_array(self.members).simd_eq(u32x8::splat(self.members[0]));
         set_bits(mask.to_bitmask() & (!is_spare.to_bitmask() | 1))
+    }
+
+    /// Keeps the overlaps in a `mask` from pushing, since they are parted instead.
+    #[inline(always)]
+    pub fn slacken(&mut self, mask: Lanes) {
+        for point in &mut self.points {
+            let depth = mask & (-point.gap).greater(Lanes::ZERO);
+            (point.slack, point.start_gap, point.gap) =
+                (point.slack + depth, point.gap + depth, point.gap + depth);
+        }
     }
 
     /// On the second side, in a substep.

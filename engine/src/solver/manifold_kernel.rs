@@ -4,13 +4,14 @@
 //! impulses at both ends, and gains no spin. Throughout, `driven` is the velocity of the second side,
 //! where that is an obstacle.
 
+use super::batches::Paired;
 use super::context::{Context, Pass, Softness};
+use super::gauge::{Start, Stiffnesses};
 use super::manifold_batch::Batches;
 use super::sides::{Both, travelled};
-use super::tally::Reading;
 use super::window::Window;
 use crate::math::{Records, Vec2s, Vector};
-use crate::tuning::{FLUSH, OVER_RELAXATION};
+use crate::tuning::{FLUSH, MAX_PUSH_DEPTH, OVER_RELAXATION};
 
 /// The demand of a point that must take no impulse.
 const ABSENT: f32 = f32::NEG_INFINITY;
@@ -142,9 +143,14 @@ impl<L: Vector> Batches<'_, L> {
         self.set(|it| &mut it.rolling_impulse, impulse);
     }
 
-    /// Adds the remembered impulses to the bodies' gains.
+    /// Adds the remembered impulses to the bodies' gains, and turns the true gaps into those that push.
     #[inline(always)]
-    pub fn warm_start(&self, window: &mut Window, driven: Option<Records<L>>) -> Reading<L> {
+    pub fn prepare(
+        &mut self,
+        window: &mut Window,
+        driven: Option<Records<L>>,
+        stiffnesses: &Stiffnesses,
+    ) -> Start<L> {
         let (masses, inertias) = (self.gather_driven(window.velocities, driven), self.inertias());
         let mut gains = self.gather_driven(window.gains, driven);
         (gains.a.inverse, gains.b.inverse) = (masses.a.inverse, masses.b.inverse);
@@ -155,12 +161,26 @@ impl<L: Vector> Batches<'_, L> {
         self.scatter_driven(gains, window.gains, driven.is_some());
 
         let (gaps, loads) = (self.of_points(|it| it.gap), self.block(&masses).times(self.impulses()));
+        let loads = [loads[0].greater(L::zero()), loads[1].greater(L::zero())];
+        let (thickness, share) = (
+            self.get(|it| it.thickness),
+            self.get(
+                #[inline(always)]
+                |it| stiffnesses.shares(it.rows()),
+            ),
+        );
+        for point in 0..2 {
+            let start_gap = stiffnesses.start_gap(gaps[point], loads[point], thickness, share);
+            self.set(|it| &mut it.points[point].slack, (start_gap - gaps[point]).greater(L::zero()));
+            self.set(|it| &mut it.points[point].start_gap, start_gap);
+            self.set(|it| &mut it.points[point].gap, start_gap);
+        }
         let is_first = gaps[0].simd_le(gaps[1]);
-        Reading {
-            gap: self.get(|it| it.least_gap),
+        Start {
+            gap: is_first.select(gaps[0], gaps[1]),
             approach: -is_first.select(masses.along(self.axis(0)), masses.along(self.axis(1))),
-            load: is_first.select(loads[0], loads[1]).greater(L::zero()),
-            thickness: self.get(|it| it.thickness),
+            sag: is_first.select(loads[0], loads[1]) * stiffnesses.compliance / share,
+            thickness,
         }
     }
 
@@ -291,14 +311,16 @@ impl<L: Vector> Batches<'_, L> {
         self.add(|it| &mut it.total_tangent, friction);
     }
 
-    /// Moves and turns two bodies, so that each overlap is `share` less than it was at the start.
+    /// Moves and turns the two bodies of each lane in a `mask`, so that each overlap is `share` less than it was at the start.
     #[inline(always)]
-    pub fn part(&self, window: &mut Window, share: f32) {
+    pub fn part(&self, window: &mut Window, mask: L, share: f32) {
         let (masses, mut moved) = (self.gather(window.velocities), self.gather(window.shifts));
         let (mut overlaps, inertias) =
-            (self.of_points(|it| it.start_gap), (moved.a.inverse, moved.b.inverse));
-        for (point, start) in overlaps.iter_mut().enumerate() {
-            *start = -moved.along(self.axis(point)) - start.greater(*start * share);
+            (self.of_points(|it| it.start_gap - it.slack), (moved.a.inverse, moved.b.inverse));
+        for (point, overlap) in overlaps.iter_mut().enumerate() {
+            let start = overlap.greater(self.get(|it| it.thickness) * -MAX_PUSH_DEPTH);
+            *overlap =
+                mask.select(-moved.along(self.axis(point)) - start.greater(start * share), L::splat(ABSENT));
         }
         (moved.a.inverse, moved.b.inverse) = (masses.a.inverse, masses.b.inverse);
         self.push(&mut moved, self.block(&masses).solve(overlaps));

@@ -2,27 +2,28 @@
 
 use std::ops::Range;
 
+use super::batches::Paired;
 use super::cohesion::Cohesion;
 use super::context::{Context, Pass, Softness};
+use super::gauge::{Gauge, Stiffnesses, Tallies};
 use super::manifold_batch::{Batch, Batches};
 use super::memory::{Key, Memory, key};
 use super::packer::Packer;
 use super::recall::{OBSTACLE, Recall, Remembered};
 use super::report::{Impulses, Solved};
 use super::sides::{Both, velocities};
-use super::tally::Tallies;
 use super::window::Window;
 use crate::bodies::{BodyId, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette};
 use crate::math::{LaneOps, Lanes, Level, Record, Records, Vector, lanes_of, with_widest_simd};
 use crate::narrow::{ContactGroup, PartContact};
-use crate::pace::Tally;
+use crate::pace::{Reading, Tally};
 use crate::tuning::{CONTACT_DAMPING, FLUSH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY, SKIN};
 
 /// Runs a kernel on each batch, in the registers `$L` wherever a colour has enough like batches to fill one.
 macro_rules! for_batches {
-    ($contacts:ident, $L:ty, |$batches:pat_param, $driven:pat_param| $kernel:expr) => {{
+    ($contacts:ident, $L:ty, |$first:pat_param, $batches:pat_param, $driven:pat_param| $kernel:expr) => {{
         let (all, eights) = ($contacts.batches.as_mut_slice(), <$L>::EIGHTS);
         for Range { start: mut index, end } in $contacts.colours.ranges() {
             while index < end {
@@ -30,12 +31,12 @@ macro_rules! for_batches {
                     && index + eights <= end
                     && all[index].runs_like(&all[index + 1])
                 {
-                    let ($batches, $driven) =
-                        (Batches::<$L>::at(all, index), driven_at::<$L>(&$contacts.driven, index));
+                    let ($first, $batches, $driven) =
+                        (index, Batches::<$L>::at(all, index), driven_at::<$L>(&$contacts.driven, index));
                     $kernel;
                     index += eights;
                 } else {
-                    let $batches = Batches::<<$L as Vector>::Eight>::at(all, index);
+                    let ($first, $batches) = (index, Batches::<<$L as Vector>::Eight>::at(all, index));
                     let $driven = driven_at::<<$L as Vector>::Eight>(&$contacts.driven, index);
                     $kernel;
                     index += 1;
@@ -49,11 +50,13 @@ macro_rules! for_batches {
 #[derive(Clone, Debug, Default)]
 pub struct ManifoldContacts {
     pub contacts: Vec<PartContact>,
-    batches: Vec<Batch>,
+    pub(super) batches: Vec<Batch>,
+    /// Beside each batch.
+    pub gauges: Vec<Gauge>,
     /// Beside each batch, the obstacles' velocities at the bodies' centres. Empty between bodies.
-    driven: Vec<Records>,
+    pub(super) driven: Vec<Records>,
     /// The batches in which any contact coheres, each by its index.
-    cohesions: Vec<(usize, Cohesion<2>)>,
+    pub(super) cohesions: Vec<(usize, Cohesion<2>)>,
     pub colours: Colours,
     pub can_bounce: bool,
     pub tally: Tally,
@@ -80,6 +83,7 @@ impl ManifoldContacts {
         let mut recall = Recall::new(context.bodies, memory);
         let dealt = palette.batches(window.len(), ends);
         buffer::fit(&mut self.batches, dealt.len());
+        buffer::fit(&mut self.gauges, dealt.len());
         buffer::fit(&mut self.driven, if against_obstacles { dealt.len() } else { 0 });
         for (batch, members) in self.batches.iter_mut().zip(dealt) {
             batch.members = *members;
@@ -162,7 +166,7 @@ impl ManifoldContacts {
     /// be hidden at a seam, and one that slides may have left its face.
     #[inline(always)]
     fn carried(&self, batch: &Batch) -> Lanes {
-        let is_closed = batch.points[0].gap.simd_le(Lanes::ZERO) | batch.points[1].gap.simd_le(Lanes::ZERO);
+        let is_closed = batch.points[0].true_gap().lesser(batch.points[1].true_gap()).simd_le(Lanes::ZERO);
         if self.driven.is_empty() {
             is_closed & batch.slide.simd_lt(batch.thickness * SKIN)
         } else {
@@ -221,7 +225,7 @@ impl ManifoldContacts {
         let contact = &self.contacts[batch.members[lane] as usize];
         let (touch, at) = (&contact.touch, |lanes: &Lanes| lanes.as_array()[lane]);
         let loads = batch.points.each_ref().map(|point| at(&point.impulse));
-        let gaps = batch.points.each_ref().map(|point| at(&point.gap));
+        let gaps = batch.points.each_ref().map(|point| at(&point.true_gap()));
         let unloaded = if (gaps[0] - gaps[1]).abs() < FLUSH * touch.thickness {
             0.5
         } else {
@@ -248,6 +252,24 @@ impl ManifoldContacts {
         }
     }
 
+    /// Adds the contacts that overlap by more than `least`. Their window starts at row `start`.
+    pub fn read_loads(&self, start: usize, least: f32, readings: &mut Vec<Reading>) {
+        for (batch, gauge) in self.batches.iter().zip(&self.gauges).filter(|_| self.tally.deepest > least) {
+            readings.extend(
+                batch.live(gauge.deeper_than(least)).map(|lane| gauge.reading(lane, start, batch.rows())),
+            );
+        }
+        for (batch, cohesion) in self.cohesions.iter().map(|(index, it)| (&self.batches[*index], it)) {
+            let lanes = batch.live(cohesion.crush.simd_gt(least.max(0.0)));
+            readings.extend(lanes.map(|lane| cohesion.reading(lane, start, batch.rows())));
+        }
+    }
+
+    /// The rows of the contacts that are about to be struck hard, counted from the start of their window.
+    pub fn hit_rows(&self) -> impl Iterator<Item = u32> {
+        self.batches.iter().zip(&self.gauges).flat_map(|(batch, gauge)| gauge.hit_rows(batch.rows()))
+    }
+
     /// Returns whether the pass may have more to do.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
         if self.batches.is_empty() {
@@ -261,58 +283,65 @@ impl ManifoldContacts {
     fn run_in<L: Vector>(&mut self, _: Level<L>, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let between_bodies = self.driven.is_empty();
         let softness = if between_bodies {
-            Softness::new(SHAPE_FREQUENCY, SHAPE_DAMPING, context)
+            Softness::new(SHAPE_FREQUENCY, SHAPE_DAMPING, context.slice.substep)
         } else {
-            Softness::new(OBSTACLE_FREQUENCY, CONTACT_DAMPING, context)
+            Softness::new(OBSTACLE_FREQUENCY, CONTACT_DAMPING, context.slice.substep)
         };
         let (is_parting, substep) = (between_bodies && self.tally.is_unloaded(), context.slice.substep);
         let mut any = false;
         match pass {
             Pass::Prepare => {
-                let mut crushed = 0.0_f32;
+                let stiffnesses =
+                    Stiffnesses::new(context.stiffnesses(window, self.contacts.len()), softness, context);
                 for (index, cohesion) in &mut self.cohesions {
                     let (batch, driven) = (&mut self.batches[*index], self.driven.get(*index).copied());
-                    crushed =
-                        crushed.max(cohesion.prepare(batch, window, driven, softness.compliance(), context));
+                    cohesion.prepare(batch, window, driven, &stiffnesses, context);
                 }
-                let mut tallies = Tallies::<L::Eight>::new(softness.compliance(), context);
-                for_batches!(self, L, |batches, driven| {
-                    let reading = batches.warm_start(window, driven);
+                let mut tallies = Tallies::<L::Eight>::new(context);
+                for_batches!(self, L, |first, mut batches, driven| {
+                    let start = batches.prepare(window, driven, &stiffnesses);
                     for set in 0..batches.0.len() {
-                        tallies.add(reading.eight(set));
+                        self.gauges[first + set] = tallies.add(start.eight(set), batches.0[set].rows());
                     }
                 });
                 self.tally = tallies.total();
-                self.tally.most_crushed = self.tally.most_crushed.max(crushed);
+                if between_bodies && self.tally.is_unloaded() {
+                    self.batches
+                        .iter_mut()
+                        .zip(&self.gauges)
+                        .for_each(|(batch, it)| batch.slacken(it.unloaded()));
+                }
             }
             Pass::Bounce if self.can_bounce => {
-                for_batches!(self, L::Eight, |mut batches, driven| any |=
+                for_batches!(self, L::Eight, |_, mut batches, driven| any |=
                     batches.bounce(window, driven, substep));
             }
             Pass::Absorb | Pass::Arrest => {
-                for_batches!(self, L::Eight, |mut batches, driven| any |=
+                for_batches!(self, L::Eight, |_, mut batches, driven| any |=
                     batches.absorb(window, driven, pass, context));
             }
             Pass::Solve => {
                 for (index, cohesion) in &mut self.cohesions {
                     cohesion.solve(&mut self.batches[*index], window, self.driven.get(*index).copied());
                 }
-                let softness = if is_parting { Softness::RIGID } else { softness };
-                for_batches!(self, L, |mut batches, driven| match batches.0[0].is_single {
+                for_batches!(self, L, |_, mut batches, driven| match batches.0[0].is_single {
                     true => batches.solve::<1>(window, driven, softness, 1.0 / substep),
                     false => batches.solve::<2>(window, driven, softness, 1.0 / substep),
                 });
             }
-            Pass::Relax => for_batches!(self, L, |mut batches, driven| match batches.0[0].is_single {
+            Pass::Relax => for_batches!(self, L, |_, mut batches, driven| match batches.0[0].is_single {
                 true => batches.relax::<1>(window, driven, context),
                 false => batches.relax::<2>(window, driven, context),
             }),
             Pass::Part if is_parting => {
-                for_batches!(self, L::Eight, |batches, _| batches
-                    .part(window, context.slice.parting_share()));
+                for_batches!(self, L::Eight, |index, batches, _| batches.part(
+                    window,
+                    self.gauges[index].unloaded().into(),
+                    context.slice.parting_share()
+                ));
                 any = true;
             }
-            Pass::Bounce | Pass::Part => {}
+            Pass::Bounce | Pass::Part | Pass::Lead | Pass::Idle => {}
         }
         any
     }

@@ -6,11 +6,14 @@
 
 mod ball_batch;
 mod ball_kernel;
+mod ball_reports;
 mod ball_rolling;
 mod balls;
 mod batches;
 mod cohesion;
 mod context;
+mod direct;
+mod gauge;
 mod group;
 mod holds;
 mod joints;
@@ -26,7 +29,6 @@ mod report;
 mod saved;
 mod schedule;
 mod sides;
-mod tally;
 mod window;
 
 use std::ops::Range;
@@ -35,6 +37,7 @@ use rayon::prelude::*;
 
 pub use context::{Context, Press};
 pub use holds::Hold;
+pub use joints::need_of_edited_joints;
 pub use ledger::{Name, Past};
 pub use report::Solved;
 pub use saved::{Saved, resting_row, resting_slot};
@@ -45,10 +48,11 @@ use crate::colouring::Strips;
 use crate::joints::Joints;
 use crate::math::Record;
 use crate::narrow::PartContact;
-use crate::pace::{Slice, Stretch, Tally};
+use crate::pace::{Reading, Slice, Source, Tally};
 use crate::parallel;
 use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
+use direct::Direct;
 use group::Group;
 use joints::{Connection, Connections, Report};
 use ledger::Ledger;
@@ -67,7 +71,9 @@ pub struct Solver {
     groups: Vec<Group>,
     connections: Vec<Connections>,
     /// The joints that are solved directly, in the order of their slots.
-    direct: Vec<Connection>,
+    direct_joints: Vec<Connection>,
+    /// The mechanisms, by the first strip that they touch.
+    direct: Vec<Direct>,
     ball_memory: Memory<Record>,
     rolling_memory: Memory<f32>,
     manifold_memory: Memory<Remembered>,
@@ -80,7 +86,6 @@ pub struct Census {
     pub contacts: usize,
     pub colours: usize,
     pub tally: Tally,
-    pub stretch: Stretch,
     pub direct_joints: usize,
 }
 
@@ -89,6 +94,7 @@ impl Solver {
     pub fn report_joints<'a>(&self, joints: &'a mut Joints, slice: &Slice, tolerance: f32) -> Report<'a> {
         let mut report = Report::new(joints, slice, tolerance);
         self.groups.iter().for_each(|group| group.joints.report(&mut report));
+        self.direct.iter().for_each(|direct| direct.report(&mut report));
         report.broken.sort_unstable();
         report
     }
@@ -107,16 +113,25 @@ impl Solver {
         if self.strips.rows == 0 {
             return;
         }
-        let (schedule, nothing): (_, BodyPass) = (Schedule::new(self.strips, &self.groups), |_, _| ());
+        let (schedule, nothing): (_, BodyPass) =
+            (Schedule::new(self.strips, &self.groups, &self.direct), |_, _| ());
         let bounce_rounds = if self.groups.iter().any(Group::can_bounce) { BOUNCE_ROUNDS } else { 0 };
-        let absorbs = context.slice.absorbs;
+        let has_direct = !self.direct.is_empty();
+        // The direct solve comes last in a pass, so the work on bodies that follows it needs a sweep of its own.
+        let add = |sweeps: &mut Vec<_>, before, pass, after, context| match has_direct {
+            true => sweeps.extend([
+                Sweep { before, pass, after: nothing, context },
+                Sweep { before: after, pass: Pass::Idle, after: nothing, context },
+            ]),
+            false => sweeps.push(Sweep { before, pass, after, context }),
+        };
         let mut sweeps = Vec::with_capacity(2 + context.slice.substeps as usize * (2 + bounce_rounds));
-        sweeps.push(Sweep { before: window::load, pass: Pass::Prepare, after: window::kick, context });
+        add(&mut sweeps, window::load, Pass::Prepare, window::kick, context);
         for substep in 1..=context.slice.substeps {
             let context = Context { elapsed: (substep - 1) as f32 * context.slice.substep, ..context };
             let mut pause_to = |part: Press, sweeps: &mut Vec<Sweep>| {
                 if let Some(press) = &mut press {
-                    schedule.run(sweeps, &mut self.groups, &mut self.motions);
+                    schedule.run(sweeps, &mut self.groups, &mut self.direct, &mut self.motions);
                     sweeps.clear();
                     press(&mut self.motions, &context, part);
                 }
@@ -128,23 +143,43 @@ impl Solver {
             if is_halved {
                 pause_to(Press::AfterBounces, &mut sweeps);
             }
-            let absorbing = |before: BodyPass, pass, context| {
-                let rounds = if self.strips.count() > 1 { 2 } else { 1 };
-                let befores = [before, nothing].into_iter().take(rounds * usize::from(absorbs));
-                befores.map(move |before| Sweep { before, pass, after: nothing, context })
-            };
-            sweeps.extend(absorbing(window::warm_start_to_absorb, Pass::Absorb, context));
-            let before = if absorbs { window::swap_gains } else { window::warm_start };
-            sweeps.push(Sweep { before, pass: Pass::Solve, after: window::drift, context });
+            let mut before: BodyPass = window::warm_start;
+            if has_direct {
+                sweeps.push(Sweep {
+                    before: std::mem::replace(&mut before, nothing),
+                    pass: Pass::Lead,
+                    after: nothing,
+                    context,
+                });
+            }
+            add(&mut sweeps, before, Pass::Solve, window::drift, context);
             let (elapsed, is_last) =
                 (substep as f32 * context.slice.substep, substep == context.slice.substeps);
-            let context = Context { elapsed, is_last, ..context };
-            sweeps.extend(absorbing(window::swap_gains, Pass::Arrest, context));
-            let before = if absorbs { window::swap_gains } else { nothing };
             let after = if is_last { nothing } else { window::next_substep };
-            sweeps.push(Sweep { before, pass: Pass::Relax, after, context });
+            add(&mut sweeps, nothing, Pass::Relax, after, Context { elapsed, is_last, ..context });
         }
-        schedule.run(&sweeps, &mut self.groups, &mut self.motions);
+        schedule.run(&sweeps, &mut self.groups, &mut self.direct, &mut self.motions);
+    }
+
+    /// Hands `read` the contacts and joints of the last slice whose error is more than `least`, group by group.
+    pub fn read_loads(&self, least: f32, read: &mut dyn FnMut(&[Reading])) {
+        let mut readings = Vec::new();
+        for (index, group) in self.groups.iter().enumerate() {
+            readings.clear();
+            group.read_loads(self.strips.window(index).start, least, &mut readings);
+            read(&readings);
+        }
+        // Those that are solved directly need no stiffness, but they do connect their bodies.
+        if least < 0.0 {
+            let unloaded = |it: &Connection| Reading {
+                rows: it.rows(),
+                source: Source::Joint,
+                error: 0.0,
+                sag: 0.0,
+                is_hit: false,
+            };
+            read(&self.direct_joints.iter().map(unloaded).collect::<Vec<_>>());
+        }
     }
 
     /// Gives the next solve its holds, after [`pack`](Self::pack).
@@ -239,14 +274,10 @@ impl Solver {
         self.groups.iter().flat_map(|group| &group.obstacles.contacts)
     }
 
-    /// Whether any contact between dynamic bodies is on a later part of one.
-    pub fn has_compounds(&self) -> bool {
-        self.groups.iter().flat_map(|group| &group.shapes.contacts).any(|contact| contact.parts != [0, 0])
-    }
-
     /// Whether the last slice had any contact or joint.
     pub fn has_constraints(&self) -> bool {
-        self.groups.iter().any(|group| group.contact_count() + group.joints.len() + group.holds.len() > 0)
+        let is_busy = |group: &Group| group.contact_count() + group.joints.len() + group.holds.len() > 0;
+        !self.direct.is_empty() || self.groups.iter().any(is_busy)
     }
 
     pub fn census(&self) -> Census {
@@ -257,8 +288,7 @@ impl Solver {
                     .colours
                     .max(balls.colours.count() + shapes.colours.count() + obstacles.colours.count()),
                 tally: all.tally + group.tally(),
-                stretch: all.stretch + group.joints.stretch,
-                direct_joints: self.direct.len(),
+                direct_joints: self.direct_joints.len(),
             }
         })
     }

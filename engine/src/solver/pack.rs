@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::direct::{Direct, Mechanism, Search};
 use super::group::Group;
-use super::joints::{Connection, Connections, Dealer, Mechanism, find_mechanisms};
+use super::joints::{Connection, Connections, Dealer};
 use super::ledger::Past;
 use super::{Context, Solved, Solver};
 use crate::bodies::Store;
@@ -68,48 +69,47 @@ impl Solver {
         self.manifold_memory.strays.clear();
     }
 
-    /// Deals the awake joints into batches, after [`pack`](Self::pack): all of them after a sort, and
-    /// otherwise those that share a group with a renewed row.
-    pub fn pack_joints(&mut self, broad: &BroadPhase, joints: &mut Joints, store: &Store, context: &Context) {
-        let (strips, had_direct) = (self.strips, !self.direct.is_empty());
-        let found = find_mechanisms(joints, store);
+    /// Chooses what is solved directly, and deals the other awake joints into batches, after [`pack`](Self::pack).
+    /// It deals all of them after a sort, and otherwise those that share a group with a renewed row.
+    /// Returns the rows whose contacts proved too many for the direct solve.
+    pub fn pack_joints(
+        &mut self,
+        broad: &BroadPhase,
+        joints: &mut Joints,
+        store: &Store,
+        context: &Context,
+    ) -> Vec<u32> {
+        let strips = self.strips;
+        let (found, too_wide) = Search::new(&self.groups, strips, store).run(joints);
         let renewed = self.switch_to(&found, &broad.renewed);
-        let dealer = Dealer { joints, store, strips, direct: &self.direct };
+        Direct::pack_all(&mut self.direct, found, strips, (joints, context));
+        let dealer = Dealer { joints, store, strips, direct: &self.direct_joints };
         let changed = if broad.sorted || self.connections.is_empty() {
             dealer.deal(&mut self.connections);
             vec![true; strips.groups()]
-        } else if renewed.is_empty() && !had_direct {
-            return;
+        } else if renewed.is_empty() {
+            return too_wide;
         } else {
             dealer.renew(&renewed, &mut self.connections)
         };
-        let mut mechanisms = vec![Vec::new(); strips.groups()];
-        for mechanism in found {
-            let rows = mechanism.iter().flat_map(Connection::rows);
-            let extent = rows.fold([u32::MAX, 0], |[low, high], row| [low.min(row), high.max(row)]);
-            mechanisms[strips.group_of(extent)].push(mechanism);
-        }
-        let groups = self.groups.iter_mut().zip(&self.connections).zip(mechanisms).enumerate();
-        let outdated = groups.filter(|(index, ((group, connections), mechanisms))| {
-            let has_direct = group.joints.direct.len() + mechanisms.len() > 0;
-            has_direct || changed[*index] && group.joints.len() + connections.len() > 0
+        let groups = self.groups.iter_mut().zip(&self.connections).enumerate();
+        let outdated = groups.filter(|(index, (group, connections))| {
+            changed[*index] && group.joints.len() + connections.len() > 0
         });
-        parallel::each(outdated.collect::<Vec<_>>(), |(index, ((group, connections), mechanisms))| {
-            if changed[index] {
-                group.joints.pack(connections, strips.window(index), (joints, context));
-            }
-            group.joints.stretch = Default::default();
-            group.joints.direct.pack(&mechanisms, strips.window(index).start, (joints, context));
+        parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, connections))| {
+            group.joints.pack(connections, strips.window(index), (joints, context));
         });
+        too_wide
     }
 
     /// Notes which joints are solved directly. Returns the `renewed` rows, and those of the joints that
     /// have come or gone, in order.
     fn switch_to(&mut self, mechanisms: &[Mechanism], renewed: &[u32]) -> Vec<u32> {
-        let before = std::mem::replace(&mut self.direct, mechanisms.concat());
-        self.direct.sort_unstable_by_key(|it| it.slot);
+        let now = mechanisms.iter().flatten().filter_map(|it| it.joint()).collect();
+        let before = std::mem::replace(&mut self.direct_joints, now);
+        self.direct_joints.sort_unstable_by_key(|it| it.slot);
         let mut rows = renewed.to_vec();
-        for (one, other) in [(&before, &self.direct), (&self.direct, &before)] {
+        for (one, other) in [(&before, &self.direct_joints), (&self.direct_joints, &before)] {
             let switched =
                 one.iter().filter(|it| other.binary_search_by_key(&it.slot, |it| it.slot).is_err());
             rows.extend(switched.flat_map(Connection::rows).filter(|&row| (row as usize) < self.strips.rows));
@@ -130,7 +130,6 @@ impl Solver {
         for (index, (group, pairs)) in self.groups.iter_mut().zip(&broad.groups).enumerate() {
             group.far_rows.clear();
             if index >= self.strips.count() && group.contact_count() + group.joints.len() > 0 {
-                group.far_rows.extend(group.joints.direct.rows());
                 busy.push((&mut group.far_rows, pairs, self.connections.get(index)));
             }
         }

@@ -8,7 +8,6 @@ use crate::bodies::Table;
 use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick};
 use crate::narrow::{Amendment, PartContact, Touches};
 use crate::surface::Material;
-use crate::tuning::MAX_PUSH_DEPTH;
 
 /// Turns eight contacts into lanes.
 pub struct Packer<'a> {
@@ -127,13 +126,10 @@ impl Batch {
         // One with no load is not remembered, and must start the same if its batch is kept.
         let is_loaded = (self.points[0].impulse + self.points[1].impulse).simd_gt(Lanes::ZERO);
         let scaled = |impulse: Lanes| is_loaded & (impulse * context.time_scale);
-        self.least_gap = Lanes::splat(f32::INFINITY);
         for point in &mut self.points {
             let axis = Axis { direction: self.normal, lever_a: point.lever_a, lever_b: point.lever_b };
             let gap = moved.map_or(point.found_gap, |moved| point.found_gap + moved.along(axis));
-            self.least_gap = gap.lesser(self.least_gap);
-            point.start_gap = gap.greater(self.thickness * -MAX_PUSH_DEPTH);
-            (point.gap, point.impulse) = (point.start_gap, scaled(point.impulse));
+            (point.gap, point.impulse) = (gap, scaled(point.impulse));
         }
         self.tangent_impulse = scaled(self.tangent_impulse);
         self.rolling_impulse = self.rolling_arm.simd_gt(Lanes::ZERO) & scaled(self.rolling_impulse);

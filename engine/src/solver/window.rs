@@ -185,12 +185,20 @@ pub fn warm_start(window: &mut Window, context: &Context) {
     });
 }
 
-/// [Warm starts](warm_start), and then [swaps the gains](swap_gains).
-pub fn warm_start_to_absorb(window: &mut Window, context: &Context) {
-    each_body!(window, context, |[velocity, gain], push| [
-        (velocity + push.half_kick) * push.keep + gain,
-        gain
+/// Takes a [warm start](warm_start) and a substep's acceleration back off, and keeps the gain in hand.
+pub fn rewind(window: &mut Window, context: &Context) {
+    each_body!(window, context, |[velocity, free], push| [
+        free - push.half_kick - push.half_kick,
+        velocity - free
     ]);
+}
+
+/// Gives them again. A pass between the two sees only what the bodies came with, and is not repeated.
+pub fn replay(window: &mut Window, context: &Context) {
+    each_body!(window, context, |[velocity, gain], push| {
+        let free = velocity + push.half_kick + push.half_kick;
+        [free + gain, free]
+    });
 }
 
 /// Swaps the velocity before constraints for what they have added, or back. A pass between two

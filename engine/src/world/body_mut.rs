@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{BodyRef, World};
 use crate::bodies::{
-    Body, BodyId, BodyKind, Fluid, Home, Inertia, Motion, NO_ROW, Place, Row, Stale, Table, Traits,
+    Body, BodyId, BodyKind, Fluid, Home, Inertia, Motion, NO_ROW, Place, Row, Stale, Table, Tangle, Traits,
 };
 use crate::error::{Error, check};
 use crate::math::{Pose, wrap_angle};
@@ -433,6 +433,7 @@ impl<'a> BodyMut<'a> {
             applied: if new.kind == BodyKind::Dynamic { old.applied } else { new.applied },
             expiry: old.expiry,
             joint_count: old.joint_count,
+            stiffness: old.stiffness,
             traits: Traits { broken: old.traits.broken, ..new.traits },
             ..new
         });
@@ -444,7 +445,9 @@ impl<'a> BodyMut<'a> {
         self.world.disturb(self.id);
         self.world.targets.remove(&self.id);
         let row = self.world.store.take(self.world.store.place(self.id));
-        self.world.store.put(Row { last_row: NO_ROW, squeeze: Default::default(), ..change(row) }, enabled);
+        let row =
+            Row { last_row: NO_ROW, squeeze: Default::default(), tangle: Tangle::Unknown, ..change(row) };
+        self.world.store.put(row, enabled);
         self.world.disturb(self.id);
     }
 
@@ -458,6 +461,7 @@ impl<'a> BodyMut<'a> {
     /// A change after which the body may touch others.
     fn change_place(&mut self, change: impl FnOnce(&mut Table, usize)) {
         let place = self.change(change);
+        self.world.store.table_mut(place.home).tangle.set(place.row, Tangle::Unknown);
         if place.home == Home::Obstacles {
             self.world.store.obstacle_changes.rows.insert(place.row as u32);
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::bodies::{BodyId, Column, ObstacleChanges, Squeeze, Stale};
+use crate::bodies::{BodyId, Build, Column, ObstacleChanges, Retuning, Squeeze, Stale, Tangle};
 use crate::broad::{BroadCache, BroadPhase, Obstacles, Recent};
 use crate::events::Departed;
 use crate::fluid::FluidPace;
@@ -25,10 +25,15 @@ pub(crate) struct Caches {
     rows_changed: bool,
     obstacle_changes: ObstacleChanges,
     recent_obstacles: Recent,
-    /// These three have one value, or one for each row.
+    /// These columns have one value, or one for each row.
     stale: Vec<Stale>,
     zone_of_rows: Vec<u8>,
     squeezes: Vec<Squeeze>,
+    stiffnesses: Vec<f32>,
+    retunings: Vec<Retuning>,
+    stirred: Vec<u8>,
+    builds: Vec<Build>,
+    tangles: Vec<Tangle>,
     fluid: FluidPace,
     pairs: PairCache,
     reactions: Vec<Reaction>,
@@ -70,6 +75,11 @@ impl World {
             stale: self.store.dynamic.stale.values().to_vec(),
             zone_of_rows: self.store.dynamic.zone.values().to_vec(),
             squeezes: self.store.dynamic.squeeze.values().to_vec(),
+            stiffnesses: self.store.dynamic.stiffness.values().to_vec(),
+            retunings: self.store.dynamic.retuning.values().to_vec(),
+            stirred: self.store.dynamic.stirred.values().to_vec(),
+            builds: self.store.dynamic.build.values().to_vec(),
+            tangles: self.store.dynamic.tangle.values().to_vec(),
             fluid: self.fluid.pace,
             pairs: self.pair_forces.cache(),
             reactions: self.joints.reactions.clone(),
@@ -117,14 +127,17 @@ impl World {
             && caches.watch.is_valid();
         fits.then_some(())?;
         let (zone_of_rows, squeezes) = (column(caches.zone_of_rows, rows)?, column(caches.squeezes, rows)?);
-        let stale = column(caches.stale, rows)?;
+        let (stale, tangles) = (column(caches.stale, rows)?, column(caches.tangles, rows)?);
+        let (stiffnesses, retunings) = (column(caches.stiffnesses, rows)?, column(caches.retunings, rows)?);
+        let (stirred, builds) = (column(caches.stirred, rows)?, column(caches.builds, rows)?);
         let zones = restore_zones(caches.zones, &zone_of_rows, awake, caches.rows_changed)?;
 
         (self.store.awake, self.store.rows_changed) = (awake, caches.rows_changed);
         self.store.obstacle_changes = caches.obstacle_changes;
         self.obstacles = Obstacles::new(&self.store.obstacles, caches.recent_obstacles);
         let bodies = &mut self.store.dynamic;
-        bodies.stale = stale;
+        (bodies.stale, bodies.tangle, bodies.stirred, bodies.build) = (stale, tangles, stirred, builds);
+        (bodies.stiffness, bodies.retuning) = (stiffnesses, retunings);
         (bodies.last_row, bodies.zone, bodies.squeeze) = (caches.last_rows, zone_of_rows, squeezes);
         self.zones = Zones { all: zones, current: 0, account: caches.account };
         self.fluid.pace = caches.fluid;

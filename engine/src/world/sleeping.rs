@@ -19,27 +19,25 @@ impl World {
         if verdicts.iter().all(|verdict| verdict.rest == Rest::Moving) {
             return Vec::new();
         }
-        let (Self { store, joints, sleep, .. }, Zone { broad, solver, pace, .. }) =
-            (&*self, self.zones.current());
+        let (Self { store, joints, sleep, .. }, Zone { broad, solver, .. }) = (&*self, self.zones.current());
         let radius = self.typical(dt).radius;
         let bonds = Bonds { store, broad, solver, joints, rim: &sleep.rim, radius, dt };
-        let Patches { island_of, pile_sizes } = Patches::at_rest(&verdicts, bonds);
-        if pile_sizes.is_empty() {
+        let Patches { island_of, count } = Patches::at_rest(&verdicts, bonds);
+        if count == 0 {
             return Vec::new();
         }
 
         let ids = &store.dynamic.id;
         let island_of =
             |row: u32| island_of.get(row as usize).copied().flatten().map(|island| island as usize);
-        let impulses = solver.save_pairs(2 * pile_sizes.len(), |row, other| {
+        let impulses = solver.save_pairs(2 * count, |row, other| {
             let rows = [row, other.unwrap_or(row)];
             let [a, b] = rows.map(island_of);
             Some((2 * a.or(b)? + usize::from(a != b), rows.map(|row| resting_row(ids[row as usize]))))
         });
         let mut impulses = impulses.into_iter();
-        let island =
-            |size| Island::new([(); 2].map(|()| impulses.next().unwrap_or_default()), size, pace.stiffness);
-        let mut islands: Vec<Island> = pile_sizes.into_iter().map(island).collect();
+        let island = |_| Island::new([(); 2].map(|()| impulses.next().unwrap_or_default()));
+        let mut islands: Vec<Island> = (0..count).map(island).collect();
         for (&id, row) in ids[..store.awake].iter().zip(0..) {
             island_of(row).into_iter().for_each(|island| islands[island].members.push(id));
         }

@@ -2,16 +2,16 @@
 
 use super::World;
 use crate::advance::{self, Departures, Guard};
-use crate::bodies::BodyId;
+use crate::bodies::{BodyId, Build, Tangle};
 use crate::broad::Traffic;
 use crate::events::BrokenJoint;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
-use crate::pace::{Budget, Cut, Need, Slice, Typical};
+use crate::pace::{Budget, Cut, Need, Review, Slice, Typical, stiffness, tangles};
 use crate::soft::Surroundings;
-use crate::solver::{Census, Context, Motions, Press};
-use crate::stats::{Cap, Stage};
-use crate::tuning::CRUSHED;
+use crate::solver::{Context, Motions, Press, need_of_edited_joints};
+use crate::stats::Stage;
+use crate::tuning::{CRUSHED, DEEP_OVERLAP, JOINT_TURN};
 use crate::zones::Zone;
 
 /// What holds for all slices of a zone's step.
@@ -21,65 +21,81 @@ pub(super) struct Course<'a> {
     pub has_fluid: bool,
 }
 
+/// What is known of a slice before its contacts are.
+#[derive(Clone, Copy)]
+struct Guess {
+    /// What it is sure to need, and what the last slice suggests.
+    known: Need,
+    expected: Need,
+    /// The longest substep that the stiffest body allows.
+    firm_substep: f32,
+    cut: Cut,
+}
+
 impl World {
     /// Simulates as much of what is left of the step as one search for contacts is good for.
     /// Returns the bodies that are no longer finite.
     pub(super) fn run_slice(&mut self, course: Course, budget: &mut Budget) -> Vec<BodyId> {
-        let (step, elapsed) = (budget.step, budget.step - budget.left);
-        let (known, mut cut) = self.timed(Stage::Broad, |world| world.find_pairs(course, budget));
-        self.timed(Stage::Forces, |world| world.sum_forces(step, cut));
-        let found = loop {
-            let found = self.timed(Stage::Narrow, |world| world.find_contacts(step, cut.length));
-            let pace = &self.zones.current().pace;
-            let revised = budget.revise(cut, known.and(found).and(pace.expected()), pace.firm_substep());
-            if revised == cut {
-                break found;
-            }
-            // The contacts of a slice serve a shorter one, unless they were foreseen from much too far.
-            let was_far_off = revised.length < 0.4 * std::mem::replace(&mut cut, revised).length;
-            self.timed(Stage::Forces, |world| world.sum_forces(step, cut));
-            if !was_far_off {
-                break found;
-            }
-        };
-        self.note_waivers();
-        let typical = self.typical(step);
-        let Zone { pace, broad, .. } = self.zones.current_mut();
-        let mut slice = pace.slice(cut, budget, &typical, &self.settings);
-        slice.absorbs &= broad.may_exceed(|radius| slice.hard_speed(radius), &self.store.dynamic);
-        slice.absorbs &= !(course.has_fluid && self.fluid.is_alone(&self.store));
-        slice.may_grow = !course.has_fluid || slice.substep < 0.5 * self.fluid.pace.need(step).substep;
-        slice.may_soften = self.sleep.rim.is_empty();
-        budget.spend(cut, known.and(found));
-
+        let elapsed = budget.step - budget.left;
+        let guess = self.timed(Stage::Broad, |world| world.find_pairs(course, budget));
+        self.timed(Stage::Forces, |world| world.sum_forces(budget.step, guess.cut));
+        let found = self.timed(Stage::Narrow, |world| world.find_contacts(budget.step, guess.cut.length));
+        let slice = self.timed(Stage::Forces, |world| world.cut_slice(guess, found, budget));
         self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
         self.timed(Stage::Colouring, |world| world.colour(slice));
         self.timed(Stage::Solver, |world| world.solve(course, slice));
-        self.timed(Stage::Events, |world| world.observe(&slice, found, &typical, budget));
+        self.timed(Stage::Events, |world| world.observe(&slice));
+        self.timed(Stage::Solver, |world| world.answer_loads(&slice, found, budget));
         let broken = self.timed(Stage::Advance, |world| world.advance(&slice, elapsed));
         self.timed(Stage::Forces, |world| world.finish_pair_forces(course, &slice, budget));
         broken
     }
 
-    /// Guesses at the slice, and finds its pairs. Returns what it is known to need, and the guess.
-    fn find_pairs(&mut self, course: Course, budget: &Budget) -> (Need, Cut) {
+    /// Guesses at the slice, and finds its pairs.
+    fn find_pairs(&mut self, course: Course, budget: &Budget) -> Guess {
         let traffic = Traffic::of(&self.store, budget.step, &self.settings);
-        let wrap = self.settings.wrap();
+        let (wrap, pace) = (self.settings.wrap(), self.zones.current().pace);
         let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
-        let need = fluid.and(self.pair_forces.need()).and(traffic.need(&self.store, wrap));
-        let pace = &self.zones.current().pace;
-        let cut = budget.cut(need.and(pace.expected()), pace.firm_substep());
+        let edits = need_of_edited_joints(&self.joints, &self.store, wrap);
+        let joints = Need::substeps_of(JOINT_TURN / pace.joint_turning).and(edits);
+        let need = fluid.and(joints).and(self.pair_forces.need()).and(traffic.need(&self.store, wrap));
+        let longest = budget.step / self.settings.substeps as f32;
+        let mut firm_substep = stiffness::begin(&mut self.store, longest);
+        let expected = pace.expected(firm_substep.min(need.substep));
+        let cut = budget.cut(need.and(expected), firm_substep);
 
         let is_placed = self.zones.current == 0 && cut.length == budget.step;
         if !is_placed {
             self.place_obstacles(course.departures, budget.step - budget.left, cut.length);
         }
+        let awake = self.store.awake;
         if !self.zones.are_several() {
             self.wake_approached(cut.length, budget.step);
         }
+        if self.store.awake > awake {
+            firm_substep = stiffness::begin(&mut self.store, longest);
+        }
         let broad = &mut self.zones.current_mut().broad;
         broad.update(&mut self.store, &traffic, wrap, cut.length);
-        (need.and(broad.need()), cut)
+        Guess { known: need.and(broad.need()), expected, firm_substep, cut }
+    }
+
+    /// Settles the slice, now that its contacts have shown what they need, and pays for it.
+    /// Those that were found for a longer slice serve a shorter one too.
+    fn cut_slice(&mut self, guess: Guess, found: Need, budget: &mut Budget) -> Slice {
+        let need = guess.known.and(found);
+        let cut = budget.revise(guess.cut, need.and(guess.expected), guess.firm_substep);
+        if cut != guess.cut {
+            self.sum_forces(budget.step, cut);
+        }
+        // The budget rounds in its own favour.
+        if cut.substep() > 1.01 * guess.firm_substep {
+            stiffness::give_way(&mut self.store, cut.substep());
+        }
+        let typical = self.typical(budget.step);
+        let slice = self.zones.current_mut().pace.slice(cut, budget, &typical, &self.settings);
+        budget.spend(cut, need);
+        slice
     }
 
     /// Puts the kinematic bodies where they are so far into the step, for a slice of `dt`.
@@ -105,12 +121,8 @@ impl World {
         stats.collided += narrow.groups.iter().map(|group| group.collided).sum::<usize>();
         stats.crowded =
             stats.crowded.max(broad.crowded + narrow.groups.iter().map(|it| it.crowded).sum::<usize>());
+        screen.renew(narrow.groups.iter().flat_map(|group| group.screened.waivers.iter().copied()), store);
         need
-    }
-
-    fn note_waivers(&mut self) {
-        let groups = self.zones.current().narrow.groups.iter();
-        self.screen.renew(groups.flat_map(|group| group.screened.waivers.iter().copied()), &self.store);
     }
 
     fn prepare_pressure(&mut self, course: Course, slice: &Slice) {
@@ -129,7 +141,8 @@ impl World {
         let context =
             Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
         solver.pack(broad, narrow, &context);
-        solver.pack_joints(broad, &mut self.joints, &self.store, &context);
+        let too_wide = solver.pack_joints(broad, &mut self.joints, &self.store, &context);
+        too_wide.into_iter().for_each(|row| self.store.dynamic.build.set(row as usize, Build::Heap));
         solver.list_far_rows(broad);
         solver.set_holds(self.sleep.rim.holds(&self.store));
     }
@@ -158,22 +171,36 @@ impl World {
         }
     }
 
-    fn observe(&mut self, slice: &Slice, found: Need, typical: &Typical, budget: &mut Budget) {
-        let (Zone { broad, solver, pace, .. }, stats) = (self.zones.current_mut(), &mut self.stats);
+    fn observe(&mut self, slice: &Slice) {
+        let Zone { broad, solver, .. } = self.zones.current();
         self.events.observe(&self.store, solver, &self.forces.pushes, slice);
         self.sleep.rim.follow(solver);
-        let Census { tally, stretch, .. } = solver.census();
-        let can_tangle = || stretch.count > 0.0 || solver.has_compounds();
-        let untangled = pace.tangles.follow(tally, self.store.awake, can_tangle);
-        let mut tally =
-            untangled.unwrap_or_else(|| tally.or_joints(stretch, self.settings.accuracy.tolerance));
-        if tally.most_crushed > CRUSHED[1] && self.obstacles.kinematic.travel() > 0.0 {
-            tally.limit_driven(slice, &self.store, self.settings.substeps);
+        self.stats.sorts += usize::from(broad.sorted);
+    }
+
+    /// Sets each body's stiffness for the next slice, and foresees what that will need.
+    fn answer_loads(&mut self, slice: &Slice, found: Need, budget: &mut Budget) {
+        let Self { store, settings, forces, zones, stats, .. } = self;
+        let Zone { solver, pace, .. } = zones.current_mut();
+        let (tally, mut deep) = (solver.census().tally, Vec::new());
+        let may_be_tangled = store.dynamic.tangle.uniform() != Some(&Tangle::Clear);
+        solver.read_loads(if may_be_tangled { DEEP_OVERLAP } else { CRUSHED }, &mut |readings| {
+            deep.extend_from_slice(readings)
+        });
+        let has_newcomers = store.dynamic.tangle.values_in(0..store.awake).contains(&Tangle::Unknown);
+        tangles::follow(store, &deep);
+        if pace.clock.is_due(slice, tally.sag, has_newcomers, settings.accuracy.tolerance) {
+            let review = Review { speed_per_step: &|row| forces.pushes[row].speed_per_step, slice, settings };
+            let held = solver.holds().map(|(_, hold)| hold.row);
+            pace.needed_stiffness =
+                review.run(store, |read| solver.read_loads(f32::NEG_INFINITY, read), held);
         }
-        let substeps = pace.follow(slice, found, &tally, typical, &self.settings);
-        budget.fall_short(Cap::Substeps, (substeps - 1e-3).ceil() as u32);
+        let is_driven = self.obstacles.kinematic.travel() > 0.0;
+        let crushing = stiffness::answer_crushes(store, &deep, is_driven, slice, settings);
+        budget.note_load(crushing.max(pace.needed_stiffness));
+        stiffness::drift(store, slice);
+        pace.follow(slice, found, &tally);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);
-        stats.sorts += usize::from(broad.sorted);
     }
 
     fn advance(&mut self, slice: &Slice, elapsed: f32) -> Vec<BodyId> {
@@ -211,7 +238,7 @@ impl World {
         let (Zone { solver, pace, .. }, tolerance) =
             (self.zones.current_mut(), self.settings.accuracy.tolerance);
         let report = solver.report_joints(&mut self.joints, slice, tolerance);
-        pace.hardening.follow(if pace.tangles.any { 0.0 } else { report.widest }, tolerance, slice);
+        pace.joint_turning = report.turning;
         for slot in report.broken {
             let joint = JointId(self.joints.arena.slots.handle(slot as usize));
             let broken = self

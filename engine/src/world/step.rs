@@ -6,7 +6,7 @@ use crate::advance::Departures;
 use crate::bodies::{Applied, Focus};
 use crate::error::{Error, check};
 use crate::fluid::FluidSolver;
-use crate::pace::{Budget, Cut};
+use crate::pace::{Budget, Cut, stiffness, tangles};
 use crate::panics::Panics;
 use crate::parallel::{self, Instant};
 use crate::sleep::Island;
@@ -167,6 +167,10 @@ impl World {
         self.place_obstacles(departures, 0.0, dt);
         self.sum_forces(dt, Cut { length: dt, substeps: self.settings.substeps });
         self.fluid.set_pace(&self.store, &self.obstacles, &self.forces.pushes, &self.settings, dt);
+        stiffness::match_fluid(
+            &mut self.store,
+            self.fluid.pace.need(dt).substep.min(dt / self.settings.substeps as f32),
+        );
         let [slices, substeps] = self.fluid.wanted();
         budget.fall_short(Cap::Slices, slices);
         budget.fall_short(Cap::Substeps, substeps);
@@ -183,7 +187,7 @@ impl World {
         (stats.slices, stats.substeps) =
             (stats.slices.max(budget.slices), stats.substeps.max(budget.substeps));
         stats.shortfall = Shortfall::worse(stats.shortfall, budget.shortfall);
-        stats.is_tangled |= zone.pace.tangles.any;
+        stats.is_tangled |= tangles::any_may_last(&self.store);
         stats.colours = stats.colours.max(census.colours);
         stats.contacts += census.contacts;
         stats.direct_joints += census.direct_joints;

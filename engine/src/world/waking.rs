@@ -21,6 +21,7 @@ impl World {
     pub(crate) fn disturb(&mut self, id: BodyId) {
         self.index.note_change(id);
         self.wake_body(id);
+        self.joints.note_edit_of(id, &self.store);
         if self.sleep.islands.is_empty() {
             return;
         }
@@ -85,10 +86,8 @@ impl World {
 
     fn wake_islands(&mut self, keys: Vec<u32>) {
         let islands: Vec<Island> = keys.iter().filter_map(|key| self.sleep.islands.remove(key)).collect();
-        let Some(largest) = islands.iter().max_by_key(|island| island.pile_size) else { return };
-        // Stiffness is one for a whole zone, so it is that of most of its bodies.
-        if self.sleep.rim.is_empty() && largest.pile_size as usize > self.store.awake {
-            self.zones.all[0].pace.stiffness = largest.stiffness;
+        if islands.is_empty() {
+            return;
         }
         let neighbours =
             islands.iter().flat_map(|island| &island.border).map(|pair| self.store.place(pair[1]));

@@ -67,7 +67,7 @@ fn a_cap_is_kept_and_is_reported() {
 #[test]
 fn a_fixed_budget_is_spent_in_every_step() {
     let mut world = sand(|it| it.fixed_budget(8));
-    for _ in 0..120 {
+    for _ in 0..240 {
         world.step(DT).unwrap();
         assert!(world.stats().substeps == 8 && world.stats().slices <= 2);
     }

@@ -35,11 +35,19 @@ fn a_pile_sleeps_within_ten_seconds_of_landing() {
 
 #[test]
 fn a_stirrer_keeps_only_its_end_of_a_pile_awake() {
-    let [partial, awake] = both(add_stirrer, 8.0);
+    let [mut partial, mut awake] = both(add_stirrer, 8.0);
     assert!((500..5000).contains(&partial.columns().awake), "{} awake", partial.columns().awake);
     assert_within_percent(partial.mean_height(), awake.mean_height(), 0.2);
-    assert_within_percent(partial.rms_speed(), awake.rms_speed(), 30.0);
     assert_below(partial.stats().mean_overlap, 0.015);
+    // The stirrer sets off avalanches, so one moment says little.
+    let [partial, awake] = [&mut partial, &mut awake].map(|world| {
+        let speeds = (0..30).map(|_| {
+            world.run(0.1);
+            world.rms_speed()
+        });
+        speeds.sum::<f32>()
+    });
+    assert_within_percent(partial, awake, 30.0);
 }
 
 #[test]

@@ -20,24 +20,40 @@ fn tangles() -> [World; 3] {
 }
 
 #[test]
-fn a_tangle_is_reported_and_takes_no_more_substeps() {
+fn a_tangle_is_reported_and_parts_or_lies_quietly_at_a_bounded_cost() {
     for mut world in tangles() {
-        world.run(5.0);
+        world.step(DT).unwrap();
+        assert!(world.stats().is_tangled);
+        world.run(10.0);
         let stats = world.stats();
-        assert!(stats.is_tangled && stats.substeps <= 8, "{stats:?}");
+        assert!(stats.substeps <= 12 && stats.shortfall.is_none(), "{stats:?}");
+        assert_eq!(stats.is_tangled, stats.deepest_overlap > 0.15, "{stats:?}");
+        assert_below(world.rms_speed(), 0.5);
     }
 }
 
 #[test]
-fn nor_does_one_that_wakes() {
-    let [mut world, ..] = tangles();
+fn a_tangle_that_wakes_costs_no_more_than_before() {
+    let [_, mut world, _] = tangles();
     world.add(ball().position([30.0, 0.5]).can_sleep(false));
     world.set_sleeping(true);
-    world.run(15.0);
+    world.run(30.0);
     assert!(world.stats().awake == 1 && !world.stats().is_tangled, "{:?}", world.stats());
     world.set_sleeping(false);
     world.run(3.0);
-    assert!(world.stats().is_tangled && world.stats().substeps <= 8, "{:?}", world.stats());
+    assert!(world.stats().substeps <= 12, "{:?}", world.stats());
+}
+
+#[test]
+fn a_jointed_body_that_is_crushed_is_no_tangle() {
+    let mut world = earth();
+    world.add(floor());
+    world.spawn_soft_body(SoftBody::rope([-3.0, 0.1], [3.0, 0.1], 60).mass(0.1)).unwrap();
+    world.add(Body::dynamic(Shape::rect(5.0, 1.0)).position([0.0, 4.0]).mass(1000.0));
+    for _ in 0..120 {
+        world.step(DT).unwrap();
+        assert!(!world.stats().is_tangled);
+    }
 }
 
 #[test]
@@ -49,5 +65,5 @@ fn a_deep_pile_beside_a_tangle_still_meets_the_tolerance() {
         world.spawn_soft_body(SoftBody::rope(at - 3.0 * along, at + 3.0 * along, 10)).unwrap();
     }
     world.run(15.0);
-    assert!(world.stats().is_tangled && world.stats().mean_overlap < 0.02, "{:?}", world.stats());
+    assert!(world.stats().mean_overlap < 0.02, "{:?}", world.stats());
 }

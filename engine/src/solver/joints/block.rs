@@ -5,17 +5,18 @@
 
 use super::connections::{Connection, End};
 use super::kinds::{Frame, Freedom, Kind};
-use super::report::{Report, Strain};
-use super::response::{Spring, Stiffnesses, excess};
+use super::report::{Report, Strain, Tuning};
+use super::response::{Spring, Stiffnesses, excess, unit_load};
 use crate::colouring::live_lanes;
 use crate::joints::{JointKind, Joints, Reaction};
 use crate::math::{
     LaneOps, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick, rotations, wrap_angles,
 };
-use crate::solver::context::Context;
+use crate::pace::Reading;
+use crate::solver::context::{Context, stiffer_of};
 use crate::solver::sides::{Axis, Both, Inertias, Sides, travelled};
 use crate::solver::window::Window;
-use crate::tuning::BEND_WEIGHT;
+use crate::tuning::{BEND_WEIGHT, BLOCK_JOINT_FREQUENCY};
 
 const ZERO: Lanes = Lanes::ZERO;
 
@@ -87,6 +88,9 @@ pub struct Block {
     middle: Lanes,
     /// Now.
     pub arms: [Vec2s; 2],
+    apart: Vec2s,
+    /// The acceleration of the first anchor, as the second body sees it, that is due to turning alone.
+    pub curving: Vec2s,
     pub freedoms: [Freedom; 3],
     /// The freedoms, made orthogonal. Then the speed that a unit impulse gives each, and its inverse.
     pub basis: [Freedom; 3],
@@ -106,7 +110,8 @@ pub struct Block {
     /// The largest impulse and turning impulse of any substep.
     peaks: [Lanes; 2],
     /// At the end of the slice.
-    pub strain: Strain,
+    strain: Strain,
+    pub tuning: Tuning,
     plan: Plan,
 }
 
@@ -158,6 +163,8 @@ impl Block {
                 ZERO
             },
             arms,
+            apart: Vec2s::default(),
+            curving: Vec2s::default(),
             freedoms: Default::default(),
             basis: Default::default(),
             compliances: [ZERO; 3],
@@ -173,6 +180,7 @@ impl Block {
             motor_impulse: has_motor & motor_impulse,
             peaks: [ZERO; 2],
             strain: Strain::default(),
+            tuning: Tuning::new(|lane| joints.reactions[connections[lane].slot as usize]),
             plan: Plan {
                 slots: connections.map(|it| it.slot),
                 arms,
@@ -184,6 +192,11 @@ impl Block {
                 breaking,
             },
         }
+    }
+
+    /// Whether the first or the second body of a lane has no other joint.
+    pub fn is_only_joint_of(&self, body: usize, lane: usize) -> bool {
+        self.plan.sharers[body].as_array()[lane] == 1.0
     }
 
     /// Each end's record, or its steady velocity times `time` if it is not dynamic.
@@ -207,11 +220,15 @@ impl Block {
     }
 
     /// Reads the poses and the masses at the start of a slice, and scales the remembered impulses to it.
-    pub fn prepare(&mut self, window: &Window, context: &Context) {
+    /// `stiffnesses` are those of its window.
+    pub fn prepare(&mut self, window: &Window, stiffnesses: &[f32], context: &Context) {
         self.locate(window.start, context);
         let masses = self.gather(window.velocities, 1.0);
         self.inverse_masses = [masses.a.inverse, masses.b.inverse];
         self.measure(&Both::default());
+        self.foresee(&masses);
+        let of_bodies = stiffer_of(stiffnesses, [&self.sides.a, &self.sides.b]);
+        self.tuning.prepare(of_bodies, self.curving.length() * self.plan.per_size, context);
         if self.has_springs {
             let (Axis { lever_a, lever_b, .. }, inertias) =
                 (self.freedoms[self.kind.limited].axis, self.sides.inertias);
@@ -298,11 +315,26 @@ impl Block {
         })
     }
 
+    /// Finds how the anchors' paths curve, at these velocities.
+    #[inline(always)]
+    pub fn foresee(&mut self, both: &Both) {
+        let ([first, second], [own, other]) = (self.arms, [both.b.angular, both.a.angular]);
+        let sliding = both.relative() + (first * own - second * other).perp();
+        let of_line = match self.kind.swing {
+            Some(swing) => {
+                let across = sliding.dot(self.freedoms[swing].axis.direction);
+                self.freedoms[0].axis.direction * (across * across * self.freedoms[0].value.inverse_or_zero())
+            }
+            None => -self.apart * (other * other) - sliding.perp() * (other * 2.0),
+        };
+        self.curving = second * (other * other) - first * (own * own) + of_line;
+    }
+
     /// Finds the freedoms, after these displacements.
     #[inline(always)]
     pub fn measure(&mut self, shifts: &Both) {
         let frame = self.frame(shifts);
-        (self.arms, self.freedoms) = (frame.arms, (self.kind.freedoms)(&frame));
+        (self.arms, self.apart, self.freedoms) = (frame.arms, frame.apart, (self.kind.freedoms)(&frame));
         let has_free = self.has_limits || self.has_springs || self.has_motors;
         for index in 0..if has_free { 3 } else { self.kind.locked } {
             let Freedom { mut axis, mut value } = self.freedoms[index];
@@ -341,9 +373,9 @@ impl Block {
         applied.turns[1] - self.arms[0].cross(applied.linear)
     }
 
-    /// Ends a substep. In lanes, an impulse that changes a speed by one unit is held at an error of `compliance`.
+    /// Ends a substep.
     #[inline(always)]
-    pub fn conclude(&mut self, compliance: f32, context: &Context) {
+    pub fn conclude(&mut self, context: &Context) {
         if self.can_break {
             let mut all = std::mem::take(&mut self.absorbed);
             all.merge(&self.applied);
@@ -351,17 +383,19 @@ impl Block {
                 [all.linear.length().greater(self.peaks[0]), self.twist(&all).abs().greater(self.peaks[1])];
         }
         if context.is_last && self.kind.pull.is_none() {
-            self.strain = self.strain(compliance, context.slice.substep);
+            self.strain = self.strain(context.slice.substep);
+            self.tuning.follow(&self.strain, context);
         }
     }
 
-    fn strain(&self, compliance: f32, substep: f32) -> Strain {
+    fn strain(&self, substep: f32) -> Strain {
+        let unit_load = unit_load(BLOCK_JOINT_FREQUENCY, substep);
         let (Kind { locked, limited, driven, turn, .. }, mut strain) = (*self.kind, Strain::default());
         let mut note = |index: usize, is_locked: Lanes, error: Lanes, speed: Lanes| {
             let bend = is_locked.select(Lanes::splat(BEND_WEIGHT), Lanes::ONE);
             let weight = if index == turn { bend } else { self.plan.per_size };
             strain.error = (error.abs() * weight).greater(strain.error);
-            strain.sag = (speed.abs() * compliance * weight).greater(strain.sag);
+            strain.load = (speed.abs() * unit_load * weight).greater(strain.load);
         };
         let given = self.pushed(Both::default());
         for (index, freedom) in self.freedoms[..locked].iter().enumerate() {
@@ -376,7 +410,12 @@ impl Block {
             let holds = self.motor_impulse.abs().simd_lt(self.strength * substep);
             note(driven, ZERO, ZERO, holds & (self.motor_impulse * self.compliances[driven]));
         }
-        strain
+        Strain { turning: (self.curving.length() * self.plan.per_size).sqrt(), ..strain }
+    }
+
+    /// Adds the joints whose error is more than `least`. Their window starts at row `start`.
+    pub fn read_loads(&self, start: usize, least: f32, readings: &mut Vec<Reading>) {
+        self.tuning.read(&self.strain, &self.plan.slots, (start, &self.sides), least, readings);
     }
 
     /// `firmness` is that of the direct solve, if the joints were in one.
@@ -402,10 +441,11 @@ impl Block {
                 impulses,
                 force: force.lane(lane),
                 torque: at(&torque),
+                stiffness: self.tuning.of_lane(lane),
                 firmness: firmness.as_ref().map_or(0.0, at),
                 ..Reaction::default()
             };
-            report.note(slot, reaction, [&self.strain.error, &self.strain.sag].map(at));
+            report.note(slot, reaction, [&self.strain.load, &self.strain.turning].map(at));
             report.broken.extend((broken >> lane & 1 == 1).then_some(slot));
         }
     }

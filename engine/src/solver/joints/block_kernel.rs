@@ -6,7 +6,7 @@
 use super::block::{Applied, Block};
 use super::kinds::{Freedom, Kind};
 use super::response::Stop;
-use crate::math::{LaneOps, Lanes};
+use crate::math::{LaneOps, Lanes, Vec2s};
 use crate::solver::context::{Context, Pass};
 use crate::solver::sides::Both;
 use crate::solver::window::Window;
@@ -16,10 +16,11 @@ use crate::tuning::BLOCK_JOINT_FREQUENCY;
 pub fn run(blocks: &mut [Block], pass: Pass, window: &mut Window, context: &Context) -> bool {
     let (soft, relaxed, mut any) =
         (Stop::soft(BLOCK_JOINT_FREQUENCY, context), Stop::relaxed(context), false);
-    let (substep, compliance) = (context.slice.substep, soft.softness.compliance());
+    let substep = context.slice.substep;
+    let stiffnesses = if pass == Pass::Prepare { context.stiffnesses(window, 8 * blocks.len()) } else { &[] };
     for block in blocks {
         if pass == Pass::Prepare {
-            block.prepare(window, context);
+            block.prepare(window, stiffnesses, context);
             block.scatter(block.pushed(block.gather(window.gains, 0.0)), window.gains);
             continue;
         }
@@ -33,14 +34,14 @@ pub fn run(blocks: &mut [Block], pass: Pass, window: &mut Window, context: &Cont
                 let impulse = pull(block, &both, substep);
                 block.apply(&mut both, &impulse);
             }
-            (Pass::Solve, None) => block.solve(&mut both, soft, substep),
+            (Pass::Solve, None) => block.solve(&mut both, soft.weakened(block.tuning.share), substep),
             (Pass::Relax, None) => block.relax(&mut both, relaxed, substep),
             (_, None) => any |= block.absorb(&mut both, relaxed, context.slice.negligible_speed),
             (_, Some(_)) => {}
         }
         block.scatter(both, window.velocities);
         if pass == Pass::Relax {
-            block.conclude(compliance, context);
+            block.conclude(context);
         }
     }
     any
@@ -67,19 +68,20 @@ impl Block {
         self.sides.inertias.push(both, -linear, [-turns[0], -turns[1]]);
     }
 
-    /// The impulse that holds the locked freedoms.
+    /// The impulse that holds the locked freedoms, given the velocity that the curving of paths will add.
     #[inline(always)]
-    fn holding(&self, both: &Both, Stop { softness, .. }: Stop) -> Applied {
+    fn holding(&self, both: &Both, stop: Stop, curve: Vec2s) -> Applied {
         let mut applied = Applied::default();
         for (Freedom { axis, value }, &mass) in self.basis[..self.kind.locked].iter().zip(&self.masses) {
-            applied.add(axis, (both.along(*axis) + *value * softness.rate) * mass * -softness.share);
+            let speed = both.along(*axis) + curve.dot(axis.direction);
+            applied.add(axis, (speed + *value * stop.rate) * mass * -stop.share);
         }
         applied
     }
 
     #[inline(always)]
-    fn hold(&mut self, both: &mut Both, stop: Stop) {
-        let impulse = self.holding(both, stop);
+    fn hold(&mut self, both: &mut Both, stop: Stop, curve: Vec2s) {
+        let impulse = self.holding(both, stop, curve);
         self.apply(both, &impulse);
     }
 
@@ -101,7 +103,7 @@ impl Block {
     fn solve(&mut self, both: &mut Both, stop: Stop, substep: f32) {
         let Kind { limited, driven, .. } = *self.kind;
         self.take_back(both);
-        self.hold(both, stop);
+        self.hold(both, stop, self.curving * (0.5 * substep));
         if self.has_motors {
             self.apply_along(both, driven, self.motor_impulse);
         }
@@ -119,8 +121,9 @@ impl Block {
 
     #[inline(always)]
     fn relax(&mut self, both: &mut Both, stop: Stop, substep: f32) {
-        self.hold(both, stop);
+        self.hold(both, stop, Vec2s::default());
         self.drive_and_limit(both, stop, substep);
+        self.foresee(both);
     }
 
     #[inline(always)]
@@ -142,7 +145,7 @@ impl Block {
     /// Stops the rigid freedoms. Returns whether that changed a speed by more than is `negligible`.
     #[inline(always)]
     fn absorb(&mut self, both: &mut Both, stop: Stop, negligible: f32) -> bool {
-        let (mut impulse, mut held) = (self.holding(both, stop), *both);
+        let (mut impulse, mut held) = (self.holding(both, stop, Vec2s::default()), *both);
         if self.has_limits {
             self.sides.inertias.push(&mut held, impulse.linear, impulse.turns);
             impulse.add(&self.basis[self.kind.limited].axis, self.limiting(&held, stop, Lanes::ZERO));

@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use super::connections::{Attachment, Connection, End};
-use super::report::{Report, Strain};
-use super::response::{Spring, Stiffnesses, Stop, excess};
+use super::report::{Report, Strain, Tuning};
+use super::response::{Spring, Stiffnesses, Stop, excess, unit_load};
 use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
 use crate::joints::{Joints, Reaction};
 use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of, set_bits};
-use crate::solver::context::{Context, Pass};
+use crate::pace::Reading;
+use crate::solver::context::{Context, Pass, stiffer_of};
 use crate::solver::sides::{Axis, Both, Sides, travelled};
 use crate::solver::window::Window;
 use crate::tuning::{LINK_FREQUENCY, OVER_RELAXATION};
@@ -29,6 +30,10 @@ struct Batch {
     /// From the first anchor to the second, now.
     axis: Axis,
     length: Lanes,
+    /// How far each arm reaches along that.
+    reaches: [Lanes; 2],
+    /// The acceleration of the length that is due to turning alone.
+    curving: Lanes,
     /// What the link has given the bodies in this substep.
     applied: Vec2s,
     applied_turns: [Lanes; 2],
@@ -45,6 +50,7 @@ struct Batch {
     peak: Lanes,
     /// At the end of the slice.
     strain: Strain,
+    tuning: Tuning,
     has_arms: bool,
     has_springs: bool,
     has_stops: bool,
@@ -102,7 +108,8 @@ impl Links {
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
         let mut any = false;
         let (soft, relaxed) = (Stop::soft(LINK_FREQUENCY, context), Stop::relaxed(context));
-        let compliance = soft.softness.compliance();
+        let stiffnesses =
+            if pass == Pass::Prepare { context.stiffnesses(window, 8 * self.batches.len()) } else { &[] };
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let driven = self.driven.get(index).copied();
             match pass {
@@ -111,10 +118,14 @@ impl Links {
                     let driven =
                         self.driven.get_mut(index).map(|driven| *driven = velocities).map(|()| velocities);
                     batch.warm_start(&self.plans[index], window, driven, context);
+                    let of_bodies = stiffer_of(stiffnesses, [&batch.sides.a, &batch.sides.b]);
+                    batch.tuning.prepare(of_bodies, batch.curving.abs() / batch.stops[1], context);
                 }
-                Pass::Bounce | Pass::Part => break,
+                Pass::Bounce | Pass::Part | Pass::Lead | Pass::Idle => break,
                 Pass::Absorb | Pass::Arrest => any |= batch.absorb(window, driven, context),
-                Pass::Solve => batch.solve(window, driven, soft),
+                Pass::Solve => {
+                    batch.solve(window, driven, soft.weakened(batch.tuning.share), context.slice.substep)
+                }
                 Pass::Relax => {
                     batch.measure(
                         &batch.sides.gather(
@@ -122,15 +133,18 @@ impl Links {
                             driven.map(|velocity| travelled(velocity, context.elapsed)),
                         ),
                     );
-                    batch.relax(window, driven, relaxed, context.is_last.then_some(compliance));
+                    batch.relax(window, driven, relaxed, context);
                 }
             }
         }
         any
     }
 
-    pub fn strains(&self) -> impl Iterator<Item = Strain> {
-        self.batches.iter().filter(|batch| batch.has_stops).map(|batch| batch.strain)
+    /// Adds the links whose error is more than `least`. Their window starts at row `start`.
+    pub fn read_loads(&self, start: usize, least: f32, readings: &mut Vec<Reading>) {
+        for (batch, plan) in self.batches.iter().zip(&self.plans) {
+            batch.tuning.read(&batch.strain, &plan.slots, (start, &batch.sides), least, readings);
+        }
     }
 
     pub fn report(&self, report: &mut Report) {
@@ -139,9 +153,13 @@ impl Links {
                 (batch.applied * (plan.towards_first / report.substep), live_lanes(&plan.slots));
             for lane in live.clone() {
                 let at = |lanes: &Lanes| lanes.as_array()[lane];
-                let mut reaction = Reaction { force: force.lane(lane), ..Reaction::default() };
+                let mut reaction = Reaction {
+                    force: force.lane(lane),
+                    stiffness: batch.tuning.of_lane(lane),
+                    ..Reaction::default()
+                };
                 reaction.impulses[..2].copy_from_slice(&[at(&batch.spring_impulse), at(&batch.stop_impulse)]);
-                report.note(plan.slots[lane], reaction, [&batch.strain.error, &batch.strain.sag].map(at));
+                report.note(plan.slots[lane], reaction, [&batch.strain.load, &batch.strain.turning].map(at));
             }
             let snapped = set_bits(batch.peak.simd_gt(plan.break_force * report.substep).to_bitmask());
             report.broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));
@@ -190,6 +208,7 @@ impl Batch {
             most_push: lanes_of(|lane| if joint[lane].pull_only { 0.0 } else { f32::INFINITY }),
             spring_impulse: impulses(0),
             stop_impulse: impulses(1),
+            tuning: Tuning::new(|lane| joints.reactions[connections[lane].slot as usize]),
             has_springs: joint.iter().any(|joint| joint.stiffness.is_some()),
             has_stops: longest.is_finite().any(),
             ..Self::default()
@@ -237,6 +256,20 @@ impl Batch {
             Vec2s { x: Lanes::ONE, y: ZERO },
         );
         self.axis = Axis { direction, lever_a: arms[0].cross(direction), lever_b: arms[1].cross(direction) };
+        if self.has_arms {
+            self.reaches = arms.map(|arm| arm.dot(direction));
+        }
+    }
+
+    /// Finds how the anchors' paths curve, at these velocities.
+    #[inline(always)]
+    fn foresee(&mut self, both: &Both) {
+        let (mut across, mut inwards) = (self.axis.direction.cross(both.relative()), ZERO);
+        if self.has_arms {
+            let [a, b] = [both.a.angular * self.reaches[0], both.b.angular * self.reaches[1]];
+            (across, inwards) = (across + b - a, b * both.b.angular - a * both.a.angular);
+        }
+        self.curving = across * across / self.length.greater(self.stops[1]) - inwards;
     }
 
     #[inline(always)]
@@ -251,6 +284,7 @@ impl Batch {
     fn warm_start(&mut self, plan: &Plan, window: &mut Window, driven: Option<Records>, context: &Context) {
         self.measure(&Both::default());
         let masses = self.sides.gather(window.velocities, driven);
+        self.foresee(&masses);
         if self.has_springs {
             let Axis { lever_a, lever_b, .. } = self.axis;
             let compliance_a = masses.a.inverse + self.sides.inertias.a * lever_a * lever_a;
@@ -278,7 +312,7 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn solve(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop) {
+    fn solve(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop, substep: f32) {
         let mut both = self.sides.gather(window.velocities, driven);
         self.sides.inertias.push(&mut both, -self.applied, self.applied_turns.map(|turn| -turn));
         (self.applied, self.applied_turns) = (Vec2s::default(), [ZERO; 2]);
@@ -296,7 +330,7 @@ impl Batch {
                     .lesser(self.most_push);
         }
         if self.has_stops {
-            let speed = speed + compliance * self.spring_impulse;
+            let speed = speed + compliance * self.spring_impulse + self.curving * (0.5 * substep);
             let overrated = self.stop_impulse.simd_ne(ZERO)
                 & ((speed + compliance * self.stop_impulse) * (OVER_RELAXATION - 1.0));
             self.stop_impulse = stop.correction(self.length, self.stops, speed + overrated) / compliance;
@@ -305,9 +339,8 @@ impl Batch {
         self.sides.scatter(both, window.velocities, driven.is_some());
     }
 
-    /// The last pass of a slice is given the error at which a stop holds a unit of speed.
     #[inline(always)]
-    fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop, sag: Option<f32>) {
+    fn relax(&mut self, window: &mut Window, driven: Option<Records>, stop: Stop, context: &Context) {
         if self.has_stops {
             let mut both = self.sides.gather(window.velocities, driven);
             let compliance = self.sides.inertias.compliance(both.inverse_mass(), self.axis, self.axis);
@@ -318,10 +351,18 @@ impl Batch {
             ) / compliance;
             self.apply(&mut both, impulse - self.stop_impulse);
             self.stop_impulse = impulse;
-            if let Some(sag) = sag {
+            self.foresee(&both);
+            if context.is_last {
                 let per_size = self.stops[1].inverse_or_zero();
-                let error = excess(self.length, self.stops) * per_size;
-                self.strain = Strain { error, sag: impulse.abs() * compliance * sag * per_size };
+                self.strain = Strain {
+                    error: excess(self.length, self.stops) * per_size,
+                    load: impulse.abs()
+                        * compliance
+                        * unit_load(LINK_FREQUENCY, context.slice.substep)
+                        * per_size,
+                    turning: impulse.simd_ne(ZERO) & (self.curving.abs() * per_size).sqrt(),
+                };
+                self.tuning.follow(&self.strain, context);
             }
             self.sides.scatter(both, window.velocities, driven.is_some());
         }

@@ -2,12 +2,12 @@
 //!
 //! [Links](links) have one row and a kernel of their own. All others are [blocks](block) of three
 //! rows, which their [kind](kinds) defines. Where a load would stretch that too far, a chain or a
-//! tree is solved [directly](direct) instead, as one system.
+//! tree is solved [directly](super::direct) instead, as one system.
 
 mod block;
 mod block_kernel;
 mod connections;
-mod direct;
+mod edits;
 mod kinds;
 mod links;
 mod report;
@@ -15,41 +15,32 @@ mod response;
 
 use std::ops::Range;
 
+pub use block::{Applied, Block};
 pub use connections::{Connection, Connections, Dealer};
-pub use direct::{Mechanism, find_mechanisms};
+pub use edits::need_of_edited_joints;
 pub use report::Report;
+pub use response::Stop;
 
 use super::context::{Context, Pass};
 use super::window::Window;
 use crate::colouring::Palette;
 use crate::joints::Joints;
-use crate::math::WIDTH;
-use crate::pace::Stretch;
-use block::Block;
-use direct::Direct;
+use crate::pace::Reading;
 use links::Links;
 
-/// The joints of one group.
+/// The joints of one group that are solved in lanes.
 #[derive(Clone, Debug, Default)]
 pub struct JointGroup {
     blocks: Vec<Block>,
     links: Links,
     anchored_links: Links,
     /// How many joints those three have.
-    in_lanes: usize,
-    pub direct: Direct,
-    /// At the end of the slice.
-    pub stretch: Stretch,
+    len: usize,
 }
 
 impl JointGroup {
     pub fn len(&self) -> usize {
-        self.in_lanes + self.direct.len()
-    }
-
-    /// The work of a pass, in batches.
-    pub fn work(&self) -> usize {
-        self.in_lanes.div_ceil(WIDTH) + 16 * self.direct.len()
+        self.len
     }
 
     /// Colours the connections into batches.
@@ -72,35 +63,28 @@ impl JointGroup {
                 self.blocks.extend(eights.map(|eight| Block::new(&eight, start, joints, context)));
             }
         });
-        self.in_lanes = connections.len();
+        self.len = connections.len();
     }
 
-    /// Runs those in lanes. Returns whether anything was absorbed.
-    pub fn run_lanes(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
-        self.in_lanes > 0
+    /// Returns whether anything was absorbed.
+    pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
+        self.len > 0
             && !matches!(pass, Pass::Bounce | Pass::Part)
             && block_kernel::run(&mut self.blocks, pass, window, context)
                 | self.links.run(pass, window, context)
                 | self.anchored_links.run(pass, window, context)
     }
 
-    /// Runs the others, after the contacts: those would drag a light link out of its chain.
-    pub fn finish(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
-        let any = self.direct.len() > 0
-            && !matches!(pass, Pass::Bounce | Pass::Part)
-            && self.direct.run(pass, window, context);
-        if pass == Pass::Relax && context.is_last && self.len() > 0 {
-            let blocks = self.blocks.iter().map(|block| block.strain);
-            let links = self.links.strains().chain(self.anchored_links.strains());
-            self.stretch = report::sum(blocks.chain(links).chain(self.direct.strains(context)));
-        }
-        any
+    /// Adds the joints whose error is more than `least`. Their window starts at row `start`.
+    pub fn read_loads(&self, start: usize, least: f32, readings: &mut Vec<Reading>) {
+        self.blocks.iter().for_each(|block| block.read_loads(start, least, readings));
+        self.links.read_loads(start, least, readings);
+        self.anchored_links.read_loads(start, least, readings);
     }
 
     pub fn report(&self, report: &mut Report) {
         self.blocks.iter().for_each(|block| block.report(report, None));
         self.links.report(report);
         self.anchored_links.report(report);
-        self.direct.report(report);
     }
 }

@@ -42,8 +42,7 @@ impl Stiffnesses {
     /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
     #[inline]
     pub fn spring(&self, compliance: Lanes, shared_compliance: Lanes, slice: &Slice) -> Spring {
-        let (substep, per_tuned) =
-            (slice.substep, slice.substep / slice.spring_substep / slice.spring_substep);
+        let (substep, per_tuned) = (slice.substep, slice.substep / slice.base_substep / slice.base_substep);
         let mass = self.per_mass.select(compliance.inverse_or_zero(), Lanes::ONE);
         let per_phase = shared_compliance.inverse_or_zero() * per_tuned;
         let beside_others = compliance.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);
@@ -70,30 +69,38 @@ impl Spring {
 /// How the rigid parts of joints answer in one pass.
 #[derive(Clone, Copy)]
 pub struct Stop {
-    pub softness: Softness,
-    per_substep: f32,
+    /// As in a [`Softness`].
+    pub rate: Lanes,
+    pub share: f32,
+    pub per_substep: f32,
 }
 
 impl Stop {
-    /// Pushes errors out softly.
+    fn new(Softness { rate, share }: Softness, context: &Context) -> Self {
+        Self { rate: Lanes::splat(rate), share, per_substep: 1.0 / context.slice.substep }
+    }
+
+    /// Pushes errors out as stiffly as the substep allows.
     pub fn soft(frequency: f32, context: &Context) -> Self {
-        Self {
-            softness: Softness::new(frequency, JOINT_DAMPING, context),
-            per_substep: 1.0 / context.slice.substep,
-        }
+        Self::new(Softness::new(frequency, JOINT_DAMPING, context.slice.substep), context)
     }
 
     /// Only keeps errors from growing.
     pub fn relaxed(context: &Context) -> Self {
-        Self { softness: Softness::RIGID, per_substep: 1.0 / context.slice.substep }
+        Self::new(Softness::RIGID, context)
+    }
+
+    /// With this share of its stiffness.
+    #[inline(always)]
+    pub fn weakened(self, share: Lanes) -> Self {
+        Self { rate: self.rate * share, ..self }
     }
 
     /// The least and the most speed that keep `value` between two limits, which may be equal. Then
     /// the mask of the lanes that are clear of both.
     #[inline(always)]
     pub fn allowed(&self, value: Lanes, [low, high]: [Lanes; 2]) -> ([Lanes; 2], Lanes) {
-        let (loose, soft, fast) =
-            (low.simd_lt(high), Lanes::splat(self.softness.rate), Lanes::splat(self.per_substep));
+        let (loose, soft, fast) = (low.simd_lt(high), self.rate, Lanes::splat(self.per_substep));
         let (above_low, below_high) = (loose & value.simd_gt(low), loose & value.simd_lt(high));
         let speeds =
             [(low - value) * above_low.select(fast, soft), (high - value) * below_high.select(fast, soft)];
@@ -104,8 +111,14 @@ impl Stop {
     #[inline(always)]
     pub fn correction(&self, value: Lanes, limits: [Lanes; 2], speed: Lanes) -> Lanes {
         let ([least, most], is_clear) = self.allowed(value, limits);
-        (speed.within(least, most) - speed) * is_clear.select(Lanes::ONE, Lanes::splat(self.softness.share))
+        (speed.within(least, most) - speed) * is_clear.select(Lanes::ONE, Lanes::splat(self.share))
     }
+}
+
+/// The [load](super::report::Strain::load) of a joint whose impulse would change its speed by one unit.
+#[inline(always)]
+pub fn unit_load(frequency: f32, substep: f32) -> f32 {
+    Softness::new(frequency, JOINT_DAMPING, substep).compliance() / (substep * substep)
 }
 
 /// How far a value is outside its limits.

@@ -1,0 +1,223 @@
+//! The review: every few steps, each cluster is given the stiffness that its own load calls for.
+//!
+//! A *cluster* is a set of bodies that contacts and joints connect. The tolerance is a mean over it. Its
+//! bodies drift towards the new stiffness at a speed that is lost in what they do anyway, since a pile
+//! rises as it stiffens. The review also notes each cluster's build, and whether it is being stirred.
+
+use glam::Vec2;
+
+use super::cluster::{Cluster, Loads, Pacing};
+use super::stiffness::stiffness_of;
+use super::{Reading, Slice, Source, tangles};
+use crate::bodies::{Build, Retuning, Store, Table, Tangle};
+use crate::math::Forest;
+use crate::settings::Settings;
+use crate::tuning::{CALM_REVIEWS, CRUSHED, FLUSH, PEAK_OVERLAP, REVIEW_SUBSTEPS, TOLERANCE_AIM};
+
+/// When a zone's next review is due.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub struct ReviewClock {
+    /// The substeps since the last one, and those between two.
+    waited: u32,
+    interval: u32,
+    /// The zone's summed sag at the last one.
+    sag: f32,
+}
+
+impl ReviewClock {
+    /// Reviews follow each other quickly while the load changes. After that, each waits twice as long as the last.
+    /// A zone that `has_newcomers` waits less, as those may stand in a column that is about to buckle.
+    pub fn is_due(&mut self, slice: &Slice, sag: f32, has_newcomers: bool, tolerance: f32) -> bool {
+        self.waited = self.waited.saturating_add(slice.substeps);
+        if has_newcomers {
+            self.interval = self.interval.min(REVIEW_SUBSTEPS / 4);
+        }
+        let has_changed = sag.max(self.sag) > 1.5 * sag.min(self.sag) + 4.0 * tolerance;
+        let is_due = has_changed || self.waited >= self.interval;
+        if is_due {
+            let interval =
+                if has_changed { self.waited } else { self.interval.saturating_mul(2).max(slice.substeps) };
+            *self = Self { waited: 0, interval: interval.min(REVIEW_SUBSTEPS), sag };
+        }
+        is_due
+    }
+}
+
+/// What the review learns of one body.
+#[derive(Clone, Copy, Debug, Default)]
+struct Member {
+    /// Sums over its contacts.
+    overlap: f32,
+    load: f32,
+    /// The worst of its contacts and joints.
+    crush: f32,
+    /// Whether it touches anything, or has a joint.
+    is_attached: bool,
+}
+
+impl Member {
+    fn note(&mut self, reading: &Reading, loads: Loads) {
+        self.crush = self.crush.max(reading.crush());
+        self.is_attached = true;
+        if reading.source == Source::Contact {
+            (self.overlap, self.load) = (self.overlap + loads.error, self.load + loads.load);
+        }
+    }
+}
+
+/// What a cluster's bodies should do.
+struct Verdict {
+    /// A body below the least stiffness goes to the aim, and one above the most goes to that.
+    least: f32,
+    aim: f32,
+    most: f32,
+    /// The cluster's [mean](Loads::stiffness).
+    stiffness: f32,
+    /// A body that is stiffer than this stands out, and may soften at once.
+    outlier: f32,
+    /// What keeps a rising load from pressing it further, or zero.
+    holding: f32,
+    pacing: Pacing,
+    build: Build,
+    is_mesh: bool,
+}
+
+/// What a review reads.
+pub struct Review<'a> {
+    /// What its acceleration gives a row in a step.
+    pub speed_per_step: &'a dyn Fn(usize) -> f32,
+    pub slice: &'a Slice,
+    pub settings: &'a Settings,
+}
+
+impl Review<'_> {
+    /// `read` hands over every contact and joint, and `held` are the rows beside sleepers.
+    /// Returns the most stiffness that any cluster calls for.
+    pub fn run(
+        &self,
+        store: &mut Store,
+        read: impl Fn(&mut dyn FnMut(&[Reading])),
+        held: impl Iterator<Item = u32>,
+    ) -> f32 {
+        let (bodies, awake) = (&mut store.dynamic, store.awake);
+        let (mut forest, mut is_alone) = (Forest::new(awake), vec![true; awake]);
+        read(&mut |readings| {
+            for &Reading { rows, .. } in readings {
+                forest.unite(rows);
+                rows.into_iter().for_each(|row| is_alone[row as usize] = false);
+            }
+        });
+        // Pressure connects the particles of fluid.
+        let mut wet =
+            (0..awake as u32).filter(|&row| !is_alone[row as usize] && bodies.fluid[row as usize].is_some());
+        if let Some(first) = wet.next() {
+            wet.for_each(|row| forest.unite([first, row]));
+        }
+        // Bodies on their own, as in a gas, all count as the first cluster, which has no load.
+        let (cluster_of, count) = forest.numbered(&is_alone);
+        let (mut clusters, mut members) = (vec![Cluster::default(); count], vec![Member::default(); awake]);
+        read(&mut |readings| {
+            for reading in readings {
+                let loads = Loads::of(*reading, bodies);
+                if reading.source != Source::Cohesion {
+                    clusters[cluster_of[reading.rows[0] as usize] as usize]
+                        .add_constraint(reading, loads, bodies);
+                }
+                if reading.error > -FLUSH {
+                    reading.rows.iter().for_each(|&row| members[row as usize].note(reading, loads));
+                }
+            }
+        });
+        held.for_each(|row| clusters[cluster_of[row as usize] as usize].is_held = true);
+        for (row, &cluster) in cluster_of.iter().enumerate().filter(|it| *it.1 > 0) {
+            clusters[cluster as usize].add_body(bodies, row, (self.speed_per_step)(row));
+        }
+
+        let verdicts: Vec<Verdict> = clusters.iter().map(|cluster| self.judge(cluster)).collect();
+        for (row, (&index, member)) in cluster_of.iter().zip(&members).enumerate() {
+            let (cluster, verdict) = (&clusters[index as usize], &verdicts[index as usize]);
+            let stirred = match member.is_attached {
+                true if cluster.is_calm() => 0,
+                true => bodies.stirred[row].saturating_add(u8::from(cluster.hits > 0)).min(CALM_REVIEWS),
+                false if bodies.velocity(row) == Vec2::ZERO => 0,
+                false => CALM_REVIEWS,
+            };
+            bodies.stirred.set(row, stirred);
+            let can_buckle = verdict.build != Build::Slender || bodies.is_shaped(row);
+            bodies.build.set(row, if can_buckle { verdict.build } else { Build::Small });
+            if bodies.tangle[row] != Tangle::Tangled {
+                let is_near = cluster.has_tangle() && tangles::can_last(bodies, row);
+                bodies.tangle.set(row, if is_near { Tangle::Near } else { Tangle::Clear });
+            }
+            self.retune(verdict, member, bodies, row);
+        }
+        bodies.compact_bearings();
+        verdicts.iter().fold(0.0, |most, it| most.max(it.least))
+    }
+
+    fn judge(&self, cluster: &Cluster) -> Verdict {
+        let (tolerance, step, loads) = (self.settings.accuracy.tolerance, self.slice.step, cluster.loads());
+        // The mean of few contacts jumps as they open and close, and a hit among them soon passes.
+        let doubt = 1.0 + 4.0 / (cluster.constraints as f32).max(16.0).sqrt();
+        let passing = 1.0 + PEAK_OVERLAP * cluster.hits as f32 / cluster.constraints.max(1) as f32;
+        let (needed, error) = (loads.lasting_load() / tolerance / passing, loads.mean_error());
+        let needed = needed.max(cluster.uncrushing_stiffness().min(2.0 * needed));
+        let held_error = error.max(PEAK_OVERLAP * tolerance);
+        Verdict {
+            least: self.rounded_up(needed * 1.02),
+            aim: self.rounded_up(needed / TOLERANCE_AIM),
+            most: self.rounded_up((needed / TOLERANCE_AIM * doubt).max(if error > tolerance {
+                loads.stiffness()
+            } else {
+                0.0
+            })),
+            stiffness: loads.stiffness(),
+            outlier: loads.stiffness() * if cluster.is_still() { 2.0 } else { 1.2 },
+            holding: if error > tolerance { loads.stiffness() * loads.mean_sag() / held_error } else { 0.0 },
+            pacing: cluster.pacing(error > tolerance, step),
+            build: cluster.build(step),
+            is_mesh: cluster.is_mesh(),
+        }
+    }
+
+    fn retune(&self, verdict: &Verdict, member: &Member, bodies: &mut Table, row: usize) {
+        let mut now = bodies.stiffness[row];
+        let is_settled = now == verdict.least && now == verdict.most && verdict.holding <= now;
+        if is_settled || bodies.tangle[row] == Tangle::Tangled {
+            return bodies.retuning.set(row, Retuning::default());
+        }
+        // A body may take at once the stiffness that carries its load at its present overlap: no force changes.
+        let limit = stiffness_of(self.slice.step / self.settings.accuracy.max_substeps as f32);
+        if member.overlap > 0.0 {
+            now = verdict.holding.min(member.load / member.overlap).min(limit).max(now);
+        }
+        let within_bounds = self
+            .rounded_down(now)
+            .max(if verdict.holding > 0.0 { now } else { 0.0 })
+            .max(verdict.least)
+            .min(verdict.most);
+        let uncrushed = self.rounded_up(now * member.crush / (0.8 * CRUSHED)).min(now);
+        let goal = if now < verdict.least { verdict.aim } else { within_bounds }.max(uncrushed).min(limit);
+        // So may one that has no load. One whose crush has passed may fall to its neighbours', which lowers no pile.
+        if !verdict.is_mesh && (verdict.stiffness == 0.0 || goal < now && now > verdict.outlier) {
+            now = goal.max(verdict.stiffness);
+        }
+        let rate = verdict.pacing.rate(bodies.velocity(row).length(), goal > now);
+        bodies.stiffness.set(row, now);
+        bodies
+            .retuning
+            .set(row, if goal != now && rate > 0.0 { Retuning { goal, rate } } else { Retuning::default() });
+    }
+
+    /// The stiffness of the fewest substeps in a step that give at least this much. What is paid for is used.
+    fn rounded_up(&self, stiffness: f32) -> f32 {
+        let substeps = (self.slice.step * stiffness.sqrt() - 1e-3).ceil();
+        stiffness_of(self.slice.step / substeps.max(self.settings.substeps as f32).min(1e6))
+    }
+
+    /// Likewise of the most that give no more. A stiffening that is under way is so called off, if it can be.
+    fn rounded_down(&self, stiffness: f32) -> f32 {
+        stiffness_of(self.slice.step / (self.slice.step * stiffness.sqrt() + 1e-3).floor())
+    }
+}

@@ -1,0 +1,134 @@
+//! Lays out the mechanisms that the search has found, for one slice.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::contact::Contact;
+use super::member::{Member, Readings};
+use super::search::{Constraint, Mechanism};
+use super::{Body, Direct, Extent};
+use crate::colouring::Strips;
+use crate::joints::{Joints, Reaction};
+use crate::math::WIDTH;
+use crate::pace::stiffness::stiffness_of;
+use crate::solver::context::Context;
+use crate::solver::joints::{Block, Connection, Stop};
+use crate::tuning::{BLOCK_JOINT_FREQUENCY, DIRECT_FIRMING, DIRECT_FIRMNESS, DIRECT_MENDING};
+
+impl Direct {
+    /// Deals the mechanisms out, by the first strip that each touches.
+    pub fn pack_all(
+        all: &mut Vec<Self>,
+        mechanisms: Vec<Mechanism>,
+        strips: Strips,
+        sources: (&Joints, &Context),
+    ) {
+        let mut by_strip = BTreeMap::<usize, Vec<Mechanism>>::new();
+        for mechanism in mechanisms {
+            let first = mechanism.iter().flat_map(Constraint::rows).min().unwrap_or(0);
+            by_strip.entry(strips.of(first)).or_default().push(mechanism);
+        }
+        all.resize_with(by_strip.len(), Self::default);
+        for (direct, (strip, mechanisms)) in all.iter_mut().zip(by_strip) {
+            direct.start = strips.start(strip);
+            direct.pack(&mechanisms, sources);
+        }
+    }
+
+    fn pack(&mut self, mechanisms: &[Mechanism], (joints, context): (&Joints, &Context)) {
+        self.members.clear();
+        self.contacts.clear();
+        self.order.clear();
+        self.bodies.clear();
+        self.mechanisms.clear();
+        mechanisms.iter().for_each(|mechanism| self.add(mechanism, joints, context));
+        self.rows.clear();
+        self.rows.extend(self.bodies.iter().map(|body| (self.start + body.row) as u32));
+        self.rows.sort_unstable();
+
+        self.blocks.clear();
+        let connections = mechanisms.iter().flatten().filter_map(Constraint::joint);
+        let mut by_kind: Vec<(Connection, &mut Member)> = connections.zip(&mut self.members).collect();
+        by_kind.sort_by_key(|(connection, _)| connection.kind as u8);
+        for eight in
+            by_kind.chunk_by_mut(|a, b| a.0.kind == b.0.kind).flat_map(|alike| alike.chunks_mut(WIDTH))
+        {
+            for (lane, (_, member)) in eight.iter_mut().enumerate() {
+                (member.block, member.lane) = (self.blocks.len(), lane);
+            }
+            let connections = std::array::from_fn(|lane| eight.get(lane).unwrap_or(&eight[0]).0);
+            self.blocks.push(Block::new(&connections, self.start, joints, context));
+        }
+        self.readings.clear();
+        self.readings.resize(self.blocks.len(), Readings::default());
+        for Extent { members, firmness, .. } in &self.mechanisms {
+            for member in &self.members[members.clone()] {
+                self.readings[member.block].firmness.as_mut_array()[member.lane] = *firmness;
+            }
+        }
+    }
+
+    fn add(&mut self, mechanism: &Mechanism, joints: &Joints, context: &Context) {
+        let [members, contacts, bodies] = [self.members.len(), self.contacts.len(), self.bodies.len()];
+        let mut nodes = FxHashMap::default();
+        let mut node = |row: u32| {
+            *nodes.entry(row).or_insert_with(|| {
+                self.bodies.push(Body { row: row as usize - self.start, ..Body::default() });
+                self.bodies.len() - bodies
+            })
+        };
+        for constraint in mechanism {
+            self.order.push(constraint.joint().is_some());
+            match *constraint {
+                Constraint::Joint(Connection { ends, .. }) => {
+                    self.members
+                        .push(Member::between([1, 0].map(|side| ends[side].row().map_or(0, &mut node))));
+                }
+                Constraint::Contact(lane, [a, b]) => {
+                    self.contacts.push((
+                        lane,
+                        [node(a), if a == b { 0 } else { node(b) }],
+                        Contact::default(),
+                    ));
+                }
+            }
+        }
+        let masses =
+            self.bodies[bodies..].iter().map(|body| 1.0 / context.bodies.inverse_mass[self.start + body.row]);
+        let (mass, lightest) = (masses.clone().sum(), masses.fold(f32::INFINITY, f32::min));
+        let is_anchored = self.members[members..].iter().any(|member| member.nodes.contains(&0));
+        let is_tree =
+            self.contacts.len() == contacts && mechanism.len() < nodes.len() + usize::from(is_anchored);
+        // A heavy body may land at once, so the joints under it cannot wait to firm up.
+        let least = if self.contacts.len() > contacts { mass / lightest } else { 1.0 };
+        self.mechanisms.push(Extent {
+            members: members..self.members.len(),
+            contacts: contacts..self.contacts.len(),
+            bodies: bodies..self.bodies.len(),
+            mass,
+            firmness: firmness(mechanism, is_tree, joints, context).max(least).min(DIRECT_FIRMNESS),
+        });
+    }
+}
+
+/// How many times stiffer than in lanes a mechanism's joints should be. Unless they form a tree it follows the load,
+/// as a taut chain that cannot stretch at all has no finite tension.
+fn firmness(mechanism: &Mechanism, is_tree: bool, joints: &Joints, context: &Context) -> f32 {
+    let reactions =
+        mechanism.iter().filter_map(Constraint::joint).map(|it| &joints.reactions[it.slot as usize]);
+    let slice = context.slice;
+    // Errors are mended so many times slower than in lanes, so it takes this much firmness to sag no further.
+    let rate_in_lanes =
+        Stop::soft(BLOCK_JOINT_FREQUENCY, context).rate.as_array()[0] * slice.substep / slice.base_substep;
+    let slowness = rate_in_lanes * slice.step / DIRECT_MENDING;
+    // One that comes from the lanes starts as yielding as it was there, or it would stop a sagging load with a jerk.
+    // But if it had to stiffen there, it needs all of that now.
+    let entering =
+        |it: &Reaction| 1.0 + slowness * (it.stiffness[0] / stiffness_of(slice.base_substep) - 1.0);
+    let last = |it: &Reaction| if it.firmness > 0.0 { it.firmness } else { entering(it) };
+    let (before, strain) =
+        reactions.fold((1.0_f32, 0.0_f32), |(a, b), it| (a.max(last(it)), b.max(it.strain)));
+    let [least, most] = DIRECT_FIRMING.map(|factor| before * libm::powf(factor, slice.length / slice.step));
+    if is_tree { most } else { (strain * slowness).max(least).min(most) }
+}

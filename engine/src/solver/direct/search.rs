@@ -1,0 +1,241 @@
+//! Finds the mechanisms: what hangs together with the joints and the contacts that lanes cannot carry.
+
+use rustc_hash::FxHashSet;
+use wide::u32x8;
+
+use super::lane::Lane;
+use crate::bodies::{Build, Store, Tangle};
+use crate::colouring::{Strips, live_lanes};
+use crate::joints::{JointKind, Joints, Reaction};
+use crate::math::{LaneOps, pick, set_bits};
+use crate::solver::group::Group;
+use crate::solver::joints::Connection;
+use crate::tuning::{FEW_DIRECT, HEAVY_STRAIN, MAX_MECHANISM_WIDTH, UNEQUAL_MASSES};
+
+/// A joint or a contact.
+#[derive(Clone, Copy, Debug)]
+pub enum Constraint {
+    Joint(Connection),
+    /// With its rows. If the second side is an obstacle, it has the first's.
+    Contact(Lane, [u32; 2]),
+}
+
+impl Constraint {
+    pub fn rows(&self) -> [u32; 2] {
+        match self {
+            Self::Joint(connection) => connection.rows(),
+            Self::Contact(_, rows) => *rows,
+        }
+    }
+
+    pub fn joint(&self) -> Option<Connection> {
+        if let Self::Joint(connection) = self { Some(*connection) } else { None }
+    }
+}
+
+/// Constraints that share bodies, in reverse Cuthill–McKee order, which keeps the envelope narrow.
+pub type Mechanism = Vec<Constraint>;
+
+pub struct Search<'a> {
+    groups: &'a [Group],
+    strips: Strips,
+    store: &'a Store,
+    found: Vec<Mechanism>,
+    /// The rows of those.
+    taken: FxHashSet<u32>,
+    /// The rows whose contacts have proved too many.
+    too_wide: FxHashSet<u32>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(groups: &'a [Group], strips: Strips, store: &'a Store) -> Self {
+        Self {
+            groups,
+            strips,
+            store,
+            found: Vec::new(),
+            taken: FxHashSet::default(),
+            too_wide: FxHashSet::default(),
+        }
+    }
+
+    /// Returns the mechanisms, and the rows whose contacts proved too many for one.
+    pub fn run(mut self, joints: &mut Joints) -> (Vec<Mechanism>, Vec<u32>) {
+        for row in self.overloaded_rows() {
+            self.take_with_contacts(row, joints);
+        }
+        self.take_strained(joints);
+        (self.found, self.too_wide.into_iter().collect())
+    }
+
+    /// The bodies of slender columns, and those that may meet a much heavier one.
+    fn overloaded_rows(&self) -> Vec<u32> {
+        let (bodies, awake, mut rows) = (&self.store.dynamic, self.store.awake, Vec::new());
+        if bodies.build.values_in(0..awake).contains(&Build::Slender) {
+            rows.extend((0..awake as u32).filter(|&row| bodies.build[row as usize] == Build::Slender));
+        }
+        let may_be_unequal = |rows: std::ops::Range<usize>| {
+            if !bodies.build.values_in(rows.clone()).contains(&Build::Small) {
+                return false;
+            }
+            // Bits are in the order of these numbers, and quicker to compare.
+            let bits = || bodies.inverse_mass[rows.clone()].iter().map(|it| it.to_bits());
+            let [least, most] = [bits().min(), bits().max()].map(|bits| f32::from_bits(bits.unwrap_or(0)));
+            most > UNEQUAL_MASSES * least
+        };
+        if !may_be_unequal(0..awake) {
+            return rows;
+        }
+        for (index, group) in self.groups.iter().enumerate() {
+            let window = self.strips.window(index);
+            if group.contact_count() == 0 || index < self.strips.count() && !may_be_unequal(window.clone()) {
+                continue;
+            }
+            group.each_batch(index, |_, sides| {
+                let [a, b] = sides.map(|rows| pick(&bodies.inverse_mass[window.start..], rows));
+                for lane in set_bits(a.greater(b).simd_gt(a.lesser(b) * UNEQUAL_MASSES).to_bitmask()) {
+                    let pair = sides.map(|rows| window.start as u32 + rows.row(lane));
+                    rows.extend(pair.iter().all(|&row| self.lends_contacts(row)).then_some(pair[0]));
+                }
+            });
+        }
+        rows
+    }
+
+    /// The mechanisms of the joints that are strained, the worst first, for as long as solving them is cheaper
+    /// than more substeps. The joints of one that is too wide are marked as a mesh, and start no other search.
+    fn take_strained(&mut self, joints: &mut Joints) {
+        let awake = joints.strained.ones().filter_map(|slot| Connection::of(slot as u32, joints, self.store));
+        let mut seeds: Vec<_> = awake.map(|it| (it, joints.reactions[it.slot as usize].strain)).collect();
+        let (few, mut taken) = (FEW_DIRECT.0 + self.store.awake / FEW_DIRECT.1, 0);
+        let worse =
+            |a: &(Connection, f32), b: &(Connection, f32)| b.1.total_cmp(&a.1).then(a.0.slot.cmp(&b.0.slot));
+        let wanted = few + seeds.iter().filter(|seed| seed.1 >= HEAVY_STRAIN).count();
+        if seeds.len() > wanted {
+            seeds.select_nth_unstable_by(wanted, worse);
+            seeds.truncate(wanted);
+        }
+        seeds.sort_unstable_by(worse);
+        for (seed, strain) in seeds {
+            let row = seed.rows()[0];
+            if strain < HEAVY_STRAIN && taken >= few {
+                break;
+            }
+            if self.taken.contains(&row)
+                || !joints.strained.contains(seed.slot as usize)
+                || !is_rigid(&seed, joints)
+            {
+                continue;
+            }
+            let before = self.found.len();
+            self.take_with_contacts(row, joints);
+            if let Err(mesh) = if self.found.len() == before { self.take(row, false, joints) } else { Ok(()) }
+            {
+                for slot in mesh
+                    .iter()
+                    .filter_map(Constraint::joint)
+                    .map(|it| it.slot as usize)
+                    .chain([seed.slot as usize])
+                {
+                    joints.set_reaction(slot, Reaction { is_in_mesh: true, ..joints.reactions[slot] });
+                }
+            }
+            taken += self.found[before..].iter().map(Vec::len).sum::<usize>();
+        }
+    }
+
+    fn take_with_contacts(&mut self, row: u32, joints: &Joints) {
+        if !self.taken.contains(&row)
+            && self.lends_contacts(row)
+            && let Err(front) = self.take(row, true, joints)
+        {
+            self.too_wide.extend(front.iter().flat_map(Constraint::rows).chain([row]));
+        }
+    }
+
+    /// Makes a mechanism of all that hangs together with a body. Fails with a part of that, if it is too wide.
+    fn take(&mut self, row: u32, has_contacts: bool, joints: &Joints) -> Result<(), Mechanism> {
+        let mut mechanism = self.spread(row, has_contacts, joints)?;
+        // From its far end, a chain is half as wide.
+        if let Some(last) = mechanism.last().filter(|_| mechanism.len() > MAX_MECHANISM_WIDTH) {
+            mechanism = self.spread(last.rows()[0], has_contacts, joints).unwrap_or(mechanism);
+        }
+        mechanism.reverse();
+        self.taken.extend(mechanism.iter().flat_map(Constraint::rows));
+        // A contact on its own is solved exactly in its lane.
+        if !matches!(mechanism[..], [] | [Constraint::Contact(..)]) {
+            self.found.push(mechanism);
+        }
+        Ok(())
+    }
+
+    /// All that hangs together with a body, breadth first. Fails with those so far, if the front grows too wide.
+    fn spread(&self, seed: u32, has_contacts: bool, joints: &Joints) -> Result<Mechanism, Mechanism> {
+        let (mut found, mut visited, mut next) = (Mechanism::new(), FxHashSet::default(), 0);
+        let mut rows = [seed; 2];
+        loop {
+            for row in rows {
+                if visited.contains(&row) {
+                    continue;
+                }
+                // A constraint is found from the first of its bodies to be visited.
+                let is_new =
+                    |rows: [u32; 2]| rows.iter().all(|it| !visited.contains(it) && !self.taken.contains(it));
+                let held = joints.of(self.store.dynamic.id[row as usize]);
+                let held = held.filter_map(|id| Connection::of(id.0.slot, joints, self.store));
+                found.extend(
+                    held.filter(|it| is_rigid(it, joints) && is_new(it.rows()))
+                        .take(MAX_MECHANISM_WIDTH + 1)
+                        .map(Constraint::Joint),
+                );
+                // A part of a heap would be held rigidly against the rest, which gives way.
+                let mut meets_heap = has_contacts && self.is_in_heap(row);
+                if has_contacts && self.lends_contacts(row) {
+                    self.each_contact_of(row, |lane, rows| {
+                        let is_taken = is_new(rows) && rows.iter().all(|&it| self.lends_contacts(it));
+                        found.extend(is_taken.then_some(Constraint::Contact(lane, rows)));
+                        meets_heap |= rows.iter().any(|&it| self.is_in_heap(it));
+                    });
+                }
+                if meets_heap || found.len() - next > MAX_MECHANISM_WIDTH {
+                    return Err(found);
+                }
+                visited.insert(row);
+            }
+            let Some(constraint) = found.get(next) else { return Ok(found) };
+            (rows, next) = (constraint.rows(), next + 1);
+        }
+    }
+
+    fn lends_contacts(&self, row: u32) -> bool {
+        let (bodies, index) = (&self.store.dynamic, row as usize);
+        !self.is_in_heap(row) && bodies.fluid[index].is_none() && bodies.tangle[index] != Tangle::Tangled
+    }
+
+    fn is_in_heap(&self, row: u32) -> bool {
+        self.store.dynamic.build[row as usize] == Build::Heap || self.too_wide.contains(&row)
+    }
+
+    fn each_contact_of(&self, row: u32, mut visit: impl FnMut(Lane, [u32; 2])) {
+        for index in self.strips.groups_of(row) {
+            let start = self.strips.window(index).start as u32;
+            let own = u32x8::splat(row.wrapping_sub(start));
+            self.groups[index].each_batch(index, |first, [a, b]| {
+                // No row is twice in a batch, but for the spare lanes at its end.
+                let lane =
+                    (a.rows().simd_eq(own) | b.rows().simd_eq(own)).to_bitmask().trailing_zeros() as usize;
+                if lane < crate::math::WIDTH && live_lanes(&a.rows().to_array()).contains(&lane) {
+                    visit(Lane { lane, ..first }, [a, b].map(|rows| start + rows.row(lane)));
+                }
+            });
+        }
+    }
+}
+
+fn is_rigid(connection: &Connection, joints: &Joints) -> bool {
+    match connection.kind {
+        JointKind::Spring | JointKind::Grab => false,
+        JointKind::Rope => joints.reactions[connection.slot as usize].is_taut(),
+        _ => true,
+    }
+}

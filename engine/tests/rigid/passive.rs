@@ -1,0 +1,97 @@
+//! Random scenes with no motors, and no overlap at the start, gain no energy.
+//!
+//! `PASSIVE_SEEDS=0..2000` in the environment runs other seeds than the quick share.
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use shingle::{Fluid, Joint, SoftBody};
+
+use super::props::*;
+use super::*;
+
+/// The height of the floor. Bridges hang at zero.
+const FLOOR: f32 = -2.0;
+
+/// Adds one thing of about this mass, within 1 of `center`.
+fn add_thing(world: &mut World, random: &mut Rng, center: Vec2, mass: f32, group: u32) {
+    let (angle, size) = (6.3 * random.f32(), 0.1 + 0.5 * random.f32());
+    let along = direction(angle);
+    match random.u8(..10) {
+        0 => _ = world.add(Body::dynamic(Shape::ball(size)).position(center).mass(mass)),
+        1 => {
+            _ = world
+                .add(Body::dynamic(Shape::rect(1.4, 2.0 * size)).position(center).angle(angle).mass(mass))
+        }
+        2 => _ = stack(world, center - Vec2::Y * 0.9, 0.45, &[mass; 4]),
+        3 => {
+            let site =
+                |index: usize| Vec2::new((index % 5) as f32 + 0.1 * random.f32(), (index / 5) as f32) - 2.0;
+            let grain =
+                |site: Vec2| Body::dynamic(Shape::ball(0.12)).position(center + site * 0.3).mass(mass);
+            world.spawn_all((0..25).map(site).map(grain)).unwrap();
+        }
+        4 => _ = car(world, center, mass, |wheel| wheel),
+        5 => {
+            let seam = |index: usize| center + along * (0.3 * index as f32 - 0.9);
+            let link = Body::dynamic(Shape::rect(0.3, 0.08)).angle(angle).mass(mass);
+            let links = (0..6).map(|index| link.clone().position(seam(index) + along * 0.15));
+            for (index, pair) in world.spawn_all(links).unwrap().windows(2).enumerate() {
+                world.join(pair[0], pair[1], Joint::revolute(seam(index + 1))).unwrap();
+            }
+        }
+        6 => _ = ragdoll(world, center, angle, 15.0 * mass, group),
+        7 => {
+            let rope = SoftBody::rope(center - 0.9 * along, center + 0.9 * along, 12).mass(13.0 * mass);
+            world.spawn_soft_body(if random.bool() { rope.pin(center - 0.9 * along) } else { rope }).unwrap();
+        }
+        8 => _ = world.spawn_soft_body(SoftBody::blob(center, 0.3 + size, 16).mass(16.0 * mass)).unwrap(),
+        _ => _ = world.spawn_all(Fluid::WATER.density(70.0).block(center - 0.6, [10, 10], 0.12)).unwrap(),
+    }
+}
+
+/// Any two bodies' masses are within about 1,000 to 1.
+fn passive_scene(seed: u64) -> World {
+    let mut random = Rng::with_seed(seed);
+    let mut world = World::new(Settings::default().gravity([0.0, -10.0]).sleeping(random.bool())).unwrap();
+    world.set_bounds(Some(Bounds::new([-5.0, FLOOR], [5.0, 500.0]))).unwrap();
+    let decades = 3.0 * random.f32().sqrt();
+    if seed.is_multiple_of(3) {
+        let mass = libm::exp10f(decades * random.f32() * random.f32());
+        bridge(&mut world, random.usize(4..14), 4.8, 0.02 + 0.6 * random.f32(), mass);
+    }
+    let columns = random.u32(1..5);
+    for index in 0..random.u32(3..11) {
+        let site = Vec2::new((index % columns) as f32 - 0.5 * (columns - 1) as f32, (index / columns) as f32);
+        let center = site * 2.3 + Vec2::new(0.2 * random.f32() - 0.1, 1.3);
+        let mass = libm::exp10f(decades * random.f32());
+        add_thing(&mut world, &mut random, center, mass, index + 1);
+    }
+    world
+}
+
+/// How far the energy passes its start, and the most that it rises in a step. Both are shares of its range, from
+/// the start to the lowest that it falls to.
+fn gains(mut world: World) -> [f32; 2] {
+    let start = world.totals().total_energy();
+    let (mut last, mut lowest, mut highest, mut jump) = (start, start, start, 0.0_f32);
+    for _ in 0..300 {
+        world.step(DT).unwrap();
+        let energy = world.totals().total_energy();
+        (lowest, highest, jump) = (lowest.min(energy), highest.max(energy), jump.max(energy - last));
+        last = energy;
+    }
+    assert_eq!(world.bodies_set_aside().count(), 0);
+    [highest - start, jump].map(|gain| gain / (start - lowest))
+}
+
+#[test]
+fn passive_scenes_gain_no_energy() {
+    let seeds = std::env::var("PASSIVE_SEEDS").unwrap_or("0..48".into());
+    let (first, end) = seeds.split_once("..").unwrap();
+    let seeds = (first.parse().unwrap()..end.parse::<u64>().unwrap()).into_par_iter();
+    let all: Vec<_> = seeds.map(|seed| (seed, gains(passive_scene(seed)))).collect();
+    let worst = [0, 1].map(|kind| all.iter().map(|it| it.1[kind]).fold(0.0, f32::max));
+    println!("at worst, energy passes its start by {} and jumps by {}", worst[0], worst[1]);
+    let faults: Vec<_> = all.into_iter().filter(|&(_, [past, jump])| !(past < 0.01 && jump < 0.1)).collect();
+    assert!(faults.is_empty(), "{} seeds: {faults:?}", faults.len());
+}
