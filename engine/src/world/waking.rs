@@ -73,8 +73,10 @@ impl World {
         {}
     }
 
+    /// Nothing has touched these yet, so their time at rest still counts. If it began anew, two still
+    /// neighbours could wake each other in turn for ever.
     pub(super) fn wake_within_reach(&mut self, stride: Stride) {
-        self.wake_islands(self.sleep.islands_within_reach(&self.store, stride));
+        self.restore_islands(self.sleep.islands_within_reach(&self.store, stride));
     }
 
     /// Returns whether any was asleep.
@@ -84,25 +86,29 @@ impl World {
         self.store.awake > before
     }
 
+    /// Their members must prove again that they are at rest.
     fn wake_islands(&mut self, keys: Vec<u32>) {
+        self.restore_islands(keys).into_iter().for_each(|id| self.sleep.watch.forget(id));
+    }
+
+    /// Puts islands back among the awake rows. Returns their members.
+    fn restore_islands(&mut self, keys: Vec<u32>) -> Vec<BodyId> {
         let islands: Vec<Island> = keys.iter().filter_map(|key| self.sleep.islands.remove(key)).collect();
         if islands.is_empty() {
-            return;
+            return Vec::new();
         }
         let neighbours =
             islands.iter().flat_map(|island| &island.border).map(|pair| self.store.place(pair[1]));
         let zone = { neighbours }
             .find(|&it| self.store.is_awake(it))
             .map_or(0, |it| self.store.dynamic.zone[it.row]);
-        let members = || islands.iter().flat_map(|island| &island.members).copied();
-        for row in self.store.wake_all(members()) {
+        let members: Vec<BodyId> = islands.iter().flat_map(|island| &island.members).copied().collect();
+        for row in self.store.wake_all(members.iter().copied()) {
             self.store.dynamic.zone.set(row, zone);
         }
-        for id in members() {
-            self.sleep.watch.forget(id);
-            self.index.note_sleep_change(id);
-        }
+        members.iter().for_each(|&id| self.index.note_sleep_change(id));
         islands.into_iter().for_each(|island| self.hand_back(island, zone));
+        members
     }
 
     /// Gives what an island has kept to the solver, or to the neighbours that sleep on.

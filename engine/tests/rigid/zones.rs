@@ -119,8 +119,7 @@ fn a_pile_sleeps_and_wakes_beside_water() {
     add_water(&mut world);
     world.set_sleeping(true);
     let stone = world.add(ball().position([0.0, 99.0]).gravity_scale(0.0));
-    // A ball may still roll along the floor for some seconds.
-    world.run(10.0);
+    world.run(4.0);
     assert_eq!(world.stats().awake, 400);
     world.body_mut(stone).unwrap().set_velocity([0.0, -300.0]).unwrap();
     world.run(0.5);
