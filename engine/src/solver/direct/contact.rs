@@ -154,7 +154,9 @@ impl Contact {
     /// Forgets the part of its impulses that is an impact, beyond the `weight` of its mechanism. The next slice may leave
     /// it to the lanes, which would repeat an impact and could not take it back.
     pub fn keep_lasting_load(&mut self, weight: f32) {
-        let share = ((1.5 * self.earlier_load + weight) / self.load()).min(1.0);
+        // Friction may lag behind a load that has gone. The lanes count on none without a load.
+        let load = self.load();
+        let share = if load > 0.0 { ((1.5 * self.earlier_load + weight) / load).min(1.0) } else { 0.0 };
         self.rows.iter_mut().for_each(|row| row.impulse *= share);
     }
 }
