@@ -117,7 +117,6 @@ impl Settings {
         self.bounds.map_or_else(Wrap::default, |bounds| Wrap {
             origin: bounds.min,
             period: Vec2::select(bounds.wraps.into(), bounds.max - bounds.min, Vec2::ZERO),
-            is_periodic: bounds.is_periodic,
         })
     }
 }
@@ -129,35 +128,23 @@ pub struct Bounds {
     min: Vec2,
     max: Vec2,
     wraps: [bool; 2],
-    is_periodic: bool,
     material: Material,
 }
 
 impl Bounds {
     /// Four walls around the box between two corners.
     pub fn new(min: impl Into<Vec2>, max: impl Into<Vec2>) -> Self {
-        Self {
-            min: min.into(),
-            max: max.into(),
-            wraps: [false; 2],
-            is_periodic: false,
-            material: Material::OBSTACLE,
-        }
+        Self { min: min.into(), max: max.into(), wraps: [false; 2], material: Material::OBSTACLE }
     }
 
-    /// Along x, and along y: whether a dynamic body that leaves one side enters the other. Such bodies
-    /// collide with each other and with obstacles across the seam, and joints hold. Fields and
-    /// queries do not reach across it: for that, see [`periodic`](Self::periodic).
+    /// Along x, and along y: whether the two ends are joined in a seam, in place of their walls.
+    ///
+    /// Dynamic and kinematic bodies that leave one side enter the other. Contacts, joints, forces, queries,
+    /// sensors and sources reach across the seam, by the shortest way. What hangs over it, by up to half of
+    /// the world, is there on the other side.
+    #[doc(alias("periodic", "torus", "toroidal", "seamless"))]
     pub fn wrapping(self, x: bool, y: bool) -> Self {
-        Self { wraps: [x, y], is_periodic: false, ..self }
-    }
-
-    /// As [`wrapping`](Self::wrapping), but nothing notices the seam. Queries, sensors, sinks, fields and
-    /// explosions reach across it, and kinematic bodies wrap too. What hangs over it, by up to half of the
-    /// world, is there on the other side.
-    #[doc(alias("torus", "toroidal", "seamless"))]
-    pub fn periodic(self, x: bool, y: bool) -> Self {
-        Self { wraps: [x, y], is_periodic: x || y, ..self }
+        Self { wraps: [x, y], ..self }
     }
 
     /// What the walls are made of.
@@ -173,11 +160,6 @@ impl Bounds {
     /// Whether x wraps, and whether y does.
     pub fn wraps(&self) -> [bool; 2] {
         self.wraps
-    }
-
-    /// Whether its seams are [periodic](Self::periodic).
-    pub fn is_periodic(&self) -> bool {
-        self.is_periodic
     }
 
     pub(crate) fn moved(self, by: Vec2) -> Self {

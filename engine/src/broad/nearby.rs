@@ -45,11 +45,9 @@ fn find_across_seams<'a>(
     paths: &dyn Fn(usize) -> (Vec2s, Lanes, Vec2s),
     found: &mut Vec<Nearby<'a>>,
 ) {
-    // Unless the world is periodic, what lies just outside it is not on the other side of its seam.
-    let (room, all) = (wrap.area(if wrap.is_periodic { 0.5 } else { -1e-5 }), trees.iter());
-    let all = all.map(|tree| tree.tree.bounds()).fold(Aabb::EMPTY, Aabb::union);
-    let world =
-        if wrap.is_periodic { Aabb { min: room.min.max(all.min), max: room.max.min(all.max) } } else { room };
+    let room = wrap.area(0.5);
+    let all = trees.iter().map(|tree| tree.tree.bounds()).fold(Aabb::EMPTY, Aabb::union);
+    let world = Aabb { min: room.min.max(all.min), max: room.max.min(all.max) };
     for start in rows.clone().step_by(WIDTH) {
         let (position, radius, travel) = paths(start);
         for (shift, image) in wrap.images().zip(0..).skip(1) {

@@ -112,7 +112,7 @@ proptest! {
         let radii: Vec<f32> = (0..count).map(|_| libm::powf(10.0, -decades * unit(random))).collect();
         let side = radii.iter().map(|radius| 12.0 * radius * radius).sum::<f32>().sqrt();
         let size = (side * Vec2::new(libm::expf(stretch), libm::expf(-stretch))).max(Vec2::splat(6.0));
-        let wrap = Wrap { origin: Vec2::ZERO, period: if wraps { size } else { Vec2::ZERO }, is_periodic: false };
+        let wrap = Wrap { origin: Vec2::ZERO, period: if wraps { size } else { Vec2::ZERO } };
         let site = |random: &mut Rng| {
             let cluster = if wraps { 0 } else { random.u32(..clusters) };
             Vec2::new(unit(random), unit(random)) * size + cluster as f32 * Vec2::new(-700.0, 300.0)

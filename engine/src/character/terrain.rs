@@ -85,7 +85,7 @@ pub struct Terrain {
 
 /// How a body's pivot moves and turns in the next step.
 fn shift_of(body: BodyRef, dt: f32) -> Record {
-    let wrap = body.world.settings.wrap().periodic();
+    let wrap = body.world.settings.wrap();
     match body.world.targets.get(&body.id()) {
         Some(&(at, angle)) => {
             Record::new(wrap.shortest(at - body.center_of_mass()), wrap_angle(angle - body.angle()))

@@ -103,7 +103,7 @@ impl Forces {
             return self.pushes.reset(store.awake, push);
         }
 
-        let pulls = self.mutual_gravity.map(|law| self.attraction.pulls(law, bodies, timing.lead));
+        let pulls = self.mutual_gravity.map(|law| self.attraction.pulls(law, bodies, wrap, timing.lead));
         self.pushes.reset(store.awake, Push::default());
         let blocks = self.pushes.spread().par_chunks_mut(BLOCK);
         parallel::each(blocks.enumerate(), |(block, pushes)| {

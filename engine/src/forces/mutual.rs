@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::quadtree::Quadtree;
 use crate::bodies::Table;
 use crate::error::{Error, check};
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH};
+use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap};
 use crate::parallel;
 
 /// Up to this many bodies, the exact sum is as fast as the tree.
@@ -20,7 +20,8 @@ const FURTHEST: Vec2 = Vec2::splat(1e37);
 
 /// Gravity between all dynamic bodies: a force of G · m₁ · m₂ · r / (r² + ε²)^1.5 on each pair.
 ///
-/// Up to 512 bodies are summed exactly, and more through a Barnes–Hut quadtree.
+/// Up to 512 bodies are summed exactly, and more through a Barnes–Hut quadtree. In a world that
+/// [wraps](crate::Bounds::wrapping), each pair attracts by the shortest way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[must_use]
@@ -83,7 +84,7 @@ pub(crate) struct Attraction {
 
 impl Attraction {
     /// The acceleration of each row, where the bodies will be after `lead`.
-    pub fn pulls(&mut self, law: MutualGravity, bodies: &Table, lead: f32) -> &[Vec2] {
+    pub fn pulls(&mut self, law: MutualGravity, bodies: &Table, wrap: Wrap, lead: f32) -> &[Vec2] {
         let Self { masses, sums, pulls, tree } = self;
         masses.clear();
         masses.extend((0..bodies.len()).map(|row| Mass {
@@ -95,12 +96,13 @@ impl Attraction {
         if masses.len() <= EXACT_LIMIT || law.opening_angle == 0.0 {
             let chunks = masses.par_chunks(EXACT_CHUNK).zip(sums.par_chunks_mut(EXACT_CHUNK));
             parallel::forking(|| {
-                chunks
-                    .for_each(|(targets, sums)| in_lanes(targets, sums, |at| sum(masses, at, law.softening)))
+                chunks.for_each(|(targets, sums)| {
+                    in_lanes(targets, sums, |at| sum(masses, at, law.softening, wrap))
+                })
             });
         } else {
             tree.build(masses);
-            parallel::forking(|| tree.sum(masses, law, sums));
+            parallel::forking(|| tree.sum(masses, law, wrap, sums));
         }
         pulls.resize(masses.len(), Vec2::ZERO);
         for (mass, &sum) in masses.iter().zip(&*sums) {
@@ -123,17 +125,33 @@ pub(super) fn in_lanes(targets: &[Mass], sums: &mut [Vec2], pull: impl Fn(Vec2s)
 
 /// The pull of these masses at eight points, over G. A mass does not pull at its own position.
 #[inline(always)]
-pub(super) fn sum(masses: &[Mass], at: Vec2s, softening: f32) -> Vec2s {
+pub(super) fn sum(masses: &[Mass], at: Vec2s, softening: f32, wrap: Wrap) -> Vec2s {
+    if wrap.is_on() {
+        sum_by(masses, softening, |source| shortest_way(Vec2s::splat(source) - at, wrap))
+    } else {
+        sum_by(masses, softening, |source| Vec2s::splat(source) - at)
+    }
+}
+
+#[inline(always)]
+fn sum_by(masses: &[Mass], softening: f32, offset_to: impl Fn(Vec2) -> Vec2s) -> Vec2s {
     masses.iter().fold(Vec2s::default(), |sum, source| {
-        let (direction, inverse) = bearing(source.position, at, softening);
+        let (direction, inverse) = bearing(offset_to(source.position), softening);
         sum + direction * (inverse * source.mass * inverse)
     })
 }
 
-/// The offset to `source` over the softened distance, and one over that distance.
+/// Half way round the world, both ways are as short. The two bodies must then choose opposite ones, or they
+/// would gain momentum.
 #[inline(always)]
-pub(super) fn bearing(source: Vec2, at: Vec2s, softening: f32) -> (Vec2s, Lanes) {
-    let offset = Vec2s::splat(source) - at;
+fn shortest_way(offset: Vec2s, wrap: Wrap) -> Vec2s {
+    let way = wrap.shortest_lanes(Vec2s { x: offset.x.abs(), y: offset.y.abs() });
+    Vec2s { x: way.x.flipsign(offset.x), y: way.y.flipsign(offset.y) }
+}
+
+/// An offset over its softened length, and one over that length.
+#[inline(always)]
+pub(super) fn bearing(offset: Vec2s, softening: f32) -> (Vec2s, Lanes) {
     let inverse = (offset.length_squared() + softening * softening).sqrt().inverse_or_zero();
     (offset * inverse, inverse)
 }

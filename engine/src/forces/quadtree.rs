@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::MutualGravity;
 use super::mutual::{Mass, bearing, in_lanes, sum};
-use crate::math::{Aabb, Vec2s};
+use crate::math::{Aabb, Vec2s, Wrap};
 use crate::parallel;
 
 /// The most bodies in a cell that is not cut.
@@ -57,8 +57,8 @@ impl Quadtree {
     }
 
     /// Finds the pull on each of the masses that the tree was built from, over G.
-    pub fn sum(&self, masses: &[Mass], law: MutualGravity, sums: &mut [Vec2]) {
-        Walk { cells: &self.cells, masses, law, far: Vec::new(), near: Vec::new() }.descend(0, sums);
+    pub fn sum(&self, masses: &[Mass], law: MutualGravity, wrap: Wrap, sums: &mut [Vec2]) {
+        Walk { cells: &self.cells, masses, law, wrap, far: Vec::new(), near: Vec::new() }.descend(0, sums);
     }
 }
 
@@ -136,6 +136,15 @@ fn partition(masses: &mut [Mass], test: impl Fn(Vec2) -> bool) -> [&mut [Mass]; 
     masses.split_at_mut(passed).into()
 }
 
+impl Cell {
+    /// Where the centre is by the shortest way from `group`, if that is the same way between all bodies of both.
+    fn nearest_copy(&self, group: Aabb, wrap: Wrap) -> Option<Vec2> {
+        let center = self.moments.center - wrap.laps_in(self.moments.center - group.center());
+        let furthest = (center - group.min).max(group.max - center) + self.width_squared.sqrt();
+        (wrap.period.cmpeq(Vec2::ZERO) | furthest.cmplt(0.5 * wrap.period)).all().then_some(center)
+    }
+}
+
 impl Moments {
     fn of(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let (mass, weighted) = parts.clone().fold((0.0, DVec2::ZERO), |(mass, weighted), part| {
@@ -153,7 +162,8 @@ impl Moments {
     /// The softened pull at eight points, over G, expanded to second order about the centre.
     #[inline(always)]
     fn pull(&self, at: Vec2s, softening: f32) -> Vec2s {
-        let ((direction, inverse), [xx, xy, yy]) = (bearing(self.center, at, softening), self.spread);
+        let ((direction, inverse), [xx, xy, yy]) =
+            (bearing(Vec2s::splat(self.center) - at, softening), self.spread);
         let Vec2s { x, y } = direction;
         let skew = Vec2s { x: x * xx + y * xy, y: x * xy + y * yy } * inverse * inverse;
         let radial = skew.dot(direction) * 7.5 - inverse * (1.5 * (xx + yy)) * inverse + 1.0;
@@ -166,6 +176,7 @@ struct Walk<'a> {
     cells: &'a [Cell],
     masses: &'a [Mass],
     law: MutualGravity,
+    wrap: Wrap,
     far: Vec<Moments>,
     near: Vec<Mass>,
 }
@@ -189,26 +200,37 @@ impl<'a> Walk<'a> {
     }
 
     fn pull_group(&mut self, group: &[Mass], sums: &mut [Vec2]) {
-        self.gather(bounds(group));
+        let (bounds, wrap) = (bounds(group), self.wrap);
+        if wrap.is_on() {
+            self.gather(bounds, |cell| cell.nearest_copy(bounds, wrap));
+        } else {
+            self.gather(bounds, |cell| Some(cell.moments.center));
+        }
         let softening = self.law.softening;
         in_lanes(group, sums, |at| {
-            self.far.iter().fold(sum(&self.near, at, softening), |sum, cell| sum + cell.pull(at, softening))
+            self.far
+                .iter()
+                .fold(sum(&self.near, at, softening, self.wrap), |sum, cell| sum + cell.pull(at, softening))
         });
     }
 
     /// Lists the cells that look small from everywhere in `bounds`, and the bodies in no such cell.
-    fn gather(&mut self, bounds: Aabb) {
+    /// `center_of` gives none for a cell that cannot pull as one, however small it looks.
+    #[inline(always)]
+    fn gather(&mut self, bounds: Aabb, center_of: impl Fn(&Cell) -> Option<Vec2>) {
         let MutualGravity { softening, opening_angle, .. } = self.law;
         self.far.clear();
         self.near.clear();
         let mut index = 0;
         while let Some(cell) = self.cells.get(index) {
-            let center = cell.moments.center;
-            let gap = (bounds.min - center).max(center - bounds.max).max(Vec2::ZERO);
-            // Softening smooths the pull just as distance does, which keeps dense cores cheap.
-            let distance_squared = (gap.length_squared() + softening * softening).min(f32::MAX);
-            if cell.width_squared <= opening_angle * opening_angle * distance_squared {
-                self.far.push(cell.moments);
+            let looks_small = |&center: &Vec2| {
+                let gap = (bounds.min - center).max(center - bounds.max).max(Vec2::ZERO);
+                // Softening smooths the pull just as distance does, which keeps dense cores cheap.
+                let distance_squared = (gap.length_squared() + softening * softening).min(f32::MAX);
+                cell.width_squared <= opening_angle * opening_angle * distance_squared
+            };
+            if let Some(center) = center_of(cell).filter(looks_small) {
+                self.far.push(Moments { center, ..cell.moments });
                 index += cell.span as usize;
             } else {
                 if cell.span == 1 {

@@ -46,6 +46,11 @@ impl Aabb {
     }
 
     #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }

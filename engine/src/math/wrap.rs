@@ -11,8 +11,6 @@ pub struct Wrap {
     pub origin: Vec2,
     /// The world's size on each axis that wraps, and zero on the others.
     pub period: Vec2,
-    /// Whether everything reaches across the seams, and not only dynamic bodies.
-    pub is_periodic: bool,
 }
 
 impl Wrap {
@@ -21,18 +19,22 @@ impl Wrap {
         self.period != Vec2::ZERO
     }
 
-    /// The seams as queries, fields and obstacles know them.
-    #[inline(always)]
-    pub fn periodic(self) -> Self {
-        if self.is_periodic { self } else { Self::default() }
-    }
-
     /// The world, grown by a share of its size. It is endless along an axis that does not wrap.
     pub fn area(&self, margin: f32) -> Aabb {
         let (wraps, margin) = (self.period.cmpgt(Vec2::ZERO), margin * self.period);
         Aabb {
             min: Vec2::select(wraps, self.origin - margin, Vec2::NEG_INFINITY),
             max: Vec2::select(wraps, self.origin + self.period + margin, Vec2::INFINITY),
+        }
+    }
+
+    /// An area, cut down to one period on each axis where it is wider. The part nearest to the world is left.
+    pub fn one_lap_of(&self, area: Aabb) -> Aabb {
+        let is_wider = self.period.cmpgt(Vec2::ZERO) & (area.max - area.min).cmpgt(self.period);
+        let min = self.origin.min(area.max - self.period).max(area.min);
+        Aabb {
+            min: Vec2::select(is_wider, min, area.min),
+            max: Vec2::select(is_wider, min + self.period, area.max),
         }
     }
 
@@ -125,7 +127,7 @@ impl Wrap {
 
     /// [`inside`](Self::inside), of one point.
     pub fn point_inside(&self, point: Vec2) -> Vec2 {
-        self.inside(Vec2s::splat(point)).lane(0)
+        if self.is_on() { self.inside(Vec2s::splat(point)).lane(0) } else { point }
     }
 
     /// The shifts that take a point to itself and to its copies in the adjoining tiles.

@@ -80,11 +80,6 @@ fn settings(world: &World) -> WorldKeys {
     let (bounds, walls) = (world.bounds(), world.walls().and_then(|id| world.body(id).ok()));
     let walls = walls.map(|walls| BodyKeys::of_material(walls.material(), Material::OBSTACLE));
     let usual = Accuracy::default();
-    let axes = |periodic| {
-        bounds
-            .filter(|it| it.wraps() != [false; 2] && it.is_periodic() == periodic)
-            .map(|it| Pair(it.wraps()))
-    };
     WorldKeys {
         gravity: Some(world.gravity().into()),
         substeps: Some(world.substeps()),
@@ -94,8 +89,8 @@ fn settings(world: &World) -> WorldKeys {
         fluid_compression: Some(world.fluid_compression()).filter(|&it| it != usual.fluid_compression),
         sleeping: Some(world.sleeping()),
         bounds: bounds.map(|bounds| corners(bounds.corners())),
-        wrap: axes(false),
-        periodic: axes(true),
+        wrap: bounds.and_then(|bounds| unless(Pair(bounds.wraps()), Pair([false; 2]))),
+        periodic: None,
         walls: walls.filter(|walls| *walls != BodyKeys::default()),
         mutual_gravity: world.mutual_gravity().map(|gravity| MutualGravityKeys {
             constant: Some(gravity.constant),

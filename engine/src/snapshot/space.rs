@@ -1,30 +1,27 @@
-//! The section that says where the origin has moved to, and whether all reaches across the seams. It is left out
-//! if neither applies.
+//! The section that says where the origin has moved to. It is left out if that has not moved.
 
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{SnapshotError, require};
 use crate::world::World;
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Space {
     origin: [f64; 2],
-    is_periodic: bool,
+    /// Part of the frozen layout, and not read: the bounds say the same.
+    wraps: bool,
 }
 
 impl Space {
     pub fn of(world: &World) -> Option<Self> {
-        let is_periodic = world.bounds().is_some_and(|bounds| bounds.is_periodic());
-        Some(Self { origin: world.origin(), is_periodic }).filter(|space| *space != Self::default())
+        (world.origin != DVec2::ZERO)
+            .then(|| Self { origin: world.origin(), wraps: world.settings.wrap().is_on() })
     }
 
     pub fn restore(self, world: &mut World) -> Result<(), SnapshotError> {
         require(self.origin.iter().all(|it| it.is_finite()), "the origin is not finite")?;
         world.origin = self.origin.into();
-        if let Some(bounds) = world.settings.bounds.as_mut().filter(|_| self.is_periodic) {
-            let [x, y] = bounds.wraps();
-            *bounds = bounds.periodic(x, y);
-        }
         Ok(())
     }
 }

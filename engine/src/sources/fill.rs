@@ -8,7 +8,7 @@ use super::region::bounds_of;
 use super::{Effort, Region, check_template, copy_of};
 use crate::bodies::Body;
 use crate::error::{Error, check};
-use crate::math::{Aabb, Random, Tree, rotation};
+use crate::math::{Aabb, Random, Tree, Wrap, rotation};
 use crate::shape::{Convex, Shape, turned_parts};
 
 /// Overlaps below this share of a body's size are rounding, so bodies may be laid flush.
@@ -82,7 +82,7 @@ impl Fill {
     }
 
     /// The places to try. Counting them costs nothing, however many there are.
-    pub(crate) fn places(&self, effort: &Effort) -> Result<Places, Error> {
+    pub(crate) fn places(&self, wrap: Wrap, effort: &Effort) -> Result<Places, Error> {
         effort.spend(8 * Effort::PART * (self.template.shape.part_count() + self.region.shape.part_count()));
         effort.check()?;
         self.region.validate()?;
@@ -97,14 +97,17 @@ impl Fill {
         if is_shifted && shape.geometry().is_none() {
             pitch.y *= 0.75f32.sqrt();
         }
-        let region = bounds_of(&self.region.parts().collect::<Vec<_>>());
+        // In a region that is wider than a wrapping world, the lattice would come round and meet itself.
+        let wrap = Wrap { origin: wrap.origin - self.region.position(), ..wrap };
+        let region = wrap.one_lap_of(bounds_of(&self.region.parts().collect::<Vec<_>>()));
         let (first, last) = (region.min - body.min + 0.5 * self.gap, region.max - body.max - 0.5 * self.gap);
         let spans = (last - first) / pitch;
         let counts = (spans + FLUSH + 1.0).floor().max(Vec2::ZERO);
         let [columns, rows] = counts.to_array().map(|count| count as usize);
         check::count("places to fill", columns.saturating_mul(rows), Self::MAX_PLACES)?;
         let shift = if is_shifted { 0.5 } else { 0.0 };
-        Ok(Places { first, last, pitch, shift, columns, rows })
+        let lap = Wrap { origin: region.min, ..wrap }.area(0.0);
+        Ok(Places { first, last, pitch, shift, columns, rows, lap })
     }
 }
 
@@ -116,6 +119,8 @@ pub(crate) struct Places {
     shift: f32,
     columns: usize,
     rows: usize,
+    /// One period from the low end, on the axes that wrap. A shifted row can reach past it.
+    lap: Aabb,
 }
 
 impl Places {
@@ -177,15 +182,17 @@ impl Fill {
     pub(crate) fn plan(
         &self,
         gravity: Vec2,
+        wrap: Wrap,
         most: usize,
         effort: &Effort,
         is_clear: impl Fn(&Convex, Vec2) -> bool,
     ) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
         let (places, interior, origin) =
-            (self.places(effort)?, Interior::new(&self.region, effort), self.region.position());
+            (self.places(wrap, effort)?, Interior::new(&self.region, effort), self.region.position());
         let mut random = Random { state: self.seed };
         let mut parts: Vec<Convex> = turned_parts(&self.template.shape, self.template.angle).collect();
         let slack = FLUSH * places.pitch.min_element();
+        let lap = places.lap.grown(slack);
         let plan = |place: Vec2| {
             let radius = copy_of(&self.template, self.radii, &mut random).shape.as_ball();
             let mut leeway = 0.5 * self.gap;
@@ -199,10 +206,11 @@ impl Fill {
             };
             let fits = |part: &Convex| {
                 !effort.is_spent()
+                    && lap.contains(&part.bounds().moved(place))
                     && part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))
                     && is_clear(&shrunk(part), origin + place)
             };
-            parts.iter().all(fits).then_some((origin + place, radius))
+            parts.iter().all(fits).then(|| (wrap.point_inside(origin + place), radius))
         };
         let planned =
             places.iter(gravity.cmpgt(Vec2::ZERO)).take_while(|_| !effort.is_spent()).filter_map(plan);
@@ -229,7 +237,7 @@ mod tests {
         let thin_vanes = Region::new(Shape::agitator(64, 4000.0, 0.001), Vec2::ZERO, 0.0);
         let fills = [thin_vanes, Region::circle(Vec2::ZERO, 5.0)].map(|region| {
             let fill = Fill::new(region, Body::dynamic(Shape::ball(0.6)));
-            fill.plan(Vec2::ZERO, usize::MAX, &Effort::up_to(100_000), |_, _| true)
+            fill.plan(Vec2::ZERO, Wrap::default(), usize::MAX, &Effort::up_to(100_000), |_, _| true)
         });
         assert!(matches!(&fills, [Err(Error::Unsupported(_)), Ok(bodies)] if bodies.len() > 40));
     }

@@ -1,9 +1,10 @@
 //! Sinks: regions that remove bodies.
 
 use super::Region;
+use super::region::bounds_of;
 use crate::bodies::{BodyId, Table};
 use crate::handle::handle;
-use crate::math::{Lanes, Vec2s, WIDTH, set_bits};
+use crate::math::{Lanes, Vec2s, WIDTH, Wrap, set_bits};
 use crate::shape::Convex;
 
 handle! {
@@ -51,15 +52,20 @@ impl Sink {
     }
 
     /// The bodies that are outside its region, in the order of handles.
-    pub(crate) fn strays(&self, bodies: &Table) -> Vec<BodyId> {
+    pub(crate) fn strays(&self, bodies: &Table, wrap: Wrap) -> Vec<BodyId> {
         let (parts, origin): (Vec<Convex>, _) = (self.region.parts().collect(), self.region.position());
+        let copies: Vec<_> =
+            wrap.shifts_of(bounds_of(&parts).moved(origin)).map(|shift| origin + shift).collect();
+        let placed = || copies.iter().flat_map(|&origin| parts.iter().map(move |part| (part, origin)));
         let mut strays = Vec::new();
         for start in (0..bodies.len()).step_by(WIDTH) {
-            let points = bodies.positions(start) - Vec2s::splat(origin);
-            let doubtful = parts.iter().fold(0xff, |lanes, part| lanes & !well_inside(part, points));
+            let points = bodies.positions(start);
+            let doubtful = placed().fold(0xff, |lanes, (part, origin)| {
+                lanes & !well_inside(part, points - Vec2s::splat(origin))
+            });
             for lane in set_bits(doubtful).filter(|lane| start + lane < bodies.len()) {
                 let row = start + lane;
-                if parts.iter().all(|part| part.nearest(points.lane(lane)).distance > 0.0)
+                if placed().all(|(part, origin)| part.nearest(points.lane(lane) - origin).distance > 0.0)
                     && self.layers.is_none_or(|mask| bodies.filter[row].layers & mask != 0)
                     && !bodies.traits[row].sensor
                 {

@@ -192,7 +192,7 @@ impl<'a> BodyMut<'a> {
     }
 
     fn arm(&self, point: Vec2) -> Result<Vec2, Error> {
-        check::vector("point", point).map(|()| point - self.get().center_of_mass())
+        check::vector("point", point).map(|()| self.get().on_its_side(point) - self.get().center_of_mass())
     }
 
     /// Whether forces move the body. They do nothing to the others, as in nature to a wall.

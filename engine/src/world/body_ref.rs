@@ -117,7 +117,7 @@ impl<'a> BodyRef<'a> {
 
     /// The velocity of the body at a point of the world.
     pub fn velocity_at(&self, point: impl Into<Vec2>) -> Vec2 {
-        self.table.velocity_at(self.row, point.into())
+        self.table.velocity_at(self.row, self.on_its_side(point.into()))
     }
 
     /// Its outline.
@@ -165,7 +165,7 @@ impl<'a> BodyRef<'a> {
 
     /// A point of the world, in the body's coordinates.
     pub fn point_to_local(&self, point: impl Into<Vec2>) -> Vec2 {
-        self.table.pose_from(self.row, point.into()).to_local(Vec2::ZERO)
+        self.table.pose_from(self.row, self.on_its_side(point.into())).to_local(Vec2::ZERO)
     }
 
     /// A direction of the body, in the world's coordinates.
@@ -199,6 +199,13 @@ impl<'a> BodyRef<'a> {
             user_data: self.user_data(),
             shape,
         }
+    }
+
+    /// The copy of a point that is on this body's side of the seams. A body can be longer than half of the world,
+    /// so a point within its reach stays as it is.
+    pub(super) fn on_its_side(&self, point: Vec2) -> Vec2 {
+        let (wrap, offset) = (self.world.settings.wrap(), point - self.center_of_mass());
+        if wrap.is_on() && offset.length() > self.radius() { point - wrap.laps_in(offset) } else { point }
     }
 
     fn pose(&self) -> Pose {

@@ -106,7 +106,7 @@ impl World {
     pub fn explode(&mut self, explosion: Explosion) -> Result<usize, Error> {
         explosion.validate()?;
         let (bodies, mut struck) = (&self.store.dynamic, Vec::new());
-        let wrap = self.settings.wrap().periodic();
+        let wrap = self.settings.wrap();
         for row in 0..bodies.len() {
             if let Some((velocity, spin)) = explosion.strike(bodies, row, wrap) {
                 check::vector("velocity after the explosion", velocity)?;

@@ -44,8 +44,7 @@ impl World {
         let bodies = [Some(self.body(attached.first)?), attached.second.map(|id| self.body(id)).transpose()?];
         for (anchor, body) in attached.joint.anchors.iter_mut().zip(bodies) {
             if let Anchor::World(point) = *anchor {
-                *anchor =
-                    Anchor::Local(body.map_or(point, |body| body.point_to_local(self.beside(body, point))));
+                *anchor = Anchor::Local(body.map_or(point, |body| body.point_to_local(point)));
             }
         }
         let joint = &mut attached.joint;
@@ -56,12 +55,6 @@ impl World {
             joint.reference_angle.get_or_insert(angle_between(bodies));
         }
         joint.validate().map(|()| attached)
-    }
-
-    /// A point, or its copy across a seam if that is nearer to a body.
-    fn beside(&self, body: BodyRef, point: Vec2) -> Vec2 {
-        let offset = point - body.center_of_mass();
-        if offset.length() <= body.radius() { point } else { point - self.settings.wrap().laps_in(offset) }
     }
 
     /// Removes a joint.

@@ -105,7 +105,7 @@ impl World {
     }
 
     pub(super) fn sum_forces(&mut self, step: f32, cut: Cut) {
-        self.forces.update(&self.store, self.settings.gravity, self.settings.wrap().periodic(), step, cut);
+        self.forces.update(&self.store, self.settings.gravity, self.settings.wrap(), step, cut);
     }
 
     pub(super) fn typical(&self, step: f32) -> Typical {

@@ -7,7 +7,7 @@ use crate::math::wrap_angle;
 
 impl World {
     pub(super) fn aim_at_targets(&mut self, dt: f32) {
-        let wrap = self.settings.wrap().periodic();
+        let wrap = self.settings.wrap();
         for (&id, &(position, angle)) in &self.targets {
             let (row, obstacles) = (self.store.place(id).row, &mut self.store.obstacles);
             obstacles.set_velocity(row, wrap.shortest(position - obstacles.position(row)) / dt);
@@ -15,10 +15,10 @@ impl World {
         }
     }
 
-    /// Brings back the kinematic bodies that have left a periodic world.
+    /// Brings back the kinematic bodies that have left a world that wraps.
     pub(super) fn wrap_kinematic_bodies(&mut self) {
         let (wrap, obstacles) = (self.settings.wrap(), &mut self.store.obstacles);
-        if wrap.is_periodic {
+        if wrap.is_on() {
             let rows = self.obstacles.kinematic_rows.iter().map(|&row| row as usize);
             for row in rows.filter(|&row| obstacles.is_finite(row)).collect::<Vec<_>>() {
                 obstacles.set_position(row, wrap.point_inside(obstacles.position(row)));

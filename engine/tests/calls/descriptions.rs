@@ -182,8 +182,7 @@ impl Monkey {
 
     pub fn bounds(&mut self) -> Bounds {
         let half = self.place().abs() + self.place().abs();
-        let join = if self.flag() { Bounds::wrapping } else { Bounds::periodic };
-        join(Bounds::new(-half, half + self.vector()), self.flag(), self.flag()).material(self.material())
+        Bounds::new(-half, half + self.vector()).wrapping(self.flag(), self.flag()).material(self.material())
     }
 
     /// Thousands of bodies that touch: balls alone, or with shapes, fluid or both.

@@ -7,7 +7,7 @@ const SHIFT: Vec2 = Vec2::new(64.0, -32.0);
 #[test]
 fn everything_goes_on_as_it_would_have() {
     let mut world = earth();
-    world.set_bounds(Some(Bounds::new([-20.0, 0.0], [20.0, 30.0]).periodic(true, false))).unwrap();
+    world.set_bounds(Some(Bounds::new([-20.0, 0.0], [20.0, 30.0]).wrapping(true, false))).unwrap();
     let bob = world.add(ball(0.3).position([3.0, 10.0]));
     world.pin(bob, Joint::distance().world_anchors([3.0, 10.0], [0.0, 10.0])).unwrap();
     world.add(ball(0.3).position([19.0, 20.0]).velocity([3.0, 0.0]).gravity_scale(0.0));

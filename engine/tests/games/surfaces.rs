@@ -304,8 +304,8 @@ fn a_file_with_surfaces_opens_whole() {
     assert_eq!(world.get(info.names["cart"]).surface(1).unwrap().filter, Some(Filter::new(2, 3).group(4)));
     assert_eq!(world.inside_piece(info.names["cart"], 2).unwrap(), [world.walls().unwrap()]);
     assert_eq!(
-        (world.origin(), world.hooked_layers(), world.bounds().unwrap().is_periodic()),
-        ([1.0, 2.0], 2, true)
+        (world.origin(), world.hooked_layers(), world.bounds().unwrap().wraps()),
+        ([1.0, 2.0], 2, [true, false])
     );
     // The ball is half way through the ledge.
     typed.run(38.0 * DT);

@@ -84,7 +84,7 @@ impl Loader {
 
     pub(super) fn count_fill(&mut self, keys: FillKeys) -> Result<(), Fault> {
         let fill = self.fill(keys)?;
-        let places = fill.places(&self.effort)?.len();
+        let places = fill.places(self.world.settings.wrap(), &self.effort)?.len();
         let most = places.min(fill.limit.unwrap_or(places));
         self.count_bodies(most)?;
         self.parts.count(&fill.template.shape, most)?;

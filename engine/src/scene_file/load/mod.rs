@@ -139,18 +139,14 @@ fn empty_world(mut keys: WorldKeys) -> Result<World, Fault> {
     set(&mut settings.sleeping, keys.sleeping.take());
     if let Some(bounds) = keys.bounds.take() {
         let ([min, max], mut material) = (corners(bounds).under("bounds")?, Material::OBSTACLE);
-        let (bounds, mut walls) = (Bounds::new(min, max), keys.walls.take().unwrap_or_default());
-        let bounds = match (keys.wrap.take(), keys.periodic.take()) {
-            (Some(_), Some(_)) => {
-                return Err(Fault::at_key("periodic", "give `wrap` or `periodic`, but not both"));
-            }
-            (Some(Pair([x, y])), None) => bounds.wrapping(x, y),
-            (None, Some(Pair([x, y]))) => bounds.periodic(x, y),
-            (None, None) => bounds,
-        };
+        if keys.wrap.is_some() && keys.periodic.is_some() {
+            return Err(Fault::at_key("periodic", "this is another name for `wrap`: give only one"));
+        }
+        let Pair([x, y]) = keys.wrap.take().or(keys.periodic.take()).unwrap_or(Pair([false; 2]));
+        let mut walls = keys.walls.take().unwrap_or_default();
         walls.take_material(&mut material);
         walls.finish("walls, which have only a surface").under("walls")?;
-        settings.bounds = Some(bounds.material(material));
+        settings.bounds = Some(Bounds::new(min, max).wrapping(x, y).material(material));
     }
     let mut world = World::new(settings)?;
     if let Some(keys) = keys.mutual_gravity.take() {

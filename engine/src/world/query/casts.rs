@@ -14,7 +14,7 @@ use crate::index::{Extent, Impact, Probe};
 use crate::math::Aabb;
 use crate::shape::{Convex, Shape, turned_parts};
 
-/// How often a cast goes round a periodic world.
+/// How often a cast goes round a wrapping world.
 const MAX_LAPS: usize = 16;
 
 /// A place on a body's surface that a [`Query`] found.
@@ -103,7 +103,7 @@ impl Query<'_> {
     /// The first body that a ray meets within `max_distance`, which may be infinite.
     ///
     /// The direction can have any length. A ray that starts inside a body hits it at distance zero,
-    /// unless it [ignores its start](Self::ignoring_start). A cast goes round a periodic world up to 16 times.
+    /// unless it [ignores its start](Self::ignoring_start). A cast goes round a wrapping world up to 16 times.
     ///
     /// # Errors
     ///
@@ -238,7 +238,7 @@ impl Query<'_> {
         Ok(best.map(|hit| self.finish(hit)))
     }
 
-    /// Hands out a probe for a box on its way, and in a periodic world one for each copy of that way, with
+    /// Hands out a probe for a box on its way, and in a wrapping world one for each copy of that way, with
     /// its shift. Each starts as short as the last was made.
     #[inline]
     pub(super) fn follow(
@@ -248,7 +248,7 @@ impl Query<'_> {
         length: f32,
         mut search: impl FnMut(&Probe, Vec2),
     ) {
-        let (wrap, length) = (self.world.settings.wrap().periodic(), Cell::new(length));
+        let (wrap, length) = (self.world.settings.wrap(), Cell::new(length));
         let lap = (wrap.period / direction.abs())
             .to_array()
             .into_iter()

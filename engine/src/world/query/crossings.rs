@@ -32,8 +32,7 @@ impl World {
         let area = |&name: &SensorName| Some((name, self.sensor(name)?.area(self.gravity(), dt)));
         let areas: Vec<_> = self.sensors.inside.keys().filter_map(area).collect();
         let rows = self.obstacles.kinematic_rows.iter().take(if areas.is_empty() { 0 } else { usize::MAX });
-        let (mut tracks, obstacles) =
-            (Tracks::new(areas, self.settings.wrap().periodic()), &self.store.obstacles);
+        let (mut tracks, obstacles) = (Tracks::new(areas, self.settings.wrap()), &self.store.obstacles);
         for row in rows.map(|&row| row as usize) {
             let shift = Record::new(obstacles.velocity(row) * dt, obstacles.spin[row] * dt);
             tracks.legs.extend(tracks.leg(obstacles, row, shift, [0.0, dt], dt));
@@ -177,7 +176,7 @@ impl Sensor<'_> {
         };
         let guest_parts =
             if guest == 0 { self.parts.clone() } else { 0..body.table.part_count(body.row).max(1) };
-        let images = self.body.world.settings.wrap().periodic().images();
+        let images = self.body.world.settings.wrap().images();
         let mut sweeps = images.flat_map(|image| guest_parts.clone().map(move |index| (image, index)));
         sweeps.any(|(image, index)| {
             let [start, middle, end] = [0.0, 0.5, 1.0].map(|share| part(guest, index, pose(image, share)));

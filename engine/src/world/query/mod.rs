@@ -166,10 +166,10 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// The shifts that take an area to each of its copies in a periodic world. Otherwise there is only zero.
+    /// The shifts that take an area to each of its copies in a wrapping world. Otherwise there is only zero.
     #[inline]
     fn shifts_of(&self, area: Aabb) -> impl Iterator<Item = Vec2> + use<> {
-        self.world.settings.wrap().periodic().shifts_of(area)
+        self.world.settings.wrap().shifts_of(area)
     }
 
     /// Visits what is near an area, each with the shift that takes the area to its side of the seams.

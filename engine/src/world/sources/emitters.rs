@@ -56,7 +56,9 @@ impl World {
     }
 
     pub(super) fn run_emitter(&mut self, emitter: &mut Emitter, dt: f32, emitted: &mut Vec<BodyId>) {
-        let Some((due, tries)) = emitter.tick(dt) else { return };
+        let Some((due, mut tries)) = emitter.tick(dt) else { return };
+        let wrap = self.settings.wrap();
+        tries.iter_mut().for_each(|body| body.position = wrap.point_inside(body.position));
         let (before, chosen) = (emitted.len(), choose_free(self, &tries, due));
         // Only a full world, or a number that has overflowed, refuses a copy.
         emitted.extend(chosen.into_iter().filter_map(|index| self.spawn(tries[index].clone()).ok()));
@@ -78,12 +80,14 @@ fn choose_free(world: &World, bodies: &[Body], wanted: usize) -> Vec<usize> {
     });
     let Body { filter, traits, .. } = bodies[0];
     let collide = filter.meets(filter) && !traits.sensor && discs[0].1 > 0.0;
-    let mut chosen = Vec::new();
+    let (wrap, mut chosen) = (world.settings.wrap(), Vec::new());
     for (index, &(center, radius)) in discs.iter().enumerate() {
         if chosen.len() < wanted && is_free[index] {
             chosen.push(index);
-            for other in tree.overlapping(Aabb::around(center, radius)).take_while(|_| collide) {
-                is_free[other] &= !within(discs[other].0 - center, discs[other].1 + radius);
+            for center in wrap.images().map(|shift| center + shift).take_while(|_| collide) {
+                for other in tree.overlapping(Aabb::around(center, radius)) {
+                    is_free[other] &= !within(discs[other].0 - center, discs[other].1 + radius);
+                }
             }
         }
     }

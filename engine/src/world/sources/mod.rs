@@ -14,7 +14,8 @@ use crate::sources::{Effort, Fill};
 impl World {
     /// Fills a region with bodies that lie inside it, and returns their handles.
     ///
-    /// They do not overlap each other, nor any body that they would collide with.
+    /// They do not overlap each other, nor any body that they would collide with. Of a region that is wider
+    /// than a [wrapping](crate::Bounds::wrapping) world, only the world's width is filled.
     ///
     /// # Errors
     ///
@@ -31,7 +32,7 @@ impl World {
         let room = (Self::MAX_BODIES - self.len()).min(copies.unwrap_or(usize::MAX));
         let others = self.in_the_way_of(&fill.template);
         // One more than there is room for is enough to be refused.
-        let bodies = fill.plan(self.gravity(), room + 1, effort, |part, at| {
+        let bodies = fill.plan(self.gravity(), self.settings.wrap(), room + 1, effort, |part, at| {
             others.is_clear_of(part, at, |work| effort.spend(work))
         })?;
         check::count("bodies", self.len() + bodies.len(), Self::MAX_BODIES)?;

@@ -53,7 +53,7 @@ impl World {
 
     pub(super) fn run_sink(&mut self, sink: &mut Sink, removed: &mut Vec<BodyId>) {
         let caught = if sink.outside {
-            sink.strays(&self.store.dynamic)
+            sink.strays(&self.store.dynamic, self.settings.wrap())
         } else {
             let query = self.query().kinds([BodyKind::Dynamic]);
             let query = sink.layers.map_or(query, |mask| query.on_layers(mask));
