@@ -105,7 +105,7 @@ fn shingle(mut world: World, steps: usize) -> Result<Run> {
         temperature: last.temperature.into(),
         potential: f64::from(last.pair_energy) / count,
         pressure: last.pressure.into(),
-        energies: [first, last].map(|it: Totals| f64::from(it.total_energy()) / count),
+        energies: [first, last].map(|it: Totals| f64::from(it.energy()) / count),
     })
 }
 

@@ -40,7 +40,7 @@ pub fn totals(world: &World) -> [f32; TOTALS.len()] {
         totals.potential_energy,
         totals.spring_energy,
         totals.pair_energy,
-        totals.total_energy(),
+        totals.energy(),
         totals.momentum.x,
         totals.momentum.y,
         totals.angular_momentum,

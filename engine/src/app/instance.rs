@@ -88,5 +88,9 @@ impl World {
         };
         let rows = (0..dynamic.len() + obstacles.len()).into_par_iter();
         rows.with_min_len(CHUNK).map(instance).collect_into_vec(buffer);
+        for (&id, &arrival) in &self.arrivals {
+            let instance = &mut buffer[dynamic.len() + self.store.place(id).row];
+            (instance.velocity, instance.angular_velocity) = arrival;
+        }
     }
 }

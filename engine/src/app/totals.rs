@@ -36,14 +36,9 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// Kinetic and potential energy together.
+    /// The sum of the four energies: kinetic, potential, and those in springs and pair forces.
     pub fn energy(&self) -> f32 {
-        self.kinetic_energy + self.potential_energy
-    }
-
-    /// The same, with the energy in springs and pair forces.
-    pub fn total_energy(&self) -> f32 {
-        self.energy() + self.spring_energy + self.pair_energy
+        self.kinetic_energy + self.potential_energy + self.spring_energy + self.pair_energy
     }
 }
 

@@ -90,7 +90,7 @@ fn shift_of(body: BodyRef, dt: f32) -> Record {
         Some(&(at, angle)) => {
             Record::new(wrap.shortest(at - body.center_of_mass()), wrap_angle(angle - body.angle()))
         }
-        None => Record::new(body.velocity() * dt, body.angular_velocity() * dt),
+        None => Record::new(body.table.velocity(body.row) * dt, body.table.spin[body.row] * dt),
     }
 }
 

@@ -5,8 +5,6 @@ mod departed;
 mod hits;
 mod touching;
 
-use std::collections::BTreeMap;
-
 use glam::Vec2;
 
 pub use contact::Contact;
@@ -80,8 +78,6 @@ pub struct Events {
     pub(crate) spent: Vec<SensorEvent>,
     pub(crate) emitted: Vec<BodyId>,
     pub(crate) removed: Vec<BodyId>,
-    /// The velocity and the spin with which kinematic bodies reached their targets.
-    pub(crate) arrivals: BTreeMap<BodyId, (Vec2, f32)>,
 }
 
 impl Events {
@@ -152,7 +148,6 @@ impl Events {
         self.spent.clear();
         self.emitted.clear();
         self.removed.clear();
-        self.arrivals.clear();
     }
 
     /// Reads the solved contacts, while the columns still hold the velocities from before.

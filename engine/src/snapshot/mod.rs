@@ -14,6 +14,7 @@ mod info;
 mod mirror;
 mod pace;
 mod pair_forces;
+mod past;
 mod sections;
 mod space;
 mod state;
@@ -31,6 +32,7 @@ use fluid::FluidSettings;
 use groups::Groups;
 use pace::Pace;
 use pair_forces::{PairForces, Species};
+use past::Past;
 use sections::{Sections, Tag};
 use space::Space;
 use state::State;
@@ -48,6 +50,7 @@ const PAIR_FORCES: Tag = *b"PAIR";
 const FLUID: Tag = *b"FLUI";
 const SURFACES: Tag = *b"SURF";
 const SPACE: Tag = *b"SPAC";
+const PAST: Tag = *b"PAST";
 const CACHES: Tag = *b"memo";
 
 /// Why a snapshot could not be restored or saved.
@@ -123,6 +126,7 @@ impl World {
         let bytes = sections::write(sections::write(header, STATE, &state), PACE, &Pace::of(self));
         let bytes = sections::write_some(bytes, SURFACES, Surfaces::of(self, &state));
         let bytes = sections::write_some(bytes, SPACE, Space::of(self));
+        let bytes = sections::write_some(bytes, PAST, Past::of(self));
         let bytes = sections::write_some(bytes, COHESIONS, Cohesions::of(self));
         let bytes = sections::write_some(bytes, GROUPS, Groups::of(self));
         let bytes = sections::write_some(bytes, FLUID, FluidSettings::of(self));
@@ -154,7 +158,7 @@ impl World {
         }
         let sections = Sections::split(
             contents,
-            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE],
+            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE, PAST],
         )?;
         let mut state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
         let mut surfaces: Surfaces = sections.read(SURFACES)?.unwrap_or_default();
@@ -162,6 +166,7 @@ impl World {
         let mut world = state.into_world(bytes.len())?;
         surfaces.restore(&mut world)?;
         sections.read::<Space>(SPACE)?.map_or(Ok(()), |space| space.restore(&mut world))?;
+        sections.read::<Past>(PAST)?.map_or(Ok(()), |past| past.restore(&mut world))?;
         sections.read::<Pace>(PACE)?.map_or(Ok(()), |pace| pace.restore(&mut world))?;
         sections.read::<Groups>(GROUPS)?.map_or(Ok(()), |groups| groups.restore(&mut world))?;
         sections.read::<Cohesions>(COHESIONS)?.map_or(Ok(()), |it| it.restore(&mut world))?;

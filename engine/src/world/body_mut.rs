@@ -81,7 +81,8 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Makes a kinematic body travel to a pose during the next step, pushing what it meets, and
-    /// stop there. It turns the shorter way. [`BodyRef::last_velocity`] then tells how fast it went.
+    /// go no further. It turns the shorter way. Until the step after that, its
+    /// [velocity](BodyRef::velocity) is that of the move.
     ///
     /// # Errors
     ///
@@ -106,7 +107,8 @@ impl<'a> BodyMut<'a> {
     /// If a number is not finite, or a fixed body would move.
     #[doc(alias("b2Body_SetLinearVelocity", "set_linvel"))]
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<(), Error> {
-        self.set_velocities(velocity.into(), self.get().angular_velocity())
+        let BodyRef { table, row, .. } = self.get();
+        self.set_velocities(velocity.into(), table.spin[row])
     }
 
     /// Sets its angular velocity, unless rotation is locked.
@@ -115,13 +117,15 @@ impl<'a> BodyMut<'a> {
     ///
     /// If the number is not finite, or a fixed body would turn.
     pub fn set_angular_velocity(&mut self, angular_velocity: f32) -> Result<(), Error> {
-        self.set_velocities(self.get().velocity(), angular_velocity)
+        let BodyRef { table, row, .. } = self.get();
+        self.set_velocities(table.velocity(row), angular_velocity)
     }
 
     fn set_velocities(&mut self, velocity: Vec2, spin: f32) -> Result<(), Error> {
         check::vector("velocity", velocity)?;
         check::finite("angular velocity", spin)?;
         self.get().kind().check_velocity(velocity, spin)?;
+        self.world.arrivals.remove(&self.id);
         self.change(|table, row| {
             table.set_velocity(row, velocity);
             table.spin[row] = if table.traits[row].rotation_locked { 0.0 } else { spin };
@@ -192,7 +196,7 @@ impl<'a> BodyMut<'a> {
     }
 
     fn arm(&self, point: Vec2) -> Result<Vec2, Error> {
-        check::vector("point", point).map(|()| self.get().on_its_side(point) - self.get().center_of_mass())
+        check::vector("point", point).map(|()| self.get().arm_to(point))
     }
 
     /// Whether forces move the body. They do nothing to the others, as in nature to a wall.
@@ -228,6 +232,9 @@ impl<'a> BodyMut<'a> {
     /// If one of its values is out of range.
     pub fn set_material(&mut self, material: Material) -> Result<(), Error> {
         material.validate()?;
+        if material.restitution != self.get().material().restitution {
+            self.world.chosen_restitutions.remove(&self.id);
+        }
         self.change_nature(|table, row| table.material.set(row, material));
         Ok(())
     }
@@ -322,33 +329,32 @@ impl<'a> BodyMut<'a> {
         Ok(())
     }
 
-    /// Makes it dynamic, kinematic or fixed. It stops if it becomes fixed. It keeps its material, and so an
-    /// obstacle's full bounce: [`convert`](Self::convert) changes that too.
+    /// Makes it dynamic, kinematic or fixed. It stops if it becomes fixed, and keeps its velocity if it
+    /// becomes dynamic.
+    ///
+    /// A restitution that is the default of its old kind becomes that of the new one, so a wall that comes
+    /// loose does not bounce for ever. Changing back gives it the restitution that it had.
     ///
     /// # Errors
     ///
     /// If the body would become [invalid](Body::validate).
     #[doc(alias("b2Body_SetType", "set_body_type"))]
     pub fn set_kind(&mut self, kind: BodyKind) -> Result<(), Error> {
-        let body = Body { kind, ..self.get().to_body() };
-        self.rebuild(if kind == BodyKind::Fixed {
-            body.velocity(Vec2::ZERO).angular_velocity(0.0)
+        let old = self.get();
+        let body = Body { kind, ..old.to_body() };
+        let body = match kind {
+            BodyKind::Dynamic => body.velocity(old.velocity()).angular_velocity(old.angular_velocity()),
+            BodyKind::Kinematic => body,
+            BodyKind::Fixed => body.velocity(Vec2::ZERO).angular_velocity(0.0),
+        };
+        let [from, to] = [old.kind(), kind].map(|kind| kind.default_material().restitution);
+        let restitution = body.material.restitution;
+        let is_chosen = restitution != from || self.world.chosen_restitutions.contains(&self.id);
+        self.rebuild(if is_chosen { body } else { body.restitution(to) })?;
+        if is_chosen && restitution == to {
+            self.world.chosen_restitutions.insert(self.id);
         } else {
-            body
-        })
-    }
-
-    /// As [`set_kind`](Self::set_kind), but a restitution that was the default of its old kind becomes that
-    /// of the new one. So a wall that comes loose does not bounce for ever.
-    ///
-    /// # Errors
-    ///
-    /// As [`set_kind`](Self::set_kind).
-    pub fn convert(&mut self, kind: BodyKind) -> Result<(), Error> {
-        let (material, default) = (self.get().material(), self.get().kind().default_material());
-        self.set_kind(kind)?;
-        if material.restitution == default.restitution {
-            self.set_material(material.restitution(kind.default_material().restitution))?;
+            self.world.chosen_restitutions.remove(&self.id);
         }
         Ok(())
     }
@@ -443,10 +449,12 @@ impl<'a> BodyMut<'a> {
     /// Takes the body out of its table, and puts a changed one into the table that suits that.
     fn replace(&mut self, enabled: bool, change: impl FnOnce(Row) -> Row) {
         self.world.disturb(self.id);
-        self.world.targets.remove(&self.id);
         let row = self.world.store.take(self.world.store.place(self.id));
         let row =
             Row { last_row: NO_ROW, squeeze: Default::default(), tangle: Tangle::Unknown, ..change(row) };
+        if !enabled || row.kind != BodyKind::Kinematic {
+            self.world.forget_target(self.id);
+        }
         self.world.store.put(row, enabled);
         self.world.disturb(self.id);
     }

@@ -42,8 +42,6 @@ impl<'a> BodyRef<'a> {
         kind -> BodyKind = kind;
         /// Its turn from x towards y, in radians between -π and π.
         angle -> f32 = angle;
-        /// In radians / time.
-        angular_velocity -> f32 = spin;
         /// A ball's radius, or that of a circle about the centre of mass that holds the body.
         radius -> f32 = radius;
         /// Its surface.
@@ -97,27 +95,27 @@ impl<'a> BodyRef<'a> {
         self.table.position(self.row)
     }
 
-    /// The velocity of its [centre of mass](Self::center_of_mass). A body that has
-    /// [moved to a target](crate::BodyMut::move_to) has stopped: see [`last_velocity`](Self::last_velocity).
+    /// The velocity of its [centre of mass](Self::center_of_mass). After a step in which it
+    /// [moved to a target](crate::BodyMut::move_to), that is the velocity of the move.
     #[inline]
     pub fn velocity(&self) -> Vec2 {
-        self.table.velocity(self.row)
+        self.arrival().map_or(self.table.velocity(self.row), |(velocity, _)| velocity)
     }
 
-    /// How fast the last step [moved it to its target](crate::BodyMut::move_to). With no target, its
-    /// [velocity](Self::velocity).
-    pub fn last_velocity(&self) -> Vec2 {
-        self.world.events.arrivals.get(&self.id()).map_or(self.velocity(), |&(velocity, _)| velocity)
+    /// As [`velocity`](Self::velocity), in radians / time.
+    #[inline]
+    pub fn angular_velocity(&self) -> f32 {
+        self.arrival().map_or(self.table.spin[self.row], |(_, spin)| spin)
     }
 
-    /// As [`last_velocity`](Self::last_velocity), in radians / time.
-    pub fn last_angular_velocity(&self) -> f32 {
-        self.world.events.arrivals.get(&self.id()).map_or(self.angular_velocity(), |&(_, spin)| spin)
+    #[inline]
+    fn arrival(&self) -> Option<(Vec2, f32)> {
+        if self.place.home == Home::Obstacles { self.world.arrivals.get(&self.id()).copied() } else { None }
     }
 
     /// The velocity of the body at a point of the world.
     pub fn velocity_at(&self, point: impl Into<Vec2>) -> Vec2 {
-        self.table.velocity_at(self.row, self.on_its_side(point.into()))
+        self.velocity() + self.arm_to(point.into()).perp() * self.angular_velocity()
     }
 
     /// Its outline.
@@ -178,15 +176,16 @@ impl<'a> BodyRef<'a> {
         unrotate(rotation(self.angle()), vector.into())
     }
 
-    /// A description that spawns a copy of the body as it is now.
+    /// A description that spawns a copy of the body as it is now. Of one that has
+    /// [moved to a target](crate::BodyMut::move_to), the copy is at rest there.
     pub fn to_body(&self) -> Body {
         let (shape, given) = (self.shape(), |value: f32| Some(value).filter(|&value| value > 0.0));
         Body {
             kind: self.kind(),
             position: self.position(),
             angle: self.angle(),
-            velocity: self.velocity(),
-            spin: self.angular_velocity(),
+            velocity: self.table.velocity(self.row),
+            spin: self.table.spin[self.row],
             inertia: Inertia { density: 1.0, mass: given(self.mass()), moment: given(self.inertia()) },
             implied: Implied { mass: true, moment: true },
             material: self.material(),
@@ -201,9 +200,14 @@ impl<'a> BodyRef<'a> {
         }
     }
 
+    /// From its centre of mass to a point of the world.
+    pub(super) fn arm_to(&self, point: Vec2) -> Vec2 {
+        self.on_its_side(point) - self.center_of_mass()
+    }
+
     /// The copy of a point that is on this body's side of the seams. A body can be longer than half of the world,
     /// so a point within its reach stays as it is.
-    pub(super) fn on_its_side(&self, point: Vec2) -> Vec2 {
+    fn on_its_side(&self, point: Vec2) -> Vec2 {
         let (wrap, offset) = (self.world.settings.wrap(), point - self.center_of_mass());
         if wrap.is_on() && offset.length() > self.radius() { point - wrap.laps_in(offset) } else { point }
     }

@@ -25,6 +25,8 @@ mod surfaces;
 mod targets;
 mod waking;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::Vec2;
 
 pub use body_mut::BodyMut;
@@ -66,7 +68,13 @@ pub struct World {
     /// The body that stands for the bounds.
     pub(crate) walls: Option<BodyId>,
     /// The position and angle that kinematic bodies reach in the next step.
-    pub(crate) targets: std::collections::BTreeMap<BodyId, (Vec2, f32)>,
+    pub(crate) targets: BTreeMap<BodyId, (Vec2, f32)>,
+    /// The velocity and the spin with which they reached their targets in the last step. The columns hold
+    /// what they will do next, which is to stand still.
+    pub(crate) arrivals: BTreeMap<BodyId, (Vec2, f32)>,
+    /// The bodies whose own restitution became the default only as they changed kind. They keep it when
+    /// they change back.
+    pub(crate) chosen_restitutions: BTreeSet<BodyId>,
     pub(crate) joints: Joints,
     pub(crate) sleep: Sleep,
     pub(crate) events: Events,
@@ -110,7 +118,9 @@ impl World {
             origin: glam::DVec2::ZERO,
             store: Store::default(),
             walls: None,
-            targets: Default::default(),
+            targets: BTreeMap::new(),
+            arrivals: BTreeMap::new(),
+            chosen_restitutions: BTreeSet::new(),
             joints: Joints::default(),
             sleep: Sleep::default(),
             events: Events::default(),

@@ -148,24 +148,20 @@ impl World {
 
     /// Removes the bodies, of every kind, that fail a test. Returns how many.
     ///
-    /// The [walls](Self::walls) and the ground take the test too. [`retain_dynamic`](Self::retain_dynamic)
-    /// spares them.
+    /// The [walls](Self::walls) belong to the bounds, and do not take the test.
     pub fn retain(&mut self, mut keep: impl FnMut(BodyRef) -> bool) -> usize {
-        let failed: Vec<BodyId> = self.bodies().filter(|&body| !keep(body)).map(|body| body.id()).collect();
+        let tested = self.bodies().filter(|body| Some(body.id()) != self.walls);
+        let failed: Vec<BodyId> = tested.filter(|&body| !keep(body)).map(|body| body.id()).collect();
         failed.iter().for_each(|&id| self.discard(id));
         failed.len()
-    }
-
-    /// Removes the dynamic bodies that fail a test. Returns how many.
-    pub fn retain_dynamic(&mut self, mut keep: impl FnMut(BodyRef) -> bool) -> usize {
-        self.retain(|body| body.kind() != BodyKind::Dynamic || keep(body))
     }
 
     /// Removes a body, unless it is gone already.
     pub(crate) fn discard(&mut self, id: BodyId) {
         if self.contains(id) {
             self.disturb(id);
-            self.targets.remove(&id);
+            self.forget_target(id);
+            self.chosen_restitutions.remove(&id);
             for joint in self.joints.of(id).collect::<Vec<_>>() {
                 self.detach(joint);
             }
@@ -241,7 +237,7 @@ impl World {
 
     /// Disables a body that is no longer finite, before it spoils the others.
     pub(crate) fn put_aside(&mut self, id: BodyId) {
-        self.targets.remove(&id);
+        self.forget_target(id);
         self.disturb(id);
         let mut row = self.store.take(self.store.place(id));
         for value in [&mut row.x, &mut row.y, &mut row.angle].into_iter().filter(|value| !value.is_finite()) {

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::World;
+use crate::bodies::BodyId;
 use crate::math::wrap_angle;
 
 impl World {
@@ -26,10 +27,17 @@ impl World {
         }
     }
 
+    /// For a body that can no longer move to a target.
+    pub(super) fn forget_target(&mut self, id: BodyId) {
+        self.targets.remove(&id);
+        self.arrivals.remove(&id);
+    }
+
     pub(super) fn stop_at_targets(&mut self) {
+        self.arrivals.clear();
         for (id, (position, angle)) in std::mem::take(&mut self.targets) {
             let (row, obstacles) = (self.store.place(id).row, &mut self.store.obstacles);
-            self.events.arrivals.insert(id, (obstacles.velocity(row), obstacles.spin[row]));
+            self.arrivals.insert(id, (obstacles.velocity(row), obstacles.spin[row]));
             obstacles.set_position(row, position);
             obstacles.set_velocity(row, Vec2::ZERO);
             (obstacles.angle[row], obstacles.spin[row]) = (angle, 0.0);

@@ -112,10 +112,9 @@ impl Monkey {
 
     fn change_a_body(&mut self, world: &mut World) -> Result<(), Error> {
         let mut body = world.body_mut(self.id())?;
-        match self.below(39) {
-            36 => body.convert(self.kind())?,
-            37 => _ = body.drop_through(),
-            38 => {
+        match self.below(38) {
+            36 => _ = body.drop_through(),
+            37 => {
                 let mut surface = Surface::default();
                 (surface.sensor, surface.one_way) = (self.flag(), self.flag().then(|| self.vector()));
                 body.set_surface(self.below(3) as u32, surface)?

@@ -17,7 +17,7 @@ fn argon_ends_where_lammps_does_and_keeps_energy_and_momentum() {
         }
     }
     means.into_iter().zip([1.130, -1.708, 2.24]).for_each(|(mean, theirs)| assert_within(mean, theirs, 0.02));
-    assert_within(world.totals().total_energy(), first.total_energy(), 0.002);
+    assert_within(world.totals().energy(), first.energy(), 0.002);
     assert!(world.totals().momentum.length() < 0.01, "{}", world.totals().momentum);
 }
 
@@ -37,7 +37,7 @@ fn two_atoms_rebound_with_their_energy_at_any_speed_size_mass_and_step() {
             world.step(dt).unwrap();
             assert_eq!(world.stats().shortfall, None);
         }
-        assert_within(world.totals().total_energy(), 0.5 * speed * speed, 0.01);
+        assert_within(world.totals().energy(), 0.5 * speed * speed, 0.01);
         assert_within(velocity(&world, ids[1]).x, 2.0 * speed / (1.0 + heavy), 0.01);
     }
 }
@@ -55,17 +55,17 @@ fn a_stiff_law_is_foreseen_even_in_a_closure() {
 #[test]
 fn a_bound_pair_swings_for_a_minute_with_no_drift() {
     let (mut world, _) = world_of(Settings::default(), [point([0.0, 0.0]), point([1.4, 0.0])], [atoms()]);
-    let first = world.totals().total_energy();
+    let first = world.totals().energy();
     for _ in 0..3600 {
         run(&mut world, 1);
-        assert_within(world.totals().total_energy(), first, 0.002);
+        assert_within(world.totals().energy(), first, 0.002);
     }
 }
 
 #[test]
 fn atoms_that_start_inside_each_other_part_with_the_energy_that_they_had() {
     let (mut world, _) = world_of(Settings::default(), [point([0.0, 0.0]), point([0.1, 0.0])], [atoms()]);
-    let first = world.totals().total_energy();
+    let first = world.totals().energy();
     world.set_max_substeps(4096).unwrap();
     run(&mut world, 3);
     assert_within(world.totals().kinetic_energy, first, 0.02);
@@ -94,7 +94,7 @@ fn balls_that_attract_rest_against_each_other_or_keep_bouncing() {
     assert!(velocity(&world, ids[1]).length() < 1e-3);
     assert_within(world.contacts().next().unwrap().force().length(), 10.0, 0.01);
     let (first, world, _) = pair(1.0);
-    assert_within(world.totals().total_energy(), first.total_energy(), 0.02);
+    assert_within(world.totals().energy(), first.energy(), 0.02);
 }
 
 #[test]

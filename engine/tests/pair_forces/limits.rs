@@ -73,7 +73,7 @@ fn a_closure_that_panics_leaves_a_whole_step_and_a_world_that_goes_on() {
         let calls = Arc::new(AtomicUsize::new(0));
         let call = move || assert_ne!(calls.fetch_add(1, Relaxed), 15, "the closure's own words");
         let mut world = scene("argon", 6000);
-        let first = world.totals().total_energy();
+        let first = world.totals().energy();
         if is_field {
             world.add_field(Field::custom(move |_| call())).unwrap();
         } else {
@@ -84,7 +84,7 @@ fn a_closure_that_panics_leaves_a_whole_step_and_a_world_that_goes_on() {
         assert!(panic.downcast_ref::<String>().unwrap().contains("the closure's own words"));
         assert_eq!(world.time(), f64::from(DT));
         run(&mut world, 10);
-        assert_within(world.totals().total_energy(), first, 0.005);
+        assert_within(world.totals().energy(), first, 0.005);
     }
 }
 

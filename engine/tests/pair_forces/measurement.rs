@@ -83,11 +83,11 @@ fn springs_hold_the_energy_that_their_bodies_lose() {
             joint.anchors =
                 [if kind.is_link() { Anchor::Local(Vec2::ZERO) } else { Anchor::World(2.0 * Vec2::X) }; 2];
             world.join(ids[0], ids[1], joint).unwrap();
-            let (first, mut most) = (world.totals().total_energy(), 0.0_f32);
+            let (first, mut most) = (world.totals().energy(), 0.0_f32);
             for _ in 0..60 {
                 run(&mut world, 1);
                 most = most.max(world.totals().spring_energy);
-                assert_within(world.totals().total_energy(), first, 0.02);
+                assert_within(world.totals().energy(), first, 0.02);
             }
             assert_within(most, 0.5 * first, 0.03);
         }

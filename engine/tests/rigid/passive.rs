@@ -72,11 +72,11 @@ fn passive_scene(seed: u64) -> World {
 /// How far the energy passes its start, and the most that it rises in a step. Both are shares of its range, from
 /// the start to the lowest that it falls to.
 fn gains(mut world: World) -> [f32; 2] {
-    let start = world.totals().total_energy();
+    let start = world.totals().energy();
     let (mut last, mut lowest, mut highest, mut jump) = (start, start, start, 0.0_f32);
     for _ in 0..300 {
         world.step(DT).unwrap();
-        let energy = world.totals().total_energy();
+        let energy = world.totals().energy();
         (lowest, highest, jump) = (lowest.min(energy), highest.max(energy), jump.max(energy - last));
         last = energy;
     }

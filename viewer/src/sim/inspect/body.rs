@@ -48,7 +48,7 @@ fn matter(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
     sheet.section("Body", true);
     let (mut kind, kinds) = (body.get().kind(), [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed]);
     if sheet.choice("Kind", &mut kind, &kinds, &["Loose", "Kinematic", "Fixed"]) {
-        body.convert(kind)?;
+        body.set_kind(kind)?;
     }
     let tag = Tag::from(body.get().user_data());
     let mut rgb = tag.colour().unwrap_or(Colour::ACCENT.0);
