@@ -287,7 +287,10 @@ fn files_of_version_1_from_mid_run_open_whole() {
 
     let saved = World::from_scene_toml(include_str!("fixtures/version-1-running.toml")).unwrap().0;
     let text = |world: &World| world.to_scene_toml(&Default::default()).unwrap();
-    assert_eq!(text(&saved), text(&world));
+    let mut plain = world.clone();
+    let custom = world.fields().find(|(_, field)| field.kind() == shingle::FieldKind::Custom).unwrap().0;
+    plain.remove_field(custom).unwrap();
+    assert_eq!(text(&saved), text(&plain));
 
     // A force and a target were waiting for the next step.
     run(&mut world, 1);

@@ -91,8 +91,8 @@ keys! {
     HeadKeys { version: u32, title: String, about: String, view: Pair<Pair>, follow: String }
     WorldKeys {
         gravity: Pair, substeps: u32, tolerance: f32, max_substeps: u32, max_slices: u32, sleeping: bool,
-        bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walls: BodyKeys, mutual_gravity: MutualGravityKeys,
-        fluid_compression: f32,
+        bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walls: BodyKeys, walled: bool,
+        mutual_gravity: MutualGravityKeys, fluid_compression: f32,
     }
     MutualGravityKeys { constant: f32, softening: f32, opening_angle: f32 }
     /// Bodies that differ only in what the lists give.

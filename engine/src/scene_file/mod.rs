@@ -74,13 +74,15 @@ impl World {
         write(path.as_ref()).map_err(|error: SceneError| error.in_file(path.as_ref()))
     }
 
-    /// The world as the text of a scene file, without the closures of custom fields.
+    /// The world as the text of a scene file.
     ///
     /// Loaded, it starts a new run from where this one is. A snapshot resumes the same run.
     ///
     /// # Errors
     ///
-    /// If the world or `info` has what a scene file cannot hold, such as too many bodies.
+    /// If the world or `info` has what a scene file cannot hold, such as too many bodies, or a closure:
+    /// a [custom field](crate::Field::custom), a [custom law](crate::CustomLaw) or a
+    /// [contact hook](Self::set_contact_hook).
     pub fn to_scene_toml(&self, info: &SceneInfo) -> Result<String, SceneError> {
         let text = save::save(self, info)?;
         // What could not be loaded is not saved. The text is never seen, so its lines mean nothing.

@@ -14,14 +14,15 @@ use crate::error::check;
 use crate::settings::Accuracy;
 use crate::soft::{Spawned, Tether};
 use crate::{
-    BodyId, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointKind, JointRef, Material, Sink,
-    Stiffness, Vec2, World,
+    BodyId, BodyRef, Bounds, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointKind, JointRef,
+    Material, PairLaw, Sink, Stiffness, Vec2, World,
 };
 
 /// Fewer bodies of a sort than this are clearer one by one.
 const SMALLEST_CROWD: usize = 8;
 
 pub fn save(world: &World, info: &SceneInfo) -> Result<String, SceneError> {
+    check_closures(world)?;
     check_limits(world).map_err(SceneError::new)?;
     let mut text = String::new();
     let names = &write_bodies(world, info, &mut text);
@@ -51,6 +52,25 @@ fn head(world: &World, info: &SceneInfo, names: &Names) -> String {
     text
 }
 
+/// A file that lacked them would load as another world.
+fn check_closures(world: &World) -> Result<(), SceneError> {
+    let closures = [
+        (world.fields().any(|(_, it)| it.kind() == FieldKind::Custom), "a custom field", "remove_field"),
+        (
+            world.pair_forces().any(|(_, it)| matches!(it.law, PairLaw::Custom(_))),
+            "a custom law",
+            "remove_pair_force",
+        ),
+        (world.hooked_layers() != 0, "a contact hook", "remove_contact_hook"),
+    ];
+    closures.into_iter().find(|(is_there, ..)| *is_there).map_or(Ok(()), |(_, what, call)| {
+        Err(SceneError::new(format!(
+            "the world has {what}, and a scene file cannot hold a closure: save a snapshot, or first call \
+             `{call}` on a clone"
+        )))
+    })
+}
+
 /// What could not be loaded is not saved.
 fn check_limits(world: &World) -> Result<(), crate::Error> {
     let mut parts = Parts::default();
@@ -76,9 +96,16 @@ fn corners(corners: [Vec2; 2]) -> Pair<Pair> {
     Pair(corners.map(Pair::from))
 }
 
+/// The walls, if they are as the bounds would build them from their material. Others are written as a body.
+fn plain_walls(world: &World) -> Option<BodyRef<'_>> {
+    let walls = world.body(world.walls()?).ok()?;
+    let built = world.bounds()?.material(walls.material()).walls()?;
+    (BodyKeys::of_spawned(walls) == BodyKeys::of(&built)).then_some(walls)
+}
+
 fn settings(world: &World) -> WorldKeys {
-    let (bounds, walls) = (world.bounds(), world.walls().and_then(|id| world.body(id).ok()));
-    let walls = walls.map(|walls| BodyKeys::of_material(walls.material(), Material::OBSTACLE));
+    let (bounds, walls) = (world.bounds(), plain_walls(world));
+    let material = walls.map(|walls| walls.material()).or(bounds.as_ref().map(Bounds::wall_material));
     let usual = Accuracy::default();
     WorldKeys {
         gravity: Some(world.gravity().into()),
@@ -91,7 +118,9 @@ fn settings(world: &World) -> WorldKeys {
         bounds: bounds.map(|bounds| corners(bounds.corners())),
         wrap: bounds.and_then(|bounds| unless(Pair(bounds.wraps()), Pair([false; 2]))),
         periodic: None,
-        walls: walls.filter(|walls| *walls != BodyKeys::default()),
+        walls: material
+            .and_then(|it| unless(BodyKeys::of_material(it, Material::OBSTACLE), BodyKeys::default())),
+        walled: bounds.and_then(|bounds| bounds.walls()).and(unless(walls.is_some(), true)),
         mutual_gravity: world.mutual_gravity().map(|gravity| MutualGravityKeys {
             constant: Some(gravity.constant),
             softening: Some(gravity.softening),
@@ -152,9 +181,10 @@ fn shared_keys(mut keys: BodyKeys) -> BodyKeys {
     }
 }
 
-/// The bodies but for the walls, in groups that could each be a crowd, in the order of handles.
+/// The bodies but for plain walls, in groups that could each be a crowd, in the order of handles.
 fn sorts(world: &World, names: &Names) -> Vec<Vec<BodyId>> {
-    let mut bodies: Vec<_> = world.bodies().filter(|body| Some(body.id()) != world.walls()).collect();
+    let walls = plain_walls(world).map(|walls| walls.id());
+    let mut bodies: Vec<_> = world.bodies().filter(|body| Some(body.id()) != walls).collect();
     bodies.sort_unstable_by_key(|body| body.id());
     let (mut sorts, mut numbers) = (Vec::new(), FxHashMap::default());
     for body in bodies {

@@ -1,6 +1,7 @@
 //! Scene files: loading, saving, and the messages for mistakes.
 
 mod messages;
+mod saving;
 mod syntax;
 
 use shingle::{

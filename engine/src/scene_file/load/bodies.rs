@@ -3,7 +3,7 @@
 use super::Loader;
 use crate::error::check;
 use crate::scene_file::body::BodyKeys;
-use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, SinkKeys};
+use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, SinkKeys, WALLS};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Keys, Pair, set};
 use crate::scene_file::shape::{Parts, ShapeKeys};
@@ -36,8 +36,11 @@ impl Loader {
         self.count_bodies(1)?;
         let id = self.world.spawn(body)?;
         self.world.body_mut(id)?.set_enabled(enabled.unwrap_or(true));
-        if let Some(name) = name {
-            self.info.names.insert(self.new_name(name)?, id);
+        let lacks_walls = self.world.bounds().is_some() && self.world.walls().is_none();
+        match name {
+            Some(name) if name == WALLS && lacks_walls => self.world.walls = Some(id),
+            Some(name) => _ = self.info.names.insert(self.new_name(name)?, id),
+            None => {}
         }
         Ok([id])
     }

@@ -60,8 +60,10 @@ fn build(root: Value) -> Result<Loader, Fault> {
     check_keys(root)?;
     let view = optional(root, "view")?.map(corners).transpose().under("view")?;
     let (title, about) = (optional(root, "title")?, optional(root, "about")?);
+    let world = empty_world(optional(root, "world")?.unwrap_or_default()).under("world")?;
     let mut loader = Loader {
-        world: empty_world(optional(root, "world")?.unwrap_or_default()).under("world")?,
+        strays: Strays::of(&world),
+        world,
         info: SceneInfo { title, about, view, ..SceneInfo::default() },
         templates: Templates::default(),
         groups: BTreeMap::new(),
@@ -70,7 +72,6 @@ fn build(root: Value) -> Result<Loader, Fault> {
         bodies: 0,
         places: 0,
         effort: Effort::up_to(MAX_FILL_EFFORT),
-        strays: Strays::default(),
     };
     for (name, template) in root.get("template").into_iter().flat_map(Value::members) {
         let add = |keys| loader.templates.add(name.to_owned(), keys, &mut loader.parts);
@@ -149,6 +150,9 @@ fn empty_world(mut keys: WorldKeys) -> Result<World, Fault> {
         settings.bounds = Some(Bounds::new(min, max).wrapping(x, y).material(material));
     }
     let mut world = World::new(settings)?;
+    if settings.bounds.is_some() && keys.walled.take() == Some(false) {
+        world.remove_all(world.walls())?;
+    }
     if let Some(keys) = keys.mutual_gravity.take() {
         let mut gravity = MutualGravity::new(need(keys.constant, "constant").under("mutual_gravity")?);
         set(&mut gravity.softening, keys.softening);

@@ -6,20 +6,25 @@ use crate::scene_file::SceneError;
 use crate::scene_file::document::Value;
 use crate::scene_file::error::field_of_entry;
 use crate::shape::turned_parts;
-use crate::{BodyId, BodyKind, BodyRef, Bounds, Vec2};
+use crate::{BodyId, BodyKind, BodyRef, Bounds, Vec2, World};
 
 /// So many entries get a warning of their own.
 const MAX_WARNINGS: usize = 5;
 
 /// The bodies that were found outside so far.
-#[derive(Default)]
 pub struct Strays {
+    /// None where they have no walls, as a body is then free to be outside.
+    bounds: Option<Bounds>,
     warnings: Vec<SceneError>,
     /// The place of the first entry that got no warning of its own, and the bodies of all those.
     rest: Option<(SceneError, usize)>,
 }
 
 impl Strays {
+    pub fn of(world: &World) -> Self {
+        Self { bounds: world.walls().and(world.bounds()), warnings: Vec::new(), rest: None }
+    }
+
     pub fn into_warnings(self) -> impl Iterator<Item = SceneError> {
         let rest = self.rest.map(|(place, count)| {
             let bodies = if count == 1 { "body starts" } else { "bodies start" };
@@ -32,7 +37,7 @@ impl Strays {
 impl Loader {
     /// Looks at the bodies that an entry has made.
     pub(super) fn note_strays(&mut self, (key, index): (&str, usize), entry: Value, ids: &[BodyId]) {
-        let Some(bounds) = self.world.bounds() else { return };
+        let Some(bounds) = self.strays.bounds else { return };
         let bodies = ids.iter().enumerate().filter_map(|(nth, &id)| Some((nth, self.world.body(id).ok()?)));
         let mut strays = bodies.filter(|&(_, body)| is_outside(body, bounds));
         let Some((nth, first)) = strays.next() else { return };
