@@ -6,15 +6,15 @@ use super::error::{Fault, Under};
 use crate::Shape;
 use crate::error::check;
 
-/// The most entries of each kind that takes far more memory than text.
-const MAX_SOURCES: usize = 1 << 20;
+/// The most entries of each kind that takes far more memory than text. Release 0.1 could save almost 2 million sinks.
+const MAX_SOURCES: usize = 1 << 21;
 
-/// Cutting a polygon into parts costs the square of its corners. This is 512 of the largest.
-const MAX_POLYGON_WORK: usize = 1 << 31;
+/// Cutting a polygon into parts costs the square of its corners. This is 3,072 of the largest, where
+/// release 0.1 could save some 2,700.
+const MAX_POLYGON_WORK: u64 = 3072 * (Shape::MAX_POLYGON_POINTS as u64).pow(2);
 
-/// Each of these makes a shape anew, and so cuts its polygons again.
-const RECUTTING_KEYS: [&str; 8] =
-    ["compound", "rounding", "position", "angle", "material", "filter", "sensor", "one_way"];
+/// A few words can ask for a regular polygon or a soft solid, and no save holds either. They count so many times.
+const SHORTHAND_WEIGHT: u64 = 6;
 
 /// Refuses a document that plainly asks for too much.
 pub fn check(root: Value) -> Result<(), Fault> {
@@ -26,33 +26,31 @@ pub fn check(root: Value) -> Result<(), Fault> {
     for key in ["fill", "emitter", "sink", "pair_force"] {
         check::count("entries of this kind", root.items_of(key).count(), MAX_SOURCES).under(key)?;
     }
-    check_shapes(root, 1, &mut polygon_work).map(drop)
+    check_shapes(root, &mut polygon_work).map(drop)
 }
 
-/// Returns the number of compounds' pieces within `value`. A polygon there is cut up `cuts` times.
-fn check_shapes(value: Value, cuts: usize, polygon_work: &mut usize) -> Result<usize, Fault> {
+/// Returns the number of compounds' pieces within `value`.
+fn check_shapes(value: Value, polygon_work: &mut u64) -> Result<usize, Fault> {
     let mut pieces = 0;
-    let is_shape = value.members().any(|(key, _)| matches!(key, "polygon" | "regular" | "compound"));
-    let changes = value.members().filter(|(key, _)| is_shape && RECUTTING_KEYS.contains(key));
-    let cuts = cuts + changes.count();
     for (index, item) in value.items().enumerate() {
-        pieces += check_shapes(item, cuts, polygon_work).under_index(index)?;
+        pieces += check_shapes(item, polygon_work).under_index(index)?;
     }
     for (key, member) in value.members() {
-        let corners = match (key, member.content()) {
-            ("polygon" | "outline", _) => member.items().count(),
-            ("sides", Content::Integer(sides)) => usize::try_from(sides).unwrap_or(0),
-            _ => 0,
+        let (corners, weight) = match (key, member.content()) {
+            ("polygon", _) => (member.items().count(), 1),
+            ("outline", _) => (member.items().count(), SHORTHAND_WEIGHT),
+            ("sides", Content::Integer(sides)) => (usize::try_from(sides).unwrap_or(0), SHORTHAND_WEIGHT),
+            _ => (0, 0),
         };
         // One with more is refused when it is built, and says so better.
         if corners <= Shape::MAX_POLYGON_POINTS {
-            *polygon_work = polygon_work.saturating_add(cuts * corners * corners);
+            *polygon_work += weight * (corners * corners) as u64;
             if *polygon_work > MAX_POLYGON_WORK {
                 let message = "too many large polygons: share them through a template, or use fewer corners";
                 return Err(Fault::at_key(key, message));
             }
         }
-        let within = check_shapes(member, cuts, polygon_work).under(key)?;
+        let within = check_shapes(member, polygon_work).under(key)?;
         pieces += within;
         if key == "compound" {
             pieces += member.items().count();

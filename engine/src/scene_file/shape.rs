@@ -37,16 +37,51 @@ impl Parts {
     }
 }
 
-impl ShapeKeys {
-    pub fn shape(self, parts: &mut Parts) -> Result<Shape, Fault> {
-        let region = self.region(parts)?;
-        Ok(match (region.position, region.angle) {
-            (Vec2::ZERO, 0.0) => region.shape,
-            (position, angle) => region.shape.placed(position, angle),
-        })
+/// A shape while it is read. Building a shape cuts its polygons into parts, so the keys change only its form.
+struct Draft {
+    form: Form,
+    position: Vec2,
+    angle: f32,
+    /// The single outline that it began as, which was built to check it. A compound has none.
+    outline: Option<Shape>,
+}
+
+impl Draft {
+    /// With its place in its form.
+    fn placed(self) -> Self {
+        match (self.position, self.angle) {
+            (Vec2::ZERO, 0.0) => self,
+            (at, angle) => {
+                Self { form: self.form.placed(at, angle), position: Vec2::ZERO, angle: 0.0, ..self }
+            }
+        }
     }
 
-    pub fn region(mut self, parts: &mut Parts) -> Result<Region, Fault> {
+    fn build(self, parts: &mut Parts) -> Result<Region, Fault> {
+        let shape = match self.outline {
+            Some(outline) if outline.form() == self.form => outline,
+            Some(_) => self.form.into(),
+            None => {
+                let compound = Shape::from(self.form);
+                compound.validate().and_then(|()| parts.count(&compound, 1)).under("compound")?;
+                compound
+            }
+        };
+        shape.validate()?;
+        Ok(Region::new(shape, self.position, self.angle))
+    }
+}
+
+impl ShapeKeys {
+    pub fn shape(self, parts: &mut Parts) -> Result<Shape, Fault> {
+        Ok(self.draft(parts)?.placed().build(parts)?.shape)
+    }
+
+    pub fn region(self, parts: &mut Parts) -> Result<Region, Fault> {
+        self.draft(parts)?.build(parts)
+    }
+
+    fn draft(mut self, parts: &mut Parts) -> Result<Draft, Fault> {
         let (rounding, position, angle) = (self.rounding.take(), self.position.take(), self.angle.take());
         let surface = self.take_surface()?;
         let key = match self.given()[..] {
@@ -56,16 +91,29 @@ impl ShapeKeys {
                 return Err(Fault::at_key(second, format!("there is a `{first}` already")));
             }
         };
-        let mut region = self.outline(parts).under(key)?;
+        let mut draft = match self.compound {
+            Some(pieces) => Self::compound(pieces, parts),
+            None => self.outline(parts),
+        }
+        .under(key)?;
         if let Some(rounding) = rounding.filter(|&rounding| rounding != 0.0) {
             check::size("rounding", rounding)?;
-            region.shape = region.shape.rounded(rounding);
+            draft.form = draft.form.rounded(rounding);
         }
-        region.shape = covered(region.shape, surface);
-        region.position += position.map_or(Vec2::ZERO, Vec2::from);
-        region.angle = angle.unwrap_or(0.0);
-        region.validate()?;
-        Ok(region)
+        if surface != Surface::default() {
+            draft.form = draft.form.covered(surface);
+        }
+        draft.position += position.map_or(Vec2::ZERO, Vec2::from);
+        draft.angle = angle.unwrap_or(0.0);
+        check::vector("position", draft.position)?;
+        check::finite("angle", draft.angle)?;
+        Ok(draft)
+    }
+
+    fn compound(pieces: Vec<Self>, parts: &mut Parts) -> Result<Draft, Fault> {
+        let form = |(index, piece): (usize, Self)| Ok(piece.draft(parts).under_index(index)?.placed().form);
+        let forms = pieces.into_iter().enumerate().map(form).collect::<Result<Vec<_>, Fault>>()?;
+        Ok(Draft { form: Form::compound(forms), position: Vec2::ZERO, angle: 0.0, outline: None })
     }
 
     fn take_surface(&mut self) -> Result<Surface, Fault> {
@@ -86,7 +134,7 @@ impl ShapeKeys {
         surface.validate().under("one_way").map(|()| surface)
     }
 
-    fn outline(self, parts: &mut Parts) -> Result<Region, Fault> {
+    fn outline(self, parts: &mut Parts) -> Result<Draft, Fault> {
         let mut center = Vec2::ZERO;
         let shape = match self {
             Self { point: Some(true), .. } => Shape::point(),
@@ -111,16 +159,11 @@ impl ShapeKeys {
             Self { agitator: Some(Agitator { vanes, length, radius }), .. } => {
                 Shape::agitator(need(vanes, "vanes")?, need(length, "length")?, need(radius, "radius")?)
             }
-            Self { compound: Some(pieces), .. } => Shape::compound(
-                (pieces.into_iter().enumerate())
-                    .map(|(index, piece)| piece.shape(parts).under_index(index))
-                    .collect::<Result<Vec<_>, _>>()?,
-            ),
             _ => return Err(Fault::new("write `point = true`, or give another outline")),
         };
         shape.validate()?;
         parts.count(&shape, 1)?;
-        Ok(Region::new(shape, center, 0.0))
+        Ok(Draft { form: shape.form(), position: center, angle: 0.0, outline: Some(shape) })
     }
 
     pub fn of_shape(shape: &Shape) -> Self {
@@ -183,12 +226,4 @@ impl ShapeKeys {
             }
         }
     }
-}
-
-/// A shape with what a surface sets. Its pieces keep the rest.
-fn covered(shape: Shape, surface: Surface) -> Shape {
-    let shape = surface.material.into_iter().fold(shape, Shape::material);
-    let shape = surface.filter.into_iter().fold(shape, Shape::filter);
-    let shape = surface.one_way.into_iter().fold(shape, Shape::one_way);
-    if surface.sensor { shape.sensor(true) } else { shape }
 }

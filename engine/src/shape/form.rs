@@ -106,7 +106,7 @@ impl Piece {
         Ok(self.form.parts()?.into_iter().map(move |part| part.placed(pose)))
     }
 
-    pub(super) fn placed(self, position: Vec2, angle: f32) -> Self {
+    fn placed(self, position: Vec2, angle: f32) -> Self {
         let position = Pose::new(position, angle).to_world(self.position);
         Self { position, angle: angle + self.angle, ..self }
     }
@@ -120,7 +120,18 @@ impl Form {
         }
     }
 
-    pub(super) fn rounded(mut self, by: f32) -> Self {
+    /// See [`Shape::compound`].
+    pub(crate) fn compound(forms: impl IntoIterator<Item = Self>) -> Self {
+        Self::Compound(forms.into_iter().flat_map(Self::into_pieces).take(Shape::MAX_PARTS + 1).collect())
+    }
+
+    /// See [`Shape::placed`].
+    pub(crate) fn placed(self, position: Vec2, angle: f32) -> Self {
+        Self::Compound(self.into_pieces().into_iter().map(|piece| piece.placed(position, angle)).collect())
+    }
+
+    /// See [`Shape::rounded`].
+    pub(crate) fn rounded(mut self, by: f32) -> Self {
         match &mut self {
             Self::Point => return Self::Ball { radius: by },
             Self::Ball { radius } | Self::Capsule { radius, .. } | Self::Agitator { radius, .. } => {

@@ -120,17 +120,14 @@ impl Shape {
     /// its own pieces. Each can have its own [material](Self::material) and [filter](Self::filter), and be a
     /// [sensor](Self::sensor) or [one-way](Self::one_way).
     pub fn compound(shapes: impl IntoIterator<Item = Shape>) -> Self {
-        let pieces = shapes.into_iter().flat_map(|shape| shape.form().into_pieces());
-        Form::Compound(pieces.take(Self::MAX_PARTS + 1).collect()).into()
+        Form::compound(shapes.into_iter().map(|shape| shape.form())).into()
     }
 
     /// This shape, turned by `angle` and then moved to `position`.
     #[must_use]
     #[doc(alias = "b2MakeOffsetBox")]
     pub fn placed(self, position: impl Into<Vec2>, angle: f32) -> Self {
-        let position = position.into();
-        let pieces = self.form().into_pieces().into_iter().map(|piece| piece.placed(position, angle));
-        Form::Compound(pieces.collect()).into()
+        self.form().placed(position.into(), angle).into()
     }
 
     /// This shape, grown by `radius` all round, which rounds its corners.

@@ -11,13 +11,13 @@ impl Shape {
     /// [compound](Self::compound): a whole body is faster with [`Body::material`](crate::Body::material).
     #[must_use]
     pub fn material(self, material: Material) -> Self {
-        self.with_surfaces(|_, piece| Surface { material: Some(material), ..piece.surface })
+        self.form().covered(Surface { material: Some(material), ..Surface::default() }).into()
     }
 
     /// This shape, with a filter in place of its body's. A body with [`Filter::NONE`] still collides with nothing.
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
-        self.with_surfaces(|_, piece| Surface { filter: Some(filter), ..piece.surface })
+        self.form().covered(Surface { filter: Some(filter), ..Surface::default() }).into()
     }
 
     /// This shape, as a [sensor](crate::Body::sensor) on a body whose other pieces are solid. It adds no mass
@@ -37,11 +37,7 @@ impl Shape {
     #[must_use]
     #[doc(alias("one_sided", "update_as_oneway_platform"))]
     pub fn one_way(self, side: impl Into<Vec2>) -> Self {
-        let side = side.into();
-        self.with_surfaces(|_, it| Surface {
-            one_way: Some(unrotate(rotation(it.angle()), side)),
-            ..it.surface
-        })
+        self.form().covered(Surface { one_way: Some(side.into()), ..Surface::default() }).into()
     }
 
     /// This shape as a compound, with the surface that a function gives each piece and its index.
@@ -69,5 +65,22 @@ impl Shape {
     #[inline]
     pub(crate) fn has_surfaces(&self) -> bool {
         self.pieces().is_some_and(Pieces::have_surfaces)
+    }
+}
+
+impl Form {
+    /// This form as a compound, with what a surface sets. Its pieces keep the rest.
+    pub(crate) fn covered(self, surface: Surface) -> Self {
+        let mut pieces = self.into_pieces();
+        for piece in &mut pieces {
+            let (own, turn) = (piece.surface, rotation(piece.angle()));
+            piece.surface = Surface {
+                material: surface.material.or(own.material),
+                filter: surface.filter.or(own.filter),
+                sensor: surface.sensor || own.sensor,
+                one_way: surface.one_way.map(|side| unrotate(turn, side)).or(own.one_way),
+            };
+        }
+        Self::Compound(pieces)
     }
 }

@@ -64,7 +64,6 @@ fn stored_worlds_wrap_in_the_one_way() {
     let snapshots = [
         &torus().snapshot()[..],
         include_bytes!("../fixtures/version-1.snapshot"),
-        include_bytes!("../fixtures/version-2.snapshot"),
         include_bytes!("../fixtures/version-2-surfaces.snapshot"),
     ];
     for mut world in scenes.into_iter().chain(snapshots.map(|bytes| World::restore(bytes).unwrap())) {

@@ -237,6 +237,11 @@ fn what_would_take_long_to_build_is_refused_with_its_cause() {
             "body[512]",
             "large polygons",
         ),
+        (
+            format!("[[body]]\nshape.polygon = [{}]\n", "0,".repeat(2048)).repeat(3073),
+            "body[3072]",
+            "large polygons",
+        ),
         (format!("[[body]]\nshape.compound = [{}]", "{},".repeat(Shape::MAX_PARTS + 1)), "body[0]", "pieces"),
         (
             format!("[[crowd]]\npositions = [{}]", "0,".repeat(SceneInfo::MAX_BODIES + 1)),

@@ -70,3 +70,53 @@ fn a_closure_is_not_dropped_without_a_word() {
     }
     assert_eq!(std::fs::read(old.path()).unwrap(), b"old");
 }
+
+/// Counts are checked before keys are. So a wrong key shows that the counts passed, and spares building the world.
+#[track_caller]
+fn assert_within_limits(entry: &str) {
+    // Release 0.1 wrote up to 64 MiB.
+    let entries = entry.repeat((64 << 20) / entry.len());
+    assert_eq!(refusal(&format!("titel = 1\n{entries}")).field.as_deref(), Some("titel"));
+}
+
+#[test]
+fn the_limits_pass_all_that_fits_in_a_save_of_the_first_release() {
+    assert_within_limits("\n[[sink]]\nregion = { ball = 1.0 }\n");
+    assert_within_limits(&format!("\n[[body]]\nshape = {{ polygon = {:?} }}\n", [[0.0; 2]; 2048]));
+}
+
+/// As release 0.1 writes a body whose shape is a rounded polygon, turned and moved.
+#[test]
+fn hundreds_of_the_largest_polygons_open_and_save() {
+    let corner = |index: usize| Vec2::new(index as f32, if index == 2047 { 100.0 } else { 0.0 });
+    let corners: Vec<_> = (0..2048).map(|index| corner(index).to_array()).collect();
+    let piece = format!("{{ polygon = {corners:?}, rounding = 0.5, position = [1.0, 2.0], angle = 0.5 }}");
+    let body = |x| format!("\n[[body]]\nshape = {{ compound = [{piece}] }}\nposition = [{x}.0, 0.0]\n");
+    let text = format!("version = 1\n{}", (0..520).map(body).collect::<String>());
+    let (world, mut info) = World::from_scene_toml(&text).unwrap();
+    let shape = Shape::polygon(corners.clone()).rounded(0.5).placed([1.0, 2.0], 0.5);
+    assert!(world.len() == 520 && world.bodies().all(|body| body.shape() == shape));
+
+    // With names they stay apart, and are not saved as one crowd.
+    info.names.extend(world.bodies().enumerate().map(|(index, body)| (format!("b{index}"), body.id())));
+    assert_eq!(world.to_scene_toml(&info).unwrap().matches("polygon").count(), 520);
+}
+
+#[test]
+fn keys_of_nested_compounds_mean_what_the_builders_do() {
+    let inner = "{ compound = [{ regular = { sides = 12, radius = 1 }, angle = 0.3, filter.layers = 2 }, \
+                 { corners = [[0, 0], [2, 1]], sensor = true }], position = [1, 2], angle = 1, rounding = 0.1 }";
+    let text = format!(
+        "version = 1\n[[body]]\nshape = {{ compound = [{inner}], one_way = [0, 1], position = [3, 0] }}"
+    );
+    let pieces = [
+        Shape::regular(12, 1.0).filter(Filter::new(2, Filter::default().mask)).placed([0.0, 0.0], 0.3),
+        Shape::rect(2.0, 1.0).sensor(true).placed([1.0, 0.5], 0.0),
+    ];
+    let shape = Shape::compound(pieces)
+        .rounded(0.1)
+        .placed([1.0, 2.0], 1.0)
+        .one_way([0.0, 1.0])
+        .placed([3.0, 0.0], 0.0);
+    assert_eq!(World::from_scene_toml(&text).unwrap().0.bodies().next().unwrap().shape(), shape);
+}
