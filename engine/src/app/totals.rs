@@ -19,7 +19,7 @@ pub struct Totals {
     /// The energy of their motion, spin included.
     pub kinetic_energy: f32,
     /// Their energy in the world's gravity and their own constant accelerations, from zero at the
-    /// origin. Fields are not counted.
+    /// origin. Fields, mutual gravity and cohesion are not counted.
     pub potential_energy: f32,
     /// The energy in all [springs](crate::JointRef::spring_energy), those of soft bodies included.
     pub spring_energy: f32,

@@ -132,7 +132,7 @@ impl FluidSolver {
             patches: &self.patches,
             walls: &self.walls,
             per_reach,
-            wrap: Wrap { origin: wrap.origin * per_reach, period: wrap.period * per_reach, ..wrap },
+            wrap: Wrap { origin: wrap.origin * per_reach, period: wrap.period * per_reach },
             is_even: self.census.has_one_spacing() && !wrap.is_on(),
             has_one_kind: self.census.has_one_kind(),
             elapsed: context.elapsed,
