@@ -240,6 +240,56 @@ fn a_name_stays_text_and_a_link_stays_a_link() {
     assert!(folder.join("disk/frame_000000.vtu").is_file());
 }
 
+#[cfg(unix)]
+fn mode(path: &Path) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o7777
+}
+
+#[test]
+#[cfg(unix)]
+fn a_dangling_link_gets_a_target_of_the_usual_mode_and_a_loop_is_refused() {
+    use std::os::unix::fs::symlink;
+    let (folder, world) = (tempfile::tempdir().unwrap(), pile());
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("disk")).unwrap();
+    fs::write(path("usual"), "").unwrap();
+    let names = ["run.pvd", "run.xyz", "run.toml", "run.snapshot", "run.frames"];
+    for name in names {
+        symlink(format!("disk/link-{name}"), path(name)).unwrap();
+        symlink(name, path(&format!("disk/link-{name}"))).unwrap();
+    }
+    export(folder.path(), &[Frame::of(&world)]);
+    world.save_scene(path("run.toml"), &Default::default()).unwrap();
+    world.save_snapshot(path("run.snapshot")).unwrap();
+    for name in names {
+        let usual = if name == "run.frames" { "disk" } else { "usual" };
+        assert!(path(name).is_symlink(), "{name}");
+        assert_eq!(mode(&path("disk").join(name)), mode(&path(usual)), "{name}");
+    }
+
+    symlink("loop", path("loop")).unwrap();
+    assert!(world.save_snapshot(path("loop")).is_err() && path("loop").is_symlink());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_private_folder_of_frames_stays_private_while_it_is_written_and_after() {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, world) = (tempfile::tempdir().unwrap(), pile());
+    let (folder, frames) = (folder.path(), folder.path().join("run.frames"));
+    export(folder, &[Frame::of(&world)]);
+    for wanted in [0o700, 0o750] {
+        fs::set_permissions(&frames, PermissionsExt::from_mode(wanted)).unwrap();
+        let mut trajectory = Trajectory::vtk(folder.join("run.pvd")).unwrap();
+        trajectory.record(&Frame::of(&world)).unwrap();
+        let unfinished = contents(folder).into_keys().rfind(|name| name.ends_with(".vtu")).unwrap();
+        assert!(unfinished.starts_with("unfinished-frames-"), "{unfinished}");
+        assert_eq!(mode(folder.join(unfinished).parent().unwrap()), wanted);
+        trajectory.finish().unwrap();
+        assert_eq!(mode(&frames), wanted);
+    }
+}
+
 #[test]
 fn mistakes_are_named_and_change_nothing() {
     let (folder, mut world) = (tempfile::tempdir().unwrap(), pile());

@@ -28,6 +28,7 @@ mod xyz;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+pub use crate::atomic_file::destination;
 pub use frame::Frame;
 use series::Series;
 use xyz::XyzFile;
@@ -85,7 +86,8 @@ impl Trajectory {
         Self::start(path.as_ref(), |path| Series::create(path).map(Writer::Vtk))
     }
 
-    /// Starts one file of extended XYZ, for OVITO and ASE. It may also be a pipe.
+    /// Starts one file of extended XYZ, for OVITO and ASE. It may also be a pipe, and
+    /// `/dev/stdout` stands for standard output on every system.
     ///
     /// # Errors
     ///

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::{Frame, vtu};
-use crate::atomic_file::{AtomicWriteFile, open_atomically};
+use crate::atomic_file::{AtomicWriteFile, destination, open_atomically};
 
 pub struct Series {
     index: AtomicWriteFile,
@@ -35,14 +35,17 @@ impl Series {
             io::Error::new(ErrorKind::InvalidInput, "its name must be Unicode, with no control characters")
         })?;
         let index = open_atomically(path)?;
-        // A link stays a link.
-        let folder = folder.canonicalize().unwrap_or(folder);
-        if folder.symlink_metadata().is_ok_and(|old| !old.is_dir() || old.permissions().readonly()) {
+        let folder = destination(&folder)?;
+        let old = folder.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_dir() || old.permissions().readonly()) {
             let message = format!("{} is not a writable folder", folder.display());
             return Err(io::Error::new(ErrorKind::PermissionDenied, message));
         }
         let staging = TempDir::with_prefix_in("unfinished-frames-", folder.parent().unwrap_or(&folder))?;
-        fs::create_dir(staging.path().join(NEW))?;
+        let new = staging.path().join(NEW);
+        fs::create_dir(&new)?;
+        #[cfg(unix)]
+        old.map_or(Ok(()), |old| copy_access(&old, &new))?;
         Ok(Self { index, folder, reference, staging, times: Vec::new() })
     }
 
@@ -96,6 +99,19 @@ impl Series {
 
 fn frame_name(number: usize) -> String {
     format!("frame_{number:06}.vtu")
+}
+
+/// Opens the new folder to no more users than the old one, before it holds any frame.
+#[cfg(unix)]
+fn copy_access(old: &fs::Metadata, new: &Path) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    const GROUP_BITS: u32 = 0o070;
+    // Only root can give a folder away, and only a member can give it to a group.
+    chown(new, Some(old.uid()), Some(old.gid())).or_else(|_| chown(new, None, Some(old.gid()))).ok();
+    let made = new.metadata()?;
+    let mode = if made.gid() == old.gid() { old.mode() } else { old.mode() & !GROUP_BITS };
+    // A file system without modes, such as FAT, may refuse to be given even the one that it shows.
+    if made.mode() == mode { Ok(()) } else { fs::set_permissions(new, PermissionsExt::from_mode(mode)) }
 }
 
 /// Moves across whatever is not an old frame: the user put it there.

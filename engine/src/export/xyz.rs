@@ -1,7 +1,7 @@
 //! Extended XYZ: for each frame a count, a line of keys, and a line for each body.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
 
 use glam::Vec2;
@@ -17,13 +17,15 @@ pub enum XyzFile {
     Replacement(BufWriter<AtomicWriteFile>),
     /// A pipe or a device, which must not be replaced.
     Stream(BufWriter<File>),
+    Standard(BufWriter<Stdout>),
 }
 
 impl XyzFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         Ok(match path.metadata() {
-            // Standard output is a stream even where a shell has sent it to a file.
-            Ok(found) if !found.is_file() || path == Path::new("/dev/stdout") => {
+            // Opened anew, it would have a position of its own in a file, and a socket would not open at all.
+            _ if path == Path::new("/dev/stdout") => Self::Standard(BufWriter::new(io::stdout())),
+            Ok(found) if !found.is_file() => {
                 Self::Stream(BufWriter::new(File::options().append(true).open(path)?))
             }
             _ => Self::Replacement(BufWriter::new(open_atomically(path)?)),
@@ -34,13 +36,15 @@ impl XyzFile {
         match self {
             Self::Replacement(file) => write(frame, file),
             Self::Stream(file) => write(frame, file),
+            Self::Standard(output) => write(frame, output),
         }
     }
 
     pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Replacement(file) => file.into_inner()?.commit(),
-            Self::Stream(mut file) => file.flush(),
+            // Each frame was flushed.
+            Self::Stream(_) | Self::Standard(_) => Ok(()),
         }
     }
 }
