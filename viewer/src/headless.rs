@@ -3,18 +3,19 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use shingle::export::{Frame as BodyFrame, Trajectory};
+use shingle::export::{Frame as BodyFrame, Trajectory, destination};
 use viewer::export::{self, Film, Output, Series};
 use viewer::{Camera, Canvas, Command, Frame, Lens, Painter, Session, accuracy_warning};
 
 use crate::interrupt;
 use crate::options::Options;
+use crate::terminal::tell;
 
 /// Takes the steps, writes what was asked for, and sums up on standard error.
 pub fn run(mut session: Session, options: &Options) -> Result<()> {
-    session.info().warnings.iter().for_each(|warning| eprintln!("Warning: {warning}"));
+    session.info().warnings.iter().for_each(|warning| tell(format_args!("Warning: {warning}")));
     check_names(options)?;
     let Options { png, csv, snapshot, toml, .. } = options;
     let mut studio = Studio::new(&mut session, options);
@@ -35,7 +36,7 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
         studio.follow(&session);
         recorder.follow(&mut session, &mut studio, step)?;
         if let Some(warning) = accuracy_warning(session.world().stats()).filter(|_| !has_warned) {
-            bar.suspend(|| eprintln!("Warning, first in step {step}. {warning}"));
+            bar.suspend(|| tell(format_args!("Warning, first in step {step}. {warning}")));
             has_warned = true;
         }
     }
@@ -47,14 +48,14 @@ pub fn run(mut session: Session, options: &Options) -> Result<()> {
     csv.map_or(Ok(()), |csv| csv.finish(|output| export::write_csv(world, output)))?;
     snapshot.map_or(Ok(()), |file| file.finish(|output| export::write_snapshot_with(world, info, output)))?;
     toml.map_or(Ok(()), |toml| toml.finish(|output| export::write_scene(world, info, output)))?;
-    eprintln!(
+    tell(format_args!(
         "{} steps in {:.2?}: {} dynamic bodies at time {:.3}, state hash {:016x}",
         HumanCount(options.steps),
         bar.elapsed(),
         HumanCount(world.columns().len() as u64),
         world.time(),
         world.state_hash(),
-    );
+    ));
     Ok(())
 }
 
@@ -73,7 +74,8 @@ fn check_names(options: &Options) -> Result<()> {
         for path in
             [png, gif, xyz, csv, series, vtk].into_iter().chain(scenes).flatten().filter(|it| !is_stream(it))
         {
-            let is_new = seen.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?);
+            let target = destination(path).with_context(|| format!("cannot write {}", path.display()))?;
+            let is_new = seen.insert(target);
             ensure!(is_new, "{} is named twice, so one file would replace the other", path.display());
         }
     }
@@ -147,10 +149,7 @@ struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     fn create(session: &Session, options: &'a Options) -> Result<Self> {
-        let series = options
-            .series
-            .as_ref()
-            .map(|path| Series::create(path, &options.track, session.world(), session.info()));
+        let series = options.series.as_ref().map(|path| Series::create(path, &options.track, session));
         let gif = options.gif.iter().map(|path| Film::gif(path, options.size, options.gif_every));
         let xyz = options.xyz.iter().map(|path| {
             Trajectory::xyz(if Output::is_standard(path) { Path::new("/dev/stdout") } else { path })
@@ -175,7 +174,7 @@ impl<'a> Recorder<'a> {
         }
         if !self.films.is_empty() && is_due(self.options.gif_every) {
             let picture = studio.shoot(session);
-            self.films.iter_mut().try_for_each(|film| film.add(picture))?;
+            self.films.iter_mut().try_for_each(|film| film.add(picture, step))?;
         }
         self.series.iter_mut().filter(|_| step > 0).try_for_each(|series| series.record(session.world()))
     }

@@ -1,8 +1,11 @@
 //! The playground's program: in a window, or headless.
 
+#![warn(clippy::print_stdout, clippy::print_stderr, reason = "they panic once the terminal is closed")]
+
 mod headless;
 mod interrupt;
 mod options;
+mod terminal;
 mod window;
 
 use std::io::{self, Write};
@@ -13,9 +16,11 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use clap::Parser;
 use etcetera::BaseStrategy;
+use shingle::export::ExportError;
 use viewer::{App, Command, FONT_LICENCE, Live, Session, export};
 
 use options::Options;
+use terminal::tell;
 
 /// As shells report a program whose reader has gone.
 const BROKEN_PIPE: u8 = 141;
@@ -24,7 +29,7 @@ fn main() -> ExitCode {
     match run(&Options::parse()) {
         Err(error) if error.chain().any(is_broken_pipe) => ExitCode::from(BROKEN_PIPE),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            tell(format_args!("error: {error:#}"));
             if interrupt::has_come() { ExitCode::from(interrupt::EXIT_CODE) } else { ExitCode::FAILURE }
         }
         Ok(()) => ExitCode::SUCCESS,
@@ -32,14 +37,15 @@ fn main() -> ExitCode {
 }
 
 fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let in_table = error.downcast_ref::<csv::Error>().and_then(|error| match error.kind() {
-        csv::ErrorKind::Io(error) => Some(error),
-        _ => None,
-    });
-    error
-        .downcast_ref()
-        .or(in_table)
-        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+    // These three do not give their cause as their source.
+    let cause = match (error.downcast_ref().map(csv::Error::kind), error.downcast_ref(), error.downcast_ref())
+    {
+        (Some(csv::ErrorKind::Io(cause)), ..)
+        | (_, Some(png::EncodingError::IoError(cause)), _)
+        | (.., Some(ExportError::Write { reason: cause, .. })) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn run(options: &Options) -> Result<()> {
@@ -78,7 +84,7 @@ fn rescue(session: &Session) -> Result<()> {
         .with_context(|| format!("cannot keep your work in {}", folder.display()))?;
     let path = folder.join(format!("unsaved-{now}.snapshot"));
     export::save(session.world(), session.info(), &path)?;
-    eprintln!("Your unsaved work is in {}", path.display());
+    tell(format_args!("Your unsaved work is in {}", path.display()));
     Ok(())
 }
 

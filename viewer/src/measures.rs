@@ -20,7 +20,7 @@ pub const TOTALS: [&str; 13] = [
 ];
 
 /// The names of what a [`Probe`] reads.
-pub const BODY: [&str; 10] = [
+pub const BODY: [&str; 12] = [
     "x",
     "y",
     "angle",
@@ -31,6 +31,8 @@ pub const BODY: [&str; 10] = [
     "kinetic_energy",
     "force_x",
     "force_y",
+    "center_x",
+    "center_y",
 ];
 
 pub fn totals(world: &World) -> [f32; TOTALS.len()] {
@@ -74,11 +76,12 @@ impl Probe {
     /// The state after a step, unless the body is gone.
     pub fn read(&mut self, world: &World) -> Option<[f32; BODY.len()]> {
         let body = world.body(self.id).ok()?;
-        let (position, velocity, spin) = (body.position(), body.velocity(), body.angular_velocity());
+        let (Vec2 { x, y }, centre) = (body.position(), body.center_of_mass());
+        let (velocity, spin) = (body.velocity(), body.angular_velocity());
         let force = body.mass() * (velocity - self.velocity) / (world.time() - self.time) as f32;
         *self = Self { force, ..Self::new(body, world) };
         let (angle, speed, energy) = (body.angle(), velocity.length(), kinetic_energy(body));
-        Some([position.x, position.y, angle, velocity.x, velocity.y, spin, speed, energy, force.x, force.y])
+        Some([x, y, angle, velocity.x, velocity.y, spin, speed, energy, force.x, force.y, centre.x, centre.y])
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reading and writing files. A file is replaced in one move, once its successor is complete.
 
+mod animation;
 mod film;
 mod output;
 mod series;
@@ -58,7 +59,8 @@ pub fn write_snapshot_with(world: &World, info: &SceneInfo, output: &mut dyn Wri
 pub fn write_csv(world: &World, output: &mut dyn Write) -> Result<()> {
     let mut table = csv::Writer::from_writer(output);
     let numbers = ["x", "y", "angle", "velocity_x", "velocity_y", "angular_velocity", "radius", "mass"];
-    table.write_record(["id", "kind"].into_iter().chain(numbers).chain(["asleep", "user_data"]))?;
+    let rest = ["asleep", "user_data", "center_x", "center_y"];
+    table.write_record(["id", "kind"].into_iter().chain(numbers).chain(rest))?;
     let mut bodies: Vec<_> = world.bodies().collect();
     bodies.sort_by_key(|body| body.id());
     for body in bodies {
@@ -67,7 +69,7 @@ pub fn write_csv(world: &World, output: &mut dyn Write) -> Result<()> {
         let pose = (body.position().x, body.position().y, body.angle());
         let motion = (body.velocity().x, body.velocity().y, body.angular_velocity());
         let rest = (body.radius(), body.mass(), body.is_asleep(), body.user_data());
-        table.serialize((body.id().index(), kind, pose, motion, rest))?;
+        table.serialize((body.id().index(), kind, pose, motion, rest, body.center_of_mass().to_array()))?;
     }
     Ok(table.flush()?)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
+use shingle::export::destination;
 
 /// A file that is being written. Dropped before [`finish`](Self::finish), it leaves the old one be.
 pub struct Output {
@@ -34,9 +35,7 @@ impl Output {
             // A rename would get past the permission, which the engine's own saves respect.
             Ok(found) if found.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
             // Through a link, it is the linked file that is replaced.
-            _ => {
-                AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Target::Replacement)
-            }
+            _ => destination(path).and_then(AtomicWriteFile::open).map(Target::Replacement),
         };
         let writer = BufWriter::new(target.with_context(|| failure(path))?);
         Ok(Self { path: path.to_owned(), writer })

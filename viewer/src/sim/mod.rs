@@ -10,6 +10,7 @@ mod hand;
 mod inspect;
 mod log;
 mod machines;
+mod names;
 mod outline;
 mod pick;
 mod pinball;

@@ -22,7 +22,8 @@ pub(super) struct Recording {
     size: [usize; 2],
     frame: Frame,
     painter: Painter,
-    queue: SyncSender<Canvas>,
+    /// Takes each picture with its step.
+    queue: SyncSender<(Canvas, u64)>,
     writer: JoinHandle<Result<()>>,
 }
 
@@ -41,7 +42,7 @@ impl Session {
         };
         let (queue, canvases) = sync_channel(QUEUE);
         let writer = thread::Builder::new().name("recording".into()).spawn(move || {
-            canvases.into_iter().try_for_each(|canvas| film.add(&canvas))?;
+            canvases.into_iter().try_for_each(|(canvas, step)| film.add(&canvas, step))?;
             film.finish()
         })?;
         let (frame, painter) = Default::default();
@@ -60,7 +61,7 @@ impl Session {
             let scale = (canvas.rect().size() / seen.size()).min_element();
             let camera = Camera { viewport: canvas.rect(), centre: seen.centre(), scale };
             recording.painter.paint(&recording.frame, &self.lens, &camera, &mut canvas);
-            has_failed = recording.queue.send(canvas).is_err();
+            has_failed = recording.queue.send((canvas, recording.steps)).is_err();
         }
         recording.steps += 1;
         self.recording = Some(recording);

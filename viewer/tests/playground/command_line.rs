@@ -1,13 +1,22 @@
 //! The program itself, with no display.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
+#[cfg(unix)]
+use std::process::Stdio;
+
+use shingle::Vec2;
+
+use crate::assert_near;
 
 fn viewer(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_shingle-viewer"));
     command.args(arguments.split(' ')).current_dir(folder).env_remove("DISPLAY");
+    // The user's own unsaved work is none of a test's business.
+    command.env("XDG_DATA_HOME", folder).env("APPDATA", folder);
     command
 }
 
@@ -84,7 +93,7 @@ fn a_snapshot_resumes_where_it_stopped() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_one_line_says_what_to_do() {
-    let (succeeded, message) = run(&std::env::temp_dir(), "--scene empty");
+    let (succeeded, message) = run(tempfile::tempdir().unwrap().path(), "--scene empty");
     assert!(!succeeded && message.lines().count() == 1 && message.contains("--headless"), "{message}");
     assert!(message.contains("DISPLAY is not set") || message.contains("is missing"), "{message}");
 }
@@ -209,7 +218,6 @@ fn a_dash_and_dev_stdout_write_to_standard_output_even_where_that_is_a_file() {
 #[cfg(unix)]
 fn an_interrupt_or_a_reader_that_leaves_ends_the_run_and_leaves_no_file() {
     use std::io::Read;
-    use std::process::Stdio;
     for (interrupts, code) in [(true, 130), (false, 141)] {
         let folder = tempfile::tempdir().unwrap();
         let files =
@@ -228,4 +236,160 @@ fn an_interrupt_or_a_reader_that_leaves_ends_the_run_and_leaves_no_file() {
         let left: Vec<_> = folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
         assert!(left.is_empty(), "{left:?}");
     }
+}
+
+/// A run that has started to write its rows, and cannot end until they are read.
+#[cfg(target_os = "linux")]
+fn start_under(launcher: &[&str], folder: &Path) -> std::process::Child {
+    use std::io::Read;
+    let mut child = Command::new(launcher[0])
+        .args(&launcher[1..])
+        .arg(env!("CARGO_BIN_EXE_shingle-viewer"))
+        .args("--headless --scene cradle --steps 5000 --series - --csv a.csv".split(' '))
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    child
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_ends_a_run_without_a_panic_unless_it_is_under_nohup() {
+    for (launcher, code, files) in [(&["nohup"][..], 0, 1), (&["env", "--default-signal=HUP"], 130, 0)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut child = start_under(launcher, folder.path());
+        // The terminal is gone, so the last words cannot be written.
+        drop(child.stderr.take());
+        Command::new("sh").args(["-c", &format!("kill -HUP {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(code), "{launcher:?}");
+        assert_eq!(folder.path().read_dir().unwrap().count(), files);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn every_format_ends_quietly_when_its_reader_has_left() {
+    for format in ["xyz", "csv", "series", "gif", "png", "toml", "snapshot"] {
+        let (folder, (reader, writer)) =
+            (tempfile::tempdir().unwrap(), std::os::unix::net::UnixStream::pair().unwrap());
+        reader.shutdown(std::net::Shutdown::Both).unwrap();
+        let mut command = viewer(folder.path(), &format!("--headless --scene cradle --steps 2 --{format} -"));
+        let output = command.stdout(std::os::fd::OwnedFd::from(writer)).output().unwrap();
+        assert_eq!(
+            (output.status.code(), &*String::from_utf8_lossy(&output.stderr)),
+            (Some(141), ""),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn xyz_on_standard_output_shares_its_place_in_a_file_with_other_writers() {
+    use std::io::Write;
+    let folder = tempfile::tempdir().unwrap();
+    let mut log = File::create(folder.path().join("log")).unwrap();
+    let mut command = viewer(folder.path(), "--headless --scene cradle --steps 0 --xyz -");
+    assert!(command.stdout(log.try_clone().unwrap()).output().unwrap().status.success());
+    log.write_all(b"after\n").unwrap();
+    let text = std::fs::read_to_string(folder.path().join("log")).unwrap();
+    assert!(text.starts_with("5\nLattice=") && text.ends_with("\nafter\n"), "{text}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_dangling_link_stays_a_link_to_a_file_of_the_usual_mode() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::os::unix::fs::symlink("target.csv", path("link.csv")).unwrap();
+    let (succeeded, message) =
+        run(folder.path(), "--headless --scene cradle --csv link.csv --series target.csv");
+    assert!(!succeeded && message.contains("twice"), "{message}");
+    succeed(folder.path(), "--headless --scene cradle --steps 1 --csv link.csv --series usual.csv");
+    let [made, usual] = ["target.csv", "usual.csv"].map(|name| path(name).metadata().unwrap().permissions());
+    assert!(path("link.csv").is_symlink() && made == usual);
+}
+
+#[test]
+fn an_animation_lasts_as_long_as_its_run_at_every_interval() {
+    let folder = tempfile::tempdir().unwrap();
+    for every in [1, 2, 3, 4, 5, 7, 50] {
+        let options =
+            format!("--headless --scene cradle --steps 120 --size 16x16 --gif a.gif --gif-every {every}");
+        succeed(folder.path(), &options);
+        let pictures = gif::Decoder::new(File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+        let delays: Vec<_> = pictures.into_iter().map(|picture| picture.unwrap().delay).collect();
+        let (last, run) = delays.split_last().unwrap();
+        assert_eq!(run.iter().sum::<u16>(), 200, "{every}");
+        assert_eq!(*last, (f32::from(every) / 0.6).round() as u16);
+        // Browsers show 50 pictures a second at most.
+        assert!(delays.iter().all(|&delay| delay >= 2));
+        assert_eq!(run.len(), usize::from(120_u8.div_ceil(every).min(100)));
+    }
+}
+
+fn read_table(path: &Path) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+const GROUPS: &str = r#"
+version = 1
+[[body]]
+name = "hammer"
+shape = { polygon = [[1, 0], [4, 0], [1, 3]] }
+position = [10, 0]
+angular_velocity = 2
+[[crowd]]
+name = "sand"
+body = { shape = { ball = 0.1 } }
+positions = [[0, 1], [0, 2], [0, 3]]
+"#;
+
+#[test]
+fn the_members_of_a_group_are_tracked_by_their_names_in_the_scene_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for start in ["", "\u{FEFF}", "follow = 'hammer'"] {
+        std::fs::write(folder.path().join("a.toml"), format!("{start}{GROUPS}")).unwrap();
+        succeed(
+            folder.path(),
+            "--headless a.toml --steps 1 --series a.csv --track sand[1],sand[2] --snapshot end",
+        );
+        let row = &read_table(&folder.path().join("a.csv"))[0];
+        assert_eq!([&row["y[sand[1]]"], &row["y[sand[2]]"]], ["2", "3"]);
+    }
+    for (file, name, expected) in [
+        ("a.toml", "sand[3]", "has 3 bodies"),
+        ("a.toml", "snad[0]", "did you mean \"sand\""),
+        ("a.toml", "sand", "`sand[0]`"),
+        ("a.toml", "\"'\n[", "no body is named"),
+        ("end", "sand[1]", "only a scene file"),
+    ] {
+        let (succeeded, message) =
+            run(folder.path(), &format!("--headless {file} --series a.csv --track {name}"));
+        assert!(!succeeded && message.contains(expected), "{name}: {message}");
+    }
+}
+
+#[test]
+fn tables_end_with_the_centre_whose_velocity_they_give() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::fs::write(path("a.toml"), GROUPS).unwrap();
+    succeed(folder.path(), "--headless a.toml --steps 60 --csv a.csv --series b.csv --track hammer,sand[0]");
+    // The triangle spins about its centroid, which stays where it is while its origin swings round.
+    for (row, name) in [(&read_table(&path("a.csv"))[0], ""), (&read_table(&path("b.csv"))[59], "[hammer]")] {
+        let point = |prefix: &str| {
+            Vec2::from(["x", "y"].map(|it| row[&format!("{prefix}{it}{name}")].parse().unwrap()))
+        };
+        assert_near(point("velocity_"), [0.0, 0.0], 1e-6);
+        assert_near(point("center_"), [12.0, 1.0], 1e-4);
+        assert!(point("").distance(Vec2::new(10.0, 0.0)) > 1.0);
+    }
+    let header = |name: &str| std::fs::read_to_string(path(name)).unwrap().lines().next().unwrap().to_owned();
+    assert!(header("a.csv").ends_with("user_data,center_x,center_y"));
+    let end = "force_y[sand[0]],center_x[hammer],center_y[hammer],center_x[sand[0]],center_y[sand[0]]";
+    assert!(header("b.csv").ends_with(end));
 }
