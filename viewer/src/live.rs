@@ -119,18 +119,15 @@ impl Live {
         self.is_asking.load(Ordering::Relaxed)
     }
 
-    /// Stops, once every event has had its effect: a save is never cut short, nor a recording.
-    pub fn stop(self) -> Result<()> {
-        self.stop_after(|_| Ok(()))
-    }
-
-    /// Stops likewise, and lends the session for a last look, even after a crash.
-    pub fn stop_after(self, last_look: impl FnOnce(&Session) -> Result<()>) -> Result<()> {
+    /// Stops, once every event has had its effect: a save is never cut short, nor a recording or a draft.
+    pub fn stop(self) -> Result<Session> {
         let crash = |_| anyhow!("the playground crashed");
         self.calls.send(Call::Stop).ok();
         let interface = self.interface.join();
         let (mut session, simulation) = self.simulation.join().map_err(crash)?;
-        last_look(&session).and(session.stop_recording()).and(interface.and(simulation).map_err(crash))
+        // A world that has crashed in a step must not replace the draft from before it.
+        let drafts = simulation.map_err(crash).and_then(|()| session.flush_drafts());
+        drafts.and(session.stop_recording()).and(interface.map_err(crash)).map(|()| session)
     }
 }
 

@@ -9,15 +9,13 @@ mod terminal;
 mod window;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 use etcetera::BaseStrategy;
 use shingle::export::ExportError;
-use viewer::{App, Command, FONT_LICENCE, Live, Session, export};
+use viewer::{App, Command, DraftFolder, FONT_LICENCE, Live, Session};
 
 use options::Options;
 use terminal::tell;
@@ -65,29 +63,20 @@ fn play(mut session: Session, options: &Options) -> Result<()> {
     }
     let file = options.file.clone().unwrap_or_else(|| "my-scene.toml".into());
     let mut app = App::new(options.size, options.ui_scale, file, options.lens());
-    if let Ok(folder) = own_folder() {
-        app.keep_recent_files_in(folder.join("recent-files.txt"));
+    let folder = etcetera::choose_base_strategy().map(|base| base.data_dir().join("shingle"));
+    match &folder {
+        Ok(folder) => {
+            app.keep_recent_files_in(folder.join("recent-files.txt"));
+            session.keep_drafts_in(Box::new(DraftFolder::new(folder.clone())));
+        }
+        Err(error) => tell(format_args!("Warning: unsaved work will not be kept safe: {error}")),
     }
     let live = Live::start(session, app, options.fit)?;
     // The window comes last, so that it is polled from the moment that it can be clicked.
     let outcome = window::run(options.size, &live);
-    live.stop_after(rescue).and(outcome)
-}
-
-/// Keeps the work of a user who could not be asked.
-fn rescue(session: &Session) -> Result<()> {
-    if session.has_quit() || !session.shows_unsaved_work() {
-        return Ok(());
+    let session = live.stop()?;
+    if let Some(folder) = folder.ok().filter(|_| session.has_kept_drafts()) {
+        tell(format_args!("Your unsaved work is kept in {}, for the next start to offer", folder.display()));
     }
-    let (folder, now) = (own_folder()?, SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
-    std::fs::create_dir_all(&folder)
-        .with_context(|| format!("cannot keep your work in {}", folder.display()))?;
-    let path = folder.join(format!("unsaved-{now}.snapshot"));
-    export::save(session.world(), session.info(), &path)?;
-    tell(format_args!("Your unsaved work is in {}", path.display()));
-    Ok(())
-}
-
-fn own_folder() -> Result<PathBuf> {
-    Ok(etcetera::choose_base_strategy()?.data_dir().join("shingle"))
+    outcome
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use shingle::{Stage, Stats, Vec2};
 
-use crate::{Knobs, Rect};
+use crate::{Knobs, Offer, Rect};
 
 /// The milliseconds of each [`Stage`] of one step.
 pub type StepTimes = [f32; Stage::ALL.len()];
@@ -54,10 +54,17 @@ pub struct Report {
     /// The latest thing that the user should know.
     pub message: Option<Message>,
     /// A question about unsaved work, which waits for a save, a [`Discard`](crate::Command::Discard)
-    /// or a [`Stay`](crate::Command::Stay).
+    /// or a [`Stay`](crate::Command::Stay). Any lines after the first explain it.
     pub question: Option<String>,
+    /// The unsaved work of earlier runs, until one is [restored](crate::Command::Restore) or the rest
+    /// are [put off](crate::Command::PutOffOffers).
+    pub offers: Vec<Offer>,
     /// Whether there is work that no file holds.
     pub unsaved: bool,
+    /// Whether the timeline has been dragged back past some of the user's work, which one undo brings back.
+    pub is_before_work: bool,
+    /// Why unsaved work is not being kept aside, for as long as that lasts.
+    pub draft_failure: Option<String>,
     /// The file that the world was opened from, or last saved to.
     pub file: Option<PathBuf>,
     /// Whether that file is just as this session wrote it, so that a save loses nothing.
@@ -77,6 +84,11 @@ pub struct Report {
 impl Report {
     /// How many steps the history holds.
     pub const HISTORY: usize = 180;
+
+    /// Whether a question or an offer covers the world.
+    pub fn awaits_answer(&self) -> bool {
+        self.question.is_some() || !self.offers.is_empty()
+    }
 
     /// A measure of steps, averaged over the last few so that it can be read.
     pub fn mean_time(&self, measure: impl Fn(&StepTimes) -> f32) -> f32 {

@@ -32,9 +32,8 @@ impl App {
             Key::Tab => self.activate(Control::Scenes),
             Key::Enter if !self.outline.is_empty() => self.close_outline(),
             Key::Backspace if !self.outline.is_empty() => _ = self.outline.pop(),
-            Key::Delete | Key::Backspace if self.frame.report.selected > 0 => self.activate(Control::Delete),
-            // A second press, after a delete, must not take all the rest.
-            Key::Delete if self.state.tool != Tool::Select => self.activate(Control::Clear),
+            Key::Backspace if self.frame.report.selected > 0 => self.activate(Control::Delete),
+            Key::Delete => self.activate(Control::Delete),
             Key::Escape => {
                 self.message_since = None;
                 if !self.abandon_stroke() {
@@ -69,6 +68,7 @@ impl App {
 
     fn key_in_dialog(&mut self, key: Key) {
         match (&mut self.state.dialog, key) {
+            (None, _) if self.frame.report.question.is_none() => self.key_in_offers(key),
             (None, Key::Enter) => self.activate(Control::Save),
             (None, Key::Escape) => self.commands.push(Command::Stay),
             (Some(Dialog::Browser(browser)), Key::Escape) => {
@@ -96,6 +96,20 @@ impl App {
         }
     }
 
+    fn key_in_offers(&mut self, key: Key) {
+        match key {
+            Key::Enter => self.answer_offer(Command::Restore),
+            Key::Escape => self.commands.push(Command::PutOffOffers),
+            Key::Up | Key::Down => self.state.step_offer(key, &self.frame.report.offers),
+            _ => {}
+        }
+    }
+
+    fn answer_offer(&mut self, answer: fn(usize) -> Command) {
+        self.commands
+            .extend(self.state.chosen_offer(&self.frame.report.offers).map(|offer| answer(offer.key)));
+    }
+
     pub(super) fn type_letter(&mut self, letter: char, is_repeat: bool) {
         if self.is_typing() {
             return self.gui.type_letter(letter);
@@ -103,7 +117,7 @@ impl App {
         let (layout, middle, report) = (self.state.layout, self.camera.viewport.centre(), &self.frame.report);
         let rescaled = |scale: Option<f32>| Layout { scale: scale.unwrap_or(layout.scale), ..layout };
         match letter.to_ascii_lowercase() {
-            _ if report.question.is_some() => {}
+            _ if report.awaits_answer() => {}
             '+' | '=' => self.zoom(1.0, middle),
             '-' => self.zoom(-1.0, middle),
             '.' => self.activate(Control::Step),
@@ -129,6 +143,9 @@ impl App {
                 self.commands.push(Command::AskToQuit);
             }
             'd' if self.frame.report.question.is_some() => self.commands.push(Command::Discard),
+            'd' if self.state.dialog.is_none() && self.is_in_dialog() => {
+                self.answer_offer(Command::DiscardOffer)
+            }
             'a' | 'z' | 'y' if self.is_typing() => self.gui.shortcut(letter),
             's' | 'o' => Control::shortcut(letter).into_iter().for_each(|control| self.activate(control)),
             _ if self.is_typing() || self.is_in_dialog() => {}

@@ -18,7 +18,7 @@ impl App {
     }
 
     pub(super) fn is_in_dialog(&self) -> bool {
-        self.state.dialog.is_some() || self.frame.report.question.is_some()
+        self.state.dialog.is_some() || self.frame.report.awaits_answer()
     }
 
     pub(super) fn zoom(&mut self, notches: f32, pixel: Vec2) {

@@ -94,7 +94,7 @@ impl Session {
         frame.colour_period = 1.1 * setup.population.max(12) as f32;
         let document = self.document();
         frame.report = Report {
-            title: setup.info.title.clone().unwrap_or_else(|| document.source.title()),
+            title: self.title(),
             opened: self.opened,
             view: setup.view,
             knobs: setup.knobs,
@@ -115,7 +115,10 @@ impl Session {
             score: setup.game.as_ref().map(|game| game.score),
             message: self.message.clone(),
             question: self.question(),
+            offers: self.offers().to_vec(),
             unsaved: self.has_unsaved_work(),
+            is_before_work: self.is_before_work(),
+            draft_failure: self.draft_failure(),
             file: document.path().map(Into::into),
             owns_file: self.owns_file(),
             past: self.timeline.past(world.time()),

@@ -13,7 +13,8 @@ use crate::{Chart, Edit, Knob, Lens, Stroke, Tool};
 pub enum Command {
     /// Replaces the world.
     Open(Source),
-    /// Writes a scene file, a snapshot or a table, as the name's ending says.
+    /// Writes a scene file, a snapshot or a table, as the name's ending says. As the answer to a
+    /// [question](crate::Report::question) it writes the unsaved work, even if that is off the screen.
     Save(PathBuf),
     /// Opens the same source again, or the file that it was saved to.
     Reset,
@@ -50,6 +51,12 @@ pub enum Command {
     Discard,
     /// Answers the question: do nothing.
     Stay,
+    /// Replaces the world with the [offer](crate::Report::offers) of this key, and puts off the others.
+    Restore(usize),
+    /// Deletes the offer of this key.
+    DiscardOffer(usize),
+    /// Leaves the offers for a later start.
+    PutOffOffers,
 
     /// Takes back an undo.
     Redo,

@@ -5,8 +5,10 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
+use shingle::{SceneInfo, World};
 
 use super::capture::Exposure;
+use super::drafts::{Shelf, Shelved};
 use super::setup::{Lineage, Setup};
 use super::undo::Streak;
 use super::{Session, Source};
@@ -23,7 +25,7 @@ type Stamp = (SystemTime, u64);
 pub(super) struct Document {
     pub source: Source,
     /// The revision that its file holds.
-    saved: u64,
+    pub saved: u64,
     /// Of the file as it was last read or written.
     stamp: Option<Stamp>,
     was_written: bool,
@@ -77,20 +79,23 @@ impl Files {
 }
 
 impl Session {
-    /// Whether there is work that no file holds. Play, such as a throw, is not work.
-    pub fn has_unsaved_work(&self) -> bool {
-        self.setup.lineage.work != self.document().saved
+    /// The name of the scene or the file.
+    pub(super) fn title(&self) -> String {
+        self.setup.info.title.clone().unwrap_or_else(|| self.document().source.title())
     }
 
-    /// Whether that work is in the world, and not just where undo would bring it back from.
-    pub fn shows_unsaved_work(&self) -> bool {
-        self.has_unsaved_work() && self.setup.lineage.work == self.setup.lineage.revision
+    /// What a save would write. A question is about the user's work, and not about what has taken its place.
+    fn to_be_saved(&self) -> (&World, &SceneInfo, Lineage) {
+        match self.hidden_work().filter(|_| self.is_asking()) {
+            Some(Shelved { draft, .. }) => (&draft.world, &draft.info, draft.lineage),
+            None => (&self.setup.world, &self.setup.info, self.setup.lineage),
+        }
     }
 
     /// Whether a save can replace the open file and lose nothing that is in it.
     pub(super) fn owns_file(&self) -> bool {
-        let (document, lineage) = (self.document(), self.setup.lineage);
-        let is_later = [lineage.work, document.saved].contains(&lineage.revision);
+        let (document, (.., lineage)) = (self.document(), self.to_be_saved());
+        let is_later = [lineage.revision, lineage.base].contains(&document.saved);
         is_later && document.was_written && document.stamp == document.present_stamp()
     }
 
@@ -100,10 +105,15 @@ impl Session {
             Intent::Open(_, document) => format!("{} opens", document.source.title()),
             Intent::Reload(_) => "the changed file is loaded".into(),
         };
-        Some(match self.shows_unsaved_work() {
-            true => format!("Save your work before {deed}?"),
-            false => format!("Undo still holds work that is not saved. Cancel to get it back before {deed}."),
-        })
+        let (mut question, hidden) = (format!("Save your work before {deed}?"), self.hidden_work());
+        if let Some(Shelved { cause, .. }) = hidden {
+            question += &format!("\nSave writes it as it was before the {cause}, not as you see it.");
+        }
+        if self.setup.shelf.drafts().count() > usize::from(hidden.is_some()) {
+            question += "\nEarlier work that was reset, cleared or rewound is kept for the next start, \
+                unless you discard.";
+        }
+        Some(question)
     }
 
     /// Whether a [question](crate::Report::question) waits. Time stands still meanwhile.
@@ -141,18 +151,23 @@ impl Session {
         }
     }
 
+    /// Does what waits for an answer, and drops all unsaved work.
+    pub(super) fn discard(&mut self) {
+        if self.is_asking() {
+            self.go_on();
+            self.setup.shelf = Shelf::default();
+        }
+    }
+
     /// Does what waits for an answer.
-    pub(super) fn go_on(&mut self) {
+    fn go_on(&mut self) {
         match self.files.waiting.take() {
             Some(Intent::Quit) => self.files.has_quit = true,
             Some(Intent::Open(setup, document)) => {
                 self.replace(*setup, None);
-                self.setup.lineage = Lineage {
-                    document: self.files.documents.len(),
-                    revision: 0,
-                    work: 0,
-                    ..self.setup.lineage
-                };
+                let run = self.setup.lineage.run;
+                self.setup.lineage =
+                    Lineage { document: self.files.documents.len(), run, ..Lineage::default() };
                 self.files.documents.push(document);
                 self.greet();
             }
@@ -185,29 +200,35 @@ impl Session {
     }
 
     pub(super) fn reset(&mut self) -> Result<()> {
-        self.replace(Setup::load(&self.document().source)?, Some(Streak::Reset));
-        self.setup.lineage.revision = self.document().saved;
-        if self.has_unsaved_work() {
-            self.say("Reset. Undo (U) brings your work back, and the timeline rewinds it".into(), false);
+        let (setup, shelf) = (Setup::load(&self.document().source)?, self.shelf_after("reset")?);
+        self.replace(setup, Some(Streak::Reset));
+        (self.setup.shelf, self.setup.lineage.revision) = (shelf, self.document().saved);
+        if self.has_unsaved_work() && self.undo.last_revision() == Some(self.setup.lineage.work) {
+            self.say("Reset. Undo (U) brings your work back".into(), false);
         }
         Ok(())
     }
 
     pub(super) fn clear(&mut self) -> Result<()> {
-        self.replace(self.setup.cleared()?, Some(Streak::Clear));
-        self.setup.lineage.revision = self.undo.next_number();
+        let (setup, shelf) = (self.setup.cleared()?, self.shelf_after("clear")?);
+        self.replace(setup, Some(Streak::Clear));
+        let revision = self.undo.next_number();
+        self.setup.shelf = shelf;
+        self.setup.lineage = Lineage { revision, base: revision, ..self.setup.lineage };
         self.say("Cleared. Undo (U) brings everything back".into(), false);
         Ok(())
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         self.setup.obey_knobs()?;
-        export::save(&self.setup.world, &self.setup.info, path)?;
+        let (world, info, lineage) = self.to_be_saved();
+        export::save(world, info, path)?;
         self.say(format!("Saved {}", path.display()), false);
         // A table does not open again.
         if export::ending(path) != "csv" {
-            let (saved, source) = (self.setup.lineage.revision, Source::File(path.to_owned()));
-            self.setup.lineage.work = saved;
+            let (saved, source) = (lineage.revision, Source::File(path.to_owned()));
+            self.setup.lineage = Lineage { work: saved, changes: 0, ..self.setup.lineage };
+            self.setup.shelf.remove(lineage.into());
             *self.document_mut() = Document { saved, was_written: true, ..Document::new(source) };
             // What was saved is now the open file, whatever an editor had made of another.
             self.files.waiting.take_if(|intent| matches!(intent, Intent::Reload(_)));

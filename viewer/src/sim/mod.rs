@@ -4,6 +4,7 @@ mod build;
 mod capture;
 mod command;
 mod dials;
+mod drafts;
 mod drives;
 mod files;
 mod hand;
@@ -16,6 +17,7 @@ mod pick;
 mod pinball;
 mod points;
 mod recording;
+mod recovery;
 mod selection;
 mod setup;
 mod source;
@@ -30,7 +32,9 @@ use anyhow::Result;
 use shingle::{SceneInfo, Stage, World};
 
 pub use command::Command;
+pub use drafts::{Draft, DraftId};
 pub(crate) use pinball::BALLS_IN_A_GAME;
+pub use recovery::{DraftStore, Offer};
 pub use source::Source;
 
 use crate::{Knob, Lens, Message, Report, StepTimes, Stroke, Tool};
@@ -39,6 +43,7 @@ use files::Files;
 use hand::Hand;
 use log::Log;
 use recording::Recording;
+use recovery::Recovery;
 use selection::Selection;
 use setup::Setup;
 use timeline::Timeline;
@@ -50,6 +55,7 @@ use undo::{Checkpoint, Undo};
 pub struct Session {
     setup: Setup,
     files: Files,
+    recovery: Option<Recovery>,
     undo: Undo,
     timeline: Timeline,
     /// The stroke under way, and the world before it.
@@ -85,6 +91,7 @@ impl Session {
         let mut session = Self {
             setup,
             files,
+            recovery: None,
             undo: Undo::default(),
             timeline: Timeline::new(Self::PAST_BYTES),
             hand: None,
@@ -136,8 +143,11 @@ impl Session {
             Open(source) => self.open_another(source, false)?,
             AskToOpen(source) => self.open_another(source, true)?,
             AskToQuit => self.ask_to_quit(),
-            Discard => self.go_on(),
+            Discard => self.discard(),
             Stay => self.files.drop_question(),
+            Restore(key) => self.restore(key)?,
+            DiscardOffer(key) => self.remove_offer(key)?,
+            PutOffOffers => self.put_off_offers(),
             Save(path) => self.save(&path)?,
             Reset => self.reset()?,
             Clear => self.clear()?,
@@ -220,6 +230,9 @@ impl Session {
     /// A stroke that has changed nothing leaves nothing to undo.
     fn end_stroke(&mut self, is_finished: bool) -> Result<()> {
         let Some((hand, before)) = self.hand.take() else {
+            if self.selection.is_carrying() {
+                self.revise();
+            }
             self.selection.release(is_finished, &self.setup);
             return Ok(());
         };
@@ -237,7 +250,7 @@ impl Session {
 
     /// Lets a sixtieth of a real second pass. Returns whether the picture may have changed.
     pub fn tick(&mut self) -> bool {
-        let has_changed = self.setup.age_ripples() | self.watch_file();
+        let has_changed = self.setup.age_ripples() | self.watch_file() | self.keep_drafts();
         if self.paused || self.is_asking() {
             let outcome = self.setup.obey_knobs();
             self.note(outcome);

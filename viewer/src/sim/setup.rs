@@ -7,6 +7,7 @@ use shingle::scenes::{Role, Tag};
 use shingle::{Body, BodyId, BodyKind, BodyRef, Bounds, Form, SceneInfo, Shape, Vec2, World};
 
 use super::dials::Dials;
+use super::drafts::Shelf;
 use super::pinball::Pinball;
 use super::{Session, Source};
 use crate::frame::Ripple;
@@ -24,13 +25,18 @@ pub(super) struct Lineage {
     pub run: u64,
     /// Names what it holds: the last piece of work on it, or zero if it is as it was opened.
     pub revision: u64,
-    /// The revision of the user's last work. After a reset, a clear or a scrub, only undo has that.
+    /// The revision of the user's last work. After a reset, a clear or a rewind, that is on the shelf.
     pub work: u64,
+    /// The last saved revision that it has grown out of.
+    pub base: u64,
+    /// How many undoable changes it has had since it was opened or saved.
+    pub changes: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Setup {
     pub lineage: Lineage,
+    pub shelf: Shelf,
     pub world: World,
     pub view: Rect,
     /// What a scene file says besides the world.
@@ -78,6 +84,7 @@ impl Setup {
             obeyed: knobs,
             down: world.gravity().normalize_or(Vec2::NEG_Y),
             lineage: Lineage::default(),
+            shelf: Shelf::default(),
             world,
             view,
             info,

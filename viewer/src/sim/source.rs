@@ -1,6 +1,7 @@
 //! Where a world comes from.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use shingle::scenes::{self, Recipe};
@@ -17,6 +18,8 @@ pub enum Source {
     File(PathBuf),
     /// A built-in scene file.
     Example(&'static Example),
+    /// The title and the snapshot of a [draft](crate::Draft) from an earlier run.
+    Draft(String, Arc<[u8]>),
 }
 
 impl Source {
@@ -39,6 +42,7 @@ impl Source {
             Self::Scene(recipe, _) => recipe.name.to_owned(),
             Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Self::Example(example) => example.name.to_owned(),
+            Self::Draft(title, _) => title.clone(),
         }
     }
 
@@ -46,7 +50,7 @@ impl Source {
     pub fn about(&self) -> &'static str {
         match self {
             Self::Scene(recipe, _) => recipe.about,
-            Self::File(_) => "",
+            Self::File(_) | Self::Draft(..) => "",
             Self::Example(example) => example.about(),
         }
     }
@@ -60,6 +64,7 @@ impl Source {
             }
             Self::File(path) => export::load(path),
             Self::Example(example) => Ok(World::from_scene_toml(example.text)?),
+            Self::Draft(_, snapshot) => Ok(World::restore_with_info(snapshot)?),
         }
     }
 }

@@ -34,7 +34,7 @@ struct Moment {
     /// Whether steps from the moment before lead here.
     follows: bool,
     snapshot: Box<[u8]>,
-    /// All but the world and its info.
+    /// All but the world, its info and the shelf.
     rest: Setup,
     hand: Option<Hand>,
     held: BTreeSet<String>,
@@ -138,7 +138,7 @@ impl Timeline {
         let snapshot = setup.world.snapshot_with(&setup.info).into_boxed_slice();
         let (world, info) = (replace(&mut setup.world, blank), take(&mut setup.info));
         let mut rest = setup.clone();
-        rest.ripples.clear();
+        (rest.ripples, rest.shelf) = Default::default();
         (setup.world, setup.info) = (world, info);
         let (number, follows) = (self.next_number, !self.is_disturbed);
         let moment = Moment { number, time, reach: time, follows, snapshot, rest, hand, held: held.clone() };
@@ -179,6 +179,12 @@ impl Session {
         }
     }
 
+    /// Whether the scrub under way has gone back past the moment when something was built.
+    pub(super) fn is_before_work(&self) -> bool {
+        self.undo.continues(&Some(Streak::Scrub))
+            && self.undo.last_revision() > Some(self.setup.lineage.revision)
+    }
+
     pub(super) fn scrub(&mut self, time: f64) -> Result<()> {
         self.paused = true;
         if self.timeline.moments.is_empty() {
@@ -195,7 +201,11 @@ impl Session {
         let moment = &moments[moments.partition_point(|it| it.time <= time + half_step).saturating_sub(1)];
         let (world, info) = World::restore_with_info(&moment.snapshot)?;
         let mut setup = moment.rest.clone();
-        (setup.world, setup.info, setup.lineage.work) = (world, info, self.setup.lineage.work);
+        (setup.world, setup.info) = (world, info);
+        setup.lineage.work = setup.lineage.work.max(self.setup.lineage.work);
+        let loses_work = setup.lineage.revision < self.setup.lineage.revision;
+        setup.shelf = if loses_work { self.shelf_after("rewind")? } else { self.setup.shelf.clone() };
+        setup.shelf.remove(setup.lineage.into());
         moment.hand.map_or(Ok(()), |hand| hand.let_go(&mut setup))?;
         let steps = ((time.min(moment.reach) - moment.time) / f64::from(Self::STEP)).round() as usize;
         if steps <= REPLAY_STEPS.min(REPLAY_WORK / setup.world.len().max(1)) {

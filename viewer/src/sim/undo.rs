@@ -52,6 +52,15 @@ impl Undo {
         streak.is_some() && *streak == self.streak
     }
 
+    /// The revision that one undo leads to.
+    pub fn last_revision(&self) -> Option<u64> {
+        self.done.back().map(|checkpoint| checkpoint.setup.lineage.revision)
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self { count: self.count, ..Self::default() };
+    }
+
     pub fn end_scrubbing(&mut self) {
         self.streak.take_if(|streak| *streak == Streak::Scrub);
     }
@@ -87,13 +96,18 @@ impl Session {
     /// Makes a change undoable. The run goes on from it, so any future that the timeline holds is dropped.
     pub(super) fn keep(&mut self, before: Checkpoint, streak: Option<Streak>) {
         self.undo.push(before, streak);
+        self.setup.lineage.changes = self.setup.lineage.changes.saturating_add(1);
         self.timeline.branch(self.setup.world.time());
     }
 
     /// Notes that the world holds work that no file does.
     pub(super) fn revise(&mut self) {
-        let revision = self.undo.next_number();
-        (self.setup.lineage.revision, self.setup.lineage.work) = (revision, revision);
+        let (revision, saved) = (self.undo.next_number(), self.document().saved);
+        let lineage = &mut self.setup.lineage;
+        if lineage.revision == saved {
+            lineage.base = saved;
+        }
+        (lineage.revision, lineage.work) = (revision, revision);
     }
 
     /// Does a piece of work, undoably. If it fails, the world is as it was.
@@ -115,7 +129,8 @@ impl Session {
 
     /// Starts a new run of the same document, undoably.
     pub(super) fn replace(&mut self, mut setup: Setup, streak: Option<Streak>) {
-        setup.lineage = Lineage { run: self.undo.next_number(), ..self.setup.lineage };
+        setup.lineage = Lineage { run: self.undo.next_number(), changes: 0, ..self.setup.lineage };
+        setup.shelf = self.setup.shelf.clone();
         let old = std::mem::replace(&mut self.setup, setup);
         if !self.undo.continues(&streak) {
             self.undo.push(self.checkpoint_of(old), streak);

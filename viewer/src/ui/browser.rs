@@ -248,7 +248,7 @@ impl Pass<'_> {
     }
 }
 
-fn row(text: RichText, is_chosen: bool, ui: &Ui) -> Button<'static> {
+pub(super) fn row(text: RichText, is_chosen: bool, ui: &Ui) -> Button<'static> {
     Button::selectable(is_chosen, text).right_text("").truncate().min_size(vec2(ui.available_width(), ROW))
 }
 

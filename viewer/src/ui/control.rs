@@ -137,7 +137,7 @@ impl Control {
             Self::Pause => ("Pause", "Stop or start time (Space)"),
             Self::Step => ("Step", "Take a single step (.)"),
             Self::Reset => ("Reset", "Start this scene again, as it was opened or saved (R)"),
-            Self::Clear => ("Clear", "Leave nothing but an empty box (Delete, but not in Select)"),
+            Self::Clear => ("Clear", "Leave nothing but an empty box"),
             Self::Undo => ("Undo", "Go back to just before the last change (U or Ctrl+Z)"),
             Self::Save => ("Save", "Save the world as it is now (Ctrl+S)"),
             Self::Open => ("Open", "Open a scene file or a snapshot (Ctrl+O)"),

@@ -17,7 +17,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Ctrl+A", "select all"),
     ("Ctrl+C X V", "copy, cut, paste"),
     ("Ctrl+D", "duplicate"),
-    ("Delete", "delete, or clear"),
+    ("Delete", "delete the selection"),
     ("R", "reset the scene"),
     ("Tab", "scene menu"),
     ("Ctrl+S", "save"),

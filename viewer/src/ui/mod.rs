@@ -12,6 +12,7 @@ mod menu;
 mod notices;
 mod plots;
 pub(crate) mod preview;
+mod questions;
 mod recent;
 mod sidebar;
 mod status;
@@ -57,6 +58,9 @@ pub(crate) struct State {
     pub shows_message: bool,
     pub frame_rate: f32,
     pub recent: Recent,
+    /// The place of the chosen offer, and whether that is still to be scrolled to.
+    offer: usize,
+    has_offer_moved: bool,
     /// The inspector's page, where there are several.
     page: Sort,
     /// A slider in hand follows the pointer, and not a simulation that may lag behind.
@@ -79,6 +83,8 @@ impl State {
             shows_message: false,
             frame_rate: 0.0,
             recent: Recent::default(),
+            offer: 0,
+            has_offer_moved: false,
             page: Sort::Body,
             sliding: None,
             scrubbing: None,
@@ -129,7 +135,7 @@ impl Pass<'_> {
             Some(Dialog::Menu(menu)) => self.menu(ui.ctx(), menu),
             Some(Dialog::Help) => self.help(ui.ctx()),
             Some(Dialog::Browser(browser)) => self.browser(ui.ctx(), browser),
-            None => self.question(ui.ctx()),
+            None => self.questions(ui.ctx()),
         }
     }
 

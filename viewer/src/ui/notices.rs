@@ -1,24 +1,24 @@
 //! What is written over the world: messages, warnings, the score and the keys that drive.
 
 use egui::text::LayoutJob;
-use egui::{
-    Align2, Color32, Context, FontId, Id, LayerId, Order, Painter, Pos2, RichText, StrokeKind, Ui, vec2,
-};
+use egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Pos2, StrokeKind, Ui, vec2};
 use indicatif::HumanCount;
 
+use super::Pass;
 use super::theme::{self, FONT, QUIET, TEXT, WARNING};
-use super::{Control, Pass};
 use crate::sim::BALLS_IN_A_GAME;
-use crate::{Command, Message, Score, accuracy_warning};
+use crate::{Message, Score, accuracy_warning};
 
 const MOST_LINES: usize = 12;
+const BEFORE_WORK: &str =
+    "This is before some of your work. Play goes on without it, and Undo (U) brings it back";
 
 impl Pass<'_> {
     pub(super) fn notices(&mut self, ui: &Ui) {
         let (report, stage) = (&self.frame.report, self.state.layout.stage());
         let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("notices")));
         let width = (stage.width() - 56.0).max(56.0);
-        let is_covered = self.state.dialog.is_some() || report.question.is_some();
+        let is_covered = self.state.dialog.is_some() || report.awaits_answer();
         let is_shown = |message: &&Message| self.state.shows_message && (message.is_error || !is_covered);
         if let Some(message) = report.message.as_ref().filter(is_shown) {
             let colour = if message.is_error { WARNING } else { TEXT };
@@ -32,18 +32,20 @@ impl Pass<'_> {
             );
         }
         report.score.into_iter().for_each(|it| score(ui.painter(), stage.min + vec2(24.0, 72.0), it));
-        if self.state.layout.hidden || is_covered {
-            return;
+        let is_quiet = self.state.layout.hidden || is_covered;
+        // What puts work at risk is always shown.
+        let warnings = [
+            accuracy_warning(&report.stats).filter(|_| !is_quiet),
+            report.is_before_work.then(|| BEFORE_WORK.to_owned()),
+            report.draft_failure.clone(),
+        ];
+        let warnings: Vec<_> = warnings.into_iter().flatten().collect();
+        if !warnings.is_empty() {
+            let place = stage.center_bottom() - vec2(0.0, 44.0);
+            card(&painter, place, Align2::CENTER_BOTTOM, &warnings.join("\n"), WARNING, width);
         }
-        if let Some(warning) = accuracy_warning(&report.stats) {
-            card(
-                &painter,
-                stage.center_bottom() - vec2(0.0, 44.0),
-                Align2::CENTER_BOTTOM,
-                &warning,
-                WARNING,
-                width,
-            );
+        if is_quiet {
+            return;
         }
         if !report.driving_keys.is_empty() {
             let keys: Vec<_> = report.driving_keys.iter().map(|key| key.to_uppercase()).collect();
@@ -61,26 +63,6 @@ impl Pass<'_> {
                 width,
             );
         }
-    }
-
-    /// Asks about unsaved work, if the session does.
-    pub(super) fn question(&mut self, ctx: &Context) {
-        let Some(question) = &self.frame.report.question else { return };
-        let stays_open = self.dialog(ctx, "question", 400.0, |pass, ui| {
-            ui.label(RichText::new(question).color(Color32::WHITE));
-            ui.add_space(12.0);
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().button_padding = vec2(12.0, 6.0);
-                let answers = [("Save (Enter)", true), ("Discard (Ctrl+D)", false), ("Cancel (Esc)", false)];
-                let [save, discard, cancel] =
-                    answers.map(|(label, is_usual)| pass.choice(ui, label, is_usual));
-                pass.outcome.clicked.extend(save.then_some(Control::Save));
-                pass.outcome
-                    .commands
-                    .extend(discard.then_some(Command::Discard).or(cancel.then_some(Command::Stay)));
-            });
-        });
-        self.outcome.commands.extend((!stays_open).then_some(Command::Stay));
     }
 }
 

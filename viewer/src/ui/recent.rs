@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::draft_folder::create_private_folder;
 use crate::export::Output;
 
 const MOST: usize = 8;
@@ -30,7 +31,7 @@ impl Recent {
         self.files.truncate(MOST);
         let Some(store) = &self.store else { return };
         let lines: String = self.files.iter().map(|path| format!("{}\n", path.display())).collect();
-        store.parent().map(fs::create_dir_all);
+        store.parent().map(create_private_folder);
         Output::create(store)
             .and_then(|file| file.finish(|output| Ok(output.write_all(lines.as_bytes())?)))
             .ok();

@@ -187,16 +187,6 @@ fn the_view_is_recorded_as_an_animation_or_as_frames() {
 }
 
 #[test]
-fn work_that_only_undo_holds_is_asked_about_too() {
-    for control in [Control::Reset, Control::Clear] {
-        let mut player = Player::with_a_car();
-        player.click(control);
-        player.send(Event::Closing);
-        assert!(player.app.report().question.as_ref().unwrap().contains("Undo"));
-    }
-}
-
-#[test]
 fn a_past_without_the_work_does_not_replace_its_file_unasked() {
     let (folder, mut player) = (tempfile::tempdir().unwrap(), Player::new());
     player.wait(30);

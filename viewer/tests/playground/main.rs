@@ -8,6 +8,7 @@ mod inspector;
 mod keyboard;
 mod machines;
 mod measures;
+mod recovery;
 mod scenes;
 mod selection;
 mod time;
@@ -53,9 +54,13 @@ impl Player {
     /// Paused, with a chassis from (-10, 0.8) to (-6, 3.6) and a wheel at each of its low corners.
     fn with_a_car() -> Self {
         let mut player = Self::paused();
-        player.drag(Tool::Box, [-8.0, 2.2], [-6.0, 2.2]);
-        [[-9.7, 0.9], [-6.3, 0.9]].into_iter().for_each(|hub| player.drag(Tool::Wheel, hub, hub));
+        player.build_a_car();
         player
+    }
+
+    fn build_a_car(&mut self) {
+        self.drag(Tool::Box, [-8.0, 2.2], [-6.0, 2.2]);
+        [[-9.7, 0.9], [-6.3, 0.9]].into_iter().for_each(|hub| self.drag(Tool::Wheel, hub, hub));
     }
 
     /// Paused, in a scene file that the folder holds.

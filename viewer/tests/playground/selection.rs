@@ -168,7 +168,19 @@ fn a_second_delete_and_a_cut_that_cannot_copy_remove_nothing() {
     player.drag(Tool::Ball, [5.0, 10.0], [5.0, 10.0]);
     player.select([5.0, 10.0]);
     [Key::Delete; 2].into_iter().for_each(|key| player.tap(key));
-    (0..3).for_each(|_| player.select([-9.7, 0.9]));
+    let hub = player.app.camera().to_screen([-9.7, 0.9].into());
+    (0..3).for_each(|_| player.click_pixel(hub));
     player.send(Event::Shortcut('x'));
+    assert!(player.error().unwrap().contains("A joint is copied with its bodies"));
     assert_eq!((player.bodies().len(), player.world().joint_count()), (3, 2));
+}
+
+#[test]
+fn delete_with_nothing_selected_removes_nothing_in_any_tool() {
+    let mut player = Player::with_a_car();
+    for tool in Tool::ALL {
+        player.click(viewer::Control::Tool(tool));
+        player.tap(Key::Delete);
+        assert!(player.bodies().len() == 3 && player.error().unwrap().contains("Nothing is selected"));
+    }
 }

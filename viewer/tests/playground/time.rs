@@ -6,7 +6,7 @@ use viewer::{Command, Control, Event, Key, Session, Tool};
 use crate::{Player, source};
 
 impl Player {
-    fn scrub_to_step(&mut self, step: usize) {
+    pub fn scrub_to_step(&mut self, step: usize) {
         self.session.apply(Command::Scrub(step as f64 * f64::from(Session::STEP)));
         self.sync();
     }
@@ -75,6 +75,41 @@ fn work_that_a_scrub_goes_back_past_is_still_unsaved_and_undo_brings_it_back() {
 }
 
 #[test]
+fn a_rewind_says_so_for_as_long_as_it_is_before_something_that_was_built() {
+    let (folder, mut player) = (tempfile::tempdir().unwrap(), Player::new());
+    player.wait(30);
+    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.wait(30);
+    // It is the screen that the box is missing from, so a save makes no difference.
+    player.save_as(&folder.path().join("box"));
+    for (step, is_before) in [(40, false), (29, true), (10, true), (30, false), (0, true)] {
+        player.scrub_to_step(step);
+        assert_eq!(
+            [player.app.report().is_before_work, player.bodies().is_empty()],
+            [is_before; 2],
+            "{step}"
+        );
+    }
+    player.type_text("u");
+    assert!(player.bodies().len() == 1 && !player.app.report().is_before_work);
+}
+
+#[test]
+fn a_reset_promises_only_what_undo_does() {
+    let mut player = Player::with_a_car();
+    let message = |player: &Player| player.app.report().message.clone().unwrap();
+    player.type_text("rr");
+    let promise = message(&player);
+    assert_eq!(promise.text, "Reset. Undo (U) brings your work back");
+    player.type_text("u");
+    assert_eq!(player.bodies().len(), 3);
+    // Here one undo leads to the empty box.
+    player.click(Control::Clear);
+    player.type_text("r");
+    assert_ne!(message(&player).text, promise.text);
+}
+
+#[test]
 fn what_was_undone_is_gone_from_the_past() {
     let mut player = Player::new();
     player.wait(10);
@@ -124,11 +159,9 @@ fn a_world_too_large_for_the_timeline_says_so() {
 #[test]
 fn no_flood_of_keys_pushes_out_the_undo_history() {
     let mut player = Player::with_a_car();
-    for (command, event) in
-        [(Command::Reset, Event::Typed('r')), (Command::Clear, Event::Key(Key::Delete, true))]
-    {
+    for (command, control) in [(Command::Reset, Control::Reset), (Command::Clear, Control::Clear)] {
         (0..250).for_each(|_| player.session.apply(command.clone()));
-        player.send(event);
+        player.click(control);
         player.send(Event::Shortcut('z'));
         assert_eq!(player.bodies().len(), 3);
     }
