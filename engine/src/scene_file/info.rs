@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use crate::{BodyId, JointId, Motor};
+use super::SceneError;
+use super::advice::{self, excerpt};
+use super::entries::WALLS;
+use crate::{BodyId, JointId, Motor, World};
 
-/// What a scene file says besides its world. Comparisons ignore the [`warnings`](Self::warnings).
+/// What a scene file says besides its world. Comparisons ignore what is not saved: the
+/// [`groups`](Self::groups) and the [`warnings`](Self::warnings).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SceneInfo {
@@ -20,6 +24,8 @@ pub struct SceneInfo {
     pub follow: Option<BodyId>,
     /// The single bodies that have names.
     pub names: BTreeMap<String, BodyId>,
+    /// The bodies of the crowds, fills and soft bodies that have names.
+    pub groups: BTreeMap<String, Vec<BodyId>>,
     /// The joints whose motors are run from the keyboard.
     pub drives: BTreeMap<JointId, Drive>,
     /// What loaded, but is likely to be a mistake, such as a body outside the bounds. Each reads as
@@ -36,11 +42,38 @@ impl SceneInfo {
 
     /// The longest scene file, in bytes.
     pub const MAX_BYTES: usize = 384 << 20;
+
+    /// Whether a scene file can give a body this name. It cannot be empty, hold a `[`, or be `walls`.
+    pub fn is_name(name: &str) -> bool {
+        !name.is_empty() && !name.contains('[') && name != WALLS
+    }
+
+    /// The body that a scene file refers to as `hammer`, `sand[1]` or `walls`. It may have been removed since.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such name, or its group has no such member.
+    pub fn find_body(&self, world: &World, reference: &str) -> Result<BodyId, SceneError> {
+        let member = reference.strip_suffix(']').and_then(|rest| rest.split_once('['));
+        let (name, index) = member.unwrap_or((reference, ""));
+        if let Some(group) = self.groups.get(name) {
+            return index.parse().ok().and_then(|index: usize| group.get(index).copied()).ok_or_else(|| {
+                let (name, count) = (excerpt(name), group.len());
+                SceneError::new(format!("\"{name}\" has {count} bodies: write \"{name}[0]\" for the first"))
+            });
+        }
+        let id = if reference == WALLS { world.walls() } else { self.names.get(reference).copied() };
+        id.ok_or_else(|| {
+            let names = self.names.keys().chain(self.groups.keys()).map(String::as_str);
+            let guess = advice::for_name(name, names.chain(world.walls().map(|_| WALLS)));
+            SceneError::new(format!("no body is named \"{}\"{guess}", excerpt(reference)))
+        })
+    }
 }
 
 impl PartialEq for SceneInfo {
     fn eq(&self, other: &Self) -> bool {
-        let Self { title, about, view, follow, names, drives, warnings: _ } = self;
+        let Self { title, about, view, follow, names, drives, groups: _, warnings: _ } = self;
         (title, about, view, follow, names, drives)
             == (&other.title, &other.about, &other.view, &other.follow, &other.names, &other.drives)
     }

@@ -133,7 +133,7 @@ fn settings(world: &World) -> WorldKeys {
 type Names = BTreeMap<BodyId, String>;
 
 fn write_bodies(world: &World, info: &SceneInfo, text: &mut String) -> Names {
-    let given = info.names.iter().filter(|&(name, &id)| load::is_allowed(name) && world.contains(id));
+    let given = info.names.iter().filter(|&(name, &id)| SceneInfo::is_name(name) && world.contains(id));
     let mut names: Names = given.map(|(name, &id)| (id, name.clone())).collect();
     names.extend(world.walls().map(|id| (id, WALLS.to_owned())));
     let mut wanted: Vec<BodyId> = (world.joints.by_body.iter().map(|&(body, _)| body))

@@ -59,6 +59,7 @@ impl Info {
             low.cmplt(high).all() && check::vector("view", low).and(check::vector("view", high)).is_ok()
         };
         SceneInfo {
+            groups: Default::default(),
             title: self.title,
             about: self.about,
             view: self.view.map(|view| view.map(Vec2::from)).filter(can_be_shown),

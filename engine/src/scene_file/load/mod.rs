@@ -5,10 +5,9 @@ mod forces;
 mod soft;
 mod strays;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::advice::{self, excerpt};
+use super::advice::excerpt;
 use super::body::Templates;
 use super::document::{Content, Document, Value};
 use super::entries::{WALLS, WorldKeys, check_keys};
@@ -27,8 +26,6 @@ struct Loader {
     world: World,
     info: SceneInfo,
     templates: Templates,
-    /// The named crowds, fills and soft bodies.
-    groups: BTreeMap<String, Vec<BodyId>>,
     /// One for each `[[joint]]`.
     joints: Vec<JointId>,
     parts: Parts,
@@ -66,7 +63,6 @@ fn build(root: Value) -> Result<Loader, Fault> {
         world,
         info: SceneInfo { title, about, view, ..SceneInfo::default() },
         templates: Templates::default(),
-        groups: BTreeMap::new(),
         joints: Vec::new(),
         parts: Parts::default(),
         bodies: 0,
@@ -162,11 +158,6 @@ fn empty_world(mut keys: WorldKeys) -> Result<World, Fault> {
     keys.finish("a world without bounds").map(|()| world)
 }
 
-/// Whether a name can be told from a reference into a group, and from the walls.
-pub(super) fn is_allowed(name: &str) -> bool {
-    !name.is_empty() && !name.contains('[') && name != WALLS
-}
-
 impl Loader {
     /// Reads the entries under `key` one at a time, as all at once would take far more than the world.
     fn each<Entry: Read, Output>(
@@ -199,9 +190,9 @@ impl Loader {
     }
 
     fn new_name(&self, name: String) -> Result<String, Fault> {
-        if !is_allowed(&name) {
+        if !SceneInfo::is_name(&name) {
             Err(Fault::at_key("name", format!("a name cannot be empty, hold a `[`, or be \"{WALLS}\"")))
-        } else if self.info.names.contains_key(&name) || self.groups.contains_key(&name) {
+        } else if self.info.names.contains_key(&name) || self.info.groups.contains_key(&name) {
             Err(Fault::at_key("name", format!("the name \"{}\" is used twice", excerpt(&name))))
         } else {
             Ok(name)
@@ -210,32 +201,13 @@ impl Loader {
 
     fn name_group(&mut self, name: Option<String>, ids: Vec<BodyId>) -> Result<Vec<BodyId>, Fault> {
         if let Some(name) = name {
-            self.groups.insert(self.new_name(name)?, ids.clone());
+            self.info.groups.insert(self.new_name(name)?, ids.clone());
         }
         Ok(ids)
     }
 
     /// The body called `name`, or `group[index]`.
     fn find(&self, reference: &str) -> Result<BodyId, Fault> {
-        let member = reference.strip_suffix(']').and_then(|rest| rest.split_once('['));
-        let (name, index) = member.unwrap_or((reference, ""));
-        if let Some(group) = self.groups.get(name) {
-            let advice = || {
-                let name = excerpt(name);
-                format!("\"{name}\" has {} bodies: write \"{name}[0]\" for the first", group.len())
-            };
-            return index
-                .parse()
-                .ok()
-                .and_then(|index: usize| group.get(index).copied())
-                .ok_or_else(|| Fault::new(advice()));
-        }
-        let id =
-            if reference == WALLS { self.world.walls() } else { self.info.names.get(reference).copied() };
-        id.ok_or_else(|| {
-            let names = self.info.names.keys().chain(self.groups.keys()).map(String::as_str);
-            let guess = advice::for_name(name, names.chain(self.world.walls().map(|_| WALLS)));
-            Fault::new(format!("no body is named \"{}\"{guess}", excerpt(reference)))
-        })
+        self.info.find_body(&self.world, reference).map_err(Fault::new)
     }
 }

@@ -82,6 +82,10 @@ impl Session {
         if sheet.text("Name", &mut name) {
             let is_taken = info.names.get(&name).is_some_and(|&other| other != id && world.contains(other));
             ensure!(!is_taken, "Another body is called `{name}`");
+            ensure!(
+                name.is_empty() || shingle::SceneInfo::is_name(&name),
+                "A name cannot hold a `[`, or be `walls`"
+            );
             info.names.retain(|_, named| *named != id);
             info.names.extend((!name.is_empty()).then_some((name, id)));
         }
