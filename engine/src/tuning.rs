@@ -257,6 +257,12 @@ pub const REST_STEPS: [u32; 2] = [19, 23];
 /// How far a body at rest may move between looks, over its radius or its free fall in that time.
 pub const REST_DISTANCE: f32 = 0.02;
 
+/// The same for smooth motion, which would add up where jitter does not. It is a mean over the patch.
+pub const STEADY_DISTANCE: f32 = 1e-4;
+
+/// How many times that a heap may creep. Piles of boxes creep by up to four times for as long as they are awake.
+pub const HEAP_CREEP: f32 = 10.0;
+
 /// How far a body that nothing holds up may drift between looks and still sleep, in its radii: while
 /// it slows down, and in any case.
 pub const STOPPED_DISTANCE: [f32; 2] = [1e-3, 1e-6];
@@ -274,9 +280,17 @@ pub const WAKE_MARGIN: [f32; 2] = [14.0, 22.0];
 /// The travel in a step, in radii, from which a body wakes patches within the margin.
 pub const WAKE_TRAVEL: f32 = 0.01;
 
-/// How far the load on a body beside sleepers may change before they wake: this share of its weight,
-/// and that share of what they press it with.
-pub const HOLD_LIMIT: [f32; 2] = [0.5, 0.25];
+/// How far the load on a body beside sleepers may change before its hold slips, as a share of its weight.
+pub const HOLD_WEIGHT: f32 = 0.1;
+
+/// And by so much more, as a share of what they press it with.
+pub const HOLD_PUSH: f32 = 0.25;
+
+/// How far a hold slips before its sleepers wake, in radii. Jitter makes it slip to and fro by less.
+pub const HOLD_SLIP: f32 = 2e-3;
+
+/// Sleepers stay asleep beside awake bodies only if obstacles hold them at least as well as this much friction would.
+pub const LEAST_GRIP: f32 = 0.15;
 
 /// The deepest overlap that is parted in one go, in thicknesses of the thinner body. Bodies that start
 /// inside each other then part gently.

@@ -66,6 +66,14 @@ impl Geometry {
         }
     }
 
+    /// Whether another has the same part at this index, in the same piece and with the same surface.
+    pub fn shares_part(&self, other: &Self, index: usize) -> bool {
+        let (Some(own), Some(theirs)) = (self.parts.get(index), other.parts.get(index)) else { return false };
+        let [piece, their_piece] =
+            [self, other].map(|it| it.pieces.as_ref().map(|it| (it.piece_of(index), it.surface_of(index))));
+        own.radius == theirs.radius && own.corners().eq(theirs.corners()) && piece == their_piece
+    }
+
     /// The pose of the shape when it is turned, seen from its centroid.
     #[inline(always)]
     pub fn pose(&self, rotation: Vec2) -> Pose {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Convex, Piece, Shape};
 use crate::error::{Error, ShapeFault, check};
 use crate::math::rotation;
-use crate::surface::Surface;
+use crate::surface::{Material, Surface};
 
 #[derive(Debug, Default)]
 pub struct Pieces {
@@ -56,6 +56,11 @@ impl Pieces {
     #[inline]
     pub fn surface_of(&self, part: usize) -> Option<&Surface> {
         self.have_surfaces().then(|| self.surfaces.get(self.piece_of(part) as usize))?
+    }
+
+    /// A piece's own material, if it has one.
+    pub fn material_of(&self, piece: u32) -> Option<&Material> {
+        self.surfaces.get(piece as usize)?.material.as_ref()
     }
 
     /// The parts of a piece, if it is a sensor.

@@ -2,8 +2,9 @@
 //!
 //! An island is a small pile or a [patch](patches) of a large one. It sleeps and wakes as one, and
 //! keeps its impulses, so that it wakes under load and does not sag. The awake bodies that touch an
-//! island are its [rim].
+//! island are its [rim], and it has one only while its [footing] is firm.
 
+mod footing;
 mod patches;
 mod rest;
 mod rim;
@@ -12,9 +13,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+pub use footing::Footing;
 pub use patches::{Bonds, Patches};
 pub use rest::{Rest, Watch};
-pub use rim::Rim;
+pub use rim::{Rim, Touch};
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::{Obstacles, Probe, swell};
@@ -33,9 +35,13 @@ pub struct Island {
     pub contacts: Vec<Contact>,
     pub impulses: Saved,
     /// Each member that touches a body outside, with that body. Both sides list such a pair.
-    pub border: Vec<[BodyId; 2]>,
+    pub border: Vec<Touch>,
     /// Of those pairs. One side that sleeps has each, and the same goes for their contacts.
     pub border_impulses: Saved,
+    pub footing: Footing,
+    /// A member of each island that slept beside it when it fell asleep. Later ones name it in turn.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
+    neighbours: Vec<BodyId>,
     #[cfg_attr(feature = "snapshots", serde(skip))]
     tree: Tree,
 }
@@ -71,10 +77,16 @@ impl Sleep {
             tree.rebuild(rows.map(area));
         });
         self.island_of.resize(store.slots.generations.len(), 0);
-        for island in islands {
-            let Some(key) = island.members.first().map(|id| id.0.slot) else { continue };
-            island.members.iter().for_each(|id| self.island_of[id.index()] = key);
-            self.islands.insert(key, island);
+        islands.retain(|island| !island.members.is_empty());
+        for Island { members, .. } in &islands {
+            members.iter().for_each(|id| self.island_of[id.index()] = members[0].0.slot);
+        }
+        for mut island in islands {
+            let beside = island.border.iter().map(|touch| touch.bodies[1]);
+            let sleepers = beside.filter(|&id| store.is_asleep(store.place(id)));
+            let by_island: BTreeMap<u32, BodyId> = sleepers.map(|id| (self.island_of(id), id)).collect();
+            island.neighbours = by_island.into_values().collect();
+            self.islands.insert(island.members[0].0.slot, island);
         }
         self.keys = self.islands.keys().copied().collect();
         self.tree.rebuild(self.islands.values().map(|island| island.tree.bounds()));
@@ -133,7 +145,8 @@ impl Sleep {
             return Vec::new();
         }
         // The rim watches over these.
-        let watched: BTreeSet<u32> = self.rim.pairs().map(|[_, sleeper]| self.island_of(sleeper)).collect();
+        let watched: BTreeSet<u32> =
+            self.rim.touches().map(|touch| self.island_of(touch.bodies[1])).collect();
         let in_chunk = |chunk: usize| {
             let rows = (chunk * CHUNK..store.awake).take(CHUNK).filter(|&row| store.dynamic.is_solid(row));
             let areas = rows.flat_map(|row| {
@@ -178,7 +191,7 @@ impl Sleep {
                         && bodies.is_solid(sleeper)
                         && store.may_collide(row, bodies, sleeper)
                         && meet(row, sleeper)
-                        && self.rim.sleepers_of(bodies.id[row]).is_empty()
+                        && self.rim.sleepers_of(bodies.id[row]).next().is_none()
                 })
             };
             if keys.last() != Some(&key) && island.tree.overlapping_lanes(areas).any(is_met) {

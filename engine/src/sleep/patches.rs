@@ -13,7 +13,7 @@ use crate::broad::{BroadPhase, Pair};
 use crate::joints::Joints;
 use crate::math::{Aabb, Forest, Tree};
 use crate::solver::Solver;
-use crate::tuning::{PATCH, PATCH_RESTITUTION, WAKE_MARGIN};
+use crate::tuning::{HEAP_CREEP, PATCH, PATCH_RESTITUTION, STEADY_DISTANCE, UNEQUAL_MASSES, WAKE_MARGIN};
 
 /// When more small piles than this fall asleep at once, those in one cell share an island.
 const MOST_SMALL_PILES: usize = 256;
@@ -46,6 +46,16 @@ struct Summary {
     is_calm: bool,
     /// How much the squares of its speeds have grown. What gathers speed never sleeps.
     gain: f32,
+    /// The sum of its bodies' [drifts](Verdict::drift). A grain that rolls in a gap is lost in the mean.
+    drift: f32,
+}
+
+impl Summary {
+    /// A heap creeps as its friction settles, so more is allowed of it than of one body.
+    fn is_at_rest(&self) -> bool {
+        let size = self.size as f32;
+        self.is_calm && self.drift < STEADY_DISTANCE * size * size.sqrt().min(HEAP_CREEP)
+    }
 }
 
 impl Patches {
@@ -58,6 +68,9 @@ impl Patches {
         let least_rest = |pile: &u32| if is_supported[*pile as usize] { Rest::Calm } else { Rest::Stopped };
         let mut is_calm: Vec<bool> =
             verdicts.iter().zip(&piles).map(|(it, pile)| it.rest >= least_rest(pile)).collect();
+        // No gap stops a part of a machine.
+        let is_turning = |&row: &usize| bodies.joint_count[row] > 0 && verdicts[row].drift > STEADY_DISTANCE;
+        (0..count).filter(is_turning).for_each(|row| is_calm[row] = false);
         driven.into_iter().for_each(|row| is_calm[row as usize] = false);
         let of_piles = summaries(&piles, &is_calm, verdicts);
         let pile = |row: usize| of_piles[piles[row] as usize];
@@ -69,12 +82,17 @@ impl Patches {
             let [a, b] = pair.map(|row| row as usize);
             pile(a).size as usize <= PATCH.0
                 || cell(a) == cell(b)
+                // A hold's limit goes by its body's weight, so only those like their neighbours may have one.
+                || bodies.inverse_mass[a] > UNEQUAL_MASSES * bodies.inverse_mass[b]
+                || bodies.inverse_mass[b] > UNEQUAL_MASSES * bodies.inverse_mass[a]
                 || bodies.material[a].restitution_with(&bodies.material[b]) > PATCH_RESTITUTION
         };
         let patches = roots(count, bonds.pairs().filter(stays_whole).chain(joined));
-        let mut sleeps: Vec<bool> = (summaries(&patches, &is_calm, verdicts).into_iter())
-            .map(|patch| patch.size > 0 && patch.is_calm && patch.gain <= 0.0)
-            .collect();
+        // A pile that is calm all over waits as a whole, since sleepers would only be woken by the rest.
+        let may_sleep = |pile: Summary| !pile.is_calm || pile.gain <= 0.0 && pile.is_at_rest();
+        let of_patches = summaries(&patches, &is_calm, verdicts).into_iter().enumerate();
+        let mut sleeps: Vec<bool> =
+            of_patches.map(|(root, patch)| patch.is_at_rest() && may_sleep(pile(root))).collect();
         let is_exposed = |row: usize| sleeps[patches[row] as usize] && !pile(row).is_calm;
         for patch in near_motion((0..count).filter(|&row| is_exposed(row)), &patches, &is_calm, bonds) {
             sleeps[patch as usize] = false;
@@ -113,10 +131,15 @@ fn roots(count: usize, pairs: impl Iterator<Item = Pair>) -> Vec<u32> {
 }
 
 fn summaries(roots: &[u32], is_calm: &[bool], verdicts: &[Verdict]) -> Vec<Summary> {
-    let mut summaries = vec![Summary { size: 0, is_calm: true, gain: 0.0 }; roots.len()];
+    let mut summaries = vec![Summary { size: 0, is_calm: true, gain: 0.0, drift: 0.0 }; roots.len()];
     for ((&root, &is_calm), verdict) in roots.iter().zip(is_calm).zip(verdicts) {
         let all = &mut summaries[root as usize];
-        *all = Summary { size: all.size + 1, is_calm: all.is_calm && is_calm, gain: all.gain + verdict.gain };
+        *all = Summary {
+            size: all.size + 1,
+            is_calm: all.is_calm && is_calm,
+            gain: all.gain + verdict.gain,
+            drift: all.drift + verdict.drift,
+        };
     }
     summaries
 }

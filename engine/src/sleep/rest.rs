@@ -1,6 +1,6 @@
 //! Decides which bodies have come to rest.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use crate::bodies::{BodyId, Column, Store};
 use crate::forces::Push;
@@ -26,6 +26,8 @@ pub struct Verdict {
     pub rest: Rest,
     /// How much the square of its speed has grown, beyond rounding.
     pub gain: f32,
+    /// How far it has moved smoothly and one way in either interval, over its size or its free fall.
+    pub drift: f32,
 }
 
 /// A body, at the last look.
@@ -35,8 +37,37 @@ pub struct Sighting {
     id: BodyId,
     position: Vec2,
     angle: f32,
-    speed: f32,
+    /// With the speed at which its outline turns.
+    velocity: Vec3,
     rest: Rest,
+    drift: f32,
+    swing: Swing,
+}
+
+/// How far a body has moved since it last turned back, and between its last two turns.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+struct Swing {
+    present: f32,
+    last: f32,
+}
+
+impl Default for Swing {
+    fn default() -> Self {
+        Self { present: f32::MAX, last: f32::MAX }
+    }
+}
+
+impl Swing {
+    fn after(self, moved: f32, has_turned: bool) -> Self {
+        let present = self.present + moved;
+        if has_turned { Self { present: 0.0, last: present } } else { Self { present, ..self } }
+    }
+
+    /// Whether it only goes to and fro within this distance. Looks can miss a part of a swing, hence the margin.
+    fn is_within(&self, distance: f32) -> bool {
+        self.last <= distance && self.present <= 2.0 * self.last
+    }
 }
 
 /// Looks at the awake bodies every so many steps.
@@ -47,6 +78,8 @@ pub struct Watch {
     pub sightings: Vec<Sighting>,
     /// Counts up through both intervals, and starts again.
     pub steps: u32,
+    /// The time since the last look.
+    time: f32,
 }
 
 impl Watch {
@@ -59,14 +92,12 @@ impl Watch {
         self.sightings.iter_mut().for_each(|sighting| sighting.position += by);
     }
 
-    /// Counts a step. Returns the length of the interval that it ends, in steps, if it ends one.
-    pub fn tick(&mut self) -> Option<u32> {
+    /// Counts a step. Returns the length of the interval that it ends, if it ends one.
+    pub fn tick(&mut self, dt: f32) -> Option<f32> {
         let [first, second] = REST_STEPS;
         self.steps = (self.steps + 1) % (first + second);
-        [(first, first), (0, second)]
-            .into_iter()
-            .find(|&(end, _)| end == self.steps)
-            .map(|(_, length)| length)
+        self.time += dt;
+        [0, first].contains(&self.steps).then(|| std::mem::take(&mut self.time))
     }
 
     /// Makes a body prove again that it is at rest.
@@ -83,10 +114,10 @@ impl Watch {
         store: &Store,
         pushes: &Column<Push>,
         restless: u64,
-        steps: u32,
+        time: f32,
         dt: f32,
     ) -> Vec<Verdict> {
-        let (bodies, time) = (&store.dynamic, steps as f32 * dt);
+        let bodies = &store.dynamic;
         let stays_awake = |row: usize| {
             bodies.traits[row].stays_awake
                 || bodies.fluid[row].is_some()
@@ -99,22 +130,34 @@ impl Watch {
         let look_at = |row: usize| {
             let (id, position, angle, radius) =
                 (bodies.id[row], bodies.position(row), bodies.angle[row], bodies.radius[row]);
-            let last = self.sightings[id.index()];
-            let speed = bodies.velocity(row).length() + bodies.spin[row].abs() * radius;
-            let moved = position.distance(last.position) + wrap_angle(angle - last.angle).abs() * radius;
-            let fall = 0.5 * pushes[row].speed_per_step * steps as f32 * time;
-            let calm = REST_DISTANCE * if radius > 0.0 { radius.min(fall) } else { 0.1 * fall };
+            let last = Some(self.sightings[id.index()]).filter(|it| it.id == id).unwrap_or_default();
+            let velocity = bodies.velocity(row).extend(bodies.spin[row] * radius);
+            let shift = (position - last.position).extend(wrap_angle(angle - last.angle) * radius);
+            let [speed, last_speed, moved] =
+                [velocity, last.velocity, shift].map(|it| it.truncate().length() + it.z.abs());
+            let fall = 0.5 * pushes[row].speed_per_step / dt * time * time;
+            let scale = if radius > 0.0 { radius.min(fall) } else { 0.1 * fall };
+            let calm = REST_DISTANCE * scale;
             let [slowing, rounding] = STOPPED_DISTANCE.map(|share| share * radius);
-            let stopped = if speed < 0.9 * last.speed { slowing } else { rounding };
-            let rest = match moved.max(0.5 * speed * time) {
+            let stopped = if speed < 0.9 * last_speed { slowing } else { rounding };
+            // A wedged body can chatter at a share of one step's fall, and go nowhere.
+            let is_fast = speed > 0.5 * pushes[row].speed_per_step;
+            let rest = match moved.max(if is_fast { 0.5 * speed * time } else { 0.0 }) {
                 _ if last.id != id || stays_awake(row) => Rest::Moving,
                 distance if distance <= stopped && (fall == 0.0 || distance <= calm) => Rest::Stopped,
                 distance if distance <= calm => Rest::Calm,
                 _ => Rest::Moving,
             };
-            self.sightings[id.index()] = Sighting { id, position, angle, speed, rest };
-            let gain = (speed - last.speed) * (speed + last.speed) - (rounding / time) * (rounding / time);
-            Verdict { rest: rest.min(last.rest), gain }
+            // Jitter goes nowhere near where its velocities at the two looks would lead.
+            let is_smooth = shift.distance(0.5 * (velocity + last.velocity) * time) < 0.5 * shift.length();
+            let beyond_rounding = moved - 4.0 * f32::EPSILON * position.abs().max_element();
+            let size = if fall > 0.0 { scale } else { radius };
+            let swing = last.swing.after(moved, velocity.dot(last.velocity) < 0.0);
+            let goes_on = is_smooth && beyond_rounding > 0.0 && !swing.is_within(calm);
+            let drift = if goes_on { beyond_rounding / size } else { 0.0 };
+            self.sightings[id.index()] = Sighting { id, position, angle, velocity, rest, drift, swing };
+            let gain = (speed - last_speed) * (speed + last_speed) - (rounding / time) * (rounding / time);
+            Verdict { rest: rest.min(last.rest), gain, drift: drift.max(last.drift) }
         };
         (0..store.awake).map(look_at).collect()
     }

@@ -2,31 +2,32 @@
 //!
 //! A hold pushes as they did when they fell asleep, and keeps the body still against a change of its
 //! load, as friction would. It slips as soon as that change is more than slight. So sleepers are
-//! never a wall, and take no momentum but what the ground would have taken through them.
+//! never a wall. They have a hold only while they stand firmly on the ground, so it takes no momentum but what
+//! the ground would have taken through them.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::context::{Context, Pass};
 use super::window::Window;
 use crate::math::Record;
-use crate::tuning::HOLD_LIMIT;
+use crate::tuning::{HOLD_PUSH, HOLD_WEIGHT};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hold {
     pub row: u32,
-    /// The linear and angular acceleration that the sleepers give. The first slice measures it.
-    pub baseline: Option<Vec3>,
-    /// Whether it could not keep the body still, at the end of the slice.
-    pub has_slipped: bool,
+    /// The force and the torque that the sleepers gave.
+    push: Vec3,
+    /// How far the body has moved and turned in the slice, all the same.
+    pub slip: Vec3,
     impulse: Vec3,
-    /// The impulse of the baseline in a substep, and how far from it the hold may go.
+    /// The velocity that the push gives in a substep, and how far from it the hold may go.
     center: Vec3,
     limit: Vec2,
 }
 
 impl Hold {
-    pub fn new(row: u32, baseline: Option<Vec3>) -> Self {
-        Self { row, baseline, ..Self::default() }
+    pub fn new(row: u32, push: Vec3) -> Self {
+        Self { row, push, ..Self::default() }
     }
 
     /// It must follow all other constraints on the body.
@@ -36,19 +37,19 @@ impl Hold {
             Pass::Prepare => {
                 let (weight, substep) = (2.0 * unpack(context.pushes[row].half_kick), context.slice.substep);
                 let balance = -weight - unpack(window.gains[index]);
-                self.center = *self.baseline.get_or_insert(balance / substep) * substep;
-                let limit = HOLD_LIMIT[0] * weight.xy().length() + HOLD_LIMIT[1] * self.center.xy().length();
-                let Record { inverse: inverse_mass, .. } = window.velocities[index];
-                let turn = context.bodies.radius[row] * window.shifts[index].inverse / inverse_mass;
+                let [inverse_mass, inverse_inertia] =
+                    [window.velocities[index].inverse, window.shifts[index].inverse];
+                self.center = self.push * Vec2::splat(inverse_mass).extend(inverse_inertia) * substep;
+                let limit = HOLD_WEIGHT * weight.xy().length() + HOLD_PUSH * self.center.xy().length();
+                let turn = context.bodies.radius[row] * inverse_inertia / inverse_mass;
                 self.limit = Vec2::new(limit, limit * turn);
                 self.impulse = self.within_limit(balance);
                 add(&mut window.gains[index], self.impulse);
             }
             Pass::Solve | Pass::Relax => {
-                let wanted = self.impulse - unpack(window.velocities[index]);
-                let impulse = self.within_limit(wanted);
+                let impulse = self.within_limit(self.impulse - unpack(window.velocities[index]));
                 add(&mut window.velocities[index], impulse - self.impulse);
-                (self.impulse, self.has_slipped) = (impulse, impulse != wanted);
+                (self.impulse, self.slip) = (impulse, unpack(window.shifts[index]));
             }
             _ => {}
         }

@@ -373,7 +373,9 @@ impl<'a> BodyMut<'a> {
             }
             _ => Inertia { moment: None, ..body.inertia },
         };
-        self.rebuild(Body { shape, inertia, ..body })
+        let (old, new) = (body.shape.clone(), shape.clone());
+        let is_kept = |part| old.geometry().zip(new.geometry()).is_some_and(|(a, b)| a.shares_part(b, part));
+        self.rebuild_parts(Body { shape, inertia, ..body }, |part| !is_kept(part))
     }
 
     /// Makes a particle one of another fluid, with the mass that goes with it.
@@ -422,7 +424,11 @@ impl<'a> BodyMut<'a> {
     #[doc(alias = "b2Body_Disable")]
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled != self.get().is_enabled() {
-            self.replace(enabled, |row| Row { traits: Traits { broken: false, ..row.traits }, ..row });
+            self.replace(
+                enabled,
+                |_| true,
+                |row| Row { traits: Traits { broken: false, ..row.traits }, ..row },
+            );
         }
     }
 
@@ -432,9 +438,14 @@ impl<'a> BodyMut<'a> {
     }
 
     pub(super) fn rebuild(&mut self, body: Body) -> Result<(), Error> {
+        self.rebuild_parts(body, |_| true)
+    }
+
+    /// The same, where only some of its parts differ in any way.
+    fn rebuild_parts(&mut self, body: Body, is_changed: impl Fn(usize) -> bool) -> Result<(), Error> {
         let new = body.to_row(self.world.time)?;
         self.world.store.check_room(&new, self.get().shape().part_count())?;
-        self.replace(self.get().is_enabled(), |old| Row {
+        self.replace(self.get().is_enabled(), is_changed, |old| Row {
             id: old.id,
             applied: if new.kind == BodyKind::Dynamic { old.applied } else { new.applied },
             expiry: old.expiry,
@@ -447,8 +458,13 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Takes the body out of its table, and puts a changed one into the table that suits that.
-    fn replace(&mut self, enabled: bool, change: impl FnOnce(Row) -> Row) {
-        self.world.disturb(self.id);
+    fn replace(
+        &mut self,
+        enabled: bool,
+        is_changed: impl Fn(usize) -> bool,
+        change: impl FnOnce(Row) -> Row,
+    ) {
+        self.world.disturb_parts(self.id, &is_changed);
         let row = self.world.store.take(self.world.store.place(self.id));
         let row =
             Row { last_row: NO_ROW, squeeze: Default::default(), tangle: Tangle::Unknown, ..change(row) };
@@ -456,7 +472,7 @@ impl<'a> BodyMut<'a> {
             self.world.forget_target(self.id);
         }
         self.world.store.put(row, enabled);
-        self.world.disturb(self.id);
+        self.world.disturb_parts(self.id, &is_changed);
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Table, usize)) -> Place {

@@ -107,12 +107,12 @@ impl World {
         // A rim is what the borders say it is, so that no body can go while one names it.
         let row_of =
             |id| self.store.find(id).ok().filter(|&place| self.store.is_awake(place)).map(|it| it.row);
-        let mut borders: Vec<_> = caches.rim.pairs().collect();
+        let mut borders: Vec<_> = caches.rim.touches().map(|touch| touch.bodies).collect();
         borders.iter().all(|&[id, _]| row_of(id).is_some_and(|row| row < awake)).then_some(())?;
         for island in &caches.islands {
             let members: FxHashSet<_> = island.members.iter().collect();
-            island.border.iter().all(|[member, _]| members.contains(member)).then_some(())?;
-            borders.extend(&island.border);
+            island.border.iter().all(|touch| members.contains(&touch.bodies[0])).then_some(())?;
+            borders.extend(island.border.iter().map(|touch| touch.bodies));
         }
         borders.sort_unstable();
         let is_mutual = |&[a, b]: &[BodyId; 2]| {
@@ -124,6 +124,7 @@ impl World {
                 .all(|row| self.pair_forces.involved() >> self.store.dynamic.species[row] & 1 == 0)
             && caches.last_rows.len() == rows
             && caches.reactions.len() == self.joints.reactions.len()
+            && caches.rim.is_valid()
             && caches.watch.is_valid();
         fits.then_some(())?;
         let (zone_of_rows, squeezes) = (column(caches.zone_of_rows, rows)?, column(caches.squeezes, rows)?);

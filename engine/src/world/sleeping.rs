@@ -3,19 +3,19 @@
 use glam::Vec2;
 
 use super::World;
-use crate::sleep::{Bonds, Island, Patches, Rest};
+use crate::sleep::{Bonds, Footing, Island, Patches, Rest, Touch};
 use crate::solver::resting_row;
 use crate::zones::Zone;
 
 impl World {
-    /// The islands of the current zone that have been at rest for so many steps of `dt`.
-    pub(super) fn islands_at_rest(&mut self, steps: u32, dt: f32) -> Vec<Island> {
+    /// The islands of the current zone that have been at rest for this `time`, in steps of `dt`.
+    pub(super) fn islands_at_rest(&mut self, time: f32, dt: f32) -> Vec<Island> {
         let is_as_solved = !self.store.rows_changed;
         if !(self.settings.sleeping && self.forces.are_steady() && is_as_solved) {
             return Vec::new();
         }
         let verdicts =
-            self.sleep.watch.look(&self.store, &self.forces.pushes, self.pair_forces.involved(), steps, dt);
+            self.sleep.watch.look(&self.store, &self.forces.pushes, self.pair_forces.involved(), time, dt);
         if verdicts.iter().all(|verdict| verdict.rest == Rest::Moving) {
             return Vec::new();
         }
@@ -41,23 +41,29 @@ impl World {
         for (&id, row) in ids[..store.awake].iter().zip(0..) {
             island_of(row).into_iter().for_each(|island| islands[island].members.push(id));
         }
-        for [a, b] in
-            bonds.pairs().filter(|&[a, b]| island_of(a) != island_of(b)).flat_map(|[a, b]| [[a, b], [b, a]])
-        {
-            island_of(a)
-                .into_iter()
-                .for_each(|it| islands[it].border.push([a, b].map(|row| ids[row as usize])));
-        }
         for past in solver.touched() {
             let places = past.bodies.into_iter().map(|id| store.place(id)).filter(|&it| store.is_awake(it));
             if let Some(island) = { places }.find_map(|place| island_of(place.row as u32)) {
                 islands[island].contacts.extend(self.contact(&past));
             }
         }
+        let cut = bonds.pairs().filter(|&[a, b]| island_of(a) != island_of(b));
+        for touch in Touch::all(cut, &islands, store, self.settings.wrap()) {
+            for touch in [touch, touch.reversed()] {
+                let island = island_of(store.place(touch.bodies[0]).row as u32);
+                island.into_iter().for_each(|island| islands[island].border.push(touch));
+            }
+        }
+        for island in &mut islands {
+            island.footing = Footing::of(island, store, |row| self.forces.pushes[row].speed_per_step / dt);
+        }
         islands
     }
 
     pub(super) fn put_to_sleep(&mut self, mut islands: Vec<Island>) {
+        if !islands.is_empty() {
+            self.sleep.keep_footed(&mut islands, &self.store);
+        }
         if islands.is_empty() {
             return;
         }
@@ -68,13 +74,13 @@ impl World {
                 bodies.set_velocity(row, Vec2::ZERO);
                 bodies.zone.set(row, 0);
                 (bodies.spin[row], bodies.last_row[row]) = (0.0, resting_row(id));
-                border.extend(self.sleep.rim.remove(id).into_iter().map(|sleeper| [id, sleeper]));
+                border.extend(self.sleep.rim.remove(id));
                 self.index.note_sleep_change(id);
             }
         }
-        for &[member, other] in islands.iter().flat_map(|island| &island.border) {
-            if self.store.is_awake(self.store.place(other)) {
-                self.sleep.rim.add(other, member);
+        for touch in islands.iter().flat_map(|island| &island.border) {
+            if self.store.is_awake(self.store.place(touch.bodies[1])) {
+                self.sleep.rim.add(touch.reversed());
             }
         }
         self.sleep.adopt(islands, &self.store);

@@ -79,7 +79,7 @@ impl World {
         self.timed(Stage::Broad, |world| world.arrange_zones(dt));
         self.timed(Stage::Events, |world| world.watch_sensors(dt));
         let departures = Departures::of(&self.store.obstacles, &self.obstacles.kinematic_rows);
-        let (rest_steps, mut sleepers, mut efforts) = (self.sleep.watch.tick(), Vec::new(), Vec::new());
+        let (rest_time, mut sleepers, mut efforts) = (self.sleep.watch.tick(dt), Vec::new(), Vec::new());
         self.fluid.pace.slices = 0;
         for zone in 0..self.zones.all.len() {
             self.zones.current = zone;
@@ -91,12 +91,12 @@ impl World {
             efforts.push(Effort { bodies: self.store.awake, slices, substeps, has_fluid });
             self.timed(Stage::Events, |world| {
                 world.sum_up_zone(&budget);
-                sleepers.extend(rest_steps.into_iter().flat_map(|steps| world.islands_at_rest(steps, dt)));
+                sleepers.extend(rest_time.into_iter().flat_map(|time| world.islands_at_rest(time, dt)));
                 world.unfocus(focus);
             });
         }
         self.zones.current = 0;
-        if rest_steps.is_some() {
+        if rest_time.is_some() {
             self.store.dynamic.compact();
             self.store.obstacles.compact();
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::bodies::{BodyId, Home};
-use crate::sleep::Island;
+use crate::sleep::{Island, Touch};
 use crate::solver::resting_slot;
 use crate::tuning::SKIN;
 use crate::zones::Stride;
@@ -19,6 +19,12 @@ impl World {
     /// Wakes what a change to this body could move. Call it before the change and after.
     #[inline]
     pub(crate) fn disturb(&mut self, id: BodyId) {
+        self.disturb_parts(id, |_| true);
+    }
+
+    /// The same for a change to only some parts of an obstacle, given by their indices.
+    #[inline]
+    pub(super) fn disturb_parts(&mut self, id: BodyId, is_changed: impl Fn(usize) -> bool) {
         self.index.note_change(id);
         self.wake_body(id);
         self.joints.note_edit_of(id, &self.store);
@@ -26,9 +32,9 @@ impl World {
             return;
         }
         if self.store.place(id).home == Home::Dynamic {
-            self.wake_sleepers(self.sleep.rim.sleepers_of(id).to_vec());
+            self.wake_islands(self.islands_of(self.sleep.rim.sleepers_of(id)));
         } else {
-            self.wake_around(id);
+            self.wake_around(id, is_changed);
         }
     }
 
@@ -37,12 +43,12 @@ impl World {
     pub(crate) fn wake_body(&mut self, id: BodyId) {
         self.sleep.watch.forget(id);
         if !self.sleep.islands.is_empty() && self.store.is_asleep(self.store.place(id)) {
-            self.wake_sleepers(vec![id]);
+            self.wake_islands(self.islands_of([id]));
         }
     }
 
-    /// Wakes what rests on an obstacle, or hangs from it.
-    fn wake_around(&mut self, id: BodyId) {
+    /// Wakes what rests on some parts of an obstacle, or hangs from it.
+    fn wake_around(&mut self, id: BodyId, is_changed: impl Fn(usize) -> bool) {
         let (place, joined) =
             (self.store.place(id), self.joints.of(id).filter_map(|joint| self.joints.arena.get(joint.0)));
         let joined: Vec<BodyId> = joined.flat_map(|attached| attached.bodies()).collect();
@@ -52,6 +58,7 @@ impl World {
             if table.traits[row].sensor { 0 } else { table.part_count(row) },
         );
         let areas = (0..parts)
+            .filter(|&index| is_changed(index))
             .map(|index| table.part(row, index, pose))
             .map(|part| part.bounds().grown(SKIN * part.thickness));
         let keys: Vec<u32> =
@@ -67,9 +74,9 @@ impl World {
         }
         let wrap = self.settings.wrap();
         self.wake_islands(self.sleep.islands_approached(&self.store, &self.obstacles, wrap, dt));
-        // Each round makes a new rim, further out.
+        // Each round makes a new rim, further out. Nothing has touched these yet, so their time at rest still counts.
         while let sleepers = self.sleep.rim.disturbed(&self.store, wrap, step)
-            && self.wake_sleepers(sleepers)
+            && !self.restore_islands(self.islands_of(sleepers)).is_empty()
         {}
     }
 
@@ -79,11 +86,8 @@ impl World {
         self.restore_islands(self.sleep.islands_within_reach(&self.store, stride));
     }
 
-    /// Returns whether any was asleep.
-    fn wake_sleepers(&mut self, sleepers: Vec<BodyId>) -> bool {
-        let before = self.store.awake;
-        self.wake_islands(sleepers.into_iter().map(|id| self.sleep.island_of(id)).collect());
-        self.store.awake > before
+    fn islands_of(&self, sleepers: impl IntoIterator<Item = BodyId>) -> Vec<u32> {
+        sleepers.into_iter().map(|id| self.sleep.island_of(id)).collect()
     }
 
     /// Their members must prove again that they are at rest.
@@ -91,23 +95,24 @@ impl World {
         self.restore_islands(keys).into_iter().for_each(|id| self.sleep.watch.forget(id));
     }
 
-    /// Puts islands back among the awake rows. Returns their members.
+    /// Puts islands back among the awake rows, and those that lose their footing with them. Returns their members.
     fn restore_islands(&mut self, keys: Vec<u32>) -> Vec<BodyId> {
         let islands: Vec<Island> = keys.iter().filter_map(|key| self.sleep.islands.remove(key)).collect();
         if islands.is_empty() {
             return Vec::new();
         }
         let neighbours =
-            islands.iter().flat_map(|island| &island.border).map(|pair| self.store.place(pair[1]));
+            islands.iter().flat_map(|island| &island.border).map(|touch| self.store.place(touch.bodies[1]));
         let zone = { neighbours }
             .find(|&it| self.store.is_awake(it))
             .map_or(0, |it| self.store.dynamic.zone[it.row]);
-        let members: Vec<BodyId> = islands.iter().flat_map(|island| &island.members).copied().collect();
+        let mut members: Vec<BodyId> = islands.iter().flat_map(|island| &island.members).copied().collect();
         for row in self.store.wake_all(members.iter().copied()) {
             self.store.dynamic.zone.set(row, zone);
         }
         members.iter().for_each(|&id| self.index.note_sleep_change(id));
         islands.into_iter().for_each(|island| self.hand_back(island, zone));
+        members.extend(self.restore_islands(self.sleep.unfooted(&self.store)));
         members
     }
 
@@ -115,8 +120,8 @@ impl World {
     fn hand_back(&mut self, island: Island, zone: u8) {
         let Self { store, sleep, zones, .. } = self;
         let sleeps = |id: &BodyId| store.find(*id).is_ok_and(|place| store.is_asleep(place));
-        for [member, other] in island.border {
-            if sleeps(&other) { sleep.rim.add(member, other) } else { sleep.rim.release(other, member) }
+        for touch @ Touch { bodies: [member, other], .. } in island.border {
+            if sleeps(&other) { sleep.rim.add(touch) } else { sleep.rim.release(other, member) }
         }
         for contact in island.contacts.into_iter().filter(|_| !sleep.rim.is_empty()).collect::<Vec<_>>() {
             if let Some(key) = contact.bodies.into_iter().find(sleeps).map(|id| sleep.island_of(id)) {

@@ -28,6 +28,9 @@ mod rolling;
 mod shapes;
 mod size_and_speed;
 mod sleep;
+mod sleep_against_waking;
+mod sleep_outcomes;
+mod strength;
 mod stress;
 mod swings;
 mod tangles;
@@ -159,6 +162,13 @@ fn assert_within_percent(actual: f32, expected: f32, percent: f32) {
 #[track_caller]
 fn assert_below(actual: f32, limit: f32) {
     assert!(actual < limit, "{actual} is not below {limit}");
+}
+
+/// The seeds that a variable of the environment names, as in `3..9`, or else the `usual` ones.
+fn seeds(variable: &str, usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var(variable) else { return usual };
+    let (first, end) = range.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {

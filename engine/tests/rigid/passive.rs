@@ -86,10 +86,10 @@ fn gains(mut world: World) -> [f32; 2] {
 
 #[test]
 fn passive_scenes_gain_no_energy() {
-    let seeds = std::env::var("PASSIVE_SEEDS").unwrap_or("0..48".into());
-    let (first, end) = seeds.split_once("..").unwrap();
-    let seeds = (first.parse().unwrap()..end.parse::<u64>().unwrap()).into_par_iter();
-    let all: Vec<_> = seeds.map(|seed| (seed, gains(passive_scene(seed)))).collect();
+    let all: Vec<_> = seeds("PASSIVE_SEEDS", 0..48)
+        .into_par_iter()
+        .map(|seed| (seed, gains(passive_scene(seed))))
+        .collect();
     let worst = [0, 1].map(|kind| all.iter().map(|it| it.1[kind]).fold(0.0, f32::max));
     println!("at worst, energy passes its start by {} and jumps by {}", worst[0], worst[1]);
     let faults: Vec<_> = all.into_iter().filter(|&(_, [past, jump])| !(past < 0.01 && jump < 0.1)).collect();

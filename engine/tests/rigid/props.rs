@@ -15,16 +15,50 @@ pub fn open_bin(world: &mut World, left: f32, width: f32, height: f32) {
 
 /// Balls of radius 0.08 to 0.1 and density 1, in a bin of their own that starts at the origin.
 pub fn grain_pile(world: &mut World, [columns, rows]: [usize; 2]) -> Vec<BodyId> {
-    const PITCH: f32 = 0.205;
     open_bin(world, 0.0, PITCH * columns as f32, PITCH * rows as f32 + 30.0);
+    grains(world, [columns, rows], Shape::ball)
+}
+
+/// The distance between [`grains`].
+pub const PITCH: f32 = 0.205;
+
+/// Bodies with a half width of 0.08 to 0.1, in a block that starts at the origin.
+pub fn grains(world: &mut World, [columns, rows]: [usize; 2], shape: fn(f32) -> Shape) -> Vec<BodyId> {
     let mut random = Rng::with_seed(5);
     let grain = |index: usize| {
         let radius = 0.08 + 0.02 * random.f32();
         let site = (Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * PITCH;
         let leeway = (2.0 * random.f32() - 1.0) * (0.102 - radius);
-        Body::dynamic(Shape::ball(radius)).position(site + Vec2::X * leeway)
+        Body::dynamic(shape(radius)).position(site + Vec2::X * leeway)
     };
     world.spawn_all((0..columns * rows).map(grain)).unwrap()
+}
+
+pub fn square(half: f32) -> Shape {
+    Shape::rect(2.0 * half, 2.0 * half)
+}
+
+/// Damps the turning of all bodies, or a ball could roll and a bridge swing for minutes.
+pub fn damp(world: &mut World) {
+    for id in world.columns().id.to_vec() {
+        world.body_mut(id).unwrap().set_angular_damping(2.0).unwrap();
+    }
+}
+
+/// Runs until all sleeps. Returns how long that took, or the `limit`.
+pub fn time_to_sleep(world: &mut World, limit: f32) -> f32 {
+    let steps = (0..(limit / DT).round() as usize)
+        .take_while(|_| world.step(DT).is_ok() && world.columns().awake > 0);
+    steps.count() as f32 * DT
+}
+
+/// A loaded tray whose floor is from 0 to its width, and 0.4 thick below zero.
+pub fn tray(world: &mut World, size: [usize; 2], shape: fn(f32) -> Shape) -> (BodyId, f32) {
+    let (width, height) = (PITCH * size[0] as f32, PITCH * size[1] as f32 + 1.0);
+    let wall = |x: f32| Shape::rect(0.4, height).placed([x, 0.5 * height], 0.0);
+    let floor = Shape::rect(width + 0.8, 0.4).placed([0.5 * width, -0.2], 0.0);
+    grains(world, size, shape);
+    (world.add(Body::dynamic(Shape::compound([floor, wall(-0.2), wall(width + 0.2)])).friction(0.8)), width)
 }
 
 /// A column of cubes that stands on `foot`. Masses run from the bottom up.
