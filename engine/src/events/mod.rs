@@ -40,7 +40,7 @@ pub struct Hit {
     pub impulse: f32,
 }
 
-/// A joint that passed its breaking force or torque, and was removed.
+/// A joint that was loaded to its strength, and was removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BrokenJoint {
@@ -48,6 +48,13 @@ pub struct BrokenJoint {
     pub joint: JointId,
     /// Its first body, and its second unless it was pinned.
     pub bodies: (BodyId, Option<BodyId>),
+    /// Where it broke: its first anchor, in the world.
+    pub point: Vec2,
+    /// The force on the first body that it broke under, as a mean over about one step. Times the step's length,
+    /// that is the impulse of a blow.
+    pub force: Vec2,
+    /// The torque on the first body about its anchor, likewise.
+    pub torque: f32,
 }
 
 /// A body entered a sensor, or left it.

@@ -31,6 +31,16 @@ impl JointKind {
     pub const fn is_link(self) -> bool {
         matches!(self, Self::Spring | Self::Distance | Self::Rope)
     }
+
+    /// Whether it has an [axis](field@Joint::axis).
+    pub const fn has_axis(self) -> bool {
+        matches!(self, Self::Prismatic | Self::Wheel)
+    }
+
+    /// Whether it has a [reference angle](Joint::reference_angle).
+    pub(crate) const fn has_angle(self) -> bool {
+        matches!(self, Self::Revolute | Self::Prismatic | Self::Weld | Self::Wheel)
+    }
 }
 
 /// Where a joint holds a body.
@@ -53,7 +63,8 @@ impl Anchor {
 
 /// How hard a spring pulls.
 ///
-/// A spring too stiff for the substeps is softened to what they can follow, so none blows up.
+/// A step takes the substeps that its springs need. One that would need more than
+/// [`max_substeps`](crate::Settings::max_substeps) is softened to that, and the step reports a shortfall.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Stiffness {
@@ -137,7 +148,8 @@ pub struct Joint {
     pub anchors: [Anchor; 2],
     /// The length of a spring at rest, a distance joint or a rope. If `None`, as it is when made.
     pub length: Option<f32>,
-    /// The angle between the bodies that counts as zero. If `None`, as it is when made.
+    /// The angle between the bodies that counts as zero, for a revolute, prismatic, weld or wheel joint.
+    /// If `None`, as it is when made.
     pub reference_angle: Option<f32>,
     /// The direction of a prismatic or wheel joint's travel, in the second body's coordinates.
     pub axis: Vec2,
@@ -157,10 +169,13 @@ pub struct Joint {
     pub max_force: Option<f32>,
     /// Whether the two bodies collide. By default they do for springs and ropes only.
     pub collide: bool,
-    /// The force above which the joint breaks.
+    /// The force above which the joint breaks, as a mean over about one step. It passes on no more.
     pub break_force: Option<f32>,
-    /// The torque above which the joint breaks.
+    /// The torque above which the joint breaks, likewise.
     pub break_torque: Option<f32>,
+    /// The impulse of a blow that breaks the joint, whatever the length of a step. A steady force counts
+    /// with what it gives in one step.
+    pub break_impulse: Option<f32>,
 }
 
 impl Joint {
@@ -181,6 +196,7 @@ impl Joint {
             collide: matches!(kind, JointKind::Spring | JointKind::Rope),
             break_force: None,
             break_torque: None,
+            break_impulse: None,
         }
     }
 
@@ -293,6 +309,11 @@ impl Joint {
         Self { break_torque: Some(torque), ..self }
     }
 
+    /// With a [`break_impulse`](field@Self::break_impulse).
+    pub const fn break_impulse(self, impulse: f32) -> Self {
+        Self { break_impulse: Some(impulse), ..self }
+    }
+
     /// Says why a world would refuse this joint, if it would.
     ///
     /// # Errors
@@ -308,6 +329,7 @@ impl Joint {
         given("max force", self.max_force)?;
         given("break force", self.break_force)?;
         given("break torque", self.break_torque)?;
+        given("break impulse", self.break_impulse)?;
         check::finite("reference angle", self.reference_angle.unwrap_or(0.0))?;
         check::finite("motor speed", self.motor.map_or(0.0, |motor| motor.speed))?;
         check::positive("the length of the axis", self.axis.length())?;
@@ -321,6 +343,10 @@ impl Joint {
             check::that(in_range, "a revolute joint's limit", limit, "within ±π")?;
         }
         check::that(lower <= upper, "the lower limit", lower, "at most the upper")
+    }
+
+    pub(crate) fn can_break(&self) -> bool {
+        self.break_force.or(self.break_torque).or(self.break_impulse).is_some()
     }
 
     /// The least and the most of its length, angle or travel. Either may be infinite.
@@ -344,6 +370,11 @@ impl Joint {
             ),
             (sprung && is(&[Distance, Rope, Weld]), "a rope, distance or weld joint has no stiffness"),
             (!sprung && is(&[Spring, Grab]), "a spring or a grab needs a stiffness"),
+            (self.axis != Vec2::X && !self.kind.has_axis(), "only prismatic and wheel joints have an axis"),
+            (
+                self.reference_angle.is_some() && !self.kind.has_angle(),
+                "only revolute, prismatic, weld and wheel joints have a reference angle",
+            ),
             (self.pull_only && !is(&[Spring]), "only a spring can be pull-only"),
             (self.max_stretch.is_some() && !is(&[Spring]), "only a spring has a max stretch"),
             (

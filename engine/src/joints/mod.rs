@@ -11,7 +11,7 @@ pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
 
 use crate::bodies::{BodyId, Home, Stale, Store};
 use crate::handle::{Arena, handle};
-use crate::tuning::MAX_MECHANISM_WIDTH;
+use crate::tuning::{HEAVY_STRAIN, MAX_MECHANISM_WIDTH};
 
 handle! {
     /// Names a joint of a [`World`](crate::World).
@@ -45,6 +45,8 @@ pub(crate) struct Reaction {
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,
+    /// If it can break: the sizes of its force and its torque, as means over about one step.
+    pub loads: [f32; 2],
     /// How stiff it was in lanes, and the most that it may be next. They are zero if it is new to lanes.
     pub stiffness: [f32; 2],
     /// Whether the pace knows how fast it turns. It does not if it is new, or a body of it has been edited.
@@ -58,6 +60,12 @@ pub(crate) struct Reaction {
 }
 
 impl Reaction {
+    /// A joint that can break starts in the direct solve. In lanes its load would first fall, and to catch that
+    /// could break it.
+    pub fn of_new(joint: &Joint) -> Self {
+        Self { strain: if joint.can_break() { HEAVY_STRAIN } else { 0.0 }, ..Self::default() }
+    }
+
     /// Whether it should start a search for a mechanism.
     fn is_strained(&self) -> bool {
         self.strain >= 1.0 && !self.is_in_mesh
@@ -85,7 +93,7 @@ impl Joints {
     pub fn insert(&mut self, attached: Attached, store: &mut Store) -> JointId {
         let id = JointId(self.arena.insert(attached.clone()));
         self.reactions.resize(self.arena.values.len(), Reaction::default());
-        self.set_reaction(id.index(), Reaction::default());
+        self.set_reaction(id.index(), Reaction::of_new(&attached.joint));
         self.register(id, &attached, store);
         id
     }

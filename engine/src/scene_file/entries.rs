@@ -122,7 +122,7 @@ keys! {
         length: f32, reference_angle: f32, axis: Pair,
         stiffness: f32, damping: f32, frequency: f32, damping_ratio: f32,
         pull_only: bool, max_stretch: f32, limits: Pair, motor: MotorKeys, max_force: f32, collide: bool,
-        break_force: f32, break_torque: f32,
+        break_force: f32, break_torque: f32, break_impulse: f32,
     }
     MotorKeys { speed: f32, strength: f32, forward: String, backward: String, brake: bool }
     FieldKeys {

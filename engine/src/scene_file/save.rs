@@ -14,8 +14,8 @@ use crate::error::check;
 use crate::settings::Accuracy;
 use crate::soft::{Spawned, Tether};
 use crate::{
-    BodyId, BodyRef, Bounds, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointKind, JointRef,
-    Material, PairLaw, Sink, Stiffness, Vec2, World,
+    BodyId, BodyRef, Bounds, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointRef, Material,
+    PairLaw, Sink, Stiffness, Vec2, World,
 };
 
 /// Fewer bodies of a sort than this are clearer one by one.
@@ -226,7 +226,6 @@ fn crowd(world: &World, ids: &[BodyId]) -> CrowdKeys {
 
 fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys {
     let (joint, (first, second)) = (attached.joint(), attached.bodies());
-    let slides = matches!(joint.kind, JointKind::Prismatic | JointKind::Wheel);
     let sprung = match joint.stiffness {
         None => JointKeys::default(),
         Some(Stiffness::Constant { stiffness, damping }) => {
@@ -243,8 +242,8 @@ fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys 
         bodies: Some(std::iter::once(first).chain(second).map(|id| names[&id].clone()).collect()),
         anchors: Some(corners(joint.anchors.map(|anchor| anchor.point()))),
         length: joint.length,
-        reference_angle: joint.reference_angle.filter(|_| !joint.kind.is_link()),
-        axis: slides.then(|| joint.axis.into()),
+        reference_angle: joint.reference_angle,
+        axis: joint.kind.has_axis().then(|| joint.axis.into()),
         pull_only: unless(joint.pull_only, false),
         max_stretch: joint.max_stretch,
         limits: joint.limits.map(Pair),
@@ -253,6 +252,7 @@ fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys 
         collide: unless(joint.collide, Joint::new(joint.kind).collide),
         break_force: joint.break_force,
         break_torque: joint.break_torque,
+        break_impulse: joint.break_impulse,
         ..sprung
     }
 }

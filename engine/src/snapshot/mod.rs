@@ -19,6 +19,7 @@ mod sections;
 mod space;
 mod state;
 mod stored;
+mod strengths;
 mod surfaces;
 
 use std::io::Read;
@@ -36,6 +37,7 @@ use past::Past;
 use sections::{Sections, Tag};
 use space::Space;
 use state::State;
+use strengths::Strengths;
 use surfaces::Surfaces;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
@@ -51,6 +53,7 @@ const FLUID: Tag = *b"FLUI";
 const SURFACES: Tag = *b"SURF";
 const SPACE: Tag = *b"SPAC";
 const PAST: Tag = *b"PAST";
+const STRENGTHS: Tag = *b"STRG";
 const CACHES: Tag = *b"memo";
 
 /// Why a snapshot could not be restored or saved.
@@ -128,6 +131,7 @@ impl World {
         let bytes = sections::write_some(bytes, SPACE, Space::of(self));
         let bytes = sections::write_some(bytes, PAST, Past::of(self));
         let bytes = sections::write_some(bytes, COHESIONS, Cohesions::of(self));
+        let bytes = sections::write_some(bytes, STRENGTHS, Strengths::of(self));
         let bytes = sections::write_some(bytes, GROUPS, Groups::of(self));
         let bytes = sections::write_some(bytes, FLUID, FluidSettings::of(self));
         let bytes = sections::write_some(bytes, SPECIES, Species::of(self));
@@ -158,7 +162,7 @@ impl World {
         }
         let sections = Sections::split(
             contents,
-            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE, PAST],
+            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE, PAST, STRENGTHS],
         )?;
         let mut state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
         let mut surfaces: Surfaces = sections.read(SURFACES)?.unwrap_or_default();
@@ -169,6 +173,7 @@ impl World {
         sections.read::<Past>(PAST)?.map_or(Ok(()), |past| past.restore(&mut world))?;
         sections.read::<Pace>(PACE)?.map_or(Ok(()), |pace| pace.restore(&mut world))?;
         sections.read::<Groups>(GROUPS)?.map_or(Ok(()), |groups| groups.restore(&mut world))?;
+        sections.read::<Strengths>(STRENGTHS)?.map_or(Ok(()), |it| it.restore(&mut world))?;
         sections.read::<Cohesions>(COHESIONS)?.map_or(Ok(()), |it| it.restore(&mut world))?;
         sections.read::<Species>(SPECIES)?.map_or(Ok(()), |species| species.restore(&mut world))?;
         sections.read::<PairForces>(PAIR_FORCES)?.map_or(Ok(()), |forces| forces.restore(&mut world))?;

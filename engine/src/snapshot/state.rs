@@ -146,17 +146,28 @@ fn restore_target(
     Ok(())
 }
 
-fn restore_joints(world: &mut World, arena: Arena<Attached>) -> Result<(), SnapshotError> {
+fn restore_joints(world: &mut World, mut arena: Arena<Attached>) -> Result<(), SnapshotError> {
+    // Snapshots may hold an axis or an angle for a kind that has no use for it.
+    for (_, Attached { joint, .. }) in arena.iter_mut() {
+        joint.axis = if joint.kind.has_axis() { joint.axis } else { glam::Vec2::X };
+        joint.reference_angle = joint.reference_angle.filter(|_| joint.kind.has_angle());
+    }
     for (handle, attached) in arena.iter() {
         let Attached { first, second, joint } = attached;
         joint.validate()?;
         attached.bodies().try_for_each(|id| world.store.find(id).map(drop))?;
         require(Some(*first) != *second, "a body is joined to itself")?;
-        let rest = if joint.kind.is_link() { joint.length } else { joint.reference_angle };
-        require(rest.is_some(), "a joint lacks its length or its angle")?;
+        let has = [joint.length, joint.reference_angle].map(|it| it.is_some());
+        require(
+            has == [joint.kind.is_link(), joint.kind.has_angle()],
+            "a joint lacks its length or its angle",
+        )?;
         world.joints.register(JointId(handle), attached, &mut world.store);
     }
     world.joints.reactions = vec![Reaction::default(); arena.values.len()];
+    for (handle, attached) in arena.iter() {
+        world.joints.set_reaction(JointId(handle).index(), Reaction::of_new(&attached.joint));
+    }
     world.joints.arena = arena;
     Ok(())
 }

@@ -42,7 +42,8 @@ structs! {
         kind: JointKind, anchors: [LocalAnchor; 2], length: Option<f32>, reference_angle: Option<f32>,
         axis: Vec2, stiffness: Option<Stiffness>, pull_only: bool, max_stretch: Option<f32>,
         limits: Option<[f32; 2]>, motor: Option<Motor>, max_force: Option<f32>, collide: bool,
-        break_force: Option<f32>, break_torque: Option<f32>,
+        break_force: Option<f32>, break_torque: Option<f32>;
+        break_impulse = None
     }
     Attached = crate::joints::Attached { first: BodyId, second: Option<BodyId>, joint: Joint }
     Field = crate::Field {

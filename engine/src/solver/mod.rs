@@ -37,7 +37,7 @@ use rayon::prelude::*;
 
 pub use context::{Context, Press};
 pub use holds::Hold;
-pub use joints::need_of_edited_joints;
+pub use joints::{Broken, need_of_edited_joints};
 pub use ledger::{Name, Past};
 pub use report::Solved;
 pub use saved::{Saved, resting_row, resting_slot};
@@ -95,7 +95,7 @@ impl Solver {
         let mut report = Report::new(joints, slice, tolerance);
         self.groups.iter().for_each(|group| group.joints.report(&mut report));
         self.direct.iter().for_each(|direct| direct.report(&mut report));
-        report.broken.sort_unstable();
+        report.broken.sort_unstable_by_key(|it| it.slot);
         report
     }
 

@@ -51,7 +51,7 @@ impl World {
         if joint.kind.is_link() {
             let [from, to] = anchor_points(joint, bodies);
             joint.length.get_or_insert(self.settings.wrap().shortest(to - from).length());
-        } else {
+        } else if joint.kind.has_angle() {
             joint.reference_angle.get_or_insert(angle_between(bodies));
         }
         joint.validate().map(|()| attached)
@@ -100,7 +100,10 @@ impl World {
             self.joints.register(id, &new, &mut self.store);
         }
         if new.joint.kind != old.joint.kind {
-            self.joints.set_reaction(id.index(), Reaction::default());
+            self.joints.set_reaction(id.index(), Reaction::of_new(&new.joint));
+        } else if !old.joint.can_break() {
+            let reaction = &mut self.joints.reactions[id.index()];
+            reaction.loads = [reaction.force.length(), reaction.torque.abs()];
         }
         for place in new.bodies().map(|body| self.store.place(body)).collect::<Vec<_>>() {
             if place.home == Home::Dynamic {
@@ -175,7 +178,8 @@ impl<'a> JointRef<'a> {
         wrap_angle(angle_between(self.ends()) - self.joint().reference_angle.unwrap_or(0.0))
     }
 
-    /// How far the first anchor is from the second, along the joint's axis.
+    /// How far the first anchor is from the second, along the joint's axis. For a joint with none, along
+    /// the second body's x.
     pub fn travel(&self) -> f32 {
         let ([first, second], axis) = (self.anchors(), self.joint().axis.normalize());
         self.world

@@ -9,7 +9,7 @@ use crate::joints::JointId;
 use crate::narrow::Inputs;
 use crate::pace::{Budget, Cut, Need, Review, Slice, Typical, stiffness, tangles};
 use crate::soft::Surroundings;
-use crate::solver::{Context, Motions, Press, need_of_edited_joints};
+use crate::solver::{Broken, Context, Motions, Press, need_of_edited_joints};
 use crate::stats::Stage;
 use crate::tuning::{CRUSHED, DEEP_OVERLAP, JOINT_TURN};
 use crate::zones::Zone;
@@ -239,12 +239,12 @@ impl World {
             (self.zones.current_mut(), self.settings.accuracy.tolerance);
         let report = solver.report_joints(&mut self.joints, slice, tolerance);
         pace.joint_turning = report.turning;
-        for slot in report.broken {
+        for Broken { slot, force, torque } in report.broken {
             let joint = JointId(self.joints.arena.slots.handle(slot as usize));
-            let broken = self
-                .detach(joint)
-                .map(|attached| BrokenJoint { joint, bodies: (attached.first, attached.second) });
-            self.events.broken.extend(broken);
+            if let Ok((bodies, [point, _])) = self.joint(joint).map(|it| (it.bodies(), it.anchors())) {
+                self.events.broken.push(BrokenJoint { joint, bodies, point, force, torque });
+                self.detach(joint);
+            }
         }
     }
 }

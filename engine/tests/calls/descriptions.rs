@@ -104,6 +104,7 @@ impl Monkey {
             2 => joint.break_force(self.size()),
             3 => joint.break_torque(self.size()),
             4 => joint.stiffness(stiffness),
+            5 => joint.break_impulse(self.size()),
             _ => joint.collide(self.flag()),
         }
     }

@@ -23,7 +23,7 @@ impl Loader {
         if joint.kind == JointKind::Grab {
             joint.stiffness = joint.stiffness.or(Joint::grab(Vec2::ZERO, 0.0).stiffness);
         }
-        if keys.axis.is_some() && !matches!(joint.kind, JointKind::Prismatic | JointKind::Wheel) {
+        if keys.axis.is_some() && !joint.kind.has_axis() {
             return Err(Fault::at_key("axis", "only prismatic and wheel joints have an axis"));
         }
         if keys.reference_angle.is_some() && joint.kind.is_link() {
@@ -39,12 +39,14 @@ impl Loader {
         set(&mut joint.collide, keys.collide);
         let joint = Joint {
             length: keys.length,
-            reference_angle: keys.reference_angle,
+            // Saved files have one for a grab, though it holds no angle.
+            reference_angle: keys.reference_angle.filter(|_| joint.kind.has_angle()),
             max_stretch: keys.max_stretch,
             limits: keys.limits.map(|Pair(limits)| limits),
             max_force: keys.max_force,
             break_force: keys.break_force,
             break_torque: keys.break_torque,
+            break_impulse: keys.break_impulse,
             ..joint
         };
         let id = match second {

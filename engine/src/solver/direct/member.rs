@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::system::{Equation, Node, UNBOUNDED};
 use crate::math::Lanes;
+use crate::pace::Slice;
 use crate::solver::joints::{Applied, Block};
 
 /// What a pass reads of a block in lanes, and the impulses that it finds, for each freedom.
@@ -53,6 +54,8 @@ pub struct Member {
     pub load: f64,
     /// What they add to the brakes of its turn and its swing.
     pub dampers: [f64; 2],
+    /// Whether its strength has fixed its impulses in this pass.
+    gives_way: bool,
     /// Its first equation, and the freedom and the role of each.
     first: usize,
     roles: Vec<(usize, Role)>,
@@ -97,6 +100,10 @@ impl Member {
         let foresees = is_anew && self.dampers == [0.0; 2];
         self.first = equations.len();
         self.roles.clear();
+        self.gives_way = false;
+        if block.breaking.as_ref().is_some_and(|it| it.cause_of(lane).is_some()) {
+            return;
+        }
         for (index, freedom) in block.freedoms.iter().enumerate() {
             let (speed, direction) =
                 (at(&readings.speeds[index]), freedom.axis.direction.lane(lane).as_dvec2());
@@ -188,10 +195,44 @@ impl Member {
             .for_each(|lanes| lanes.as_mut_array()[self.lane] = 0.0);
     }
 
-    pub fn store_impulses(&self, block: &mut Block, readings: &mut Readings, equations: &[Equation]) {
-        let (mut added, mut limit, mut motor) = ([0.0; 3], 0.0, 0.0);
-        for (&(freedom, role), equation) in self.roles.iter().zip(&equations[self.first..]) {
+    /// What the last solve has added to the impulse of each freedom.
+    fn added(&self, equations: &[Equation]) -> [f64; 3] {
+        let mut added = [0.0; 3];
+        for (&(freedom, _), equation) in self.roles.iter().zip(&equations[self.first..]) {
             added[freedom] += equation.impulse - equation.given;
+        }
+        added
+    }
+
+    /// The share of that which its strength allows, if it is not all.
+    pub fn bearable(
+        &self,
+        block: &Block,
+        equations: &[Equation],
+        is_anew: bool,
+        slice: &Slice,
+    ) -> Option<f32> {
+        let breaking = block.breaking.as_ref().filter(|_| !self.gives_way && !self.roles.is_empty())?;
+        let (given, mut wanted) =
+            (if is_anew { Applied::default() } else { block.applied }, Applied::default());
+        for (freedom, impulse) in block.freedoms.iter().zip(self.added(equations)) {
+            wanted.add(&freedom.axis, Lanes::splat(impulse as f32));
+        }
+        let shares = breaking.bearable(block.wrench(&given), block.wrench(&wanted), slice);
+        Some(shares.as_array()[self.lane]).filter(|&share| share < 1.0)
+    }
+
+    /// Fixes its impulses at that `share`, for the next solve.
+    pub fn give_way(&mut self, share: f32, equations: &mut [Equation]) {
+        for equation in &mut equations[self.first..][..self.roles.len()] {
+            equation.bounds = [equation.given + (equation.impulse - equation.given) * f64::from(share); 2];
+        }
+        self.gives_way = true;
+    }
+
+    pub fn store_impulses(&self, block: &mut Block, readings: &mut Readings, equations: &[Equation]) {
+        let (added, mut limit, mut motor) = (self.added(equations), 0.0, 0.0);
+        for (&(_, role), equation) in self.roles.iter().zip(&equations[self.first..]) {
             limit += if role == Role::Limit { equation.impulse } else { 0.0 };
             motor += if role == Role::Motor { equation.impulse } else { 0.0 };
         }

@@ -24,14 +24,18 @@ use super::joints::{Applied, Block, Report, Stop};
 use super::window::Window;
 use crate::colouring::Strips;
 use crate::math::{Lanes, Lender, Record};
+use crate::pace::Slice;
 use crate::tuning::{BLOCK_JOINT_FREQUENCY, DIRECT_MENDING};
 use contact::Contact;
 use lane::Lane;
 use member::{Member, Readings};
-use system::{Node, System};
+use system::{Equation, Node, System};
 
 /// How often a pass solves again, for dampers that its loads have outgrown.
 const MAX_DAMPINGS: usize = 4;
+
+/// How many overloaded joints of a mechanism give way one at a time in a pass. The rest then do so together.
+const SINGLE_BREAKS: usize = 8;
 
 /// How much a contact yields, as a share of what its impulse would do to the mass of its whole mechanism.
 /// With much less, contacts that repeat each other build up loads that throw the bodies.
@@ -265,12 +269,19 @@ impl Direct {
             }
         }
 
-        if is_anew {
-            system.note_held();
-        } else if system.has_gained_energy() {
+        if !is_anew && system.has_gained_energy() {
             system.take_back_held();
             system.solve(negligible);
             members.iter().for_each(|member| member.forget_load(&mut blocks[member.block]));
+        }
+        for round in 0.. {
+            if !give_way(members, blocks, &mut system.equations, (is_anew, &slice), round >= SINGLE_BREAKS) {
+                break;
+            }
+            system.solve(negligible);
+        }
+        if is_anew {
+            system.note_held();
         }
 
         for member in members {
@@ -298,6 +309,25 @@ impl Direct {
             .zip(&self.readings)
             .for_each(|(block, it)| block.report(report, Some(it.firmness)));
     }
+}
+
+/// Holds the most overloaded joint to its strength, or `all` that are overloaded. One that gives way often relieves
+/// the others. Returns whether there was any.
+fn give_way(
+    members: &mut [Member],
+    blocks: &[Block],
+    equations: &mut [Equation],
+    (is_anew, slice): (bool, &Slice),
+    all: bool,
+) -> bool {
+    let overloaded = members.iter_mut().filter_map(|member| {
+        Some((member.bearable(&blocks[member.block], equations, is_anew, slice)?, member))
+    });
+    let mut overloaded: Vec<_> = overloaded.collect();
+    overloaded.sort_by(|a, b| a.0.total_cmp(&b.0));
+    overloaded.truncate(if all { usize::MAX } else { 1 });
+    overloaded.iter_mut().for_each(|(share, member)| member.give_way(*share, equations));
+    !overloaded.is_empty()
 }
 
 fn inverse_mass(window: &Window, row: usize) -> DVec3 {

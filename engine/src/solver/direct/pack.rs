@@ -117,6 +117,10 @@ impl Direct {
 fn firmness(mechanism: &Mechanism, is_tree: bool, joints: &Joints, context: &Context) -> f32 {
     let reactions =
         mechanism.iter().filter_map(Constraint::joint).map(|it| &joints.reactions[it.slot as usize]);
+    // A new tree has no sag to take up.
+    if is_tree && reactions.clone().all(|it| it.substep == 0.0) {
+        return DIRECT_FIRMNESS;
+    }
     let slice = context.slice;
     // Errors are mended so many times slower than in lanes, so it takes this much firmness to sag no further.
     let rate_in_lanes =

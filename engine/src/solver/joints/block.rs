@@ -3,6 +3,7 @@
 //! A joint's freedoms are made orthogonal to its locked ones, by Gram and Schmidt's method in the
 //! metric of the masses. Solving them in turn is then exact, and keeps its digits at any lever arm.
 
+use super::breaking::{Breaking, Wrench};
 use super::connections::{Connection, End};
 use super::kinds::{Frame, Freedom, Kind};
 use super::report::{Report, Strain, Tuning};
@@ -57,8 +58,6 @@ struct Plan {
     sharers: [Lanes; 2],
     /// The inverse of the length that errors are measured against.
     per_size: Lanes,
-    /// The force and the torque that break it.
-    breaking: [Lanes; 2],
 }
 
 /// The ends that are not dynamic, for a block that has any.
@@ -76,7 +75,7 @@ pub struct Block {
     pub has_limits: bool,
     pub has_springs: bool,
     pub has_motors: bool,
-    can_break: bool,
+    pub breaking: Option<Box<Breaking>>,
     anchorage: Option<Box<Anchorage>>,
     /// The joint's second body is side `a`, and its first is `b`.
     pub sides: Sides,
@@ -96,9 +95,8 @@ pub struct Block {
     pub basis: [Freedom; 3],
     pub compliances: [Lanes; 3],
     pub masses: [Lanes; 3],
-    /// What it has given the bodies in this substep, and what it has absorbed, which is not remembered.
+    /// What it has given the bodies in this substep, and will remember.
     pub applied: Applied,
-    pub absorbed: Applied,
     pub limits: [Lanes; 2],
     pub limit_impulse: Lanes,
     pub spring: Spring,
@@ -107,8 +105,6 @@ pub struct Block {
     /// The most force or torque of the motor, or of a grab.
     pub strength: Lanes,
     pub motor_impulse: Lanes,
-    /// The largest impulse and turning impulse of any substep.
-    peaks: [Lanes; 2],
     /// At the end of the slice.
     strain: Strain,
     pub tuning: Tuning,
@@ -135,10 +131,7 @@ impl Block {
         let radius = pick(&bodies.radius[start..], &a).lesser(pick(&bodies.radius[start..], &b));
         let span = arms[0].length() + arms[1].length() + if kind.is_link() { limits[1] } else { ZERO };
         let strength = |lane: usize| joint[lane].motor.map(|motor| motor.strength).or(joint[lane].max_force);
-        let breaking = [
-            lanes_of(|lane| joint[lane].break_force.unwrap_or(f32::INFINITY)),
-            lanes_of(|lane| joint[lane].break_torque.unwrap_or(f32::INFINITY)),
-        ];
+        let reaction = |lane: usize| joints.reactions[connections[lane].slot as usize];
 
         let impulses = connections.map(|it| context.recall(&joints.reactions[it.slot as usize]));
         let [spring_impulse, limit_impulse, motor_impulse, x, y, turn_a, turn_b] =
@@ -150,7 +143,7 @@ impl Block {
             has_limits: is_limited.any(),
             has_springs: is_sprung.any(),
             has_motors: has_motor.any(),
-            can_break: (breaking[0].is_finite() | breaking[1].is_finite()).any(),
+            breaking: Breaking::of(joint, reaction).map(Box::new),
             anchorage: (masks[0] | masks[1])
                 .any()
                 .then(|| Box::new(Anchorage { ends, anchors, masks, velocities: Default::default() })),
@@ -170,7 +163,6 @@ impl Block {
             compliances: [ZERO; 3],
             masses: [ZERO; 3],
             applied: Applied { linear: Vec2s { x, y }, turns: [turn_a, turn_b] },
-            absorbed: Applied::default(),
             limits,
             limit_impulse: is_limited & limit_impulse,
             spring: Spring::default(),
@@ -178,9 +170,8 @@ impl Block {
             motor_speed: lanes_of(|lane| joint[lane].motor.map_or(0.0, |motor| motor.speed)),
             strength: lanes_of(|lane| strength(lane).unwrap_or(0.0)),
             motor_impulse: has_motor & motor_impulse,
-            peaks: [ZERO; 2],
             strain: Strain::default(),
-            tuning: Tuning::new(|lane| joints.reactions[connections[lane].slot as usize]),
+            tuning: Tuning::new(reaction),
             plan: Plan {
                 slots: connections.map(|it| it.slot),
                 arms,
@@ -189,7 +180,6 @@ impl Block {
                 stiffnesses: Stiffnesses::of(|lane| joint[lane].stiffness),
                 sharers: [0, 1].map(|side| lanes_of(|lane| ends[lane][side].sharers(context))),
                 per_size: span.greater(radius).inverse_or_zero(),
-                breaking,
             },
         }
     }
@@ -244,9 +234,14 @@ impl Block {
             let shared = of_first * sharers[0] + of_second * sharers[1];
             self.spring = self.plan.stiffnesses.spring(of_first + of_second, shared, &context.slice);
         }
-        (self.applied, self.peaks) = (self.applied.scaled(Lanes::splat(context.time_scale)), [ZERO; 2]);
+        self.scale_impulses(Lanes::splat(context.time_scale));
+    }
+
+    #[inline(always)]
+    pub fn scale_impulses(&mut self, factor: Lanes) {
+        self.applied = self.applied.scaled(factor);
         for impulse in [&mut self.limit_impulse, &mut self.spring_impulse, &mut self.motor_impulse] {
-            *impulse *= context.time_scale;
+            *impulse *= factor;
         }
     }
 
@@ -373,14 +368,17 @@ impl Block {
         applied.turns[1] - self.arms[0].cross(applied.linear)
     }
 
+    #[inline(always)]
+    pub fn wrench(&self, applied: &Applied) -> Wrench {
+        Wrench::new(applied.linear, self.twist(applied))
+    }
+
     /// Ends a substep.
     #[inline(always)]
     pub fn conclude(&mut self, context: &Context) {
-        if self.can_break {
-            let mut all = std::mem::take(&mut self.absorbed);
-            all.merge(&self.applied);
-            self.peaks =
-                [all.linear.length().greater(self.peaks[0]), self.twist(&all).abs().greater(self.peaks[1])];
+        if let Some(mut breaking) = self.breaking.take() {
+            breaking.conclude(self.wrench(&self.applied), &context.slice);
+            self.breaking = Some(breaking);
         }
         if context.is_last && self.kind.pull.is_none() {
             self.strain = self.strain(context.slice.substep);
@@ -431,9 +429,6 @@ impl Block {
             turns[1],
         ];
         let (force, torque) = (linear * (1.0 / substep), self.twist(&self.applied) / substep);
-        let [by_force, by_torque] =
-            [0, 1].map(|kind| self.peaks[kind].simd_gt(self.plan.breaking[kind] * substep));
-        let broken = (by_force | by_torque).to_bitmask();
         for lane in live_lanes(&self.plan.slots) {
             let (slot, at) = (self.plan.slots[lane], |lanes: &Lanes| lanes.as_array()[lane]);
             let impulses = impulses.each_ref().map(at);
@@ -446,7 +441,7 @@ impl Block {
                 ..Reaction::default()
             };
             report.note(slot, reaction, [&self.strain.load, &self.strain.turning].map(at));
-            report.broken.extend((broken >> lane & 1 == 1).then_some(slot));
         }
+        self.breaking.iter().for_each(|breaking| report.note_loads(&self.plan.slots, breaking));
     }
 }

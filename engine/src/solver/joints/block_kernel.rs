@@ -7,6 +7,7 @@ use super::block::{Applied, Block};
 use super::kinds::{Freedom, Kind};
 use super::response::Stop;
 use crate::math::{LaneOps, Lanes, Vec2s};
+use crate::pace::Slice;
 use crate::solver::context::{Context, Pass};
 use crate::solver::sides::Both;
 use crate::solver::window::Window;
@@ -36,8 +37,11 @@ pub fn run(blocks: &mut [Block], pass: Pass, window: &mut Window, context: &Cont
             }
             (Pass::Solve, None) => block.solve(&mut both, soft.weakened(block.tuning.share), substep),
             (Pass::Relax, None) => block.relax(&mut both, relaxed, substep),
-            (_, None) => any |= block.absorb(&mut both, relaxed, context.slice.negligible_speed),
+            (_, None) => any |= block.absorb(&mut both, relaxed, &context.slice),
             (_, Some(_)) => {}
+        }
+        if let (Pass::Solve | Pass::Relax, Some(breaking)) = (pass, &block.breaking) {
+            block.give_way(&mut both, breaking.hold(block.wrench(&block.applied), &context.slice));
         }
         block.scatter(both, window.velocities);
         if pass == Pass::Relax {
@@ -66,6 +70,13 @@ impl Block {
     fn take_back(&mut self, both: &mut Both) {
         let Applied { linear, turns } = std::mem::take(&mut self.applied);
         self.sides.inertias.push(both, -linear, [-turns[0], -turns[1]]);
+    }
+
+    /// Takes back all but a `share` of what it has given.
+    fn give_way(&mut self, both: &mut Both, share: Lanes) {
+        let Applied { linear, turns } = self.applied.scaled(share - 1.0);
+        self.sides.inertias.push(both, linear, turns);
+        self.scale_impulses(share);
     }
 
     /// The impulse that holds the locked freedoms, given the velocity that the curving of paths will add.
@@ -142,16 +153,19 @@ impl Block {
         }
     }
 
-    /// Stops the rigid freedoms. Returns whether that changed a speed by more than is `negligible`.
+    /// Stops the rigid freedoms. Returns whether that changed a speed by more than is negligible.
     #[inline(always)]
-    fn absorb(&mut self, both: &mut Both, stop: Stop, negligible: f32) -> bool {
+    fn absorb(&mut self, both: &mut Both, stop: Stop, slice: &Slice) -> bool {
         let (mut impulse, mut held) = (self.holding(both, stop, Vec2s::default()), *both);
         if self.has_limits {
             self.sides.inertias.push(&mut held, impulse.linear, impulse.turns);
             impulse.add(&self.basis[self.kind.limited].axis, self.limiting(&held, stop, Lanes::ZERO));
         }
+        let [applied, blow] = [&self.applied, &impulse].map(|it| self.wrench(it));
+        if let Some(breaking) = &mut self.breaking {
+            impulse = impulse.scaled(breaking.absorb(applied, blow, slice));
+        }
         self.sides.inertias.push(both, impulse.linear, impulse.turns);
-        self.absorbed.merge(&impulse);
-        (impulse.linear.length() * both.inverse_mass()).simd_gt(negligible).any()
+        (impulse.linear.length() * both.inverse_mass()).simd_gt(slice.negligible_speed).any()
     }
 }

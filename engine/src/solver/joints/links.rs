@@ -5,13 +5,14 @@
 
 use std::ops::Range;
 
+use super::breaking::{Breaking, Wrench};
 use super::connections::{Attachment, Connection, End};
 use super::report::{Report, Strain, Tuning};
 use super::response::{Spring, Stiffnesses, Stop, excess, unit_load};
 use crate::buffer;
 use crate::colouring::{Palette, live_lanes};
 use crate::joints::{Joints, Reaction};
-use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of, set_bits};
+use crate::math::{LaneOps, Lanes, Lookup, Records, Rows, Vec2s, WIDTH, lanes_of};
 use crate::pace::Reading;
 use crate::solver::context::{Context, Pass, stiffer_of};
 use crate::solver::sides::{Axis, Both, Sides, travelled};
@@ -44,10 +45,6 @@ struct Batch {
     /// The most that the spring may push.
     most_push: Lanes,
     spring_impulse: Lanes,
-    /// What the stops have absorbed in this substep.
-    absorbed: Lanes,
-    /// The largest impulse of any substep.
-    peak: Lanes,
     /// At the end of the slice.
     strain: Strain,
     tuning: Tuning,
@@ -64,7 +61,6 @@ struct Plan {
     anchors: [Vec2s; 2],
     stiffnesses: Stiffnesses,
     sharers: [Lanes; 2],
-    break_force: Lanes,
     /// 1 where the ends were swapped, and -1 elsewhere.
     towards_first: Lanes,
     slots: Rows,
@@ -78,6 +74,8 @@ pub struct Links {
     plans: Vec<Plan>,
     /// Beside each batch, the velocities of second ends that are not dynamic. Otherwise empty.
     driven: Vec<Records>,
+    /// Beside each batch, the strengths of its links if any can break.
+    breaking: Vec<Option<Box<Breaking>>>,
 }
 
 impl Links {
@@ -95,10 +93,14 @@ impl Links {
         buffer::fit(&mut self.batches, dealt.len());
         buffer::fit(&mut self.plans, dealt.len());
         buffer::fit(&mut self.driven, if is_driven { dealt.len() } else { 0 });
+        self.breaking.clear();
         for ((batch, plan), members) in self.batches.iter_mut().zip(&mut self.plans).zip(dealt) {
             let connections = members.map(|member| connections[member as usize]);
             *plan = Plan::new(&connections, joints, context);
             *batch = Batch::new(&connections, joints, context);
+            let reaction = |lane: usize| joints.reactions[plan.slots[lane] as usize];
+            let breaking = Breaking::of(plan.slots.map(|slot| &joints.in_slot(slot).joint), reaction);
+            self.breaking.push(breaking.map(Box::new));
             [batch.sides.a, batch.sides.b] =
                 [0, 1].map(|side| Lookup::new(connections.map(|connection| rows(&connection)[side])));
         }
@@ -110,7 +112,7 @@ impl Links {
         let (soft, relaxed) = (Stop::soft(LINK_FREQUENCY, context), Stop::relaxed(context));
         let stiffnesses =
             if pass == Pass::Prepare { context.stiffnesses(window, 8 * self.batches.len()) } else { &[] };
-        for (index, batch) in self.batches.iter_mut().enumerate() {
+        for (index, (batch, breaking)) in self.batches.iter_mut().zip(&mut self.breaking).enumerate() {
             let driven = self.driven.get(index).copied();
             match pass {
                 Pass::Prepare => {
@@ -122,7 +124,9 @@ impl Links {
                     batch.tuning.prepare(of_bodies, batch.curving.abs() / batch.stops[1], context);
                 }
                 Pass::Bounce | Pass::Part | Pass::Lead | Pass::Idle => break,
-                Pass::Absorb | Pass::Arrest => any |= batch.absorb(window, driven, context),
+                Pass::Absorb | Pass::Arrest => {
+                    any |= batch.absorb(window, driven, breaking.as_deref_mut(), context)
+                }
                 Pass::Solve => {
                     batch.solve(window, driven, soft.weakened(batch.tuning.share), context.slice.substep)
                 }
@@ -134,6 +138,12 @@ impl Links {
                         ),
                     );
                     batch.relax(window, driven, relaxed, context);
+                }
+            }
+            if let (Pass::Solve | Pass::Relax, Some(breaking)) = (pass, breaking) {
+                batch.give_way(window, driven, breaking.hold(wrench(batch.applied), &context.slice));
+                if pass == Pass::Relax {
+                    breaking.conclude(wrench(batch.applied), &context.slice);
                 }
             }
         }
@@ -148,10 +158,9 @@ impl Links {
     }
 
     pub fn report(&self, report: &mut Report) {
-        for (batch, plan) in self.batches.iter().zip(&self.plans) {
-            let (force, live) =
-                (batch.applied * (plan.towards_first / report.substep), live_lanes(&plan.slots));
-            for lane in live.clone() {
+        for ((batch, plan), breaking) in self.batches.iter().zip(&self.plans).zip(&self.breaking) {
+            let force = batch.applied * (plan.towards_first / report.substep);
+            for lane in live_lanes(&plan.slots) {
                 let at = |lanes: &Lanes| lanes.as_array()[lane];
                 let mut reaction = Reaction {
                     force: force.lane(lane),
@@ -161,8 +170,9 @@ impl Links {
                 reaction.impulses[..2].copy_from_slice(&[at(&batch.spring_impulse), at(&batch.stop_impulse)]);
                 report.note(plan.slots[lane], reaction, [&batch.strain.load, &batch.strain.turning].map(at));
             }
-            let snapped = set_bits(batch.peak.simd_gt(plan.break_force * report.substep).to_bitmask());
-            report.broken.extend(snapped.filter(|lane| live.contains(lane)).map(|lane| plan.slots[lane]));
+            if let Some(breaking) = breaking {
+                report.note_loads(&plan.slots, &breaking.seen_from(plan.towards_first));
+            }
         }
     }
 }
@@ -186,7 +196,6 @@ impl Plan {
             anchors,
             stiffnesses: Stiffnesses::of(|lane| joint[lane].stiffness),
             sharers: [0, 1].map(|side| lanes_of(|lane| ends[lane][side].sharers(context))),
-            break_force: lanes_of(|lane| joint[lane].break_force.unwrap_or(f32::INFINITY)),
             towards_first: lanes_of(|lane| if order[lane][0] == 0 { -1.0 } else { 1.0 }),
             slots: connections.map(|connection| connection.slot),
             is_plain: (0..WIDTH).all(|lane| is_central(lane, 0) && is_central(lane, 1)),
@@ -294,21 +303,39 @@ impl Batch {
         }
         self.spring_impulse *= context.time_scale;
         self.stop_impulse *= context.time_scale;
-        (self.applied, self.applied_turns, self.peak) = (Vec2s::default(), [ZERO; 2], ZERO);
+        (self.applied, self.applied_turns) = (Vec2s::default(), [ZERO; 2]);
         let sides = self.sides;
         sides.add_to_gains(window.gains, &masses, driven, |gains| {
             self.apply(gains, self.spring_impulse + self.stop_impulse)
         });
     }
 
-    fn absorb(&mut self, window: &mut Window, driven: Option<Records>, context: &Context) -> bool {
+    fn absorb(
+        &mut self,
+        window: &mut Window,
+        driven: Option<Records>,
+        breaking: Option<&mut Breaking>,
+        context: &Context,
+    ) -> bool {
         let mut both = self.sides.gather(window.velocities, driven);
         let change = Stop::relaxed(context).correction(self.length, self.stops, both.along(self.axis));
         let impulse = change / self.sides.inertias.compliance(both.inverse_mass(), self.axis, self.axis);
-        self.sides.inertias.push_along(&mut both, self.axis, impulse);
+        let share = breaking.map_or(Lanes::ONE, |breaking| {
+            breaking.absorb(wrench(self.applied), wrench(self.axis.direction * impulse), &context.slice)
+        });
+        self.sides.inertias.push_along(&mut both, self.axis, impulse * share);
         self.sides.scatter(both, window.velocities, driven.is_some());
-        self.absorbed += impulse;
-        change.abs().simd_gt(context.slice.negligible_speed).any()
+        (change * share).abs().simd_gt(context.slice.negligible_speed).any()
+    }
+
+    /// Takes back all but a `share` of what it has given.
+    fn give_way(&mut self, window: &mut Window, driven: Option<Records>, share: Lanes) {
+        let (mut both, back) = (self.sides.gather(window.velocities, driven), share - 1.0);
+        self.sides.inertias.push(&mut both, self.applied * back, self.applied_turns.map(|turn| turn * back));
+        self.sides.scatter(both, window.velocities, driven.is_some());
+        (self.applied, self.applied_turns) =
+            (self.applied * share, self.applied_turns.map(|turn| turn * share));
+        (self.spring_impulse, self.stop_impulse) = (self.spring_impulse * share, self.stop_impulse * share);
     }
 
     #[inline(always)]
@@ -366,9 +393,12 @@ impl Batch {
             }
             self.sides.scatter(both, window.velocities, driven.is_some());
         }
-        let impulse = self.spring_impulse + self.stop_impulse + std::mem::take(&mut self.absorbed);
-        self.peak = impulse.abs().greater(self.peak);
     }
+}
+
+/// A link carries no torque.
+fn wrench(impulse: Vec2s) -> Wrench {
+    Wrench::new(impulse, ZERO)
 }
 
 /// The (cosine, sine) of the angles that a step turns through, from the tangent of their halves.

@@ -6,6 +6,7 @@
 
 mod block;
 mod block_kernel;
+mod breaking;
 mod connections;
 mod edits;
 mod kinds;
@@ -18,7 +19,7 @@ use std::ops::Range;
 pub use block::{Applied, Block};
 pub use connections::{Connection, Connections, Dealer};
 pub use edits::need_of_edited_joints;
-pub use report::Report;
+pub use report::{Broken, Report};
 pub use response::Stop;
 
 use super::context::{Context, Pass};

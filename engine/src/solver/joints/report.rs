@@ -1,5 +1,8 @@
 //! What joints tell after a slice: their reactions, their strain, and which of them broke.
 
+use glam::Vec2;
+
+use super::breaking::Breaking;
 use crate::colouring::live_lanes;
 use crate::joints::{Joints, Reaction};
 use crate::math::{LaneOps, Lanes, Rows, lanes_of, set_bits};
@@ -84,6 +87,13 @@ impl Tuning {
     }
 }
 
+/// A joint that broke, with the force and the torque on its first body.
+pub struct Broken {
+    pub slot: u32,
+    pub force: Vec2,
+    pub torque: f32,
+}
+
 pub struct Report<'a> {
     joints: &'a mut Joints,
     pub substep: f32,
@@ -93,8 +103,7 @@ pub struct Report<'a> {
     swing_time: f32,
     /// What is left of a strain after this slice.
     fading: f32,
-    /// The slots of those that broke.
-    pub broken: Vec<u32>,
+    pub broken: Vec<Broken>,
     /// The fastest that any turns.
     pub turning: f32,
 }
@@ -111,6 +120,14 @@ impl<'a> Report<'a> {
             fading,
             broken: Vec::new(),
             turning: 0.0,
+        }
+    }
+
+    /// Adds to the reactions of the joints in these `slots`, once they are [noted](Self::note).
+    pub fn note_loads(&mut self, slots: &Rows, breaking: &Breaking) {
+        for (lane, slot) in live_lanes(slots).map(|lane| (lane, slots[lane])) {
+            self.joints.reactions[slot as usize].loads = breaking.loads_of(lane);
+            self.broken.extend(breaking.cause_of(lane).map(|(force, torque)| Broken { slot, force, torque }));
         }
     }
 

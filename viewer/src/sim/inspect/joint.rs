@@ -55,6 +55,10 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
     sheet.section("Breaking", true);
     let (force, torque) = ((10.0 * weight).max(2.0 * found.force().length()), 2.0 * found.torque().abs());
     sheet.option("By force", &mut joint.break_force, force, |sheet, it| sheet.amount("Most force", it));
+    // About what that force gives in a frame.
+    sheet.option("By a blow", &mut joint.break_impulse, force / 60.0, |sheet, it| {
+        sheet.amount("Most impulse", it)
+    });
     if !kind.is_link() {
         let torque = torque.max(force * size);
         sheet.option("By torque", &mut joint.break_torque, torque, |sheet, it| {
@@ -110,7 +114,7 @@ fn geometry(sheet: &mut Sheet, joint: &mut Joint, size: f32) {
         sheet.vector(label, &mut point).then(|| *anchor = Anchor::Local(point));
     }
     joint.reference_angle.iter_mut().for_each(|angle| _ = sheet.angle("Zero angle", angle));
-    if matches!(joint.kind, Prismatic | Wheel) {
+    if joint.kind.has_axis() {
         sheet.vector("Axis", &mut joint.axis);
     }
 }

@@ -144,7 +144,7 @@ impl Tie {
         }
         let turn = motion.angle * (f32::from(self.moves[0]) - f32::from(self.moves[1]));
         joint.reference_angle = self.joint.reference_angle.map(|angle| angle + turn);
-        if !self.moves[1] && matches!(joint.kind, JointKind::Prismatic | JointKind::Wheel) {
+        if !self.moves[1] && joint.kind.has_axis() {
             joint.axis = motion.vector(self.joint.axis);
         }
     }

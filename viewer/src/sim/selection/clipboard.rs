@@ -163,7 +163,9 @@ fn pinned(original: JointRef, end: usize, world: &World) -> Result<Joint> {
     let bodies = [world.body(first)?, world.body(second)?];
     let sense = [1.0, -1.0][end];
     joint.anchors = [joint.anchors[end], Anchor::Local(original.anchors()[1 - end])];
-    joint.axis = bodies[1].vector_to_world(joint.axis);
+    if joint.kind.has_axis() {
+        joint.axis = bodies[1].vector_to_world(joint.axis);
+    }
     joint.reference_angle = joint.reference_angle.map(|angle| bodies[1 - end].angle() + sense * angle);
     joint.motor = joint.motor.map(|motor| Motor::new(sense * motor.speed, motor.strength));
     joint.limits = joint.limits.map(|[lower, upper]| [[lower, upper], [-upper, -lower]][end]);
