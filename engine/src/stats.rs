@@ -56,7 +56,7 @@ impl Stage {
     }
 }
 
-/// A limit on the work of a step.
+/// A limit that a step has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cap {
@@ -64,13 +64,19 @@ pub enum Cap {
     Substeps,
     /// [`Settings::max_slices`](crate::Settings::max_slices). Fast bodies may pass through each other.
     Slices,
+    /// [`Emitter::MAX_PER_STEP`](crate::Emitter::MAX_PER_STEP). An emitter gave fewer bodies than its rate.
+    Emission,
+    /// The room that bodies have. They are squeezed far past the [tolerance](crate::Settings::tolerance), as by a
+    /// kinematic piston, and no setting would part them. The [`Shortfall`] has their mean overlap and the tolerance,
+    /// both in thousandths.
+    Room,
 }
 
 /// How far a cap kept a step from what the scene needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shortfall {
-    /// The cap that was reached. If both were, the one that was further off.
+    /// The cap that was reached. If several were, the cap on the work that was further off.
     pub cap: Cap,
     /// About how high the cap would have had to be.
     pub needed: u32,
@@ -79,10 +85,12 @@ pub struct Shortfall {
 }
 
 impl Shortfall {
-    /// The further off of two.
+    /// The further off of two. A cap on the work comes before a jam, as it may be the cause of that overlap.
     pub(crate) fn worse(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         let excess = |it: &Self| it.needed as f32 / it.allowed as f32;
-        one.into_iter().chain(other).max_by(|a, b| excess(a).total_cmp(&excess(b)))
+        one.into_iter().chain(other).max_by(|a, b| {
+            (b.cap == Cap::Room).cmp(&(a.cap == Cap::Room)).then(excess(a).total_cmp(&excess(b)))
+        })
     }
 }
 
@@ -92,6 +100,19 @@ impl std::fmt::Display for Shortfall {
         let work = match cap {
             Cap::Substeps => "substeps",
             Cap::Slices => "slices",
+            Cap::Emission => {
+                return write!(
+                    formatter,
+                    "an emitter owed {needed} bodies, and gives {allowed} in a step at most"
+                );
+            }
+            Cap::Room => {
+                let [overlap, tolerance] = [needed, allowed].map(|&it| it as f32 / 10.0);
+                return write!(
+                    formatter,
+                    "jammed bodies overlap by {overlap}%, and the tolerance is {tolerance}%"
+                );
+            }
         };
         write!(formatter, "the step needed about {needed} {work}, and max_{work} is {allowed}")
     }

@@ -84,6 +84,9 @@ pub const MAX_SUBSTEP_GROWTH: f32 = 3.0;
 /// The mean overlap that a passing load may cause before contacts stiffen at once, in tolerances.
 pub const PEAK_OVERLAP: f32 = 3.0;
 
+/// A mean overlap that stays past that for so many steps is a jam. A deep pile that lands is back sooner.
+pub const JAM_STEPS: f32 = 60.0;
+
 /// An overlap of this many thicknesses is deep. Bodies that are put so far inside each other are tangled, and
 /// those that a load presses so far do not soften.
 pub const DEEP_OVERLAP: f32 = 0.15;
@@ -242,13 +245,13 @@ pub const MAX_MECHANISM_WIDTH: usize = 16;
 /// What a radian of error in a locked turn counts as. Such bends add up along a beam.
 pub const BEND_WEIGHT: f32 = 4.0;
 
-/// The stiffest that a body's springs may be together, as (angular frequency × substep)².
+/// The longest substep that a body's springs together allow, as (angular frequency × substep)².
 pub const MAX_SPRING_PHASE: f32 = 16.0;
 
-/// The same for one spring that shares a body with others. Stiffer ones feed slow waves.
+/// The same for one spring that shares a body with others. Longer ones feed slow waves.
 pub const MAX_SHARED_SPRING_PHASE: f32 = 1.0;
 
-/// How much those limits tighten in a step, once steps have become shorter.
+/// How much springs that a cap has softened stiffen in a step, once steps have become shorter.
 pub const SPRING_STIFFENING: f32 = 0.005;
 
 /// The steps between looks for bodies at rest. They differ, so that no swing keeps time with both.

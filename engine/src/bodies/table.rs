@@ -305,6 +305,8 @@ table! {
         stirred: u8,
         build: Build,
         tangle: Tangle,
+        /// The substeps in a unit of time that its [springs](crate::pace::springs) need.
+        spring_rate: f32,
     }
 }
 

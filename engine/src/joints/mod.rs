@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
 pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
 
@@ -87,6 +88,8 @@ pub(crate) struct Joints {
     pub strained: FixedBitSet,
     /// Those of the joints that are not [known](Reaction::is_known).
     pub unknown: FixedBitSet,
+    /// The bodies whose joints or masses have changed since the [pace](crate::pace::springs) last looked.
+    pub reweighed: FxHashSet<BodyId>,
 }
 
 impl Joints {
@@ -144,6 +147,13 @@ impl Joints {
         }
     }
 
+    /// Notes that a body's mass or kind has changed, or whether it is enabled.
+    #[inline]
+    pub fn note_mass_of(&mut self, body: BodyId, store: &Store) {
+        let place = store.place(body);
+        self.reweighed.extend((store.table(place.home).joint_count[place.row] > 0).then_some(body));
+    }
+
     /// Tells the bodies of a joint that is in the arena.
     pub fn register(&mut self, id: JointId, attached: &Attached, store: &mut Store) {
         self.by_body.extend(attached.bodies().map(|body| (body, id)));
@@ -158,6 +168,7 @@ impl Joints {
     }
 
     fn count(&mut self, attached: &Attached, change: i32, store: &mut Store) {
+        self.reweighed.extend(attached.bodies());
         let parts_pair = attached.second.is_some() && !attached.joint.collide;
         for body in attached.bodies() {
             let place = store.place(body);

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use glam::Vec2;
 
 use super::Inputs;
@@ -20,7 +21,10 @@ use crate::broad::{self, Nearby, Pair};
 use crate::buffer::recycled;
 use crate::forces::Push;
 use crate::math::{Lanes, Wrap, lanes_of, load};
-use crate::tuning::{MAX_PART_PAIRS, SKIN, WET_MARGIN};
+use crate::tuning::{CRUSHED, MAX_NEIGHBOURS, MAX_PART_PAIRS, SKIN, WET_MARGIN};
+
+/// The pairs of a crowd that are collided between two counts of its overlaps.
+const CROWD_PAIRS: usize = 256;
 
 /// The buffers of one thread, which stay in its cache from one group to the next.
 #[derive(Default)]
@@ -75,8 +79,32 @@ impl<'a> Collider<'a> {
         if pairs.is_empty() {
             return;
         }
-        self.placed.place(&inputs.store.dynamic, pairs, window, inputs.dt);
+        self.placed.place(&inputs.store.dynamic, pairs, window.clone(), inputs.dt);
         let (bodies, horizon) = (&inputs.store.dynamic, Horizon::new(inputs.wrap, inputs.dt, reach));
+        if pairs.len() > 2 * MAX_NEIGHBOURS * self.placed.parts.len() {
+            self.collide_crowd(pairs, window, inputs, horizon, contacts);
+        } else {
+            self.collide_all(pairs, inputs, horizon, contacts);
+        }
+        let parts = &self.placed.parts;
+        if Screen::is_needed(inputs.store) {
+            contacts.retain_mut(|contact| inputs.screen.admits(contact, bodies, inputs, screened));
+            self.touching.retain_mut(|(contact, _)| inputs.screen.admits(contact, bodies, inputs, screened));
+        }
+        (0..2).for_each(|side| seams::hide(&mut self.touching, side, parts, |a, b| a == b));
+        contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
+        self.extremes = Extremes::of(parts, bodies);
+    }
+
+    /// Adds the contacts of single parts to `contacts`, and those of compounds to `touching`.
+    #[inline]
+    fn collide_all(
+        &mut self,
+        pairs: &[Pair],
+        inputs: Inputs<'a>,
+        horizon: Horizon,
+        contacts: &mut Vec<PartContact>,
+    ) {
         for pair in pairs {
             let ([a, b], parts) = (pair.map(|row| self.placed.of(row)), &self.placed.parts);
             // Ordered by handle, a pair keeps its features when the rows are sorted.
@@ -88,7 +116,7 @@ impl<'a> Collider<'a> {
                 self.candidates.push(parts, ordered);
             }
         }
-        let parts = &mut self.placed.parts;
+        let (bodies, parts) = (&inputs.store.dynamic, &mut self.placed.parts);
         self.candidates.collide(parts, horizon, contacts);
         for pair in self.compounds.drain(..) {
             let [a, b] = pair.map(|place| parts[place as usize].stance.position);
@@ -99,13 +127,43 @@ impl<'a> Collider<'a> {
         let plain = contacts.len();
         let places = self.candidates.collide(parts, horizon, contacts);
         self.touching.extend(contacts.drain(plain..).zip(places.iter().copied()));
-        if Screen::is_needed(inputs.store) {
-            contacts.retain_mut(|contact| inputs.screen.admits(contact, bodies, inputs, screened));
-            self.touching.retain_mut(|(contact, _)| inputs.screen.admits(contact, bodies, inputs, screened));
+    }
+
+    /// The same for very many pairs. Thin bodies can have those in a fair stack, so only their contacts tell a heap
+    /// on one spot. A body that is deep inside several others already leaves the rest for a later step, but for
+    /// much smaller ones.
+    #[cold]
+    fn collide_crowd(
+        &mut self,
+        pairs: &[Pair],
+        window: Range<usize>,
+        inputs: Inputs<'a>,
+        horizon: Horizon,
+        contacts: &mut Vec<PartContact>,
+    ) {
+        let (mut deep, mut open) = (vec![0; window.len()], Vec::new());
+        let (mut pairs, mut is_cut) = (pairs.iter().copied(), FixedBitSet::with_capacity(window.len()));
+        while pairs.len() > 0 {
+            let is_open = |pair: &Pair| {
+                let (rows, radii) = (
+                    pair.map(|row| row as usize - window.start),
+                    &inputs.store.dynamic.radius[window.start..],
+                );
+                let has_room =
+                    |own: usize, other: usize| deep[own] < MAX_NEIGHBOURS || radii[own] > 2.0 * radii[other];
+                let is_open = has_room(rows[0], rows[1]) && has_room(rows[1], rows[0]);
+                is_cut.extend(rows.into_iter().filter(|_| !is_open));
+                is_open
+            };
+            open.splice(.., pairs.by_ref().filter(is_open).take(CROWD_PAIRS));
+            let before = [contacts.len(), self.touching.len()];
+            self.collide_all(&open, inputs, horizon, contacts);
+            let found = contacts[before[0]..].iter().chain(self.touching[before[1]..].iter().map(|it| &it.0));
+            for contact in found.filter(|it| it.touch.gap() < -CRUSHED * it.touch.thickness) {
+                contact.rows.iter().for_each(|&row| deep[row as usize - window.start] += 1);
+            }
         }
-        (0..2).for_each(|side| seams::hide(&mut self.touching, side, parts, |a, b| a == b));
-        contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
-        self.extremes = Extremes::of(parts, bodies);
+        self.crowded += is_cut.count_ones(..);
     }
 
     /// Fills an empty list with the contacts of `rows` with obstacles.

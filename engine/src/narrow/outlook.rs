@@ -10,11 +10,11 @@ use glam::Vec2;
 use super::Inputs;
 use super::contact::PartContact;
 use super::placed::Placed;
-use crate::bodies::Table;
+use crate::bodies::{Table, Tangle};
 use crate::broad::Pair;
 use crate::math::{LaneOps, Lanes, Lookup, Vec2s, WIDTH, pick};
 use crate::pace::Need;
-use crate::tuning::{FOLLOW_THROUGH, MAX_BEND, MAX_FALL, MAX_TURN, SINKING, SUBSTEP_TRAVEL};
+use crate::tuning::{DEEP_OVERLAP, FOLLOW_THROUGH, MAX_BEND, MAX_FALL, MAX_TURN, SINKING, SUBSTEP_TRAVEL};
 
 /// The haste of the hastiest contacts. Each is in 1 / time, so that contacts at rest need no care.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,6 +75,13 @@ impl Outlook {
                 let motion = Motion::of(contact, with_obstacles, inputs);
                 let rows = [contact.rows[0], contact.rows[usize::from(!with_obstacles)]];
                 (gaps[lane], thicknesses[lane]) = (contact.touch.gap(), contact.touch.thickness);
+                // No pace would keep apart what was put inside each other.
+                if gaps[lane] < -DEEP_OVERLAP * thicknesses[lane]
+                    && !with_obstacles
+                    && is_tangled(bodies, rows)
+                {
+                    continue;
+                }
                 approaches[lane] = if is_wet(bodies, rows) { 0.0 } else { motion.approach };
                 // Most contacts are far from mattering.
                 if motion.bend * inputs.dt * inputs.dt > 0.5 * MAX_BEND * thicknesses[lane] {
@@ -150,6 +157,11 @@ pub fn speed_spread(bodies: &Table, rows: Range<usize>) -> f32 {
 #[inline(always)]
 fn is_wet(bodies: &Table, rows: Pair) -> bool {
     rows.iter().any(|&row| bodies.fluid[row as usize].is_some())
+}
+
+#[inline(always)]
+fn is_tangled(bodies: &Table, rows: Pair) -> bool {
+    rows.iter().all(|&row| bodies.tangle[row as usize] == Tangle::Tangled)
 }
 
 /// The rates that hits call for, with a greatest in each lane.

@@ -107,6 +107,13 @@ impl Budget {
         self.fall_short(Cap::Substeps, (self.step * stiffness.sqrt() - 1e-2).ceil() as u32);
     }
 
+    /// Notes that jammed bodies overlap by this much on average.
+    pub fn note_jam(&mut self, overlap: f32, tolerance: f32) {
+        let [needed, allowed] = [overlap, tolerance].map(|share| (1000.0 * share).round().max(1.0) as u32);
+        self.shortfall =
+            Shortfall::worse(self.shortfall, Some(Shortfall { cap: Cap::Room, needed, allowed }));
+    }
+
     /// Notes that a step needed so much, if that is more than the cap.
     pub fn fall_short(&mut self, cap: Cap, needed: u32) {
         let allowed = if cap == Cap::Slices { self.max_slices } else { self.max_substeps };

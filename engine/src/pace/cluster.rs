@@ -125,6 +125,11 @@ impl Cluster {
         if 8.0 * self.tangled > self.bodies { Loads { error: 0.0, ..loads } } else { loads }
     }
 
+    /// The mean overlap of its contacts, as far as their loads explain it.
+    pub fn squeeze(&self) -> f32 {
+        self.contacts.mean_error().min(self.contacts.mean_sag())
+    }
+
     /// Whether it has far more joints than a tree, and they are loaded in lanes.
     pub fn is_mesh(&self) -> bool {
         self.joint_count as f32 > 1.25 * self.bodies && self.joints.load > 0.0

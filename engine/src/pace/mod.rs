@@ -7,13 +7,16 @@
 
 mod budget;
 mod cluster;
+mod jam;
 mod review;
+pub mod springs;
 pub mod stiffness;
 mod tally;
 pub mod tangles;
 mod typical;
 
 pub use budget::{Budget, Cut};
+pub use jam::Jam;
 pub use review::{Review, ReviewClock};
 pub use tally::{Reading, Source, Tally};
 pub use typical::Typical;
@@ -62,9 +65,11 @@ pub struct Slice {
     pub length: f32,
     pub substeps: u32,
     pub substep: f32,
-    /// The substep of a step that takes the fewest. Springs are limited by it and mechanisms are tuned for it,
-    /// so that neither changes with what else goes on in the zone.
+    /// The substep of a step that takes the fewest. Mechanisms are tuned for it, so that they do not change with
+    /// what else goes on in the zone.
     pub base_substep: f32,
+    /// The substep that springs are softened for, if they are too stiff for it. That takes a shortfall.
+    pub spring_substep: f32,
     /// Whether another slice of the step came before.
     pub resumes: bool,
     /// The speed that a typical body's acceleration gives it in a whole step.
@@ -89,6 +94,7 @@ pub struct Pace {
     /// See [`Slice::base_substep`].
     base_substep: f32,
     pub clock: ReviewClock,
+    pub jam: Jam,
     /// The most stiffness that the last review found a need for.
     pub needed_stiffness: f32,
     /// The fastest that any joint turned in the last slice, in radians per unit of time.
@@ -116,12 +122,14 @@ impl Pace {
         // It outlasts a few short steps, as a spring that stiffened while it was stretched would gain energy.
         let lasting = self.base_substep * (1.0 - SPRING_STIFFENING * cut.length / step);
         self.base_substep = lasting.max(step / settings.substeps as f32);
+        let shortest = self.base_substep * settings.substeps as f32 / settings.accuracy.max_substeps as f32;
         Slice {
             step,
             length: cut.length,
             substeps: cut.substeps,
             substep: cut.substep(),
             base_substep: self.base_substep,
+            spring_substep: shortest.max(cut.substep()),
             resumes: budget.slices > 0,
             speed_per_step,
             negligible_speed: 0.1 * speed_per_step + 1e-4 * typical.radius / step,

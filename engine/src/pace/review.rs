@@ -27,10 +27,10 @@ pub struct ReviewClock {
 
 impl ReviewClock {
     /// Reviews follow each other quickly while the load changes. After that, each waits twice as long as the last.
-    /// A zone that `has_newcomers` waits less, as those may stand in a column that is about to buckle.
-    pub fn is_due(&mut self, slice: &Slice, sag: f32, has_newcomers: bool, tolerance: f32) -> bool {
+    /// A zone that `is_in_doubt` waits less: it may be jammed, or have new bodies in a column that is about to buckle.
+    pub fn is_due(&mut self, slice: &Slice, sag: f32, is_in_doubt: bool, tolerance: f32) -> bool {
         self.waited = self.waited.saturating_add(slice.substeps);
-        if has_newcomers {
+        if is_in_doubt {
             self.interval = self.interval.min(REVIEW_SUBSTEPS / 4);
         }
         let has_changed = sag.max(self.sag) > 1.5 * sag.min(self.sag) + 4.0 * tolerance;
@@ -93,13 +93,13 @@ pub struct Review<'a> {
 
 impl Review<'_> {
     /// `read` hands over every contact and joint, and `held` are the rows beside sleepers.
-    /// Returns the most stiffness that any cluster calls for.
+    /// Returns the most stiffness that any cluster calls for, and the most that any is [squeezed](Cluster::squeeze).
     pub fn run(
         &self,
         store: &mut Store,
         read: impl Fn(&mut dyn FnMut(&[Reading])),
         held: impl Iterator<Item = u32>,
-    ) -> f32 {
+    ) -> (f32, f32) {
         let (bodies, awake) = (&mut store.dynamic, store.awake);
         let (mut forest, mut is_alone) = (Forest::new(awake), vec![true; awake]);
         read(&mut |readings| {
@@ -153,7 +153,10 @@ impl Review<'_> {
             self.retune(verdict, member, bodies, row);
         }
         bodies.compact_bearings();
-        verdicts.iter().fold(0.0, |most, it| most.max(it.least))
+        (
+            verdicts.iter().map(|it| it.least).fold(0.0, f32::max),
+            clusters.iter().map(Cluster::squeeze).fold(0.0, f32::max),
+        )
     }
 
     fn judge(&self, cluster: &Cluster) -> Verdict {

@@ -6,6 +6,7 @@ use crate::bodies::Body;
 use crate::error::{Error, check};
 use crate::handle::handle;
 use crate::math::{Random, rotation};
+use crate::stats::{Cap, Shortfall};
 
 /// How many places are tried for each body that is due.
 const TRIES: usize = 4;
@@ -44,7 +45,7 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    /// The most bodies that one emitter spawns in a step.
+    /// The most bodies that one emitter spawns in a step. A rate beyond that is a [shortfall](crate::Cap::Emission).
     pub const MAX_PER_STEP: usize = 1 << 14;
 
     /// Emits `rate` copies of `template` in a unit of time, with their origins in `region`.
@@ -132,6 +133,13 @@ impl Emitter {
         let tries = (0..TRIES * (due + 1)).map(|_| self.draw(&sampler, &mut random)).collect();
         self.seed = random.state;
         Some((due, tries))
+    }
+
+    /// By how much its rate is too high for a step of `dt`, if it is.
+    pub(crate) fn shortfall(&self, dt: f32) -> Option<Shortfall> {
+        let left = self.limit.unwrap_or(u64::MAX).saturating_sub(self.emitted);
+        let (needed, allowed) = ((self.rate * dt).min(left as f32) as u32, Self::MAX_PER_STEP as u32);
+        (needed > allowed).then_some(Shortfall { cap: Cap::Emission, needed, allowed })
     }
 
     pub(crate) fn count_emitted(&mut self, count: usize) {

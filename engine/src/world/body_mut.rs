@@ -472,6 +472,7 @@ impl<'a> BodyMut<'a> {
             self.world.forget_target(self.id);
         }
         self.world.store.put(row, enabled);
+        self.world.joints.note_mass_of(self.id, &self.world.store);
         self.world.disturb_parts(self.id, &is_changed);
     }
 

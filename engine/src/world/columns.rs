@@ -131,6 +131,7 @@ impl World {
                 [bodies.inverse_mass[row], bodies.inverse_inertia[row]] = resized(bodies, row, radius)?;
                 bodies.radius[row] = radius;
                 self.index.note_change(bodies.id[row]);
+                self.joints.note_mass_of(self.store.dynamic.id[row], &self.store);
                 self.store.outdate(Place { home: Home::Dynamic, row }, Stale::All);
             }
         }

@@ -110,6 +110,7 @@ impl World {
                 self.store.outdate(place, Stale::Joints);
             }
         }
+        self.joints.reweighed.extend(new.bodies());
         self.joints.arena.values[id.index()] = Some(new);
         Ok(())
     }

@@ -245,5 +245,6 @@ impl World {
         }
         row.traits.broken = true;
         self.store.put(Row { velocity_x: 0.0, velocity_y: 0.0, spin: 0.0, ..row }, false);
+        self.joints.note_mass_of(id, &self.store);
     }
 }

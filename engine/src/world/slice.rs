@@ -7,7 +7,7 @@ use crate::broad::Traffic;
 use crate::events::BrokenJoint;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
-use crate::pace::{Budget, Cut, Need, Review, Slice, Typical, stiffness, tangles};
+use crate::pace::{Budget, Cut, Need, Review, Slice, Typical, springs, stiffness, tangles};
 use crate::soft::Surroundings;
 use crate::solver::{Broken, Context, Motions, Press, need_of_edited_joints};
 use crate::stats::Stage;
@@ -27,7 +27,7 @@ struct Guess {
     /// What it is sure to need, and what the last slice suggests.
     known: Need,
     expected: Need,
-    /// The longest substep that the stiffest body allows.
+    /// The longest substep that the stiffest body or spring allows.
     firm_substep: f32,
     cut: Cut,
 }
@@ -52,15 +52,14 @@ impl World {
     }
 
     /// Guesses at the slice, and finds its pairs.
-    fn find_pairs(&mut self, course: Course, budget: &Budget) -> Guess {
+    fn find_pairs(&mut self, course: Course, budget: &mut Budget) -> Guess {
         let traffic = Traffic::of(&self.store, budget.step, &self.settings);
         let (wrap, pace) = (self.settings.wrap(), self.zones.current().pace);
         let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
         let edits = need_of_edited_joints(&self.joints, &self.store, wrap);
         let joints = Need::substeps_of(JOINT_TURN / pace.joint_turning).and(edits);
         let need = fluid.and(joints).and(self.pair_forces.need()).and(traffic.need(&self.store, wrap));
-        let longest = budget.step / self.settings.substeps as f32;
-        let mut firm_substep = stiffness::begin(&mut self.store, longest);
+        let mut firm_substep = self.firm_substep(budget);
         let expected = pace.expected(firm_substep.min(need.substep));
         let cut = budget.cut(need.and(expected), firm_substep);
 
@@ -73,11 +72,19 @@ impl World {
             self.wake_approached(cut.length, budget.step);
         }
         if self.store.awake > awake {
-            firm_substep = stiffness::begin(&mut self.store, longest);
+            firm_substep = self.firm_substep(budget);
         }
         let broad = &mut self.zones.current_mut().broad;
         broad.update(&mut self.store, &traffic, wrap, cut.length);
         Guess { known: need.and(broad.need()), expected, firm_substep, cut }
+    }
+
+    /// The longest substep that the awake bodies' contacts, joints and springs allow, as far as the cap does.
+    fn firm_substep(&mut self, budget: &mut Budget) -> f32 {
+        let rate = springs::rate(&self.store);
+        budget.note_load(rate * rate);
+        let of_springs = (1.0 / rate).max(budget.step / self.settings.accuracy.max_substeps as f32);
+        stiffness::begin(&mut self.store, budget.step / self.settings.substeps as f32).min(of_springs)
     }
 
     /// Settles the slice, now that its contacts have shown what they need, and pays for it.
@@ -119,8 +126,8 @@ impl World {
             Inputs { store, obstacles, pushes: &forces.pushes, screen, wrap: settings.wrap(), step, dt };
         let need = narrow.update(broad, inputs);
         stats.collided += narrow.groups.iter().map(|group| group.collided).sum::<usize>();
-        stats.crowded =
-            stats.crowded.max(broad.crowded + narrow.groups.iter().map(|it| it.crowded).sum::<usize>());
+        let crowded = broad.crowded + narrow.groups.iter().map(|it| it.crowded).sum::<usize>();
+        stats.crowded = stats.crowded.max(crowded.min(store.awake));
         screen.renew(narrow.groups.iter().flat_map(|group| group.screened.waivers.iter().copied()), store);
         need
     }
@@ -189,15 +196,20 @@ impl World {
         });
         let has_newcomers = store.dynamic.tangle.values_in(0..store.awake).contains(&Tangle::Unknown);
         tangles::follow(store, &deep);
-        if pace.clock.is_due(slice, tally.sag, has_newcomers, settings.accuracy.tolerance) {
+        let tolerance = settings.accuracy.tolerance;
+        if pace.clock.is_due(slice, tally.sag, has_newcomers || pace.jam.is_suspected(), tolerance) {
             let review = Review { speed_per_step: &|row| forces.pushes[row].speed_per_step, slice, settings };
             let held = solver.holds().map(|(_, hold)| hold.row);
-            pace.needed_stiffness =
+            (pace.needed_stiffness, pace.jam.of_clusters) =
                 review.run(store, |read| solver.read_loads(f32::NEG_INFINITY, read), held);
         }
         let is_driven = self.obstacles.kinematic.travel() > 0.0;
         let crushing = stiffness::answer_crushes(store, &deep, is_driven, slice, settings);
         budget.note_load(crushing.max(pace.needed_stiffness));
+        let jam = pace.jam.follow(&tally, is_driven, slice, tolerance);
+        if let Some(overlap) = jam.filter(|_| !tangles::any_may_last(store)) {
+            budget.note_jam(overlap, tolerance);
+        }
         stiffness::drift(store, slice);
         pace.follow(slice, found, &tally);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);

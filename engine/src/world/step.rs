@@ -6,7 +6,7 @@ use crate::advance::Departures;
 use crate::bodies::{Applied, Focus};
 use crate::error::{Error, check};
 use crate::fluid::FluidSolver;
-use crate::pace::{Budget, Cut, stiffness, tangles};
+use crate::pace::{Budget, Cut, springs, stiffness, tangles};
 use crate::panics::Panics;
 use crate::parallel::{self, Instant};
 use crate::sleep::Island;
@@ -76,6 +76,7 @@ impl World {
         self.events.begin_step();
         self.events.departed.age();
         self.aim_at_targets(dt);
+        self.timed(Stage::Solver, |world| springs::renew(&mut world.joints, &mut world.store));
         self.timed(Stage::Broad, |world| world.arrange_zones(dt));
         self.timed(Stage::Events, |world| world.watch_sensors(dt));
         let departures = Departures::of(&self.store.obstacles, &self.obstacles.kinematic_rows);

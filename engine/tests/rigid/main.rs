@@ -5,6 +5,7 @@
 mod api;
 mod balls;
 mod budget;
+mod caps;
 mod changes;
 mod cohesion;
 mod compounds;

@@ -42,7 +42,8 @@ impl Stiffnesses {
     /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
     #[inline]
     pub fn spring(&self, compliance: Lanes, shared_compliance: Lanes, slice: &Slice) -> Spring {
-        let (substep, per_tuned) = (slice.substep, slice.substep / slice.base_substep / slice.base_substep);
+        let (substep, per_tuned) =
+            (slice.substep, slice.substep / slice.spring_substep / slice.spring_substep);
         let mass = self.per_mass.select(compliance.inverse_or_zero(), Lanes::ONE);
         let per_phase = shared_compliance.inverse_or_zero() * per_tuned;
         let beside_others = compliance.inverse_or_zero() * (MAX_SHARED_SPRING_PHASE * per_tuned);

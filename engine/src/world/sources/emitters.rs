@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::index::within;
 use crate::math::{Aabb, Tree, rotation};
 use crate::sources::{Emitter, EmitterId};
+use crate::stats::Shortfall;
 use crate::world::World;
 
 impl World {
@@ -56,6 +57,7 @@ impl World {
     }
 
     pub(super) fn run_emitter(&mut self, emitter: &mut Emitter, dt: f32, emitted: &mut Vec<BodyId>) {
+        self.stats.shortfall = Shortfall::worse(self.stats.shortfall, emitter.shortfall(dt));
         let Some((due, mut tries)) = emitter.tick(dt) else { return };
         let wrap = self.settings.wrap();
         tries.iter_mut().for_each(|body| body.position = wrap.point_inside(body.position));
