@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::bodies::{BodyId, Column, Store};
 use crate::forces::Push;
-use crate::math::wrap_angle;
+use crate::math::{Record, wrap_angle};
 use crate::tuning::{REST_DISTANCE, REST_STEPS, STOPPED_DISTANCE};
 
 /// How still a body has been.
@@ -108,11 +108,13 @@ impl Watch {
     }
 
     /// Judges each awake row by how far it has moved: for its size, and for how far it would have fallen.
+    /// It is also given how far each moved in the last slice, and that slice's length.
     /// The species with a bit in `restless` never rest. If no row can, there are no verdicts.
     pub fn look(
         &mut self,
         store: &Store,
         pushes: &Column<Push>,
+        (last_shifts, last_length): (&[Record], f32),
         restless: u64,
         time: f32,
         dt: f32,
@@ -140,9 +142,10 @@ impl Watch {
             let calm = REST_DISTANCE * scale;
             let [slowing, rounding] = STOPPED_DISTANCE.map(|share| share * radius);
             let stopped = if speed < 0.9 * last_speed { slowing } else { rounding };
-            // A wedged body can chatter at a share of one step's fall, and go nowhere.
-            let is_fast = speed > 0.5 * pushes[row].speed_per_step;
-            let rest = match moved.max(if is_fast { 0.5 * speed * time } else { 0.0 }) {
+            // A wedged body can chatter from substep to substep, with a speed that takes it nowhere.
+            let Record { linear, angular, .. } = last_shifts[row];
+            let headway = (linear.length() + angular.abs() * radius) / last_length;
+            let rest = match moved.max(0.5 * speed.min(headway) * time) {
                 _ if last.id != id || stays_awake(row) => Rest::Moving,
                 distance if distance <= stopped && (fall == 0.0 || distance <= calm) => Rest::Stopped,
                 distance if distance <= calm => Rest::Calm,

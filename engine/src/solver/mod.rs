@@ -65,7 +65,8 @@ pub struct Solver {
     pub motions: Motions,
     /// The body in each row of the last slice.
     pub ids: Vec<BodyId>,
-    /// The length of the last slice's substeps.
+    /// The length of the last slice, and of its substeps.
+    pub length: f32,
     pub substep: f32,
     strips: Strips,
     groups: Vec<Group>,
@@ -108,7 +109,7 @@ impl Solver {
         mut press: Option<impl FnMut(&mut Motions, &Context, Press)>,
         has_halves: bool,
     ) {
-        self.substep = context.slice.substep;
+        (self.length, self.substep) = (context.slice.length, context.slice.substep);
         self.motions.resize(self.strips.rows);
         if self.strips.rows == 0 {
             return;

@@ -14,8 +14,10 @@ impl World {
         if !(self.settings.sleeping && self.forces.are_steady() && is_as_solved) {
             return Vec::new();
         }
+        let (solver, restless) = (&self.zones.current().solver, self.pair_forces.involved());
+        let last_slice = (&solver.motions.shifts[..], solver.length);
         let verdicts =
-            self.sleep.watch.look(&self.store, &self.forces.pushes, self.pair_forces.involved(), time, dt);
+            self.sleep.watch.look(&self.store, &self.forces.pushes, last_slice, restless, time, dt);
         if verdicts.iter().all(|verdict| verdict.rest == Rest::Moving) {
             return Vec::new();
         }

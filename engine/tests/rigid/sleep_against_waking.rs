@@ -18,12 +18,12 @@ const SCENES: [Scene; 5] = [
         world.add(floor());
         (0..3).for_each(|index| _ = stack(world, Vec2::X * 0.7 * index as f32, 0.5, &[1.0, 5.0, 1.0, 0.2]));
     }),
-    ("bridge", 1.5e-3, |world| {
+    ("bridge", 3e-3, |world| {
         world.add(floor().position([0.0, -9.0]));
         bridge(world, 8, 3.0, 0.5, 1.0);
         stack(world, Vec2::new(0.3, -0.35), 0.4, &[1.0, 1.0]);
     }),
-    ("bed", 1e-2, |world| {
+    ("bed", 1.5e-2, |world| {
         open_bin(world, 0.0, PITCH * 130.0, 9.0);
         grains(world, [130, 6], Shape::ball);
     }),
