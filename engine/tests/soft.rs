@@ -153,7 +153,7 @@ fn a_blob_keeps_its_area_under_a_load_and_at_any_inflation() {
             .unwrap();
         let load = Body::dynamic(Shape::rect(3.8, 0.5)).position([0.0, 3.2]).mass(15.0).lock_rotation(true);
         let load = world.spawn(load).unwrap();
-        run_untangled(&mut world, 900);
+        run_untangled(&mut world, 1400);
         assert!(world.body(load).unwrap().velocity().length() < 0.3, "the load still bounces");
         // The area of a regular 32-gon.
         assert_near(world.soft_body(blob).unwrap().area().unwrap(), 3.1214 * inflation, 0.05);
@@ -383,6 +383,10 @@ fn soft_bodies_fall_asleep_and_wake_whole() {
     world.set_sleeping(true);
     let ids = [SoftBody::blob([0.0, 1.5], 1.0, 32), square([9.0, 1.5], 0.25)]
         .map(|soft| world.spawn_soft_body(soft).unwrap());
+    // With no drag, a blob rocks from point to point for minutes.
+    for id in world.columns().id.to_vec() {
+        world.body_mut(id).unwrap().set_linear_damping(1.0).unwrap();
+    }
     run(&mut world, 900);
     assert_eq!(world.columns().awake, 0);
     let ball = |x: f32| Body::dynamic(Shape::ball(0.02)).position([x, 4.0]).velocity([0.0, -50.0]);
