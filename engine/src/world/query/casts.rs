@@ -45,7 +45,11 @@ impl QueryHit {
     #[inline]
     fn order(&self, other: &Self) -> Ordering {
         let tie = || (self.body, self.piece).cmp(&(other.body, other.piece));
-        self.distance.total_cmp(&other.distance).then_with(tie)
+        // Where a world wraps, two copies of one part can be equally far.
+        let place = |hit: &Self| {
+            [hit.point.x, hit.point.y, hit.normal.x, hit.normal.y].map(|it| (it + 0.0).to_bits())
+        };
+        self.distance.total_cmp(&other.distance).then_with(tie).then_with(|| place(self).cmp(&place(other)))
     }
 
     /// Replaces `best` if this is better, and says whether it was.
