@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::tuning::{SUPPORT, WALL_REACH, WALL_WEIGHT};
-use crate::math::{Lanes, Simd, Vec2s, Wrap};
+use crate::math::{Lanes, Simd, Vec2s};
 
 /// What a particle adds to its own density: the kernel at its centre. Weights are in this unit.
 pub(super) const OWN_WEIGHT: f32 = 7.0 / PI / (SUPPORT * SUPPORT);
@@ -17,7 +17,7 @@ pub(super) const OWN_COMPANY: f32 = 3.0 / PI / (SUPPORT * SUPPORT);
 /// The sum of weights in a square lattice at rest, which is a little over 1.
 pub(super) fn rest_weight() -> f32 {
     let sites = (-2..=2).flat_map(|x| (-2..=2).map(move |y| glam::Vec2::new(x as f32, y as f32) / SUPPORT));
-    let link = |site| Link::<Lanes, true>::new(Vec2s::splat(site), [Lanes::ONE; 2], Wrap::default());
+    let link = |site| Link::<Lanes, true>::new(Vec2s::splat(site), [Lanes::ONE; 2]);
     OWN_WEIGHT * sites.map(|site| link(site).weight().as_array()[0]).sum::<f32>()
 }
 
@@ -47,14 +47,14 @@ pub(super) struct Link<L, const EVEN: bool> {
 }
 
 impl<L: Simd, const EVEN: bool> Link<L, EVEN> {
-    /// `offset` is in the reach of the largest particles, and `sizes` are over their spacing.
+    /// `offset` is the shortest way, in the reach of the largest particles, and `sizes` are over their spacing.
     #[inline(always)]
-    pub fn new(offset: Vec2s<L>, sizes: [L; 2], wrap: Wrap) -> Self {
+    pub fn new(offset: Vec2s<L>, sizes: [L; 2]) -> Self {
         if EVEN {
             return Self { distance: offset.length().lesser(L::one()), scale: L::one(), area: L::one() };
         }
         let scale = L::splat(2.0) / (sizes[0] + sizes[1]);
-        let (offset, side) = (wrap.shortest_lanes(offset) * scale, sizes[1] * scale);
+        let (offset, side) = (offset * scale, sizes[1] * scale);
         Self { distance: offset.length().lesser(L::one()), scale, area: side * side }
     }
 

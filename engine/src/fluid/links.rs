@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::Substep;
 use super::kernel::{Link, SLOPE};
 use super::neighbours::Block;
+use super::relief;
 use super::tuning::{CORE, CORE_STIFFNESS, JITTER, PATCH, SHEAR, SUPPORT};
 use crate::buffer;
 use crate::math::{Lanes, Lookups, Record, Records, Simd, Vec2s, WIDTH};
@@ -59,32 +60,40 @@ impl Links {
         self.has_close[block.in_patch()]
     }
 
-    /// The sum of the neighbours' weights. Each link is added a turn after it is measured, so that
-    /// the sums do not hold the processor up while they wait for its square root.
+    /// The sum of the neighbours' weights, and of their [moments](relief::moments) if this is the `FIRST` substep of
+    /// a slice. Each link is added a turn after it is measured, so that the sums do not hold the processor up while
+    /// they wait for its square root.
     #[inline(always)]
-    pub fn weigh<L: Simd, const EVEN: bool>(&mut self, eight: &Eight, places: &[Record]) -> L {
+    pub fn weigh<L: Simd, const EVEN: bool, const FIRST: bool>(
+        &mut self,
+        eight: &Eight,
+        places: &[Record],
+    ) -> (L, Vec2s<L>) {
         let (own, mut sum, mut nearest) = (eight.block.of::<L>(places), L::zero(), L::one());
+        let mut moments = Vec2s::zero();
         let measure = |other: Records<L>| {
-            Link::<L, EVEN>::new(own.linear - other.linear, [own.angular, other.angular], eight.substep.wrap)
+            let offset = eight.offset::<L, EVEN>(&own, &other);
+            (offset, Link::<L, EVEN>::new(offset, [own.angular, other.angular]))
         };
-        let mut add = |link: Link<L, EVEN>, slope: &mut Lanes| {
+        let mut add = |(offset, link): (Vec2s<L>, Link<L, EVEN>), slope: &mut Lanes| {
             sum += link.weight();
             *slope = link.slope().into();
             nearest = nearest.lesser(link.distance);
+            if FIRST {
+                moments += relief::moments(offset, link.slope());
+            }
         };
-        let mut others = eight.others(places);
-        if let Some((first, (last, slopes))) =
-            others.next().zip(self.slopes[eight.run.clone()].split_last_mut())
-        {
-            let mut link = measure(Records::from_array(first));
-            for (other, slope) in others.zip(slopes) {
+        if let Some((last, slopes)) = self.slopes[eight.run.clone()].split_last_mut() {
+            let Range { start, end } = eight.run;
+            let mut link = measure(Records::gather(places, &eight.slots.all()[start]));
+            for (other, slope) in eight.slots.read(start + 1..end, places).zip(slopes) {
                 let next = measure(Records::from_array(other));
                 add(std::mem::replace(&mut link, next), slope);
             }
             add(link, last);
         }
         self.has_close[eight.block.in_patch()] = nearest.simd_lt(L::splat(CORE / SUPPORT)).any();
-        sum
+        (sum, moments)
     }
 
     /// How steeply pressure falls, from records of position and pressure.
@@ -94,6 +103,18 @@ impl Links {
         for (other, &slope) in eight.others(pressures).zip(&self.slopes[eight.run.clone()]) {
             let other = Records::<L>::from_array(other);
             sum += eight.offset::<L, EVEN>(&own, &other) * ((own.angular + other.angular) * L::from(slope));
+        }
+        sum
+    }
+
+    /// As [`push`](Self::push), from records of position and shear stress.
+    #[inline(always)]
+    pub fn relieve<L: Simd, const EVEN: bool>(&self, eight: &Eight, stresses: &[Record]) -> Vec2s<L> {
+        let (own, mut sum) = (eight.block.of::<L>(stresses), Vec2s::zero());
+        for (other, &slope) in eight.others(stresses).zip(&self.slopes[eight.run.clone()]) {
+            let other = Records::<L>::from_array(other);
+            let stress = Vec2s { x: own.angular + other.angular, y: own.inverse + other.inverse };
+            sum += relief::traction(stress, eight.offset::<L, EVEN>(&own, &other) * L::from(slope));
         }
         sum
     }
@@ -119,11 +140,12 @@ impl Links {
                 true => [L::one(); 2],
                 false => [eight.block.of::<L>(places).angular, Records::<L>::gather(places, rows).angular],
             };
-            let link = Link::<L, EVEN>::new(own.linear - other.linear, sizes, eight.substep.wrap);
+            let offset = eight.offset::<L, EVEN>(&own, &other);
+            let link = Link::<L, EVEN>::new(offset, sizes);
             let overlap = (L::splat(CORE / SUPPORT) - link.distance).greater(L::zero());
             let share = own.inverse.lesser(other.inverse);
             let push = overlap * FIRMNESS * (share * share) / (link.distance + L::splat(NEAR));
-            sum += eight.offset::<L, EVEN>(&own, &other) * link.per_offset(push);
+            sum += offset * link.per_offset(push);
         }
         sum
     }

@@ -4,7 +4,8 @@
 //! pressure. Before a step, the [pace] chooses a stiffness, and asks for slices and substeps short
 //! enough for it. Each slice sorts the particles into [cells], and finds [neighbours] and [walls].
 //! Each substep runs the [passes]: it places the particles, sums the [kernel] over their [links] to
-//! learn their [squeeze], and pushes them apart. Last, [tension] pulls along each fluid's [outline].
+//! learn their [squeeze], and pushes them apart, with [relief] from shear stress.
+//! Last, [tension] pulls along each fluid's [outline].
 
 mod cells;
 mod kernel;
@@ -13,6 +14,7 @@ mod neighbours;
 mod outline;
 mod pace;
 mod passes;
+mod relief;
 mod squeeze;
 mod survey;
 mod tension;
@@ -135,6 +137,7 @@ impl FluidSolver {
             wrap: Wrap { origin: wrap.origin * per_reach, period: wrap.period * per_reach },
             is_even: self.census.has_one_spacing() && !wrap.is_on(),
             has_one_kind: self.census.has_one_kind(),
+            is_first: self.substeps == 0,
             elapsed: context.elapsed,
             dt: slice.substep,
             beats: slice.substep / self.pace.beat,
@@ -168,6 +171,8 @@ struct Substep<'a> {
     /// As for a [link](kernel::Link).
     is_even: bool,
     has_one_kind: bool,
+    /// Whether it starts the slice, and so renews the [relief].
+    is_first: bool,
     /// How far into the slice it starts.
     elapsed: f32,
     dt: f32,

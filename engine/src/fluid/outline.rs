@@ -56,11 +56,9 @@ impl Discs<'_> {
                 let (other, kind) =
                     (Records::<L>::gather(self.places, rows), Records::<L>::gather(self.fluids, rows));
                 let unlike = (kind.linear.x - fluid.linear.x).abs() + (kind.linear.y - fluid.linear.y).abs();
-                let link = Link::<L, EVEN>::new(
-                    own.linear - other.linear,
-                    [own.angular, other.angular],
-                    self.substep.wrap,
-                );
+                let offset = own.linear - other.linear;
+                let offset = if EVEN { offset } else { self.substep.wrap.shortest_lanes(offset) };
+                let link = Link::<L, EVEN>::new(offset, [own.angular, other.angular]);
                 company += !unlike.is_positive() & link.company();
             }
             let solids: Lanes = load(&walls, block.in_patch() * WIDTH) * WALL_COMPANY;

@@ -12,6 +12,7 @@ use super::cells::Midway;
 use super::kernel::{OWN_WEIGHT, SLOPE, rest_weight};
 use super::links::Links;
 use super::neighbours::nobody;
+use super::relief;
 use super::squeeze::{Squeezes, creep};
 use super::tuning::{CALMING, CROWDED, HUSH, JITTER, PATCH, SUPPORT, VISCOUS_COURANT, WALL_DRAG};
 use super::walls::Wall;
@@ -48,8 +49,27 @@ pub(super) struct Passes {
     pressures: Vec<Record>,
     /// Position, and the velocity in the middle of the push.
     flows: Vec<Record>,
+    /// Position, and the shear stress of the [relief].
+    stresses: Vec<Record>,
     /// One for each patch.
     links: Vec<Links>,
+    slopes: Vec<Slopes>,
+}
+
+/// How steeply pressure falls at each row of a patch.
+#[derive(Clone, Debug, Default)]
+struct Slopes {
+    /// What the [relief] adds in every substep of the slice.
+    relief: [Vec2s; PATCH / WIDTH],
+    /// The whole, in this substep.
+    all: [Vec2s; PATCH / WIDTH],
+}
+
+impl Slopes {
+    #[inline(always)]
+    fn of(&self, row: usize) -> Vec2 {
+        self.all[row % PATCH / WIDTH].lane(row % WIDTH)
+    }
 }
 
 /// Runs a kernel at the best [`Level`], with a constant that holds a flag.
@@ -72,7 +92,8 @@ impl Passes {
         buffer::fit(&mut self.constants, rows / WIDTH);
         buffer::fit(&mut self.origins, rows);
         self.links.resize_with(awake.div_ceil(PATCH), Links::default);
-        for records in [&mut self.places, &mut self.pressures, &mut self.flows] {
+        self.slopes.resize_with(awake.div_ceil(PATCH), Slopes::default);
+        for records in [&mut self.places, &mut self.pressures, &mut self.flows, &mut self.stresses] {
             buffer::fit(records, rows + 1);
             records[rows] = Record::new(Vec2::splat(3.0 * FAR), 0.0);
         }
@@ -146,24 +167,36 @@ impl Passes {
         let (places, per_rest) = (self.places.as_slice(), 1.0 / rest_weight());
         let [compressions, slacks] =
             [&mut squeezes.compression, &mut squeezes.slack].map(|it| it.par_chunks_mut(PATCH));
-        let patches =
-            (self.pressures.par_chunks_mut(PATCH), compressions, slacks, &mut self.links).into_par_iter();
-        let crowded =
-            parallel::map(patches.enumerate(), |(patch, (pressures, compressions, slacks, links))| {
+        let [pressures, stresses] =
+            [&mut self.pressures, &mut self.stresses].map(|it| it.par_chunks_mut(PATCH));
+        let patches = (pressures, stresses, compressions, slacks, &mut self.links).into_par_iter();
+        let crowded = parallel::map(
+            patches.enumerate(),
+            |(patch, (pressures, stresses, compressions, slacks, links))| {
                 let walls = substep.wall_weights(patch, shifts);
-                let scales =
-                    Scales { patch, places, walls: &walls, per_rest, pressures, compressions, slacks, links };
+                let scales = Scales {
+                    patch,
+                    places,
+                    walls: &walls,
+                    per_rest,
+                    pressures,
+                    stresses,
+                    compressions,
+                    slacks,
+                    links,
+                };
                 specialised!(level, EVEN = substep.is_even, [scales], scales.weigh::<_, EVEN>(level, substep))
-            });
+            },
+        );
         crowded.contains(&true)
     }
 
     /// Adds what pressure does to the velocities.
     fn push(&mut self, motions: &mut Motions, substep: &Substep) {
-        let (Motions { velocities, shifts, .. }, mut flows) = (motions, std::mem::take(&mut self.flows));
-        let (patches, shears) =
-            (velocities.par_chunks_mut(PATCH).zip(flows.par_chunks_mut(PATCH)), substep.shear_time > 0.0);
-        parallel::each(patches.enumerate(), |(patch, (velocities, flows))| {
+        let (Motions { velocities, shifts, .. }, shears) = (motions, substep.shear_time > 0.0);
+        let (mut flows, mut slopes) = (std::mem::take(&mut self.flows), std::mem::take(&mut self.slopes));
+        let patches = (velocities.par_chunks_mut(PATCH), flows.par_chunks_mut(PATCH), &mut slopes);
+        parallel::each(patches.into_par_iter().enumerate(), |(patch, (velocities, flows, slopes))| {
             // Damping the velocity from either end of the push could feed the shortest waves.
             let flows = if shears { cast_slice_mut::<_, [Vec2; 2]>(flows) } else { &mut [] };
             for ((flow, velocity), place) in
@@ -171,7 +204,7 @@ impl Passes {
             {
                 *flow = [place.linear, velocity.linear];
             }
-            let lent = &mut *velocities;
+            let lent = (&mut *velocities, &mut *slopes);
             specialised!(
                 level,
                 EVEN = substep.is_even,
@@ -180,7 +213,7 @@ impl Passes {
             );
             for wall in substep.walls.of_patch(patch).iter().filter(|wall| !wall.is_dynamic()) {
                 let velocity = &mut velocities[wall.row % PATCH].linear;
-                *velocity += self.push_off(wall, wall.slip(*velocity, &[]), shifts, substep);
+                *velocity += self.push_off(wall, slopes, wall.slip(*velocity, &[]), shifts, substep);
             }
             flows.iter_mut().zip(&*velocities).for_each(|(flow, it)| flow[1] = 0.5 * (flow[1] + it.linear));
             for wall in substep.walls.of_patch(patch).iter().filter(|wall| shears && !wall.is_dynamic()) {
@@ -188,10 +221,10 @@ impl Passes {
                 *velocity = wall.stop(*velocity, &[], shifts, substep.elapsed);
             }
         });
-        self.flows = flows;
+        (self.flows, self.slopes) = (flows, slopes);
         for wall in &substep.walls.dynamic {
-            let gain =
-                self.push_off(wall, wall.slip(velocities[wall.row].linear, velocities), shifts, substep);
+            let slip = wall.slip(velocities[wall.row].linear, velocities);
+            let gain = self.push_off(wall, &self.slopes[wall.row / PATCH], slip, shifts, substep);
             velocities[wall.row].linear += gain;
             wall.react(gain / velocities[wall.row].inverse, velocities, shifts);
             let velocity = &mut cast_mut::<_, [Vec2; 2]>(&mut self.flows[wall.row])[1];
@@ -204,19 +237,22 @@ impl Passes {
         &self,
         _: Level<L>,
         patch: usize,
-        velocities: &mut [Record],
+        (velocities, Slopes { relief, all }): (&mut [Record], &mut Slopes),
         substep: &Substep,
     ) {
-        let (links, mut slopes) = (&self.links[patch], [Vec2s::zero(); PATCH / WIDTH]);
-        for (eight, slope) in substep.eights(patch).zip(&mut slopes) {
-            *slope = links.push::<L, EVEN>(&eight, &self.pressures);
+        let links = &self.links[patch];
+        for (eight, relief) in substep.eights(patch).zip(&mut *relief).filter(|_| substep.is_first) {
+            *relief = links.relieve::<L, EVEN>(&eight, &self.stresses).eight(0);
+        }
+        for ((eight, slope), relief) in substep.eights(patch).zip(&mut *all).zip(&*relief) {
+            *slope = (links.push::<L, EVEN>(&eight, &self.pressures) + relief.to()).eight(0);
         }
         for (eight, slope) in
-            substep.eights(patch).zip(&mut slopes).filter(|(eight, _)| links.has_close(eight.block))
+            substep.eights(patch).zip(&mut *all).filter(|(eight, _)| links.has_close(eight.block))
         {
-            *slope += links.part::<L, EVEN>(&eight, &self.places, &self.pressures);
+            *slope = (slope.to() + links.part::<L, EVEN>(&eight, &self.places, &self.pressures)).eight(0);
         }
-        self.accelerate(patch, &slopes, [substep.per_reach, substep.dt], velocities);
+        self.accelerate::<L>(patch, all, [substep.per_reach, substep.dt], velocities);
     }
 
     #[inline(always)]
@@ -229,10 +265,11 @@ impl Passes {
     ) {
         let mut slopes = [Vec2s::zero(); PATCH / WIDTH];
         for (eight, slope) in substep.eights(patch).zip(&mut slopes) {
-            *slope =
-                self.links[patch].shear::<L, PLAIN>(&eight, [&self.flows, &self.places, &self.pressures]);
+            *slope = self.links[patch]
+                .shear::<L, PLAIN>(&eight, [&self.flows, &self.places, &self.pressures])
+                .eight(0);
         }
-        self.accelerate(patch, &slopes, [substep.per_reach, substep.shear_time], velocities);
+        self.accelerate::<L>(patch, &slopes, [substep.per_reach, substep.shear_time], velocities);
     }
 
     /// Adds what `slopes` of pressure do in `time` to the `velocities` of a patch.
@@ -240,25 +277,39 @@ impl Passes {
     fn accelerate<L: Simd>(
         &self,
         patch: usize,
-        slopes: &[Vec2s<L>],
+        slopes: &[Vec2s],
         [per_reach, time]: [f32; 2],
         velocities: &mut [Record],
     ) {
         let blocks = velocities.as_chunks_mut().0.iter_mut().zip(&self.constants[patch * PATCH / WIDTH..]);
         for ((velocities, constants), &slope) in blocks.zip(slopes) {
             let mut velocity = Records::<L>::from_array(*velocities);
-            velocity.linear += slope * (SLOPE * per_reach) * (L::from(constants.response) * time);
+            velocity.linear += slope.to::<L>() * (SLOPE * per_reach) * (L::from(constants.response) * time);
             *velocities = velocity.to_array();
         }
     }
 
-    /// The velocity that a wall gives: the push that belongs to its weight, and its drag on a `slip`.
+    /// The velocity that a wall gives: the push of the fluid that it stands for, and its drag on a `slip`.
+    ///
+    /// That fluid has the particle's pressure, so the two push as any pair does. With the particle's own half alone, a
+    /// layer would be pressed onto every solid and stay there. Its pressure also falls along the wall as that of the
+    /// neighbours does, or else the layer would lack buoyancy and run down the walls for ever.
     #[inline(always)]
-    fn push_off(&self, wall: &Wall, slip: Vec2, shifts: &[Record], substep: &Substep) -> Vec2 {
+    fn push_off(
+        &self,
+        wall: &Wall,
+        slopes: &Slopes,
+        slip: Vec2,
+        shifts: &[Record],
+        substep: &Substep,
+    ) -> Vec2 {
         let (constants, lane) = (&self.constants[wall.row / WIDTH], wall.row % WIDTH);
         let (weight, slope) = wall.weight(shifts, substep.elapsed);
-        let push = self.pressures[wall.row].angular * slope * constants.response.as_array()[lane];
-        (wall.normal * push - slip * (constants.drag.as_array()[lane] * weight * WALL_DRAG)) * substep.dt
+        let across = wall.normal * (2.0 * self.pressures[wall.row].angular * slope);
+        let along = slopes.of(wall.row).reject_from_normalized(wall.normal)
+            * (SLOPE * substep.per_reach * weight / (1.0 - weight));
+        let drag = slip * (constants.drag.as_array()[lane] * weight * WALL_DRAG);
+        ((across + along) * constants.response.as_array()[lane] - drag) * substep.dt
     }
 }
 
@@ -269,6 +320,7 @@ struct Scales<'a> {
     walls: &'a [f32; PATCH],
     per_rest: f32,
     pressures: &'a mut [Record],
+    stresses: &'a mut [Record],
     compressions: &'a mut [f32],
     slacks: &'a mut [f32],
     links: &'a mut Links,
@@ -279,8 +331,13 @@ impl Scales<'_> {
     fn weigh<L: Simd, const EVEN: bool>(self, _: Level<L>, substep: &Substep) -> bool {
         let (mut weights, mut least_share) = ([L::zero(); PATCH / WIDTH], L::one());
         self.links.fit(&substep.patches[self.patch].slots);
-        for (eight, weight) in substep.eights(self.patch).zip(&mut weights) {
-            *weight = self.links.weigh::<L, EVEN>(&eight, self.places);
+        let mut moments = [Vec2s::zero(); PATCH / WIDTH];
+        for ((eight, weight), moments) in substep.eights(self.patch).zip(&mut weights).zip(&mut moments) {
+            if substep.is_first {
+                (*weight, *moments) = self.links.weigh::<L, EVEN, true>(&eight, self.places);
+            } else {
+                (*weight, _) = self.links.weigh::<L, EVEN, false>(&eight, self.places);
+            }
         }
         // In a loop of their own, the long chains of these blocks overlap.
         for (at, &places) in
@@ -300,6 +357,9 @@ impl Scales<'_> {
             self.slacks.as_chunks_mut().0[at] = Into::<Lanes>::into(slack).to_array();
             self.pressures.as_chunks_mut().0[at] =
                 Records { linear: own.linear, angular: pressure, inverse: share }.to_array();
+        }
+        if substep.is_first {
+            relief::find_stresses(self.patch, &moments, self.pressures, self.stresses, substep);
         }
         least_share.simd_lt(L::one()).any()
     }

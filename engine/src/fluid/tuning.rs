@@ -3,8 +3,8 @@
 //! Lengths are in spacings. Times are in beats: a beat is how long sound takes to cross a spacing.
 
 /// How far a particle's kernel reaches, in spacings: to 18 neighbours. Resting particles form a
-/// hexagonal lattice, whose shear modulus is here 2% of the pressure. Under 2.25 it is unstable, and
-/// at 2.4 it is 6%, which hurries waves.
+/// hexagonal lattice, whose shear modulus is here 2% of the pressure before its [relief](super::relief).
+/// Under 2.25 it is unstable, and at 2.4 it is 6%.
 pub const SUPPORT: f32 = 2.28;
 
 /// How much further neighbours are looked for, in spacings, since they move during a slice.
@@ -114,14 +114,22 @@ pub const CORE: f32 = 0.85;
 /// That repulsion, per spacing of overlap, in stiffness · spacings.
 pub const CORE_STIFFNESS: f32 = 0.02;
 
+/// The [skew](super::relief) of which half is cancelled. A strained lattice has less. More is a surface or a splash,
+/// and cancelling that would stir the water.
+pub const MAX_SKEW: f32 = 0.1;
+
 /// The density above which viscosity and that repulsion fade, to stay stable.
 pub const CROWDED: f32 = 1.4;
 
 /// How far from a solid its weight is felt, in spacings.
 pub const WALL_REACH: f32 = 1.8;
 
-/// That weight on its surface. Half a spacing off, it is then that of the lattice it replaces.
-pub const WALL_WEIGHT: f32 = 0.53;
+/// That weight on its surface. Half a spacing off, it is then that of the lattice it replaces. With less, a small
+/// body displaces too little water, and with more, too much.
+pub const WALL_WEIGHT: f32 = 0.48;
+
+/// The skew that a wall adds, over that of an even solid. The lattice that it replaces has its particles in rows.
+pub const WALL_SKEW: f32 = 1.2;
 
 /// A wall's drag per weight, in viscosity / spacing². It is the shear across half a spacing.
 pub const WALL_DRAG: f32 = 10.0;

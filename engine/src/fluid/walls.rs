@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::cells::Cells;
 use super::is_particle;
 use super::kernel::wall_weight;
-use super::tuning::{FLATNESS, PATCH, SLICE_TRAVEL, TOUCHING, WALL_REACH};
+use super::tuning::{FLATNESS, PATCH, SLICE_TRAVEL, TOUCHING, WALL_REACH, WALL_SKEW};
 use crate::bodies::{PartRef, Store, Table};
 use crate::broad::{Nearby, Obstacles, find_nearby};
 use crate::math::{Aabb, Record, Wrap, load};
@@ -53,6 +53,13 @@ impl Wall {
     pub fn weight(&self, shifts: &[Record], elapsed: f32) -> (f32, f32) {
         let (weight, slope) = wall_weight(self.distance + self.moved(shifts, elapsed) * self.per_spacing);
         (self.share * weight, self.share * slope * self.per_spacing)
+    }
+
+    /// What it adds to the particle's [skew](super::relief) at the start of the slice.
+    #[inline]
+    pub fn skew(&self) -> Vec2 {
+        let moment = WALL_SKEW * self.share * self.distance * wall_weight(self.distance).1;
+        self.normal.rotate(self.normal) * (0.5 * moment)
     }
 
     /// How far the particle's centre is from it now.
@@ -220,7 +227,7 @@ impl Shore<'_> {
                 found.extend(wall.filter(|wall| self.holds(of, wall)).map(|wall| {
                     // Pressure would shake a skin that is lighter than the particles along it. Such
                     // a body is left to its contacts, which bear any ratio of masses.
-                    let heft = 0.5 * density * part.thickness / wall.per_spacing * bodies.inverse_mass[row];
+                    let heft = density * part.thickness / wall.per_spacing * bodies.inverse_mass[row];
                     Wall { share: wall.share * heft.min(1.0).sqrt(), ..wall }
                 }));
             }

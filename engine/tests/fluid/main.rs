@@ -84,5 +84,6 @@ fn assert_near(value: f32, expected: f32, share: f32) {
 
 mod flow;
 mod limits;
+mod sinking;
 mod solids;
 mod tension;
