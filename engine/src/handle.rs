@@ -51,22 +51,48 @@ macro_rules! handle {
 pub(crate) use handle;
 
 /// Hands out handles, and knows which are live.
+///
+/// A new handle takes the lowest free slot. The order of handles settles the order of joints and much else, so it
+/// must not depend on the order in which earlier ones were released.
 #[derive(Clone, Debug, Default)]
 pub struct Slots {
     pub generations: Vec<u32>,
-    pub free: Vec<u32>,
+    free: FixedBitSet,
+    free_count: usize,
+    /// No slot below this one is free.
+    floor: usize,
 }
 
 impl Slots {
+    /// Any `free` slots that do not exist are passed over.
+    #[cfg(feature = "snapshots")]
+    pub fn new(generations: Vec<u32>, free: &[u32]) -> Self {
+        let free: FixedBitSet =
+            free.iter().map(|&slot| slot as usize).filter(|&slot| slot < generations.len()).collect();
+        Self { generations, free_count: free.count_ones(..), free, floor: 0 }
+    }
+
+    /// The free slots, the next to be claimed last.
+    #[cfg(feature = "snapshots")]
+    pub fn free(&self) -> Vec<u32> {
+        self.free.ones().rev().map(|slot| slot as u32).collect()
+    }
+
+    /// Makes room for more handles.
+    pub fn reserve(&mut self, additional: usize) {
+        self.generations.reserve(additional.saturating_sub(self.free_count));
+    }
+
     #[inline]
     pub fn claim(&mut self) -> Handle {
-        let slot = self.free.pop().unwrap_or_else(|| {
+        let slot = if self.free_count > 0 {
+            self.take_lowest()
+        } else {
             self.generations.push(0);
-            self.generations.len() as u32 - 1
-        });
-        let generation = &mut self.generations[slot as usize];
-        *generation += 1;
-        Handle { slot, generation: *generation }
+            self.generations.len() - 1
+        };
+        self.generations[slot] += 1;
+        self.handle(slot)
     }
 
     /// Takes back the latest claim.
@@ -75,7 +101,7 @@ impl Slots {
         if handle.generation == 1 {
             self.generations.pop();
         } else {
-            self.free.push(handle.slot);
+            self.set_free(handle.slot as usize);
         }
     }
 
@@ -84,8 +110,25 @@ impl Slots {
         self.generations[handle.slot as usize] = generation;
         // A slot that has used up its generations is retired.
         if generation != 0 {
-            self.free.push(handle.slot);
+            self.set_free(handle.slot as usize);
         }
+    }
+
+    fn set_free(&mut self, slot: usize) {
+        self.free.grow_and_insert(slot);
+        self.floor = if self.free_count == 0 { slot } else { self.floor.min(slot) };
+        self.free_count += 1;
+    }
+
+    /// There must be a free slot.
+    fn take_lowest(&mut self) -> usize {
+        const BITS: usize = fixedbitset::Block::BITS as usize;
+        let mut blocks = (self.floor / BITS..).zip(&self.free.as_slice()[self.floor / BITS..]);
+        let (index, block) = blocks.find(|(_, block)| **block != 0).expect("the free slots are counted");
+        self.floor = index * BITS + block.trailing_zeros() as usize;
+        self.free.remove(self.floor);
+        self.free_count -= 1;
+        self.floor
     }
 
     /// The latest handle of a slot.

@@ -59,6 +59,7 @@ impl Stage {
 /// A limit that a step has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub enum Cap {
     /// [`Settings::max_substeps`](crate::Settings::max_substeps). Contacts and fluid are too soft.
     Substeps,
@@ -75,6 +76,7 @@ pub enum Cap {
 /// How far a cap kept a step from what the scene needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shortfall {
     /// The cap that was reached. If several were, the cap on the work that was further off.
     pub cap: Cap,
@@ -121,6 +123,7 @@ impl std::fmt::Display for Shortfall {
 /// The statistics of one step.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
     /// The dynamic bodies that were awake.
     pub awake: usize,
@@ -160,7 +163,9 @@ pub struct Stats {
     pub(crate) collided: usize,
     pub(crate) evaluations: usize,
     pub(crate) searches: usize,
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     pub(crate) sharing: Sharing,
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     times: [Duration; Stage::ALL.len()],
 }
 

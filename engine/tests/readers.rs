@@ -92,6 +92,8 @@ fn exercise(mut world: World) {
         let near = query.in_circle([0.0, 2.0], 8.0).unwrap();
         let hits = query.cast_ray_all([-30.0, 1.0], [1.0, 0.1], 100.0).unwrap();
         assert!(near.iter().all(|&id| world.contains(id)) && hits.iter().all(|hit| world.contains(hit.body)));
+        let of_each = world.bodies().take(30).map(|body| world.contacts_of(body.id()).unwrap().count());
+        std::hint::black_box((world.contacts().count(), of_each.sum::<usize>(), world.stresses()));
         run(&mut world, 1);
         for body in world.bodies().filter(|body| body.is_enabled()) {
             let is_finite = body.center_of_mass().is_finite() && body.velocity().is_finite();

@@ -275,7 +275,12 @@ fn a_scene_of_version_1_means_what_it_did() {
 fn files_of_version_1_from_mid_run_open_whole() {
     let bytes = include_bytes!("fixtures/version-1-running.snapshot");
     let mut world = World::restore(bytes).unwrap();
-    assert!(first_section(&world) == bytes[HEADER..bytes.len() - 4]);
+    // It is written back as it was, but that its free slots are put in order.
+    let (old, new) = (&bytes[HEADER..bytes.len() - 4], first_section(&world));
+    let (mut taken, mut put): (Vec<u8>, Vec<u8>) =
+        old.iter().zip(&new).filter(|(old, new)| old != new).unzip();
+    [&mut taken, &mut put].into_iter().for_each(|bytes| bytes.sort_unstable());
+    assert!(old.len() == new.len() && taken == put && taken.len() <= 8, "{taken:?} became {put:?}");
     assert!((world.time() - 70.0 / 60.0).abs() < 1e-6);
     assert_eq!((world.bodies_set_aside().count(), world.particles().count()), (1, 8));
     assert_eq!(world.emitters().next().unwrap().1.emitted(), 3);

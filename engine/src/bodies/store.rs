@@ -204,7 +204,7 @@ impl Store {
     /// Makes room for more bodies, on the guess that they are dynamic.
     pub fn reserve(&mut self, additional: usize) {
         self.dynamic.reserve(additional);
-        self.slots.generations.reserve(additional.saturating_sub(self.slots.free.len()));
+        self.slots.reserve(additional);
     }
 
     /// Adds a body under a new handle.

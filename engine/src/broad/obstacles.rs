@@ -185,9 +185,16 @@ impl Obstacles {
             self.recent.budget = budget;
             self.fixed[1].rebuild(obstacles, self.recent.rows.iter().copied(), 0.0);
         } else {
-            *self = Self::new(obstacles, Recent::default());
-            self.recent.budget = self.fixed[0].parts.len() as u32;
+            self.merge(obstacles);
         }
+    }
+
+    /// Moves the fixed bodies of the second tree into the first.
+    pub fn merge(&mut self, obstacles: &Table) {
+        if !self.recent.rows.is_empty() {
+            *self = Self::new(obstacles, Recent::default());
+        }
+        self.recent.budget = self.fixed[0].parts.len() as u32;
     }
 
     /// Places the kinematic parts for a slice of `dt`.

@@ -7,7 +7,9 @@ use crate::bodies::BodyId;
 /// Lists of removals, the newest first: since the last step, in it, before it, and in the step before that.
 /// The contacts of a body that a sink took end one step later.
 #[derive(Clone, Debug, Default)]
-pub struct Departed([BySlot; 4]);
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "snapshots", serde(into = "Lists", from = "Lists"))]
+pub(crate) struct Departed([BySlot; 4]);
 
 type BySlot = FxHashMap<u32, (BodyId, u64)>;
 
@@ -29,19 +31,26 @@ impl Departed {
     pub fn user_data(&self, id: BodyId) -> Option<u64> {
         self.0.iter().filter_map(|list| list.get(&id.0.slot)).find(|entry| entry.0 == id).map(|entry| entry.1)
     }
+}
 
-    /// The lists in order, whatever their history.
-    #[cfg(feature = "snapshots")]
-    pub fn sorted(&self) -> [Vec<(BodyId, u64)>; 4] {
-        self.0.each_ref().map(|list| {
-            let mut list: Vec<_> = list.values().copied().collect();
+/// The lists in order, whatever their history.
+#[cfg(feature = "snapshots")]
+type Lists = [Vec<(BodyId, u64)>; 4];
+
+#[cfg(feature = "snapshots")]
+impl From<Departed> for Lists {
+    fn from(departed: Departed) -> Self {
+        departed.0.map(|list| {
+            let mut list: Vec<_> = list.into_values().collect();
             list.sort_unstable();
             list
         })
     }
+}
 
-    #[cfg(feature = "snapshots")]
-    pub fn from_sorted(lists: [Vec<(BodyId, u64)>; 4]) -> Self {
+#[cfg(feature = "snapshots")]
+impl From<Lists> for Departed {
+    fn from(lists: Lists) -> Self {
         Self(lists.map(|list| list.into_iter().map(|entry| (entry.0.0.slot, entry)).collect()))
     }
 }

@@ -10,13 +10,16 @@ use crate::pace::Slice;
 use crate::solver::{Name, Past, Solved, Solver};
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hits {
     pub all: Vec<Hit>,
     /// The sorted pairs that hit in the last step. The rest of their impact is no new hit.
     pub hitting: Vec<[BodyId; 2]>,
     /// What that will be after this step.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     struck: Vec<[BodyId; 2]>,
     /// Which of `all` each contact of the current zone is.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     hit_of: FxHashMap<Name, usize>,
 }
 

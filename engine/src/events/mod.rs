@@ -14,7 +14,7 @@ use crate::forces::Push;
 use crate::joints::JointId;
 use crate::pace::Slice;
 use crate::solver::{Solved, Solver};
-pub(crate) use departed::Departed;
+use departed::Departed;
 use hits::Hits;
 use touching::Touching;
 
@@ -22,6 +22,7 @@ use touching::Touching;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias("b2ContactHitEvent", "ContactForceEvent"))]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit {
     /// The two bodies. If one is an obstacle, it is the second.
     pub bodies: [BodyId; 2],
@@ -43,6 +44,7 @@ pub struct Hit {
 /// A joint that was loaded to its strength, and was removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct BrokenJoint {
     /// Its handle, which is now stale.
     pub joint: JointId,
@@ -60,6 +62,7 @@ pub struct BrokenJoint {
 /// A body entered a sensor, or left it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct SensorEvent {
     /// The sensor.
     pub sensor: BodyId,
@@ -75,6 +78,7 @@ pub struct SensorEvent {
 
 /// The events of the last step. Their order depends on the scene alone.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Events {
     pub(crate) touching: Touching,
     pub(crate) hits: Hits,

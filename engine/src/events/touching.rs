@@ -10,7 +10,9 @@ use crate::tuning::FLUSH;
 type Pair = [BodyId; 2];
 
 #[derive(Clone, Debug, Default)]
-pub struct Touching {
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "snapshots", serde(into = "Lists", from = "Lists"))]
+pub(crate) struct Touching {
     pub began: Vec<Pair>,
     pub ended: Vec<Pair>,
     /// The pairs that have begun and not ended, in no order, and the place of each among them.
@@ -74,7 +76,7 @@ impl Touching {
     }
 
     /// Notes pairs that have begun, and starts a step's sightings.
-    pub fn add(&mut self, pairs: &[Pair]) {
+    fn add(&mut self, pairs: &[Pair]) {
         for &pair in pairs {
             self.places.entry(pair).or_insert_with(|| {
                 self.pairs.push(pair);
@@ -84,11 +86,25 @@ impl Touching {
         self.seen.clear();
         self.seen.resize(self.pairs.len(), false);
     }
+}
 
-    #[cfg(feature = "snapshots")]
-    pub fn sorted(&self) -> Vec<Pair> {
-        let mut pairs = self.pairs.clone();
+/// The pairs that began, that ended and that touch. Those are sorted, so that their history does not show.
+#[cfg(feature = "snapshots")]
+type Lists = [Vec<Pair>; 3];
+
+#[cfg(feature = "snapshots")]
+impl From<Touching> for Lists {
+    fn from(Touching { began, ended, mut pairs, .. }: Touching) -> Self {
         pairs.sort_unstable();
-        pairs
+        [began, ended, pairs]
+    }
+}
+
+#[cfg(feature = "snapshots")]
+impl From<Lists> for Touching {
+    fn from([began, ended, pairs]: Lists) -> Self {
+        let mut touching = Self { began, ended, ..Self::default() };
+        touching.add(&pairs);
+        touching
     }
 }

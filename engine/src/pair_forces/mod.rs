@@ -111,6 +111,12 @@ impl PairForces {
         (self.all, self.matrix, self.is_surveyed) = (all, matrix, false);
     }
 
+    /// Keeps only the forces themselves.
+    pub fn forget_past(&mut self) {
+        let Self { all, matrix, .. } = std::mem::take(self);
+        (self.all, self.matrix) = (all, matrix);
+    }
+
     /// Makes the next step search afresh.
     pub fn forget_lists(&mut self) {
         self.cloud.is_listed = false;

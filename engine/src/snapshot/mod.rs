@@ -96,8 +96,8 @@ impl From<Error> for SnapshotError {
 }
 
 impl World {
-    /// The world as bytes. [Restored](Self::restore) by the same version of the engine, it goes on
-    /// bit for bit as this one does. Later versions restore its physical state.
+    /// The world as bytes. [Restored](Self::restore) by the same version of the engine, it has this one's
+    /// contacts and events, and goes on bit for bit as this one does. Later versions restore its physical state.
     ///
     /// ```
     /// # use shingle::*;
@@ -114,7 +114,7 @@ impl World {
     }
 
     /// A smaller [snapshot](Self::snapshot), of the physical state alone. The restored world
-    /// starts awake and finds its contacts afresh, so it parts from this one in the last bits.
+    /// starts awake, with no events, and finds its contacts afresh, so it parts from this one in the last bits.
     pub fn snapshot_without_caches(&self) -> Vec<u8> {
         seal(self.physical_bytes())
     }

@@ -8,8 +8,23 @@ use super::mirror::{Mirror, enums, structs};
 use super::surfaces::Surface;
 use crate::{Anchor, Form, bodies};
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Slots {
+    pub generations: Vec<u32>,
+    pub free: Vec<u32>,
+}
+
+impl Mirror for Slots {
+    type Live = crate::handle::Slots;
+    fn of(live: &Self::Live) -> Self {
+        Self { generations: live.generations.clone(), free: live.free() }
+    }
+    fn live(self) -> Self::Live {
+        Self::Live::new(self.generations, &self.free)
+    }
+}
+
 structs! {
-    Slots = crate::handle::Slots { generations: Vec<u32>, free: Vec<u32> }
     Settings = crate::Settings {
         gravity: Vec2, substeps: u32, sleeping: bool, bounds: Option<Bounds>;
         accuracy = Default::default()

@@ -11,6 +11,7 @@ use crate::lazy::Lazy;
 
 /// A contact, with the bodies that its rows stood for.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Past {
     pub bodies: [BodyId; 2],
     pub contact: Solved,
@@ -62,19 +63,26 @@ impl Ledger {
         &self.entries
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = Past> {
+        self.entries.iter().flatten().copied()
+    }
+
     /// Each contact of one body once, given those of the last slice.
     pub fn of_body_with(&self, id: BodyId, last: impl Iterator<Item = Past>) -> Vec<Past> {
+        if self.entries.is_empty() { last.collect() } else { merge(self.of_body(id).into_iter().chain(last)) }
+    }
+
+    /// The entries of one body, in the order that they came in.
+    pub fn of_body(&self, id: BodyId) -> Vec<Past> {
         if self.entries.is_empty() {
-            return last.collect();
+            return Vec::new();
         }
         let Some(index) = self.by_body.get(|| self.index()) else {
-            return merge(
-                self.entries.iter().flatten().filter(|it| it.bodies.contains(&id)).copied().chain(last),
-            );
+            return self.iter().filter(|it| it.bodies.contains(&id)).collect();
         };
         let own =
             index[index.partition_point(|entry| entry.0 < id)..].iter().take_while(|entry| entry.0 == id);
-        merge(own.map(|&(_, [list, place])| self.entries[list as usize][place as usize]).chain(last))
+        own.map(|&(_, [list, place])| self.entries[list as usize][place as usize]).collect()
     }
 
     fn index(&self) -> Vec<(BodyId, [u32; 2])> {
@@ -90,10 +98,17 @@ impl Ledger {
 
     /// Each contact of the step once, given those of its last slice.
     pub fn with(&self, last: impl Iterator<Item = Past>) -> impl Iterator<Item = Past> {
-        let over = self.entries.iter().flatten().copied();
+        let over = self.iter();
         let (merged, last) =
             if self.entries.is_empty() { (Vec::new(), Some(last)) } else { (merge(over.chain(last)), None) };
         merged.into_iter().chain(last.into_iter().flatten())
+    }
+}
+
+impl From<Vec<Past>> for Ledger {
+    fn from(list: Vec<Past>) -> Self {
+        let (len, entries) = (list.len(), Vec::from_iter((!list.is_empty()).then(|| list.into())));
+        Self { entries, len, ..Self::default() }
     }
 }
 

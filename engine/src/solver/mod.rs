@@ -79,6 +79,8 @@ pub struct Solver {
     rolling_memory: Memory<f32>,
     manifold_memory: Memory<Remembered>,
     ledger: Ledger,
+    /// The contacts of the last slice, in a solver that came from a snapshot and has no batches yet.
+    restored: Ledger,
 }
 
 /// Counts of the last slice's constraints.
@@ -196,8 +198,30 @@ impl Solver {
 
     /// Every contact that touched or cohered in any slice of the last step.
     pub fn touched(&self) -> impl Iterator<Item = Past> {
-        let last = self.groups.iter().flat_map(Group::solved).filter(|it| it.touched() || it.acted());
-        self.ledger.with(last.map(|contact| Past { bodies: contact.bodies(&self.ids), contact }))
+        self.ledger.with(self.touched_last())
+    }
+
+    /// Those of the last slice.
+    fn touched_last(&self) -> impl Iterator<Item = Past> {
+        let last = self.groups.iter().flat_map(Group::solved).filter_map(|it| self.past(it));
+        last.chain(self.restored.iter())
+    }
+
+    /// A contact of the last slice with its bodies, if it touched or cohered.
+    fn past(&self, contact: Solved) -> Option<Past> {
+        (contact.touched() || contact.acted()).then(|| Past { bodies: contact.bodies(&self.ids), contact })
+    }
+
+    /// The contacts of the last step, for a snapshot: those that ended before its last slice, and the others.
+    #[cfg(feature = "snapshots")]
+    pub fn contacts(&self) -> [Vec<Past>; 2] {
+        [self.ledger.iter().collect(), self.touched_last().collect()]
+    }
+
+    /// Takes those back, to report until the next step.
+    #[cfg(feature = "snapshots")]
+    pub fn restore_contacts(&mut self, contacts: [Vec<Past>; 2]) {
+        [self.ledger, self.restored] = contacts.map(Ledger::from);
     }
 
     /// Those of one body, which was dynamic in a row or else is an obstacle.
@@ -210,8 +234,15 @@ impl Solver {
             }),
             None => last.extend(self.groups.iter().flat_map(|group| group.obstacles.solved_on(id))),
         }
-        let last = last.into_iter().filter(|it| it.touched() || it.acted());
-        self.ledger.of_body_with(id, last.map(|contact| Past { bodies: contact.bodies(&self.ids), contact }))
+        let last = last.into_iter().filter_map(|it| self.past(it));
+        self.ledger.of_body_with(id, last.chain(self.restored.of_body(id)))
+    }
+
+    /// What `read` makes of each contact that touched or cohered in the last slice.
+    pub fn read_touched<T: Send>(&self, read: impl Fn(Past) -> Option<T> + Sync) -> Vec<Vec<T>> {
+        let mut all = self.read_solved(|_| true, |it| read(self.past(it)?));
+        all.push(self.restored.iter().filter_map(read).collect());
+        all
     }
 
     /// What `read` makes of the contacts of the last slice, open ones too, group by group. Those between

@@ -26,6 +26,7 @@ impl Solver {
             self.record_parted(afresh, broad);
         } else {
             self.ledger.clear();
+            self.restored.clear();
         }
         self.strips = broad.strips;
         self.groups.resize_with(broad.groups.len(), Group::default);

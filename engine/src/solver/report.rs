@@ -7,6 +7,7 @@ use crate::tuning::FLUSH;
 
 /// What the second body has been given, over the step so far.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impulses {
     /// Less what cohesion has pulled.
     pub total_normal: f32,
@@ -14,8 +15,10 @@ pub struct Impulses {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solved {
     /// The rows that the bodies had in the slice, each in its table.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     pub rows: [u32; 2],
     pub parts: [u32; 2],
     /// The second body, if it is an obstacle.
@@ -23,6 +26,7 @@ pub struct Solved {
     pub normal: Vec2,
     /// From each dynamic body's centre of mass to the middle of the contact.
     pub arms: [Vec2; 2],
+    #[cfg_attr(feature = "snapshots", serde(skip))]
     pub start_gap: f32,
     /// At the end of the slice.
     pub gap: f32,

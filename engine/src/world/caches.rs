@@ -1,5 +1,5 @@
-//! What the stages remember between steps. A world runs without it, but only with it does a
-//! restored world repeat the original bit for bit.
+//! What the stages remember between steps, and what the last step reported. A world runs without these, but
+//! only with them does a restored world read as the original does, and repeat it bit for bit.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -7,20 +7,22 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use crate::bodies::{BodyId, Build, Column, ObstacleChanges, Retuning, Squeeze, Stale, Tangle};
 use crate::broad::{BroadCache, BroadPhase, Obstacles, Recent};
-use crate::events::Departed;
+use crate::events::Events;
 use crate::fluid::FluidPace;
 use crate::joints::Reaction;
 use crate::narrow::{Anchors, ContactGroup, NarrowPhase, PartContact};
 use crate::pace::Pace;
 use crate::pair_forces::PairCache;
 use crate::sleep::{Island, Rim, Sleep, Watch};
-use crate::solver::Saved;
+use crate::solver::{Past, Saved};
+use crate::stats::Stats;
 use crate::zones::{Account, Zone, Zones};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Caches {
     zones: Vec<ZoneCache>,
     account: Account,
+    awaits_scene: bool,
     last_rows: Vec<u32>,
     rows_changed: bool,
     obstacle_changes: ObstacleChanges,
@@ -40,9 +42,8 @@ pub(crate) struct Caches {
     watch: Watch,
     rim: Rim,
     islands: Vec<Island>,
-    touching: Vec<[BodyId; 2]>,
-    hitting: Vec<[BodyId; 2]>,
-    departed: [Vec<(BodyId, u64)>; 4],
+    events: Events,
+    stats: Stats,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +51,7 @@ struct ZoneCache {
     /// `None` if the next step sorts anyway.
     broad: Option<BroadCache>,
     impulses: Saved,
+    contacts: [Vec<Past>; 2],
     /// Each group that keeps its manifolds, with those.
     kept: Vec<(usize, Anchors, Vec<PartContact>)>,
     pace: Pace,
@@ -61,6 +63,7 @@ impl World {
         let zone = |zone: &Zone| ZoneCache {
             broad: (!zone.broad.groups.is_empty()).then(|| zone.broad.cache()),
             impulses: zone.solver.save(1, |row| Some((0, row))).remove(0),
+            contacts: zone.solver.contacts(),
             kept: kept_manifolds(zone),
             pace: zone.pace,
             is_dry: zone.is_dry,
@@ -68,6 +71,7 @@ impl World {
         Caches {
             zones: self.zones.all.iter().map(zone).collect(),
             account: self.zones.account,
+            awaits_scene: self.awaits_scene,
             last_rows: self.store.dynamic.last_row.clone(),
             rows_changed: self.store.rows_changed,
             obstacle_changes: self.store.obstacle_changes.clone(),
@@ -86,9 +90,8 @@ impl World {
             rim: self.sleep.rim.clone(),
             watch: self.sleep.watch.clone(),
             islands: self.sleep.islands.values().cloned().collect(),
-            touching: self.events.touching.sorted(),
-            hitting: self.events.hits.hitting.clone(),
-            departed: self.events.departed.sorted(),
+            events: self.events.clone(),
+            stats: self.stats.clone(),
         }
     }
 
@@ -141,6 +144,7 @@ impl World {
         (bodies.stiffness, bodies.retuning) = (stiffnesses, retunings);
         (bodies.last_row, bodies.zone, bodies.squeeze) = (caches.last_rows, zone_of_rows, squeezes);
         self.zones = Zones { all: zones, current: 0, account: caches.account };
+        self.awaits_scene = caches.awaits_scene;
         self.fluid.pace = caches.fluid;
         self.pair_forces.restore_cache(caches.pairs, self.settings.wrap());
         for slot in self.joints.arena.filled.clone().into_ones() {
@@ -149,9 +153,7 @@ impl World {
         self.sleep = Sleep::default();
         (self.sleep.watch, self.sleep.rim) = (caches.watch, caches.rim);
         self.sleep.adopt(caches.islands, &self.store);
-        self.events.touching.add(&caches.touching);
-        self.events.hits.hitting = caches.hitting;
-        self.events.departed = Departed::from_sorted(caches.departed);
+        (self.events, self.stats) = (caches.events, caches.stats);
         Some(())
     }
 }
@@ -176,8 +178,8 @@ fn restore_zones(
         && zone_of.values().iter().all(|&zone| usize::from(zone) < caches.len())
         && (rows_changed || zone_of.values_in(0..awake).is_sorted());
     fits.then_some(())?;
-    let zones =
-        caches.into_iter().zip(0..).map(|(ZoneCache { broad, impulses, kept, pace, is_dry }, index)| {
+    let zones = caches.into_iter().zip(0..).map(
+        |(ZoneCache { broad, impulses, contacts, kept, pace, is_dry }, index)| {
             let rows = (0..awake).filter(|&row| zone_of[row] == index).count();
             let broad: BroadPhase = broad.map_or(Some(Default::default()), BroadCache::restore)?;
             (rows_changed || broad.groups.is_empty() || broad.strips.rows == rows).then_some(())?;
@@ -190,8 +192,10 @@ fn restore_zones(
                 ..Zone::default()
             };
             zone.solver.restore(impulses);
+            zone.solver.restore_contacts(contacts);
             Some(zone)
-        });
+        },
+    );
     zones.collect()
 }
 

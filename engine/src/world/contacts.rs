@@ -1,7 +1,7 @@
 //! The contacts of the last step.
 
-use super::{BodyRef, World};
-use crate::bodies::{BodyId, BodyKind, Home};
+use super::World;
+use crate::bodies::{BodyId, Home, Place};
 use crate::error::Error;
 use crate::events::Contact;
 use crate::math::Aabb;
@@ -31,11 +31,13 @@ impl World {
     pub fn contacts_of(&self, id: BodyId) -> Result<impl Iterator<Item = Contact>, Error> {
         let (place, body) = (self.store.find(id)?, self.body(id)?);
         let mut solved = Vec::new();
-        match self.last_place(body) {
+        match self.last_place(place) {
             _ if body.is_asleep() => {}
             Some((solver, row)) => solved = solver.touched_by(id, Some(row)),
             None => self.zones.all.iter().for_each(|zone| solved.extend(zone.solver.touched_by(id, None))),
         }
+        // The order in which batches are searched must not show, as a restored world has none.
+        solved.sort_by_key(Past::name);
         let area = Aabb::around(body.center_of_mass(), body.radius() * (1.0 + SKIN + MAX_COHESION_RANGE));
         let islands =
             self.sleep.islands_around(area, self.settings.wrap()).filter(|_| place.home != Home::Aside);
@@ -48,16 +50,17 @@ impl World {
     }
 
     /// The solver that last had a body as a dynamic one, and its row there.
-    fn last_place(&self, BodyRef { table, row, .. }: BodyRef) -> Option<(&Solver, u32)> {
+    fn last_place(&self, Place { home, row }: Place) -> Option<(&Solver, u32)> {
+        let table = self.store.table(home);
         let (id, last_row) = (table.id[row], table.last_row[row]);
         let solvers = || self.zones.all.iter().map(|zone| &zone.solver);
         let known = solvers().find(|solver| solver.ids.get(last_row as usize) == Some(&id));
         // An edit forgets the row.
         let search =
             || solvers().find_map(|it| Some((it, it.ids.iter().position(|&other| other == id)? as u32)));
-        known
-            .map(|solver| (solver, last_row))
-            .or_else(|| (table.kind[row] == BodyKind::Dynamic).then(search)?)
+        let was_obstacle =
+            home == Home::Obstacles && !self.store.obstacle_changes.rows.contains(&(row as u32));
+        known.map(|solver| (solver, last_row)).or_else(|| (!was_obstacle).then(search)?)
     }
 
     /// Sleepers have their contacts in their islands.

@@ -1,5 +1,6 @@
 //! The world: the public face of the engine.
 
+mod afresh;
 mod body_mut;
 mod body_ref;
 #[cfg(feature = "snapshots")]
@@ -88,6 +89,8 @@ pub struct World {
     pub(crate) sources: Sources,
     pub(crate) sensors: Sensors,
     pub(crate) index: QueryIndex,
+    /// Whether no dynamic body has been stepped since the world last had none.
+    awaits_scene: bool,
     /// The length of the last step.
     pub(crate) last_dt: f32,
     pub(crate) stats: Stats,
@@ -134,6 +137,7 @@ impl World {
             sources: Sources::default(),
             sensors: Sensors::default(),
             index: QueryIndex::default(),
+            awaits_scene: true,
             last_dt: 0.0,
             stats: Stats::default(),
             scratch: Vec::new(),

@@ -167,6 +167,7 @@ impl World {
             }
             let row = self.store.remove(self.store.place(id));
             self.events.departed.note(id, row.user_data);
+            self.awaits_scene |= self.store.dynamic.len() == 0;
         }
     }
 

@@ -70,6 +70,7 @@ impl World {
 
     fn run_zones(&mut self, dt: f32) -> Result<(), Error> {
         let start = Instant::now();
+        self.begin_scene();
         self.begin_pair_forces(dt)?;
         (self.stats, self.last_dt) = (Stats::default(), dt);
         self.stats.charge(Stage::Forces, start.elapsed());

@@ -9,7 +9,7 @@ use super::World;
 use crate::bodies::{BodyId, Home};
 use crate::events::Contact;
 use crate::parallel;
-use crate::solver::{Past, Solved};
+use crate::solver::Past;
 
 /// The mean stress in each dynamic body over the last step, in the rows of [`World::columns`].
 ///
@@ -122,11 +122,9 @@ impl World {
         parallel::lead(self.store.dynamic.len(), || {
             for solver in self.zones.all.iter().map(|zone| &zone.solver) {
                 all.extend(solver.read_ended(|past| self.share_of_awake(past, false).map(&read)));
-                let past = |contact: Solved| Past { contact, bodies: contact.bodies(&solver.ids) };
-                let share = |it: Solved| {
-                    (it.touched() || it.acted()).then(|| self.share_of_awake(past(it), it.touched()))?
-                };
-                all.extend(solver.read_solved(|_| true, |it| share(it).map(&read)));
+                all.extend(
+                    solver.read_touched(|past| self.share_of_awake(past, past.contact.touched()).map(&read)),
+                );
             }
             let islands: Vec<_> = self.sleep.islands.values().collect();
             all.extend(parallel::map(islands, |island| {

@@ -96,7 +96,6 @@ impl Monkey {
             self.hero.up = self.flag().then(|| self.vector());
         }
         let (velocity, dt) = (self.vector(), if self.one_in(8) { self.size() } else { DT });
-        self.moves += 1;
         self.hero.move_and_slide(world, velocity, dt)
     }
 

@@ -1,20 +1,24 @@
 //! Long random sequences of public calls, with extreme and non-finite values.
 //!
 //! No call may panic, hang or leave a non-finite body. A refused call changes nothing, and a clone
-//! or a restored snapshot that is given the same calls keeps the same bits.
+//! or a restored snapshot that is given the same calls keeps the same bits and gives the same answers.
 //!
 //! A case depends only on its number. `SHINGLE_FUZZ_CASES=5000..90000` runs other ones.
 
+mod answers;
 mod descriptions;
 mod edits;
 mod findings;
 mod reads;
+mod rebuilding;
+mod restoring;
 mod values;
 
 use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use answers::assert_alike;
 use shingle::*;
 use values::Monkey;
 
@@ -75,28 +79,30 @@ struct Tally {
 /// Ends early once `budget` bodies and contacts have been stepped, as wild values cut every step
 /// into many slices.
 fn play(mut monkey: Monkey, mut world: World, calls: usize, budget: usize) -> Tally {
-    let (mut twin, mut restored_at, mut tally, mut work) = (None, None, Tally::default(), 0);
+    let (mut twin, mut copied_at, mut tally, mut work) = (None, 0.0, Tally::default(), 0);
     while tally.calls < calls && work < budget {
         let (call, time) = (tally.calls, world.time());
         tally.calls += 1;
         if monkey.one_in(40) {
-            restored_at = (!monkey.one_in(4)).then_some(time);
-            twin = Some(if restored_at.is_some() { through_bytes(&mut world) } else { world.clone() });
+            let copy = if monkey.one_in(4) { world.clone() } else { through_bytes(&mut world) };
+            assert_alike(&world, &copy, &format!("in the copy before call {call}"));
+            (twin, copied_at) = (Some(copy), time);
             World::restore(&world.snapshot_without_caches()).unwrap().step(DT).unwrap();
         }
         let (before, hash) =
             ((world.len() < 300).then(|| world.snapshot_without_caches()), world.state_hash());
-        let echo = twin.as_mut().map(|twin| (monkey.clone().act(twin).is_ok(), twin.state_hash()));
-        let moves = monkey.moves;
+        let echo = twin.as_mut().map(|twin| {
+            let mut monkey = monkey.clone();
+            (monkey.act(twin).is_ok(), twin.state_hash(), monkey.hero_reads(twin))
+        });
         let result = monkey.act(&mut world);
-        // A character reads the last step's contacts, which a restored world lacks until it steps.
-        if monkey.moves > moves
-            && restored_at == Some(time)
-            && echo != Some((result.is_ok(), world.state_hash()))
-        {
-            twin = None;
-        } else if let Some(echo) = echo {
-            assert_eq!(echo, (result.is_ok(), world.state_hash()), "the copy parted at call {call}");
+        if let Some((twin, echo)) = twin.as_ref().zip(echo) {
+            let own = (result.is_ok(), world.state_hash(), monkey.hero_reads(&world));
+            assert_eq!(echo, own, "the copy parted at call {call}");
+            // Reading everything is slow, so it goes on only until the copy has taken a step.
+            if copied_at == time {
+                assert_alike(&world, twin, &format!("after call {call}"));
+            }
         }
         if let Err(error) = result {
             tally.refusals += 1;

@@ -37,6 +37,12 @@ impl Monkey {
         Ok(())
     }
 
+    /// What the hero knows of its last move.
+    pub fn hero_reads(&self, world: &World) -> String {
+        let hero = &self.hero;
+        format!("{:?}", (hero.ground(), hero.touches(), hero.is_crushed(), hero.velocity(world)))
+    }
+
     pub fn read(&mut self, world: &World) -> Result<(), Error> {
         let (mut now, mut blended, at) = (Vec::new(), Vec::new(), self.place());
         world.instances(&mut now);

@@ -35,8 +35,6 @@ pub struct Monkey {
     pub is_wet: bool,
     pub clock: FixedStep,
     pub hero: Character,
-    /// How often the hero has been moved.
-    pub moves: usize,
     pub bodies: Vec<BodyId>,
     pub joints: Vec<JointId>,
     pub fields: Vec<FieldId>,
@@ -59,7 +57,6 @@ impl Monkey {
             extent,
             is_wet: seed % 4 == 2,
             hero: Character::new(BodyId::default()),
-            moves: 0,
             clock: FixedStep::new(crate::DT).unwrap(),
             bodies: Vec::new(),
             joints: Vec::new(),
