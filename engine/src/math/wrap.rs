@@ -125,9 +125,12 @@ impl Wrap {
         point + (self.shortest_lanes(offset) - offset)
     }
 
-    /// [`inside`](Self::inside), of one point.
+    /// [`inside`](Self::inside), of one point. One so far off that its laps overflow stays where it is.
     pub fn point_inside(&self, point: Vec2) -> Vec2 {
-        if self.is_on() { self.inside(Vec2s::splat(point)).lane(0) } else { point }
+        self.is_on()
+            .then(|| self.inside(Vec2s::splat(point)).lane(0))
+            .filter(|it| it.is_finite())
+            .unwrap_or(point)
     }
 
     /// The shifts that take a point to itself and to its copies in the adjoining tiles.
