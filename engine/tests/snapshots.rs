@@ -256,8 +256,12 @@ fn a_file_of_version_1_restores() {
     let counts = [world.len(), world.joint_count(), world.soft_bodies().count(), world.fields().count()];
     assert_eq!(counts, [183, 126, 4, 4]);
     assert_eq!((world.emitters().next().unwrap().1.rate, world.sinks().count()), (7.0, 1));
-    // All that it held is written again, as the first section.
-    assert!(include_bytes!("fixtures/version-1.snapshot")[HEADER..].starts_with(&first_section(&world)));
+    // All that it held is written again, as the first section, but for its grab's reference angle of zero.
+    let (old, new) = (&include_bytes!("fixtures/version-1.snapshot")[HEADER..], first_section(&world));
+    let at = old.iter().zip(&new).position(|(old, new)| old != new).unwrap();
+    assert!(
+        old[at..].starts_with(&[1, 0, 0, 0, 0]) && new[at] == 0 && old[at + 5..].starts_with(&new[at + 1..])
+    );
     run(&mut world, 60);
     assert_eq!(world.bodies_set_aside().count(), 0);
 }

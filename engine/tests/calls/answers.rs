@@ -22,7 +22,7 @@ fn answers(world: &World) -> Vec<(&'static str, String)> {
     let mut instances = Vec::new();
     world.instances(&mut instances);
     macro_rules! answers {
-        ($($name:literal: $value:expr,)*) => { vec![$(($name, without_caches(&format!("{:?}", $value)))),*] };
+        ($($name:literal: $value:expr,)*) => { vec![$(($name, without_signs_of_zero(&without_caches(&format!("{:?}", $value))))),*] };
     }
     answers! {
         "world": (world.settings(), world.time(), world.origin(), world.walls(), world.state_hash()),
@@ -57,6 +57,13 @@ fn answers(world: &World) -> Vec<(&'static str, String)> {
 
 fn each<T, Answer>(items: impl Iterator<Item = T>, read: impl Fn(T) -> Answer) -> Vec<Answer> {
     items.map(read).collect()
+}
+
+/// A column that is stored once takes 0 and -0 for the same value, as the state hash does.
+fn without_signs_of_zero(text: &str) -> String {
+    [",", ")", " "]
+        .iter()
+        .fold(text.to_owned(), |text, end| text.replace(&format!("-0.0{end}"), &format!("0.0{end}")))
 }
 
 /// A shape prints its tree of parts, which is built on first use.

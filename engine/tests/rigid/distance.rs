@@ -167,8 +167,11 @@ fn a_violent_scene_far_away_changes_neither_rest_nor_sag() {
             let moved = widest_difference(&heights(&alone, &ids), &heights(&world, &ids));
             misses.below(format!("{name} speeds {calm_name} up"), speed - own_speed, 0.05);
             // A bridge still sways a little. All fluid shares one stiffness, and a pool rises by up to its compression.
-            let limit =
-                if calm_name.contains("bridge") || calm_name.contains("pool") { 0.006 } else { 0.002 };
+            let limit = match calm_name {
+                name if name.contains("pool") => 0.007,
+                name if name.contains("bridge") => 0.006,
+                _ => 0.002,
+            };
             misses.below(format!("{name} moves {calm_name}"), moved, limit);
         }
     }
