@@ -46,8 +46,8 @@ pub(crate) struct Reaction {
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,
-    /// If it can break: the sizes of its force and its torque, as means over about one step.
-    pub loads: [f32; 2],
+    /// Only if it can break.
+    pub load: Load,
     /// How stiff it was in lanes, and the most that it may be next. They are zero if it is new to lanes.
     pub stiffness: [f32; 2],
     /// Whether the pace knows how fast it turns. It does not if it is new, or a body of it has been edited.
@@ -58,6 +58,14 @@ pub(crate) struct Reaction {
     pub firmness: f32,
     /// Whether a search has found it among too many joints for one.
     pub is_in_mesh: bool,
+}
+
+/// The sizes of a joint's force and torque, as means over about one `step`.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Load {
+    pub sizes: [f32; 2],
+    pub step: f32,
 }
 
 impl Reaction {

@@ -82,28 +82,24 @@ impl<'a> Collider<'a> {
         self.placed.place(&inputs.store.dynamic, pairs, window.clone(), inputs.dt);
         let (bodies, horizon) = (&inputs.store.dynamic, Horizon::new(inputs.wrap, inputs.dt, reach));
         if pairs.len() > 2 * MAX_NEIGHBOURS * self.placed.parts.len() {
-            self.collide_crowd(pairs, window, inputs, horizon, contacts);
+            self.collide_crowd(pairs, window, inputs, horizon, (contacts, screened));
         } else {
-            self.collide_all(pairs, inputs, horizon, contacts);
+            self.collide_all(pairs, inputs, horizon, (contacts, screened));
         }
         let parts = &self.placed.parts;
-        if Screen::is_needed(inputs.store) {
-            contacts.retain_mut(|contact| inputs.screen.admits(contact, bodies, inputs, screened));
-            self.touching.retain_mut(|(contact, _)| inputs.screen.admits(contact, bodies, inputs, screened));
-        }
         (0..2).for_each(|side| seams::hide(&mut self.touching, side, parts, |a, b| a == b));
         contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
         self.extremes = Extremes::of(parts, bodies);
     }
 
-    /// Adds the contacts of single parts to `contacts`, and those of compounds to `touching`.
+    /// Adds the contacts that count: those of single parts to `contacts`, and those of compounds to `touching`.
     #[inline]
     fn collide_all(
         &mut self,
         pairs: &[Pair],
         inputs: Inputs<'a>,
         horizon: Horizon,
-        contacts: &mut Vec<PartContact>,
+        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
     ) {
         for pair in pairs {
             let ([a, b], parts) = (pair.map(|row| self.placed.of(row)), &self.placed.parts);
@@ -117,6 +113,7 @@ impl<'a> Collider<'a> {
             }
         }
         let (bodies, parts) = (&inputs.store.dynamic, &mut self.placed.parts);
+        let before = [contacts.len(), self.touching.len()];
         self.candidates.collide(parts, horizon, contacts);
         for pair in self.compounds.drain(..) {
             let [a, b] = pair.map(|place| parts[place as usize].stance.position);
@@ -127,6 +124,12 @@ impl<'a> Collider<'a> {
         let plain = contacts.len();
         let places = self.candidates.collide(parts, horizon, contacts);
         self.touching.extend(contacts.drain(plain..).zip(places.iter().copied()));
+        if Screen::is_needed(inputs.store) {
+            let mut is_dropped =
+                |contact: &mut PartContact| !inputs.screen.admits(contact, bodies, inputs, screened);
+            contacts.extract_if(before[0].., &mut is_dropped).for_each(drop);
+            self.touching.extract_if(before[1].., |(contact, _)| is_dropped(contact)).for_each(drop);
+        }
     }
 
     /// The same for very many pairs. Thin bodies can have those in a fair stack, so only their contacts tell a heap
@@ -139,7 +142,7 @@ impl<'a> Collider<'a> {
         window: Range<usize>,
         inputs: Inputs<'a>,
         horizon: Horizon,
-        contacts: &mut Vec<PartContact>,
+        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
     ) {
         let (mut deep, mut open) = (vec![0; window.len()], Vec::new());
         let (mut pairs, mut is_cut) = (pairs.iter().copied(), FixedBitSet::with_capacity(window.len()));
@@ -157,7 +160,7 @@ impl<'a> Collider<'a> {
             };
             open.splice(.., pairs.by_ref().filter(is_open).take(CROWD_PAIRS));
             let before = [contacts.len(), self.touching.len()];
-            self.collide_all(&open, inputs, horizon, contacts);
+            self.collide_all(&open, inputs, horizon, (contacts, screened));
             let found = contacts[before[0]..].iter().chain(self.touching[before[1]..].iter().map(|it| &it.0));
             for contact in found.filter(|it| it.touch.gap() < -CRUSHED * it.touch.thickness) {
                 contact.rows.iter().for_each(|&row| deep[row as usize - window.start] += 1);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Island, Sleep};
 use crate::bodies::{BodyId, Home, Store};
 use crate::events::Contact;
-use crate::math::Forest;
+use crate::math::{Forest, Wrap};
 use crate::tuning::LEAST_GRIP;
 
 /// How firmly an island's contacts with obstacles resist each way in which it could slide or turn, less what its
@@ -29,19 +29,22 @@ impl Footing {
     pub fn of(
         Island { members, contacts, .. }: &Island,
         store: &Store,
+        wrap: Wrap,
         acceleration: impl Fn(usize) -> f32,
     ) -> Self {
         let (bodies, mut footing) = (&store.dynamic, Self::default());
         let origin = bodies.position(store.place(members[0]).row);
         for row in members.iter().map(|&id| store.place(id).row) {
             let need = acceleration(row) / bodies.inverse_mass[row] * LEAST_GRIP * LEAST_GRIP;
-            Vec2::AXES.into_iter().for_each(|axis| footing.add(bodies.position(row) - origin, axis, -need));
+            Vec2::AXES
+                .into_iter()
+                .for_each(|axis| footing.add(wrap.shortest(bodies.position(row) - origin), axis, -need));
         }
         let loaded = || contacts.iter().filter(|contact| contact.normal_force > 0.0);
         let mut counts = FxHashMap::<BodyId, u32>::default();
         loaded().flat_map(|contact| contact.bodies).for_each(|id| *counts.entry(id).or_default() += 1);
         for contact in loaded().filter(|contact| store.place(contact.bodies[1]).home == Home::Obstacles) {
-            let (arm, load) = (contact.point - origin, contact.normal_force);
+            let (arm, load) = (wrap.shortest(contact.point - origin), contact.normal_force);
             let grip = grip(contact, counts[&contact.bodies[0]], store).min(1.0);
             footing.add(arm, contact.normal, load);
             footing.add(arm, contact.normal.perp(), load * grip * grip);
@@ -86,24 +89,25 @@ fn grip(contact: &Contact, contacts: u32, store: &Store) -> f32 {
 
 impl Sleep {
     /// The islands that must wake, as they touch awake bodies and are not firm together with those that they lean on.
-    pub fn unfooted(&self, store: &Store) -> Vec<u32> {
-        if self.rim.is_empty() {
+    /// It looks at all of them, and so only if any has woken since the last time.
+    pub fn unfooted(&mut self, store: &Store, wrap: Wrap) -> Vec<u32> {
+        if std::mem::replace(&mut self.are_footed, true) || self.rim.is_empty() {
             return Vec::new();
         }
-        let keys = self.islands.keys().zip(self.may_sleep(&[], store));
+        let keys = self.islands.keys().zip(self.may_sleep(&[], store, wrap));
         keys.filter(|(_, may_sleep)| !may_sleep).map(|(&key, _)| key).collect()
     }
 
     /// Drops those of some new islands that would have to wake at once for that reason.
-    pub fn keep_footed(&self, islands: &mut Vec<Island>, store: &Store) {
+    pub fn keep_footed(&self, islands: &mut Vec<Island>, store: &Store, wrap: Wrap) {
         if !self.rim.is_empty() || islands.iter().any(|island| !island.border.is_empty()) {
-            let mut verdicts = self.may_sleep(islands, store).into_iter().skip(self.islands.len());
+            let mut verdicts = self.may_sleep(islands, store, wrap).into_iter().skip(self.islands.len());
             islands.retain(|_| verdicts.next() == Some(true));
         }
     }
 
     /// A verdict on each island, and then on each of the `new` ones, whose members are still awake.
-    fn may_sleep(&self, new: &[Island], store: &Store) -> Vec<bool> {
+    fn may_sleep(&self, new: &[Island], store: &Store, wrap: Wrap) -> Vec<bool> {
         let (keys, mut of_awake): (Vec<u32>, _) = (self.islands.keys().copied().collect(), Vec::new());
         for (island, index) in new.iter().zip(keys.len() as u32..) {
             of_awake.resize(store.awake, None);
@@ -132,7 +136,7 @@ impl Sleep {
         let roots: Vec<usize> = (0..islands.len() as u32).map(|index| forest.root(index)).collect();
         let (mut footings, mut may_sleep) = (vec![Footing::default(); roots.len()], vec![true; roots.len()]);
         for (index, &root) in roots.iter().enumerate() {
-            footings[root].merge(islands[index].footing, origin(index) - origin(root));
+            footings[root].merge(islands[index].footing, wrap.shortest(origin(index) - origin(root)));
         }
         exposed
             .iter()

@@ -59,6 +59,8 @@ pub struct Sleep {
     pub rim: Rim,
     /// Each under the slot of its first member.
     pub islands: BTreeMap<u32, Island>,
+    /// Whether the islands' [footing] has been looked at since one last woke.
+    pub are_footed: bool,
     /// For the slot of each sleeper, its island's key.
     island_of: Vec<u32>,
     /// Over the islands with these keys. It may still hold some that have woken.

@@ -72,7 +72,7 @@ impl Info {
 }
 
 impl World {
-    /// A [snapshot](Self::snapshot) that also keeps `info`, without its warnings.
+    /// A [snapshot](Self::snapshot) that also keeps `info`, without its groups and warnings.
     /// [`restore`](Self::restore) opens it too, and passes over the info.
     pub fn snapshot_with(&self, info: &SceneInfo) -> Vec<u8> {
         seal(sections::write(self.bytes_with_caches(), INFO, &Info::of(info)))

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{BodyRef, World};
 use crate::bodies::{BodyId, Home, Stale};
 use crate::error::{Error, check};
-use crate::joints::{Anchor, Attached, Joint, JointId, Reaction};
+use crate::joints::{Anchor, Attached, Joint, JointId, Load, Reaction};
 use crate::math::wrap_angle;
 
 impl World {
@@ -99,11 +99,12 @@ impl World {
             self.joints.unregister(id, &old, &mut self.store);
             self.joints.register(id, &new, &mut self.store);
         }
-        if new.joint.kind != old.joint.kind {
+        let Reaction { force, torque, substep, .. } = self.joints.reactions[id.index()];
+        if new.joint.kind != old.joint.kind || substep == 0.0 {
             self.joints.set_reaction(id.index(), Reaction::of_new(&new.joint));
         } else if !old.joint.can_break() {
-            let reaction = &mut self.joints.reactions[id.index()];
-            reaction.loads = [reaction.force.length(), reaction.torque.abs()];
+            self.joints.reactions[id.index()].load =
+                Load { sizes: [force.length(), torque.abs()], step: self.last_dt };
         }
         for place in new.bodies().map(|body| self.store.place(body)).collect::<Vec<_>>() {
             if place.home == Home::Dynamic {

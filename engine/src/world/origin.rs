@@ -33,6 +33,7 @@ impl World {
         self.each_position(|at| *at += by);
         (self.settings, self.origin) = (settings, self.origin - by.as_dvec2());
         self.events.hits.all.iter_mut().for_each(|hit| hit.point += by);
+        self.events.broken.iter_mut().for_each(|joint| joint.point += by);
         self.sleep.shift(by, &self.store);
         self.obstacles = Obstacles::new(&self.store.obstacles, self.obstacles.recent.clone());
         self.zones.forget_pairs();

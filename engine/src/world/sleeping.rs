@@ -57,14 +57,16 @@ impl World {
             }
         }
         for island in &mut islands {
-            island.footing = Footing::of(island, store, |row| self.forces.pushes[row].speed_per_step / dt);
+            island.footing = Footing::of(island, store, self.settings.wrap(), |row| {
+                self.forces.pushes[row].speed_per_step / dt
+            });
         }
         islands
     }
 
     pub(super) fn put_to_sleep(&mut self, mut islands: Vec<Island>) {
         if !islands.is_empty() {
-            self.sleep.keep_footed(&mut islands, &self.store);
+            self.sleep.keep_footed(&mut islands, &self.store, self.settings.wrap());
         }
         if islands.is_empty() {
             return;

@@ -78,12 +78,19 @@ impl World {
         while let sleepers = self.sleep.rim.disturbed(&self.store, wrap, step)
             && !self.restore_islands(self.islands_of(sleepers)).is_empty()
         {}
+        self.wake_unfooted();
+    }
+
+    fn wake_unfooted(&mut self) {
+        let keys = self.sleep.unfooted(&self.store, self.settings.wrap());
+        self.restore_islands(keys);
     }
 
     /// Nothing has touched these yet, so their time at rest still counts. If it began anew, two still
     /// neighbours could wake each other in turn for ever.
     pub(super) fn wake_within_reach(&mut self, stride: Stride) {
         self.restore_islands(self.sleep.islands_within_reach(&self.store, stride));
+        self.wake_unfooted();
     }
 
     fn islands_of(&self, sleepers: impl IntoIterator<Item = BodyId>) -> Vec<u32> {
@@ -95,7 +102,7 @@ impl World {
         self.restore_islands(keys).into_iter().for_each(|id| self.sleep.watch.forget(id));
     }
 
-    /// Puts islands back among the awake rows, and those that lose their footing with them. Returns their members.
+    /// Puts islands back among the awake rows. Returns their members.
     fn restore_islands(&mut self, keys: Vec<u32>) -> Vec<BodyId> {
         let islands: Vec<Island> = keys.iter().filter_map(|key| self.sleep.islands.remove(key)).collect();
         if islands.is_empty() {
@@ -106,13 +113,13 @@ impl World {
         let zone = { neighbours }
             .find(|&it| self.store.is_awake(it))
             .map_or(0, |it| self.store.dynamic.zone[it.row]);
-        let mut members: Vec<BodyId> = islands.iter().flat_map(|island| &island.members).copied().collect();
+        let members: Vec<BodyId> = islands.iter().flat_map(|island| &island.members).copied().collect();
         for row in self.store.wake_all(members.iter().copied()) {
             self.store.dynamic.zone.set(row, zone);
         }
         members.iter().for_each(|&id| self.index.note_sleep_change(id));
         islands.into_iter().for_each(|island| self.hand_back(island, zone));
-        members.extend(self.restore_islands(self.sleep.unfooted(&self.store)));
+        self.sleep.are_footed = false;
         members
     }
 

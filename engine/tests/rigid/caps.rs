@@ -158,3 +158,13 @@ fn a_heap_on_one_spot_costs_work_in_proportion_to_its_size() {
     }
     misses.assert_none();
 }
+
+#[test]
+fn planks_that_a_hook_lets_through_each_other_are_no_heap() {
+    let mut world = space();
+    world.set_contact_hook(u32::MAX, |contact| contact.enabled = false);
+    let plank = |index: u32| Body::dynamic(Shape::rect(2.0, 0.02)).angle(0.03 * index as f32);
+    world.spawn_all((0..100).map(|index| plank(index).position(0.3 * direction(index as f32)))).unwrap();
+    world.step(DT).unwrap();
+    assert_eq!(world.stats().crowded, 0);
+}

@@ -80,6 +80,32 @@ fn a_joint_that_breaks_takes_its_break_impulse_at_any_step_length() {
     misses.assert_none();
 }
 
+#[test]
+fn a_longer_step_does_not_make_a_past_blow_count_for_more() {
+    for (name, joint) in &holds()[..6] {
+        let mut world = space();
+        let plank = plank(&mut world, Some(joint.break_impulse(10.0)));
+        world.body_mut(plank).unwrap().apply_impulse([6.0, 0.0]).unwrap();
+        world.step(0.001).unwrap();
+        world.run(0.2);
+        assert_eq!(world.joint_count(), 1, "{name}");
+    }
+}
+
+#[test]
+fn a_joint_of_no_strength_breaks_at_the_first_load() {
+    for (name, joint) in holds() {
+        let mut world = space();
+        let plank = plank(&mut world, Some(joint.break_force(0.0)));
+        world.run(0.2);
+        assert_eq!(world.joint_count(), 1, "{name}");
+        world.body_mut(plank).unwrap().apply_impulse([1.0, 0.0]).unwrap();
+        world.step(DT).unwrap();
+        assert_eq!(world.joint_count(), 0, "{name}");
+        assert_near(world.totals().momentum.x, 1.0, 1e-3);
+    }
+}
+
 /// The least break force that survives a ball, to 2%.
 fn needed_strength(mass: f32, distance: f32, prepare: impl Fn(&mut World)) -> f32 {
     let [mut weak, mut strong] = [1e2_f32, 1e6];
@@ -179,6 +205,8 @@ fn a_broken_joint_tells_where_it_broke_and_under_what() {
     let broken = world.events().broken_joints()[0];
     assert_within_percent(broken.torque, 30.0, 1.0);
     assert_below(broken.point.distance(Vec2::new(3.0, 1.0)), 0.01);
+    world.shift_origin([3.0, 1.0]).unwrap();
+    assert_below(world.events().broken_joints()[0].point.length(), 0.01);
 }
 
 #[test]

@@ -6,12 +6,15 @@
 
 use glam::Vec2;
 
-use crate::joints::{Joint, Reaction};
+use crate::joints::{Joint, Load, Reaction};
 use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, lanes_of};
 use crate::pace::Slice;
 
 /// A joint breaks at this share of its allowance, so that rounding cannot hold it just below.
 const SPENT: f32 = 0.999;
+
+/// The impulse that a joint of no strength gives as it breaks. With none, it could not be told from one with no load.
+const TOKEN: f32 = 1e-17;
 
 /// The impulses on the first bodies of eight joints, and the turning impulses about their anchors.
 /// The latter lie along x, so that one piece of code limits both.
@@ -36,6 +39,8 @@ pub struct Breaking {
     strengths: [Lanes; 2],
     break_impulse: Lanes,
     loads: [Lanes; 2],
+    /// The length of the step that those are means over.
+    step: Lanes,
     /// What the joints have absorbed in this substep.
     absorbed: Wrench,
     /// The mask of those that have broken, and the force and torque that each broke under.
@@ -51,17 +56,26 @@ impl Breaking {
         joints.iter().any(|joint| joint.can_break()).then(|| Self {
             strengths: [limit(|it| it.break_force), limit(|it| it.break_torque)],
             break_impulse: limit(|it| it.break_impulse),
-            loads: [0, 1].map(|kind| lanes_of(|lane| reaction(lane).loads[kind])),
+            loads: [0, 1].map(|kind| lanes_of(|lane| reaction(lane).load.sizes[kind])),
+            step: lanes_of(|lane| reaction(lane).load.step),
             absorbed: Wrench::default(),
             broken: Lanes::ZERO,
             cause: Wrench::default(),
         })
     }
 
+    /// What the loads count for in this substep, as impulses. A load from a shorter step may have been a blow, and
+    /// one from a longer step a steady force, so each counts for the shorter of the two.
+    fn carried(&self, slice: &Slice) -> [Lanes; 2] {
+        let time = self.step.lesser(Lanes::splat(slice.step)) * (1.0 - slice.substep / slice.step);
+        self.loads.map(|load| load * time)
+    }
+
     /// The most that the joints may give in this substep.
-    fn allowances(&self, Slice { step, substep, .. }: &Slice) -> [Lanes; 2] {
-        let most = [(self.strengths[0] * *step).lesser(self.break_impulse), self.strengths[1] * *step];
-        [0, 1].map(|kind| (most[kind] - self.loads[kind] * (step - substep)).greater(Lanes::ZERO))
+    fn allowances(&self, slice: &Slice) -> [Lanes; 2] {
+        let [force, torque] = self.strengths.map(|strength| strength * slice.step);
+        let (most, carried) = ([force.lesser(self.break_impulse), torque], self.carried(slice));
+        [0, 1].map(|kind| (most[kind].greater(Lanes::splat(TOKEN)) - carried[kind]).greater(Lanes::ZERO))
     }
 
     /// The share of `wanted` that the joints can give on top of `given`.
@@ -95,10 +109,11 @@ impl Breaking {
     /// Ends a substep, and breaks the joints that have given their whole allowance in it.
     pub fn conclude(&mut self, applied: Wrench, slice: &Slice) {
         let Wrench(given) = std::mem::take(&mut self.absorbed).plus(applied, Lanes::ONE);
-        let (allowances, was_broken) = (self.allowances(slice), self.broken);
+        let (allowances, carried, was_broken) = (self.allowances(slice), self.carried(slice), self.broken);
+        self.step = Lanes::splat(slice.step);
         for (kind, given) in given.into_iter().enumerate() {
             let size = given.length();
-            self.loads[kind] += (size - self.loads[kind] * slice.substep) / slice.step;
+            self.loads[kind] = (carried[kind] + size) / slice.step;
             self.broken |= size.simd_ge(allowances[kind] * SPENT) & allowances[kind].is_finite();
             let load = given * (size.inverse_or_zero() * self.loads[kind]);
             self.cause.0[kind] = Vec2s::select(was_broken, self.cause.0[kind], load);
@@ -110,9 +125,9 @@ impl Breaking {
         Self { cause: Wrench::default().plus(self.cause, sign), ..*self }
     }
 
-    /// As a [`Reaction`] keeps them.
-    pub fn loads_of(&self, lane: usize) -> [f32; 2] {
-        self.loads.map(|loads| loads.as_array()[lane])
+    /// As a [`Reaction`] keeps it.
+    pub fn load_of(&self, lane: usize) -> Load {
+        Load { sizes: self.loads.map(|loads| loads.as_array()[lane]), step: self.step.as_array()[lane] }
     }
 
     /// The force and the torque that a joint broke under, if it has.

@@ -126,7 +126,7 @@ impl<'a> Report<'a> {
     /// Adds to the reactions of the joints in these `slots`, once they are [noted](Self::note).
     pub fn note_loads(&mut self, slots: &Rows, breaking: &Breaking) {
         for (lane, slot) in live_lanes(slots).map(|lane| (lane, slots[lane])) {
-            self.joints.reactions[slot as usize].loads = breaking.loads_of(lane);
+            self.joints.reactions[slot as usize].load = breaking.load_of(lane);
             self.broken.extend(breaking.cause_of(lane).map(|(force, torque)| Broken { slot, force, torque }));
         }
     }

@@ -39,7 +39,8 @@ impl Stiffnesses {
     /// two bodies gave one.
     ///
     /// A soft spring is stepped explicitly, which keeps its energy. As the bodies' springs together
-    /// near what a substep can follow, it looks ahead, which damps it and keeps it stable.
+    /// near what a substep can follow, it looks ahead, which damps it and keeps it stable. The
+    /// [pace](crate::pace::springs) solves the same two limits for the substep, so they bind only in a shortfall.
     #[inline]
     pub fn spring(&self, compliance: Lanes, shared_compliance: Lanes, slice: &Slice) -> Spring {
         let (substep, per_tuned) =
