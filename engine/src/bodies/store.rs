@@ -274,6 +274,8 @@ impl Store {
         };
         let place = Place { home, row: self.table(home).len() };
         self.note_place(row.id, place);
+        // Only a dynamic body bears loads, and a snapshot keeps how it does for no other.
+        let row = if home == Home::Dynamic { row } else { row.without_bearings() };
         self.table_mut(home).push(Row { zone: 0, stale: Stale::Nothing, ..row });
         if home == Home::Obstacles {
             self.outdate(place, Stale::All);

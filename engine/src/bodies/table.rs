@@ -310,6 +310,14 @@ table! {
     }
 }
 
+impl Row {
+    /// Without what the pace has learnt of it.
+    pub(super) fn without_bearings(self) -> Self {
+        let Self { stiffness, retuning, stirred, build, tangle, spring_rate, .. } = Self::default();
+        Self { stiffness, retuning, stirred, build, tangle, spring_rate, ..self }
+    }
+}
+
 impl Table {
     /// As [`compact`](Self::compact), for the columns that a review sets.
     pub fn compact_bearings(&mut self) {

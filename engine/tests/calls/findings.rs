@@ -24,3 +24,21 @@ fn an_obstacle_at_the_end_of_the_numbers_hides_no_other() {
         }
     }
 }
+
+#[test]
+fn a_body_that_was_disabled_under_load_comes_back_alike_in_a_restored_world() {
+    let mut world = World::new(Settings::default().gravity([0.0, -10.0]).sleeping(false)).unwrap();
+    world.set_bounds(Some(Bounds::new([-0.1, 0.0], [0.1, 50.0]))).unwrap();
+    let ball = |level: u8| Body::dynamic(Shape::ball(0.1)).position([0.0, 0.1 + 0.2 * f32::from(level)]);
+    let top = world.spawn_all((0..100).map(ball)).unwrap()[99];
+    (0..120).for_each(|_| world.step(crate::DT).unwrap());
+    world.retain(|body| body.id() == top || body.position().y < 0.2);
+    world.body_mut(top).unwrap().set_enabled(false);
+    (0..120).for_each(|_| world.step(crate::DT).unwrap());
+    let [original, copy] = [world.clone(), World::restore(&world.snapshot()).unwrap()].map(|mut world| {
+        world.body_mut(top).unwrap().set_enabled(true);
+        (0..10).for_each(|_| world.step(crate::DT).unwrap());
+        world.state_hash()
+    });
+    assert_eq!(original, copy);
+}
