@@ -44,6 +44,47 @@ pub struct Sighting {
     swing: Swing,
 }
 
+/// What a body's motion between two looks is measured against.
+struct Interval {
+    time: f32,
+    radius: f32,
+    /// How far it would have fallen.
+    fall: f32,
+    /// Its mean speed over the last slice. A wedged body can chatter with a velocity that takes it nowhere.
+    headway: f32,
+}
+
+impl Sighting {
+    /// Sets its rest, drift and swing from how the body has moved since the `last`. Returns its [gain](Verdict::gain).
+    fn judge(&mut self, last: &Self, Interval { time, radius, fall, headway }: Interval) -> f32 {
+        let shift = (self.position - last.position).extend(wrap_angle(self.angle - last.angle) * radius);
+        let [speed, last_speed, moved] = [self.velocity, last.velocity, shift].map(magnitude);
+        let scale = if radius > 0.0 { radius.min(fall) } else { 0.1 * fall };
+        let calm = REST_DISTANCE * scale;
+        let [slowing, rounding] = STOPPED_DISTANCE.map(|share| share * radius);
+        let stopped = if speed < 0.9 * last_speed { slowing } else { rounding };
+        self.rest = match moved.max(0.5 * speed.min(headway) * time) {
+            distance if distance <= stopped && (fall == 0.0 || distance <= calm) => Rest::Stopped,
+            distance if distance <= calm => Rest::Calm,
+            _ => Rest::Moving,
+        };
+
+        // Jitter goes nowhere near where its velocities at the two looks would lead.
+        let is_smooth = shift.distance(0.5 * (self.velocity + last.velocity) * time) < 0.5 * shift.length();
+        let beyond_rounding = moved - 4.0 * f32::EPSILON * self.position.abs().max_element();
+        self.swing = last.swing.after(moved, self.velocity.dot(last.velocity) < 0.0);
+        if is_smooth && beyond_rounding > 0.0 && !self.swing.is_within(calm) {
+            self.drift = beyond_rounding / if fall > 0.0 { scale } else { radius };
+        }
+        (speed - last_speed) * (speed + last_speed) - (rounding / time) * (rounding / time)
+    }
+}
+
+/// The most that any point of a body moves, given how its centre does and how its outline turns.
+fn magnitude(motion: Vec3) -> f32 {
+    motion.truncate().length() + motion.z.abs()
+}
+
 /// How far a body has moved since it last turned back, and between its last two turns.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
@@ -130,37 +171,28 @@ impl Watch {
         }
         self.sightings.resize(store.slots.generations.len(), Sighting::default());
         let look_at = |row: usize| {
-            let (id, position, angle, radius) =
-                (bodies.id[row], bodies.position(row), bodies.angle[row], bodies.radius[row]);
+            let (id, radius, Record { linear, angular, .. }) =
+                (bodies.id[row], bodies.radius[row], last_shifts[row]);
             let last = Some(self.sightings[id.index()]).filter(|it| it.id == id).unwrap_or_default();
-            let velocity = bodies.velocity(row).extend(bodies.spin[row] * radius);
-            let shift = (position - last.position).extend(wrap_angle(angle - last.angle) * radius);
-            let [speed, last_speed, moved] =
-                [velocity, last.velocity, shift].map(|it| it.truncate().length() + it.z.abs());
-            let fall = 0.5 * pushes[row].speed_per_step / dt * time * time;
-            let scale = if radius > 0.0 { radius.min(fall) } else { 0.1 * fall };
-            let calm = REST_DISTANCE * scale;
-            let [slowing, rounding] = STOPPED_DISTANCE.map(|share| share * radius);
-            let stopped = if speed < 0.9 * last_speed { slowing } else { rounding };
-            // A wedged body can chatter from substep to substep, with a speed that takes it nowhere.
-            let Record { linear, angular, .. } = last_shifts[row];
-            let headway = (linear.length() + angular.abs() * radius) / last_length;
-            let rest = match moved.max(0.5 * speed.min(headway) * time) {
-                _ if last.id != id || stays_awake(row) => Rest::Moving,
-                distance if distance <= stopped && (fall == 0.0 || distance <= calm) => Rest::Stopped,
-                distance if distance <= calm => Rest::Calm,
-                _ => Rest::Moving,
+            let mut now = Sighting {
+                id,
+                position: bodies.position(row),
+                angle: bodies.angle[row],
+                velocity: bodies.velocity(row).extend(bodies.spin[row] * radius),
+                ..Sighting::default()
             };
-            // Jitter goes nowhere near where its velocities at the two looks would lead.
-            let is_smooth = shift.distance(0.5 * (velocity + last.velocity) * time) < 0.5 * shift.length();
-            let beyond_rounding = moved - 4.0 * f32::EPSILON * position.abs().max_element();
-            let size = if fall > 0.0 { scale } else { radius };
-            let swing = last.swing.after(moved, velocity.dot(last.velocity) < 0.0);
-            let goes_on = is_smooth && beyond_rounding > 0.0 && !swing.is_within(calm);
-            let drift = if goes_on { beyond_rounding / size } else { 0.0 };
-            self.sightings[id.index()] = Sighting { id, position, angle, velocity, rest, drift, swing };
-            let gain = (speed - last_speed) * (speed + last_speed) - (rounding / time) * (rounding / time);
-            Verdict { rest: rest.min(last.rest), gain, drift: drift.max(last.drift) }
+            let interval = Interval {
+                time,
+                radius,
+                fall: 0.5 * pushes[row].speed_per_step / dt * time * time,
+                headway: magnitude(linear.extend(angular * radius)) / last_length,
+            };
+            let gain = now.judge(&last, interval);
+            if last.id != id || stays_awake(row) {
+                now.rest = Rest::Moving;
+            }
+            self.sightings[id.index()] = now;
+            Verdict { rest: now.rest.min(last.rest), gain, drift: now.drift.max(last.drift) }
         };
         (0..store.awake).map(look_at).collect()
     }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::props::both;
 use crate::*;
 
 /// A pile 220 wide, that has been left to fall asleep.
@@ -11,17 +12,6 @@ static PILE: LazyLock<World> = LazyLock::new(|| {
     world.run(11.5);
     world
 });
-
-/// The pile after a change: with sleeping on, and off.
-fn both(change: impl Fn(&mut World), seconds: f32) -> [World; 2] {
-    [true, false].map(|sleeping| {
-        let mut world = PILE.clone();
-        world.set_sleeping(sleeping);
-        change(&mut world);
-        world.run(seconds);
-        world
-    })
-}
 
 fn add_stirrer(world: &mut World) {
     world.retain(|body| body.radius() > 1.0 || body.position().distance(Vec2::new(103.0, 34.0)) > 4.8);
@@ -35,7 +25,7 @@ fn a_pile_sleeps_within_ten_seconds_of_landing() {
 
 #[test]
 fn a_stirrer_keeps_only_its_end_of_a_pile_awake() {
-    let [mut partial, mut awake] = both(add_stirrer, 8.0);
+    let [mut partial, mut awake] = both(&PILE, add_stirrer, 8.0);
     assert!((500..5000).contains(&partial.columns().awake), "{} awake", partial.columns().awake);
     assert_within_percent(partial.mean_height(), awake.mean_height(), 0.2);
     assert_below(partial.stats().mean_overlap, 0.015);
@@ -53,7 +43,7 @@ fn a_stirrer_keeps_only_its_end_of_a_pile_awake() {
 #[test]
 fn sleepers_are_no_wall_to_a_heavy_ball() {
     let shot = Body::dynamic(Shape::ball(4.0)).density(8.0).position([0.0, 48.0]).velocity([10.0, -30.0]);
-    let [partial, awake] = both(|world| _ = world.add(shot.clone()), 1.0).map(|world| {
+    let [partial, awake] = both(&PILE, |world| _ = world.add(shot.clone()), 1.0).map(|world| {
         let shot = world.moving().find(|body| body.radius() > 1.0).unwrap();
         (shot.position(), world.moving().map(|body| body.mass() * body.velocity().x).sum::<f32>())
     });
@@ -66,7 +56,7 @@ fn sleepers_do_not_hang_over_a_hole() {
     let dig = |world: &mut World| {
         world.retain(|body| body.radius() > 1.0 || body.position().distance(Vec2::ZERO) > 12.0);
     };
-    let [partial, awake] = both(dig, 3.0).map(|world| world.mean_height() - PILE.mean_height());
+    let [partial, awake] = both(&PILE, dig, 3.0).map(|world| world.mean_height() - PILE.mean_height());
     assert_within_percent(partial, awake, 10.0);
 }
 

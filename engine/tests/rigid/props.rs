@@ -45,6 +45,17 @@ pub fn damp(world: &mut World) {
     }
 }
 
+/// The world after a change and some time: with sleeping on, and off.
+pub fn both(world: &World, change: impl Fn(&mut World), seconds: f32) -> [World; 2] {
+    [true, false].map(|sleeping| {
+        let mut world = world.clone();
+        world.set_sleeping(sleeping);
+        change(&mut world);
+        world.run(seconds);
+        world
+    })
+}
+
 /// Runs until all sleeps. Returns how long that took, or the `limit`.
 pub fn time_to_sleep(world: &mut World, limit: f32) -> f32 {
     let steps = (0..(limit / DT).round() as usize)

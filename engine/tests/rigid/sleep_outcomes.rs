@@ -2,22 +2,11 @@
 
 use shingle::{Joint, JointId, Stiffness};
 
-use crate::props::{Misses, PITCH, damp, grain_pile, grains, open_bin, square, time_to_sleep, tray};
+use crate::props::{Misses, PITCH, both, damp, grain_pile, grains, open_bin, square, time_to_sleep, tray};
 use crate::*;
 
 fn sleepy() -> World {
     World::new(Settings::default().gravity([0.0, -10.0])).unwrap()
-}
-
-/// The world after a change and some time: with sleeping on, and off.
-fn both(world: &World, change: impl Fn(&mut World), seconds: f32) -> [World; 2] {
-    [true, false].map(|sleeping| {
-        let mut world = world.clone();
-        world.set_sleeping(sleeping);
-        change(&mut world);
-        world.run(seconds);
-        world
-    })
 }
 
 #[test]
