@@ -159,9 +159,10 @@ fn is_wet(bodies: &Table, rows: Pair) -> bool {
     rows.iter().any(|&row| bodies.fluid[row as usize].is_some())
 }
 
+/// Whether a deep contact between two bodies is part of a tangle.
 #[inline(always)]
 fn is_tangled(bodies: &Table, rows: Pair) -> bool {
-    rows.iter().all(|&row| bodies.tangle[row as usize] == Tangle::Tangled)
+    rows.iter().all(|&row| bodies.tangle[row as usize] >= Tangle::Near)
 }
 
 /// The rates that hits call for, with a greatest in each lane.
