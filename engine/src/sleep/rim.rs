@@ -47,11 +47,14 @@ impl Touch {
         store: &Store,
         wrap: Wrap,
     ) -> Vec<Self> {
-        let (bodies, in_order) = (&store.dynamic, |[a, b]: [BodyId; 2]| [a.min(b), a.max(b)]);
-        let pairs = pairs.map(|rows| in_order(rows.map(|row| bodies.id[row as usize])));
+        let bodies = &store.dynamic;
+        let pairs = pairs.map(|[a, b]| bodies.id[a as usize].pair_with(bodies.id[b as usize]));
         let mut pushes: FxHashMap<_, _> = pairs.map(|pair| (pair, [Vec3::ZERO; 2])).collect();
+        if pushes.is_empty() {
+            return Vec::new();
+        }
         for contact in islands.iter().flat_map(|it| &it.contacts) {
-            let contact = contact.seen_from(in_order(contact.bodies)[0]);
+            let contact = contact.seen_from(contact.bodies[0].min(contact.bodies[1]));
             let Some(pushes) = pushes.get_mut(&contact.bodies) else { continue };
             for ((push, id), force) in
                 pushes.iter_mut().zip(contact.bodies).zip([-contact.force(), contact.force()])

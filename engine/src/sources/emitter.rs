@@ -124,8 +124,7 @@ impl Emitter {
     pub(crate) fn tick(&mut self, dt: f32) -> Option<(usize, Vec<Body>)> {
         let quota = f64::from(self.rate) * f64::from(dt);
         self.owed = self.owed.min(1.0 + quota) + quota;
-        let left = self.limit.unwrap_or(u64::MAX).saturating_sub(self.emitted);
-        let due = (self.owed as u64).min(left).min(Self::MAX_PER_STEP as u64) as usize;
+        let due = (self.owed as u64).min(self.left()).min(Self::MAX_PER_STEP as u64) as usize;
         if due == 0 || quota == 0.0 {
             return None;
         }
@@ -135,10 +134,14 @@ impl Emitter {
         Some((due, tries))
     }
 
+    /// How many more its limit allows.
+    fn left(&self) -> u64 {
+        self.limit.unwrap_or(u64::MAX).saturating_sub(self.emitted)
+    }
+
     /// By how much its rate is too high for a step of `dt`, if it is.
     pub(crate) fn shortfall(&self, dt: f32) -> Option<Shortfall> {
-        let left = self.limit.unwrap_or(u64::MAX).saturating_sub(self.emitted);
-        let (needed, allowed) = ((self.rate * dt).min(left as f32) as u32, Self::MAX_PER_STEP as u32);
+        let (needed, allowed) = ((self.rate * dt).min(self.left() as f32) as u32, Self::MAX_PER_STEP as u32);
         (needed > allowed).then_some(Shortfall { cap: Cap::Emission, needed, allowed })
     }
 
