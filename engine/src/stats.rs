@@ -56,6 +56,53 @@ impl Stage {
     }
 }
 
+/// A reason for a short slice or a short substep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Rule {
+    /// Nothing but the settings: the step itself, and its least substeps.
+    #[default]
+    Step,
+    /// Bodies travel far against their neighbours.
+    Travel,
+    /// Fast bodies would cost more to search for than a slice does.
+    Search,
+    /// A hit changes two paths, which the contacts could not foresee.
+    Hit,
+    /// A shape turns.
+    Turning,
+    /// Bodies fall onto an obstacle, or roll round each other.
+    Fall,
+    /// A joint turns fast, or its motor starts.
+    Joint,
+    /// Substeps are growing back after a short one.
+    Growth,
+    /// An overlap is very deep.
+    Overlap,
+    Fluid,
+    PairForce,
+    /// The stiffest body or spring.
+    Stiffness,
+}
+
+impl Rule {
+    /// The name of each, in the order of the variants.
+    const NAMES: [&str; 12] = [
+        "step",
+        "travel",
+        "search",
+        "hit",
+        "turning",
+        "fall",
+        "joint",
+        "growth",
+        "overlap",
+        "fluid",
+        "pair force",
+        "stiffness",
+    ];
+}
+
 /// A limit that a step has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -127,7 +174,7 @@ impl std::fmt::Display for Shortfall {
 pub struct Stats {
     /// The dynamic bodies that were awake.
     pub awake: usize,
-    /// How often contacts were looked for, in the part of the world that needed it most.
+    /// How many slices the step was cut into, in the part of the world that needed it most.
     pub slices: u32,
     /// The solver passes, likewise.
     pub substeps: u32,
@@ -155,6 +202,8 @@ pub struct Stats {
     pub(crate) sorts: usize,
     pub(crate) zones: usize,
     pub(crate) work: usize,
+    /// The same with manifolds and joints, each of which costs about as much as a ball with its contacts.
+    pub(crate) all_work: usize,
     /// The contacts that `mean_overlap` is the mean of.
     pub(crate) overlapping: f32,
     /// The bodies that searched for neighbours one by one, for their size or their speed.
@@ -163,6 +212,8 @@ pub struct Stats {
     pub(crate) collided: usize,
     pub(crate) evaluations: usize,
     pub(crate) searches: usize,
+    /// The slices and the substeps whose length each [`Rule`] set.
+    cuts: [[u32; 2]; Rule::NAMES.len()],
     #[cfg_attr(feature = "snapshots", serde(skip))]
     pub(crate) sharing: Sharing,
     #[cfg_attr(feature = "snapshots", serde(skip))]
@@ -215,9 +266,21 @@ impl Stats {
         }
     }
 
-    /// The part of that time in which one thread worked alone, which more threads cannot shorten.
+    /// Why the step was cut as it was: the name of each rule, with the slices and the substeps whose length it set,
+    /// over all zones. A step's last slice counts as `step`. As with [`counter`](Self::counter), any version may change the names.
+    pub fn cuts(&self) -> impl Iterator<Item = (&'static str, [u32; 2])> {
+        Rule::NAMES.into_iter().zip(self.cuts)
+    }
+
+    /// The part of the step's time in which one thread worked alone, which more threads cannot shorten.
     pub fn serial_time(&self) -> Duration {
         self.total_time().saturating_sub(self.sharing.shared)
+    }
+
+    /// Counts a slice, given the rules that set its length and that of its substeps.
+    pub(crate) fn count_cut(&mut self, [of_slice, of_substep]: [Rule; 2], substeps: u32) {
+        self.cuts[of_slice as usize][0] += 1;
+        self.cuts[of_substep as usize][1] += substeps;
     }
 
     pub(crate) fn charge(&mut self, stage: Stage, time: Duration) {

@@ -28,8 +28,22 @@ pub const MAX_COHESIVE_SAG: f32 = 0.06;
 /// it within a slice.
 pub const WET_MARGIN: f32 = 1.0;
 
-/// The most travel in a slice that grid cells make room for, in radii. Faster bodies are loose.
-pub const MAX_CELL_TRAVEL: f32 = 0.3;
+/// The travel that grid cells always make room for on each side of the middle of a path, in radii.
+pub const CELL_TRAVEL: f32 = 0.3;
+
+/// The most that they make room for in a fast crowd, whose search then tests three times as many pairs as at rest.
+/// Faster bodies are loose.
+pub const CROWD_CELL_TRAVEL: f32 = 0.8;
+
+/// How far from the end of its foreseen path a body may be headed before it searches again, in the least thickness of its zone.
+/// Two that both miss by this much still overlap by less than a thickness.
+pub const STRAY: f32 = 0.4;
+
+/// If more than this share of the bodies has strayed, a new search for all is cheaper.
+pub const MAX_STRAY_SHARE: f32 = 0.125;
+
+/// A search looks ahead for at most so many slices of the length that is expected next.
+pub const SEARCH_SLICES: f32 = 8.0;
 
 /// How much further a ball may travel and stay in the grid, in its radii. Two such balls may then
 /// meet a slice late, but long before they could pass.
@@ -39,21 +53,24 @@ pub const BALL_OVERRUN: f32 = 0.2;
 /// to cut the step.
 pub const FEW_FAST: (usize, f32) = (256, 1.0 / 48.0);
 
-/// How far the typical body of a crowd travels in a slice, in radii for each unit of tolerance. A
+/// How far the typical body of a crowd travels against its neighbours between two searches, in radii for each unit of tolerance. A
 /// hit that follows from another is found a slice late, and overlaps by some third of this.
 pub const TYPICAL_TRAVEL: f32 = 11.5;
 
 /// The share of that travel which is aimed for, once a step must be cut anyway.
 pub const TRAVEL_SHARE: f32 = 0.76;
 
-/// How far a crowd that flows falls from rest in a slice, in the same measure. In longer ones, grains
+/// How far a crowd of balls that flows falls from rest in a slice, in the same measure. In longer ones, grains
 /// that glance off each other lose too much speed, and a silo runs an eighth too slowly.
 pub const FLOWING_FALL: f32 = 0.4;
+
+/// The same for other shapes, whose faces keep their normals. At one and a half times this, a silo runs 3% too slowly.
+pub const SHAPE_FLOWING_FALL: f32 = 1.2;
 
 /// The most slices that are cut for these. Beyond, it is cheaper to sweep them all.
 pub const MAX_TRAFFIC_SLICES: f32 = 16.0;
 
-/// All but so many loose bodies are swept at most so many cells in a slice.
+/// All but so many loose bodies are swept at most so many cells in one search.
 pub const MAX_SWEEP: (usize, f32) = (1024, 32.0);
 
 /// How far a pair may go on approaching after it hits, before its slice ends, in its thickness.
@@ -70,8 +87,11 @@ pub const SINKING: [f32; 2] = [0.2, 40.0];
 /// How far turning may bend a contact's path from a straight line in a slice, in its thickness.
 pub const MAX_BEND: f32 = 0.1;
 
-/// The most that a shape turns in a slice while anything is near it, in radians. Beyond that, a
-/// straight path does not even tell what it may meet.
+/// The same for a stout shape, times its thickness over its radius.
+pub const STOUT_BEND: f32 = 1.0;
+
+/// The most that an obstacle turns in a slice while anything is near it, in radians. Beyond that, a
+/// straight path does not even tell what it may meet. Cohesion follows the turn of a contact as far.
 pub const MAX_TURN: f32 = 0.3;
 
 /// How far a body may fall from rest in a slice, in its thickness.
@@ -226,7 +246,10 @@ pub const DIRECT_STEPS: f32 = 60.0;
 /// So many joints are solved directly, and one for so many bodies. For more, substeps are cheaper.
 pub const FEW_DIRECT: (usize, usize) = (64, 512);
 
-/// Unless their loads are this many times past [`DIRECT_STRAIN`].
+/// Where more are strained, those few must be strained this many times more than the rest, which set the substeps anyway.
+pub const OUTSTANDING_STRAIN: f32 = 4.0;
+
+/// Joints whose loads are this many times past [`DIRECT_STRAIN`] are solved directly, however many they are.
 pub const HEAVY_STRAIN: f32 = 3000.0;
 
 /// The most times that joints are stiffer in the direct solve.

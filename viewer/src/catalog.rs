@@ -74,7 +74,9 @@ pub(crate) const GROUPS: &[(&str, &[Entry])] = &[
             "pyramids",
             "hinges",
             "junkyard",
-            "washer"
+            "washer",
+            "compounds",
+            "chains"
         ],
     ),
 ];

@@ -10,11 +10,14 @@ use rayon::prelude::*;
 use super::path::Path;
 use crate::bodies::{PartRef, Store};
 use crate::broad::{BroadPhase, Nearby, Obstacles, Pair, PartTree, find_nearby};
-use crate::math::{Aabb, Lanes, Pose, Record, Records, WIDTH, Wrap, lanes_of, load, rotation};
-use crate::narrow::{Screen, thickness_of};
+use crate::math::{
+    Aabb, LaneOps, Lanes, Lookup, Pose, Record, Records, WIDTH, Wrap, lanes_of, load, pick, rotation,
+    set_bits,
+};
+use crate::narrow::{NarrowPhase, Screen, thickness_of};
 use crate::parallel;
 use crate::shape::Convex;
-use crate::tuning::{CHUNK, CORE};
+use crate::tuning::{CHUNK, CORE, SKIN, STRAY};
 
 /// How often a path is bent before the body is held where it was.
 const MAX_BENDS: usize = 4;
@@ -34,6 +37,18 @@ pub struct Guard<'a> {
     pub screen: &'a Screen,
     pub wrap: Wrap,
     pub dt: f32,
+    /// Bodies that move less than [this](leeway) are not swept.
+    pub leeway: f32,
+}
+
+/// How far a body that is near a wall can move before its core could reach it, if no contact is deeper than `deepest`.
+pub fn leeway(broad: &BroadPhase, narrow: &NarrowPhase, deepest: f32) -> f32 {
+    // No contact knows of the overlaps in a crowd, or of those of a body that is off its foreseen path.
+    if broad.crowded > 0 || narrow.lists().any(|list| list.crowded > 0) {
+        return 0.0;
+    }
+    let deepest = if broad.foresight.is_resumed() { deepest.max(STRAY) } else { deepest };
+    (narrow.thinnest * (1.0 - CORE - 2.0 * SKIN - deepest)).max(0.0)
 }
 
 /// A convex part, with the centre of the body that it confines as the origin.
@@ -53,26 +68,51 @@ impl Guard<'_> {
         if self.obstacles.trees().iter().all(|tree| tree.parts.is_empty()) {
             return;
         }
+        let driven = self.obstacles.kinematic.travel();
         let chunks = shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate();
         parallel::each(chunks, |(chunk, shifts)| {
-            self.confine_by_obstacles(&[&self.obstacles.kinematic], chunk * CHUNK, shifts);
-            self.confine_by_obstacles(&self.obstacles.fixed.each_ref(), chunk * CHUNK, shifts);
+            self.confine_by_obstacles((&[&self.obstacles.kinematic], driven), chunk * CHUNK, shifts);
+            self.confine_by_obstacles((&self.obstacles.fixed.each_ref(), 0.0), chunk * CHUNK, shifts);
         });
     }
 
-    /// Corrects the rows from `first`.
-    fn confine_by_obstacles(&self, trees: &[&PartTree], first: usize, shifts: &mut [Record]) {
+    /// The mask of the eight rows from `start` that may reach a wall, which itself moves by up to `travel`.
+    #[inline(always)]
+    fn moving(&self, start: usize, shift: &Records, travel: f32) -> Lanes {
+        let radius = load(&self.store.dynamic.radius, start);
+        let swing = if self.store.dynamic.has_shapes() { shift.angular.abs() * radius } else { Lanes::ZERO };
+        // A body that was near nothing has its skin to go.
+        !(shift.linear.length() + swing + travel).simd_lt((radius * SKIN).lesser(Lanes::splat(self.leeway)))
+    }
+
+    /// Corrects the rows from `first`, among obstacles that move by up to `travel`.
+    fn confine_by_obstacles(
+        &self,
+        (trees, travel): (&[&PartTree], f32),
+        first: usize,
+        shifts: &mut [Record],
+    ) {
         let (Store { dynamic: bodies, obstacles, .. }, solid) = (self.store, self.broad.solid_rows());
+        let rows = first..solid.min(first + CHUNK);
+        let shift = |start: usize| Records::from_array(shifts[start - first..].as_chunks().0[0]);
+        let is_moving = |start: usize| self.moving(start, &shift(start), travel).any();
+        if trees.iter().all(|tree| tree.parts.is_empty()) || !rows.clone().step_by(WIDTH).any(is_moving) {
+            return;
+        }
         let paths = |start: usize| {
             // A shape's parts may lie anywhere within its radius.
             let share = |row: usize| if row < solid && bodies.is_shaped(row) { 1.0 } else { CORE };
             let shares =
                 if bodies.has_shapes() { lanes_of(|lane| share(start + lane)) } else { Lanes::splat(CORE) };
-            let travel = Records::from_array(shifts[start - first..].as_chunks().0[0]).linear;
-            (bodies.positions(start), load(&bodies.radius, start) * shares, travel)
+            let (shift, radius) = (shift(start), load(&bodies.radius, start) * shares);
+            (
+                bodies.positions(start),
+                self.moving(start, &shift, travel).select(radius, Lanes::splat(f32::NAN)),
+                shift.linear,
+            )
         };
         let mut nearby = Vec::new();
-        find_nearby(trees, first..solid.min(first + CHUNK), self.wrap, paths, &mut nearby);
+        find_nearby(trees, rows, self.wrap, paths, &mut nearby);
         nearby.dedup_by_key(|near| (near.row, near.image));
         for Nearby { row, shift, .. } in nearby.into_iter().filter(|near| bodies.is_solid(near.row)) {
             let center = bodies.position(row) + shift;
@@ -93,6 +133,20 @@ impl Guard<'_> {
         }
     }
 
+    /// The bitmask of those among up to eight pairs in which one body may be a wall to the other, and may reach it.
+    #[inline(always)]
+    fn at_risk(&self, pairs: &[Pair], shifts: &[Record]) -> u32 {
+        let side =
+            |side: usize| Lookup::new(std::array::from_fn(|lane| pairs[lane.min(pairs.len() - 1)][side]));
+        let (rows, radii) = ([side(0), side(1)], &self.store.dynamic.radius);
+        let (radius_a, radius_b) = (pick(radii, &rows[0]), pick(radii, &rows[1]));
+        let are_unlike = radius_a.greater(radius_b).simd_ge(radius_a.lesser(radius_b) * WALL_SIZE);
+        let (a, b) = (<Records>::gather(shifts, &rows[0]), <Records>::gather(shifts, &rows[1]));
+        let nearing =
+            (a.linear - b.linear).length() + a.angular.abs() * radius_a + b.angular.abs() * radius_b;
+        (are_unlike & !nearing.simd_lt(self.leeway)).to_bitmask()
+    }
+
     fn confine_by_bodies(&self, shifts: &mut [Record]) {
         let bodies = &self.store.dynamic;
         if !bodies.has_shapes() {
@@ -101,15 +155,15 @@ impl Guard<'_> {
         let confine = |&[a, b]: &Pair| {
             let (a, b) = (a as usize, b as usize);
             let (row, large) = if bodies.radius[a] < bodies.radius[b] { (a, b) } else { (b, a) };
-            if bodies.radius[large] < WALL_SIZE * bodies.radius[row] {
-                return None;
-            }
             let (geometry, shift) = (bodies.geometry(large)?, shifts[large]);
             let pivot = self.wrap.shortest(bodies.position(large) - bodies.position(row));
-            let pose = bodies.pose_from(large, bodies.position(large));
+            let pose = geometry.pose(rotation(bodies.angle[large]));
             let pose = Pose { position: pose.position + pivot, ..pose };
             let slack = shift.linear.length() + shift.angular.abs() * bodies.radius[large];
-            let mut own = shifts[row];
+            // Most bodies within the disc of a large one are clear of its parts.
+            let reach = bodies.radius[row] + shifts[row].linear.length() + slack;
+            geometry.parts_in(Aabb::around(pose.to_local(Vec2::ZERO), reach)).next()?;
+            let mut own = Some(shifts[row]).filter(|_| !self.store.are_kept_apart(row, bodies.id[large]))?;
             self.bend(row, &mut own, |area| {
                 let reach = 0.5 * area.min.distance(area.max) + slack;
                 let parts = geometry.parts_in(Aabb::around(pose.to_local(area.center()), reach));
@@ -126,7 +180,10 @@ impl Guard<'_> {
             let pairs = &group.shapes.pairs;
             let is_varied =
                 !pairs.is_empty() && spread(&bodies.radius[self.broad.strips.window(index)]) >= WALL_SIZE;
-            if is_varied { pairs.iter().filter_map(confine).collect() } else { Vec::new() }
+            let eights = pairs.chunks(WIDTH).filter(|_| is_varied);
+            let at_risk = eights
+                .flat_map(|eight| set_bits(self.at_risk(eight, shifts)).filter_map(|lane| eight.get(lane)));
+            at_risk.filter_map(confine).collect::<Vec<_>>()
         });
         bent.into_iter().flatten().for_each(|(row, shift)| shifts[row] = shift);
     }

@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use rayon::prelude::*;
 
-pub use guard::Guard;
+pub use guard::{Guard, leeway};
 
 use crate::bodies::{BodyId, Table};
 use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, load, set_bits, store, wrap_angle};

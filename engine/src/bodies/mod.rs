@@ -4,6 +4,7 @@ mod bearing;
 mod body;
 mod column;
 mod fluid;
+mod likeness;
 mod part;
 mod shuffle;
 mod slices;

@@ -193,12 +193,22 @@ impl Store {
     /// their own have the [last word](super::PartRef::meets).
     #[inline]
     pub fn may_collide(&self, row: usize, others: &Table, other: usize) -> bool {
-        let joined = || self.apart.contains_key(&self.dynamic.id[row].pair_with(others.id[other]));
+        self.filters_meet(row, others, other) && !self.are_kept_apart(row, others.id[other])
+    }
+
+    /// The same, as far as filters go.
+    #[inline]
+    pub fn filters_meet(&self, row: usize, others: &Table, other: usize) -> bool {
         let is_by_piece = |table: &Table, row| table.surfaces(row).is_some_and(|pieces| pieces.has_filters);
-        (self.dynamic.filter[row].meets(others.filter[other])
+        self.dynamic.filter[row].meets(others.filter[other])
             || is_by_piece(&self.dynamic, row)
-            || is_by_piece(others, other))
-            && !(self.dynamic.joint_count[row] > 0 && joined())
+            || is_by_piece(others, other)
+    }
+
+    /// Whether a joint keeps a dynamic body from colliding with another.
+    #[inline]
+    pub fn are_kept_apart(&self, row: usize, other: BodyId) -> bool {
+        self.dynamic.joint_count[row] > 0 && self.apart.contains_key(&self.dynamic.id[row].pair_with(other))
     }
 
     /// Makes room for more bodies, on the guess that they are dynamic.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use slab::Slab;
 
 use super::Fluid;
+use super::likeness::Likenesses;
 use super::shuffle::{Bits, Shuffler};
 use super::{Body, BodyId, BodyKind, Build, Column, Motion, Retuning, Tangle, Traits};
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
@@ -114,6 +115,7 @@ macro_rules! table {
             /// Keys into `shapes`, so that sorting copies no reference counts.
             shape_key: Column<Option<u32>>,
             shapes: Slab<Shape>,
+            likenesses: Likenesses,
             /// The convex parts of `shapes`, all told.
             parts: usize,
             /// How many of them have pieces with surfaces of their own.
@@ -342,7 +344,7 @@ impl Table {
     fn keep(&mut self, shape: Shape) -> u32 {
         self.parts += shape.part_count();
         self.surfaced += usize::from(shape.has_surfaces());
-        self.shapes.insert(shape) as u32
+        self.shapes.insert(self.likenesses.share(shape)) as u32
     }
 
     #[inline]
@@ -419,6 +421,10 @@ impl Table {
         self.has_shapes() && self.shape_key.values_in(rows).iter().any(Option::is_some)
     }
 
+    pub fn has_only_shapes_in(&self, rows: Range<usize>) -> bool {
+        self.has_shapes() && self.shape_key.values_in(rows).iter().all(Option::is_some)
+    }
+
     #[inline]
     pub fn is_shaped(&self, row: usize) -> bool {
         self.shape_key[row].is_some()
@@ -479,6 +485,12 @@ impl Table {
         }
         let solid = |row: usize| row < self.len() && self.is_solid(row);
         lanes_of(|lane| if solid(start + lane) { self.radius[start + lane] } else { 0.0 })
+    }
+
+    /// Whether the body is of one of some `species`, which has a bit for each.
+    #[inline]
+    pub fn is_among(&self, row: usize, species: u64) -> bool {
+        species >> self.species[row] & 1 == 1
     }
 
     /// Whether the body can push or be pushed.

@@ -2,12 +2,32 @@
 
 use std::ops::Range;
 
+use glam::Vec2;
+
 use super::grid::{Grid, Layout};
 use super::sample;
-use super::sizes::Sizes;
-use super::traffic::Traffic;
-use crate::bodies::Store;
-use crate::math::{Lanes, sample_rows};
+use super::sizes::{Class, Sizes};
+use crate::bodies::{Store, Table};
+use crate::math::{Lanes, Vec2s, sample_rows};
+
+/// The paths that bodies are sorted by. Each is filed under the middle of its own, so a cell needs room for only
+/// half of its travel.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Paths {
+    /// The velocity that the bodies roughly share, and that the grids move with.
+    pub drift: Vec2,
+    pub half_time: f32,
+    /// The most travel in that time that cells make room for, in radii.
+    pub most_travel: f32,
+}
+
+impl Paths {
+    /// Those of the eight rows from `start`.
+    #[inline(always)]
+    pub fn middles(&self, bodies: &Table, start: usize) -> Vec2s {
+        bodies.positions(start) + (bodies.velocities(start) - Vec2s::splat(self.drift)) * self.half_time
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Level {
@@ -43,11 +63,10 @@ impl Levels {
 
     /// Fits a grid to each class, and sorts the awake rows by their cells. Solid bodies of no class lie
     /// among those of the first, and the others come last.
-    pub fn sort(&mut self, store: &mut Store, traffic: &Traffic, swell: f32, dt: f32) -> Vec<Sizes> {
-        let (classes, drift) = (&traffic.classes, traffic.drift);
+    pub fn sort(&mut self, store: &mut Store, classes: &[Class], paths: Paths, swell: f32) -> Vec<Sizes> {
         let (bodies, count, sampled) = (&store.dynamic, store.awake, sample::solid_rows(store));
         let sizes: Vec<Sizes> =
-            classes.iter().map(|class| class.measure(bodies, count, drift, swell, dt)).collect();
+            classes.iter().map(|class| class.measure(bodies, count, paths, swell)).collect();
         self.all.resize_with(classes.len(), Level::default);
         let mut first = 0;
         for (index, (level, sizes)) in self.all.iter_mut().zip(&sizes).enumerate() {
@@ -66,7 +85,7 @@ impl Levels {
                 share,
                 sample::sorted_axis(places),
             );
-            let points = |start| (bodies.positions(start), holds(bodies.solid_radii(start)));
+            let points = |start| (paths.middles(bodies, start), holds(bodies.solid_radii(start)));
             if index == 0 {
                 level.grid.sort(layout, count, points, &mut self.order);
             } else {
@@ -86,9 +105,9 @@ impl Levels {
     }
 
     /// About the most rows between neighbours of one level.
-    pub fn span(&self, store: &Store) -> usize {
+    pub fn span(&self, store: &Store, paths: Paths) -> usize {
         let span = |grid: &Grid, row: usize| {
-            let key = grid.layout.keys(store.dynamic.positions(row))[0];
+            let key = grid.layout.keys(paths.middles(&store.dynamic, row))[0];
             grid.runs(key, grid.layout.width + 2)[0].len()
         };
         let level = |row: usize| &self.all[self.all.partition_point(|level| level.grid.len() <= row)];

@@ -1,8 +1,8 @@
 //! Finds the pairs of the loose bodies: those that the grid's own search leaves out.
 //!
 //! A body is loose if its size does not suit the cells, if it is too fast for them or a bullet, if
-//! it lies on the seam of a world that wraps, or if it has left its skin since the last sort. Loose
-//! bodies search the grid for the others, and a tree for each other.
+//! it lies on the seam of a world that wraps, if it has left its skin since the last sort, or if it has
+//! [strayed](super::strays) from its path. Loose bodies search the grid for the others, and a tree for each other.
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -23,6 +23,8 @@ pub struct Loose {
     pub rows: Vec<u32>,
     /// How far ahead the last search looked, if that was less than it was asked to.
     pub horizon: Option<f32>,
+    /// The first of `rows` that searches. Those before it have their pairs with all but these.
+    first: usize,
     areas: Vec<Aabb>,
     tree: Tree,
     found: Vec<Found>,
@@ -44,6 +46,8 @@ pub struct Surroundings<'a> {
     pub levels: &'a [Level],
     /// The velocity that the bodies of the grid roughly share.
     pub drift: Vec2,
+    /// The time since they were sorted, for which that has carried them away from their cells.
+    pub elapsed: f32,
     pub wrap: Wrap,
     pub dt: f32,
 }
@@ -57,11 +61,14 @@ impl Surroundings<'_> {
         )
     }
 
-    /// What a body covers in the slice, seen from the drift.
+    /// What a body covers on its way, seen from the drift.
     fn area(&self, row: usize) -> Aabb {
         let travel = (self.bodies.velocity(row) - self.drift) * self.dt;
-        Aabb::around(self.bodies.position(row), self.bodies.radius[row] * self.swell * (1.0 + SKIN))
-            .swept(travel)
+        Aabb::around(
+            self.bodies.position(row) - self.drift * self.elapsed,
+            self.bodies.radius[row] * self.swell * (1.0 + SKIN),
+        )
+        .swept(travel)
     }
 
     /// The time in which all but a few of these rows stay near. Many long sweeps would cost the
@@ -80,16 +87,16 @@ impl Surroundings<'_> {
     fn images(&self, area: Aabb, margin: f32) -> impl Iterator<Item = Vec2> {
         let Wrap { origin, period, .. } = self.wrap;
         self.wrap.images().filter(move |&shift| {
-            let (low, high) = (area.min + shift - margin, area.max + shift + margin);
+            let Aabb { min: low, max: high } = area.moved(shift + self.drift * self.elapsed).grown(margin);
             (shift.cmpeq(Vec2::ZERO) | (low.cmple(origin + period) & high.cmpge(origin))).all()
         })
     }
 }
 
 impl Loose {
-    /// Finds every pair with a loose body. Returns how many bodies were too crowded to find all.
-    pub fn search(&mut self, around: Surroundings) -> usize {
-        self.horizon = around.horizon(&self.rows);
+    /// Finds every pair with one of the loose bodies from `first` on. Returns how many bodies were too crowded to find all.
+    pub fn search(&mut self, around: Surroundings, first: usize) -> usize {
+        (self.first, self.horizon) = (first, around.horizon(&self.rows[first..]));
         let around = Surroundings { dt: self.horizon.unwrap_or(around.dt), ..around };
         self.areas.clear();
         self.areas.extend(self.rows.iter().map(|&row| around.area(row as usize)));
@@ -99,7 +106,7 @@ impl Loose {
         let scans: usize = around
             .levels
             .iter()
-            .flat_map(|level| self.areas.iter().map(|&area| level.grid.cost_of(area)))
+            .flat_map(|level| self.areas[first..].iter().map(|&area| level.grid.cost_of(area)))
             .sum();
         let scan_grid = scans <= 32 * self.rows.len() + 8 * around.radius.len();
         let margin = self
@@ -107,7 +114,7 @@ impl Loose {
             .iter()
             .map(|area| (area.max - area.min).max_element())
             .fold(around.levels[0].grid.layout.cell, f32::max);
-        let loose_tasks = self.rows.len().div_ceil(BODIES_PER_TASK);
+        let loose_tasks = (self.rows.len() - first).div_ceil(BODIES_PER_TASK);
         let grid_tasks = if scan_grid { 0 } else { around.radius.len().div_ceil(CHUNK) };
 
         let mut found = std::mem::take(&mut self.found);
@@ -118,7 +125,7 @@ impl Loose {
             if let Some(chunk) = task.checked_sub(loose_tasks) {
                 self.meet_chunk(chunk, around, &mut found.pairs);
             }
-            for item in (task * BODIES_PER_TASK..self.rows.len()).take(BODIES_PER_TASK) {
+            for item in (first + task * BODIES_PER_TASK..self.rows.len()).take(BODIES_PER_TASK) {
                 for shift in around.images(self.areas[item], margin) {
                     found.crowded += usize::from(self.meet_loose(item, shift, around, &mut found.pairs));
                     if scan_grid {
@@ -146,8 +153,9 @@ impl Loose {
         let row = self.rows[item];
         let probe = around.probe(row as usize, shift);
         let rank = |row: u32| (around.bodies.radius[row as usize], row);
-        let others = (self.tree.overlapping(self.areas[item].moved(shift)).map(|item| self.rows[item]))
-            .filter(|&other| rank(other) > rank(row))
+        let others = (self.tree.overlapping(self.areas[item].moved(shift)))
+            .filter(|&item| item < self.first || rank(self.rows[item]) > rank(row))
+            .map(|item| self.rows[item])
             .filter(|&other| probe.meets(&around.probe(other as usize, Vec2::ZERO), around.dt) != 0);
         let (bodies, index) = (around.bodies, row as usize);
         // There is room for more along the way.
@@ -185,8 +193,10 @@ impl Loose {
             let reach = load(around.radius, start) * (1.0 + SKIN);
             let travel = (around.bodies.velocities(start) - Vec2s::splat(around.drift)) * around.dt;
             for shift in around.wrap.images() {
-                let centers = around.bodies.positions(start) - Vec2s::splat(shift);
-                for (item, _) in self.tree.overlapping_lanes(Aabbs::swept_discs(centers, reach, travel)) {
+                let centers =
+                    around.bodies.positions(start) - Vec2s::splat(shift + around.drift * around.elapsed);
+                let near = self.tree.overlapping_lanes(Aabbs::swept_discs(centers, reach, travel));
+                for (item, _) in near.filter(|&(item, _)| item >= self.first) {
                     let row = self.rows[item];
                     let mask = discs.meeting(&around.probe(row as usize, shift), &(start..end), around.dt);
                     pairs.extend(set_bits(mask).map(|lane| [row, (start + lane) as u32]));

@@ -1,9 +1,10 @@
-//! The broad phase: which bodies may touch in this slice?
+//! The broad phase: which bodies may touch soon?
 //!
 //! Awake bodies are kept sorted by [size](levels) and by the cell of a [grid](grid), and a [search](search) pairs those
 //! whose skins meet. The pairs hold for as long as each body stays inside the skin that it had
 //! then, so a calm world does almost nothing here. The few that leave become [loose](loose), and
-//! search for themselves in each slice. When there are too many, everything is sorted again.
+//! search for themselves. When there are too many, everything is sorted again.
+//! Within a step, one search [serves several slices](strays).
 
 #[cfg(feature = "snapshots")]
 mod cache;
@@ -20,9 +21,12 @@ mod sample;
 mod search;
 mod shortlist;
 mod sizes;
+mod strays;
 #[cfg(test)]
 mod tests;
 mod traffic;
+
+use std::ops::Range;
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -42,13 +46,14 @@ pub use traffic::Traffic;
 use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
 use crate::math::{Lanes, WIDTH, Wrap, load, set_bits, store, with_best_simd};
-use crate::pace::Need;
 use crate::parallel;
 use crate::surface::Material;
 use crate::tuning::CHUNK;
-use levels::Levels;
+use levels::{Levels, Paths};
 use loose::{Loose, Surroundings};
+use pairs::Sole;
 use search::Search;
+use strays::Foresight;
 
 #[derive(Clone, Debug, Default)]
 pub struct BroadPhase {
@@ -62,7 +67,10 @@ pub struct BroadPhase {
     /// How many bodies had more neighbours than are looked for.
     pub crowded: usize,
     pub levels: Levels,
-    /// The most that two bodies of the grid can approach in the slice, in radii of the smallest.
+    pub foresight: Foresight,
+    /// The velocity that the grids move with, for as long as that lasts.
+    drift: Vec2,
+    /// The most that two bodies of the grid can approach in that time, in radii of the smallest.
     pub grid_travel: f32,
     /// The radius of the smallest.
     pub smallest: f32,
@@ -82,7 +90,7 @@ pub struct BroadPhase {
 }
 
 impl BroadPhase {
-    /// Brings the pairs up to date. It may rearrange the awake rows.
+    /// Finds the pairs for the next `dt`. It may rearrange the awake rows.
     pub fn update(&mut self, store: &mut Store, traffic: &Traffic, wrap: Wrap, dt: f32) {
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.changed = false);
         self.renewed.clear();
@@ -93,21 +101,23 @@ impl BroadPhase {
         if rows_changed && store.dynamic.stale.uniform() != Some(&Stale::Nothing) {
             store.dynamic.stale.spread()[..store.awake].fill(Stale::Nothing);
         }
-        self.grid_travel = 0.0;
-        let mut drift = Vec2::ZERO;
+        (self.grid_travel, self.drift) = (0.0, Vec2::ZERO);
+        self.foresight.restart(dt);
         if self.sorted {
+            let paths = traffic.paths(dt);
             self.reach = widest_reach(&store.dynamic, store.awake);
-            let sizes = self.levels.sort(store, traffic, swell(self.reach), dt);
-            self.strips = Strips::new(store.awake, self.levels.span(store));
-            self.anchor(&store.dynamic, (traffic, wrap, dt));
-            self.search_grids(store, traffic.drift, dt);
-            let travel = sizes.iter().map(|it| it.travel.min(2.0 * it.cell)).fold(0.0, f32::max);
+            let sizes = self.levels.sort(store, &traffic.classes, paths, swell(self.reach));
+            self.strips = Strips::new(store.awake, self.levels.span(store, paths));
+            self.anchor(&store.dynamic, (traffic, wrap, paths));
+            self.search_grids(store, paths, dt);
+            let travel = sizes.iter().map(|it| it.travel.min(it.cell)).fold(0.0, f32::max);
             self.smallest = sizes.iter().map(|it| it.smallest).fold(f32::INFINITY, f32::min);
-            (self.grid_travel, drift) = (2.0 * travel / self.smallest, traffic.drift);
+            (self.grid_travel, self.drift) = (4.0 * travel / self.smallest, paths.drift);
         } else {
             self.levels.all.iter_mut().for_each(|level| level.reach = 0.5 * level.grid.layout.cell);
         }
-        self.search_loose(store, drift, wrap, dt);
+        self.search_loose(store, wrap, 0);
+        self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::finish_loose);
     }
 
     /// Makes the next update sort and pair everything.
@@ -120,22 +130,25 @@ impl BroadPhase {
         self.radius.len()
     }
 
-    /// The longest slice that the pairs are complete for, where that is less than they were sought for.
-    pub fn need(&self) -> Need {
-        self.loose.horizon.map_or(Need::NONE, Need::slices_of)
+    /// Whether the last update found any of these rows filled, emptied or edited.
+    pub fn has_renewed(&self, rows: Range<usize>) -> bool {
+        strays::has_any_in(&self.renewed, rows)
     }
 
-    /// How many bodies search for themselves in each slice.
+    /// How many bodies search for themselves, and not through the grid.
     pub fn loose_count(&self) -> usize {
         self.loose.rows.len()
     }
 
     /// Notes where the sorted bodies are, and which of them are loose from the start.
-    fn anchor(&mut self, bodies: &Table, (traffic, wrap, dt): (&Traffic, Wrap, f32)) {
+    fn anchor(&mut self, bodies: &Table, (traffic, wrap, paths): (&Traffic, Wrap, Paths)) {
         let count = self.levels.len();
         self.fit_rows(count);
-        let past_seam =
-            Vec2::select(wrap.period.cmpeq(Vec2::ZERO), Vec2::NEG_INFINITY, wrap.origin + self.levels.cell());
+        let past_seam = Vec2::select(
+            wrap.period.cmpeq(Vec2::ZERO),
+            Vec2::NEG_INFINITY,
+            wrap.origin + 1.5 * self.levels.cell(),
+        );
         let swell = swell(self.reach);
         let no_bullets = bodies.traits.uniform().is_some_and(|traits| !traits.bullet);
         let anchors = self.anchor_x.par_chunks_mut(CHUNK).zip(self.anchor_y.par_chunks_mut(CHUNK));
@@ -158,7 +171,7 @@ impl BroadPhase {
                         .map(|(row, lane)| u32::from(bodies.traits[row].bullet) << lane)
                         .sum::<u32>();
                 }
-                let fast = set_bits(traffic.outrunning(bodies, start, radius, dt) & !left_out);
+                let fast = set_bits(traffic.outrunning(bodies, start, radius, paths) & !left_out);
                 for lane in fast.filter(|lane| start + lane < count && bodies.fluid[start + lane].is_none()) {
                     (left_out, strayed) = (left_out | 1 << lane, strayed + 1);
                 }
@@ -175,7 +188,7 @@ impl BroadPhase {
         (self.strayed, self.strayed_steps) = (strayed.into_iter().sum(), 0);
     }
 
-    fn search_grids(&mut self, store: &Store, drift: Vec2, dt: f32) {
+    fn search_grids(&mut self, store: &Store, paths: Paths, dt: f32) {
         let (strips, bodies, levels) = (self.strips, &store.dynamic, &self.levels.all);
         self.groups.resize_with(strips.groups(), PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
@@ -183,18 +196,18 @@ impl BroadPhase {
         let only_fluid = bodies.fluid.uniform().is_some_and(Option::is_some);
         let groups = &mut self.groups[..if only_fluid { 0 } else { strips.count() }];
         parallel::each(groups.par_iter_mut().enumerate(), |(strip, group)| {
-            let (is_plain, mut crowded) = (pairs::are_plain(store, strips.window(strip)), 0);
-            let mut keep = |found: &[Pair]| group.keep(found, (strip, strips), is_plain, store);
+            let (sole, mut crowded) = (Sole::of(store, strips.window(strip)), 0);
+            let mut keep = |found: &[Pair]| group.keep(found, (strip, strips), sole, store);
             for (index, level) in levels.iter().enumerate() {
                 let [own, all] = [strips.rows(strip), level.rows()];
                 let rows = own.start.max(all.start)..own.end.min(all.end);
                 if rows.is_empty() {
                     continue;
                 }
-                let search = Search { bodies, radius: &self.radius[..all.end], grid: &level.grid, dt };
+                let search = Search { bodies, radius: &self.radius[..all.end], grid: &level.grid, paths, dt };
                 crowded += levels[..index]
                     .iter()
-                    .map(|it| search.upwards(rows.clone(), it, drift, &mut keep))
+                    .map(|it| search.upwards(rows.clone(), it, &mut keep))
                     .sum::<usize>();
                 let keep = &mut keep;
                 crowded += with_best_simd!(simd, [rows, keep], search.run(simd, rows, keep));
@@ -211,18 +224,20 @@ impl BroadPhase {
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.kept = list.pairs.len());
     }
 
-    fn search_loose(&mut self, store: &Store, drift: Vec2, wrap: Wrap, dt: f32) {
+    /// Adds the pairs of the loose bodies from `first` on to the lists, which have yet to take them in.
+    fn search_loose(&mut self, store: &Store, wrap: Wrap, first: usize) {
         let (bodies, swell) = (&store.dynamic, swell(self.reach));
-        let around =
-            Surroundings { bodies, swell, radius: &self.radius, levels: &self.levels.all, drift, wrap, dt };
+        let Foresight { ahead: dt, elapsed, .. } = self.foresight;
+        let (radius, levels) = (&self.radius[..], &self.levels.all[..]);
+        let around = Surroundings { bodies, swell, radius, levels, drift: self.drift, elapsed, wrap, dt };
         self.crowded =
-            self.loose.search(around) + self.groups.iter().map(|group| group.crowded).sum::<usize>();
+            self.loose.search(around, first) + self.groups.iter().map(|group| group.crowded).sum::<usize>();
+        self.foresight.ahead = self.loose.horizon.unwrap_or(dt);
         for pair in self.loose.pairs() {
             if let Some(list) = self.groups[self.strips.group_of(pair)].list_for(pair, store) {
                 list.add_loose(pair);
             }
         }
-        self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::finish_loose);
     }
 }
 

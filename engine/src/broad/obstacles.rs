@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::bodies::{BodyKind, Table};
 use crate::math::{Aabb, LaneOps, Lanes, Tree, Vec2s};
-use crate::shape::Convex;
+use crate::shape::{Convex, TurnedBox};
 
 /// One convex part of an obstacle.
 #[derive(Clone, Debug)]
@@ -21,29 +21,18 @@ pub struct ObstaclePart {
     travel: f32,
     /// The range of its cohesion, or zero.
     reach: f32,
-    /// A turned box around it, which fits a slanted wall far better than the tree's box.
-    axis: Vec2,
-    box_center: Vec2,
-    half_size: Vec2,
 }
 
 impl ObstaclePart {
     fn new(obstacles: &Table, row: usize, index: usize, shape: Convex, dt: f32) -> Self {
-        let (origin, axis) = (obstacles.position(row), shape.long_axis());
-        let turned = shape.points.rotated(Vec2s::splat(Vec2::new(axis.x, -axis.y)));
-        let high = Vec2::new(turned.x.largest(), turned.y.largest());
-        let low = -Vec2::new((-turned.x).largest(), (-turned.y).largest());
         let rim_speed = obstacles.spin[row].abs() * (shape.center.length() + shape.reach);
         Self {
             row,
             index,
             shape,
-            origin,
+            origin: obstacles.position(row),
             travel: (obstacles.velocity(row).length() + rim_speed) * dt,
             reach: obstacles.part_ref(row, index).material().reach(),
-            axis,
-            box_center: origin + axis.rotate(0.5 * (low + high)),
-            half_size: 0.5 * (high - low) + shape.radius,
         }
     }
 
@@ -60,11 +49,12 @@ impl ObstaclePart {
     /// The bitmask of the points that are within `reach` of the turned box.
     #[inline(always)]
     pub fn near(&self, points: Vec2s, reach: Lanes) -> u32 {
-        let (offset, axis) = (points - Vec2s::splat(self.box_center), Vec2s::splat(self.axis));
+        let TurnedBox { center, axis, half_size } = self.shape.turned_box;
+        let (offset, axis) = (points - Vec2s::splat(self.origin + center), Vec2s::splat(axis));
         let inside =
-            Vec2s { x: axis.dot(offset).abs(), y: axis.cross(offset).abs() } - Vec2s::splat(self.half_size);
+            Vec2s { x: axis.dot(offset).abs(), y: axis.cross(offset).abs() } - Vec2s::splat(half_size);
         let outside = Vec2s { x: inside.x.greater(Lanes::ZERO), y: inside.y.greater(Lanes::ZERO) };
-        let reach = reach + self.travel;
+        let reach = reach + (self.travel + self.shape.radius);
         outside.length_squared().simd_le(reach * reach).to_bitmask()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use crate::bodies::Store;
 use crate::buffer;
 use crate::colouring::Strips;
@@ -36,6 +38,25 @@ impl PairList {
         self.changed |= self.kept != before;
     }
 
+    /// Drops every pair of some rows.
+    pub(super) fn drop_pairs_of(&mut self, rows: &FixedBitSet) {
+        let (mut len, mut kept) = (0, 0);
+        for index in 0..self.pairs.len() {
+            let [a, b] = self.pairs[index];
+            let stays = !(rows.contains(a as usize) | rows.contains(b as usize));
+            self.pairs[len] = [a, b];
+            (len, kept) = (len + usize::from(stays), kept + usize::from(stays & (index < self.kept)));
+        }
+        (self.kept, self.changed) = (kept, self.changed | (len < self.pairs.len()));
+        self.pairs.truncate(len);
+    }
+
+    /// Puts the loose pairs that have been added after those that are there.
+    pub(super) fn append_loose(&mut self) {
+        self.changed |= !self.incoming.is_empty();
+        self.pairs.append(&mut self.incoming);
+    }
+
     pub(super) fn add_loose(&mut self, pair: Pair) {
         self.incoming.push(pair);
     }
@@ -57,7 +78,7 @@ impl PairList {
 pub struct PairGroup {
     /// Two plain balls.
     pub balls: PairList,
-    /// Any other two.
+    /// Any other two. A joint may yet [keep them apart](Store::are_kept_apart), which is cheaper to ask once most have proved too far.
     pub shapes: PairList,
     /// Pairs found here that belong to another group.
     pub(super) foreign: Vec<Pair>,
@@ -80,24 +101,35 @@ impl PairGroup {
         let list = if needs_manifold { &mut self.shapes } else { &mut self.balls };
         // Pressure keeps particles of fluid apart.
         let both_fluid = bodies.fluid[a].is_some() && bodies.fluid[b].is_some();
-        (!both_fluid && store.may_collide(a, bodies, b)).then_some(list)
+        let may_collide =
+            store.filters_meet(a, bodies, b) && (needs_manifold || !store.are_kept_apart(a, bodies.id[b]));
+        (!both_fluid && may_collide).then_some(list)
     }
 
-    /// Keeps pairs whose first rows lie in `strip`. `is_plain` says that its window [is so](are_plain).
+    /// Keeps pairs whose first rows lie in `strip`. `sole` is the list for all of its window, if there is one.
     #[inline]
     pub(super) fn keep(
         &mut self,
         found: &[Pair],
         (strip, strips): (usize, Strips),
-        is_plain: bool,
+        sole: Option<Sole>,
         store: &Store,
     ) {
         let (start, span) = (strips.start(strip) as u32, 2 * strips.length() as u32);
         let is_local = |pair: &Pair| pair[1].wrapping_sub(start) < span;
-        if is_plain && found.iter().fold(true, |all, pair| all & is_local(pair)) {
-            let pairs = &mut self.balls.pairs;
-            buffer::make_room(pairs, pairs.len() + found.len());
+        if let Some(sole) = sole.filter(|_| found.iter().fold(true, |all, pair| all & is_local(pair))) {
+            let pairs = if sole.are_shapes { &mut self.shapes.pairs } else { &mut self.balls.pairs };
+            let mut len = pairs.len();
+            buffer::make_room(pairs, len + found.len());
             pairs.extend_from_slice(found);
+            if !sole.all_meet {
+                let filters = store.dynamic.filter.values();
+                for &[a, b] in found {
+                    pairs[len] = [a, b];
+                    len += usize::from(filters.len() > 1 && filters[a as usize].meets(filters[b as usize]));
+                }
+                pairs.truncate(len);
+            }
         } else {
             for pair in found {
                 if !is_local(pair) {
@@ -110,13 +142,30 @@ impl PairGroup {
     }
 }
 
-/// Whether some rows are known to be plain balls that all collide with each other.
-pub(super) fn are_plain(store: &Store, rows: Range<usize>) -> bool {
-    let bodies = &store.dynamic;
-    let filters = bodies.filter.values_in(rows.clone());
-    !bodies.has_shapes_in(rows.clone())
-        && bodies.fluid.values_in(rows.clone()).iter().all(Option::is_none)
-        && (store.apart.is_empty() || bodies.joint_count.values_in(rows).iter().all(|&count| count == 0))
-        && filters.iter().all(|filter| *filter == filters[0] && filter.meets(*filter))
-        && filters.first().is_none_or(|filter| filter.layers & store.hooked_layers == 0)
+/// Of some rows whose pairs all belong in one list, if their filters meet.
+#[derive(Clone, Copy)]
+pub(super) struct Sole {
+    are_shapes: bool,
+    all_meet: bool,
+}
+
+impl Sole {
+    /// `None` if their pairs must be looked at one by one.
+    pub fn of(store: &Store, rows: Range<usize>) -> Option<Self> {
+        let bodies = &store.dynamic;
+        let (filters, are_shapes) =
+            (bodies.filter.values_in(rows.clone()), bodies.has_shapes_in(rows.clone()));
+        let is_one_list = bodies.fluid.values_in(rows.clone()).iter().all(Option::is_none)
+            && if are_shapes {
+                bodies.has_only_shapes_in(rows) && !bodies.has_surfaces()
+            } else {
+                (store.apart.is_empty() || bodies.joint_count.values_in(rows).iter().all(|&count| count == 0))
+                    && (store.hooked_layers == 0
+                        || filters.iter().all(|it| it.layers & store.hooked_layers == 0))
+            };
+        is_one_list.then(|| Self {
+            are_shapes,
+            all_meet: filters.iter().all(|it| *it == filters[0] && it.meets(*it)),
+        })
+    }
 }

@@ -6,12 +6,10 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
-
 use super::crowd::bulk;
 use super::discs::Discs;
 use super::grid::Grid;
-use super::levels;
+use super::levels::{self, Paths};
 use super::pairs::Pair;
 use crate::bodies::Table;
 use crate::math::{Aabb, LANES_OF_MASK, Level, Lookup, Rows, Simd, WIDTH, set_bits};
@@ -40,8 +38,9 @@ type Buffer = [u64; BUFFER + MAX_SHARED_PAIRS + 2 * WIDTH];
 #[inline(always)]
 fn push(buffer: &mut Buffer, len: usize, first: [usize; 2], stride: Pair, mask: u32) -> usize {
     let [first, stride]: [u64; 2] = bytemuck::cast([first.map(|row| row as u32), stride]);
-    let pairs = LANES_OF_MASK[mask as usize % 256].map(|lane| first + u64::from(lane) * stride);
-    buffer[len..len + WIDTH].copy_from_slice(&pairs);
+    for (pair, &lane) in buffer[len..len + WIDTH].iter_mut().zip(&LANES_OF_MASK[mask as usize % 256]) {
+        *pair = first + u64::from(lane) * stride;
+    }
     len + mask.count_ones() as usize
 }
 
@@ -72,6 +71,7 @@ pub struct Search<'a> {
     /// The radii of the rows in the grid.
     pub radius: &'a [f32],
     pub grid: &'a Grid,
+    pub paths: Paths,
     pub dt: f32,
 }
 
@@ -83,7 +83,7 @@ impl Search<'_> {
         let discs = Discs::new(self.bodies, self.radius);
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
-        let keys = |start: usize| self.grid.layout.keys(self.bodies.positions(start));
+        let keys = |start: usize| self.grid.layout.keys(self.paths.middles(self.bodies, start));
         // The rows of a level may start anywhere in a strip.
         let first = rows.start.next_multiple_of(WIDTH).min(rows.end);
         for (row, key) in (rows.start..first).zip(keys(rows.start)) {
@@ -114,20 +114,15 @@ impl Search<'_> {
 
     /// Hands `keep` the pairs of `rows` with the bodies of a level of larger ones. Returns how many
     /// were too crowded to find all of theirs.
-    pub fn upwards(
-        &self,
-        rows: Range<usize>,
-        level: &levels::Level,
-        drift: Vec2,
-        keep: impl FnMut(&[Pair]),
-    ) -> usize {
+    pub fn upwards(&self, rows: Range<usize>, level: &levels::Level, keep: impl FnMut(&[Pair])) -> usize {
         let (discs, bodies) = (Discs::new(self.bodies, self.radius), self.bodies);
         let (mut found, mut crowded) = (Found { pairs: [0; _], len: 0, flush: keep }, 0);
         for start in rows.clone().step_by(WIDTH) {
             let eight = start..rows.end.min(start + WIDTH);
             let area = |row: usize| {
                 let reach = self.radius[row] * (1.0 + SKIN) + level.reach;
-                Aabb::around(bodies.position(row), reach).swept((bodies.velocity(row) - drift) * self.dt)
+                Aabb::around(bodies.position(row), reach)
+                    .swept((bodies.velocity(row) - self.paths.drift) * self.dt)
             };
             let members = eight.clone().filter(|&row| !self.radius[row].is_nan());
             let all = members.clone().map(area).fold(Aabb::EMPTY, Aabb::union);

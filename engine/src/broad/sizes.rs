@@ -1,11 +1,10 @@
 //! Size classes. Each has a grid of its own, with cells that suit it.
 
-use glam::Vec2;
-
+use super::levels::Paths;
 use crate::bodies::Table;
 use crate::math::{LaneOps, Lanes, Vec2s, WIDTH};
 use crate::parallel;
-use crate::tuning::{CHUNK, GRID_SIZE_RATIO, MAX_CELL_TRAVEL, SKIN};
+use crate::tuning::{CELL_TRAVEL, CHUNK, GRID_SIZE_RATIO, SKIN};
 
 /// The most classes. Each spans up to twelve to one.
 pub const MOST_CLASSES: usize = 5;
@@ -23,7 +22,7 @@ pub struct Sizes {
     pub smallest: f32,
     pub largest: f32,
     pub cell: f32,
-    /// The furthest that one travels, seen from the drift.
+    /// The furthest that one is from the middle of its path, seen from the drift.
     pub travel: f32,
 }
 
@@ -75,7 +74,8 @@ impl Class {
     }
 
     /// The sizes of its members among the first `count` bodies. The largest is [swollen](super::swell).
-    pub fn measure(self, bodies: &Table, count: usize, drift: Vec2, swell: f32, dt: f32) -> Sizes {
+    pub fn measure(self, bodies: &Table, count: usize, paths: Paths, swell: f32) -> Sizes {
+        let Paths { drift, half_time, most_travel } = paths;
         let measure_chunk = |chunk: usize| {
             let (mut smallest, mut largest, mut fastest) =
                 (Lanes::splat(self.most), Lanes::ZERO, Lanes::ZERO);
@@ -94,8 +94,8 @@ impl Class {
             .fold([-self.most, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
         let largest = largest * swell;
         // In whole notches, since any change of the cell regroups the lines far from the origin.
-        let (notch, travel) = (MAX_CELL_TRAVEL / 8.0, fastest.sqrt() * dt);
-        let reach = largest * (1.0 + SKIN + ((travel / largest / notch).ceil() * notch).min(MAX_CELL_TRAVEL));
+        let (notch, travel) = (CELL_TRAVEL / 8.0, fastest.sqrt() * half_time);
+        let reach = largest * (1.0 + SKIN + ((travel / largest).min(most_travel) / notch).ceil() * notch);
         Sizes { smallest: -smallest, largest, travel, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
     }
 }

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::tuning::SKIN;
+use crate::math::Record;
+use crate::tuning::{BALL_OVERRUN, SKIN};
 use crate::{Body, Shape};
 
 const DT: f32 = 1.0 / 60.0;
@@ -72,28 +73,53 @@ fn a_pair_across_the_end_of_the_table_is_found_once() {
     }
 }
 
+/// Every two balls that touch at some time up to `dt` are listed, and none twice.
+fn assert_foresees(broad: &BroadPhase, bodies: &Table, dt: f32) {
+    let mut found = BTreeSet::new();
+    assert!(
+        broad.groups.iter().flat_map(|it| &it.balls.pairs).all(|&[a, b]| found.insert([a.min(b), a.max(b)]))
+    );
+    let will_touch = |&[a, b]: &[u32; 2]| {
+        let (a, b) = (a as usize, b as usize);
+        let (offset, velocity) =
+            (bodies.position(a) - bodies.position(b), bodies.velocity(a) - bodies.velocity(b));
+        let closest = (-offset.dot(velocity) / velocity.length_squared()).clamp(0.0, dt);
+        // Balls in the grid may meet a little late.
+        (offset + velocity * closest).length() < (1.0 - BALL_OVERRUN) * (bodies.radius[a] + bodies.radius[b])
+    };
+    let touching: Vec<_> =
+        (0..bodies.len() as u32).flat_map(|b| (0..b).map(move |a| [a, b])).filter(will_touch).collect();
+    assert!(touching.len() > 200);
+    assert_eq!(touching.into_iter().find(|pair| !found.contains(pair)), None);
+}
+
 #[test]
-fn balls_that_will_touch_within_the_step_are_paired() {
+fn balls_that_will_touch_are_paired_and_those_that_stray_are_paired_again() {
     let random = &mut Rng::with_seed(1);
-    let mut store = store_of((0..2000).map(|_| (Vec2::new(unit(random), unit(random)) * 90.0, 0.5)));
-    for row in 0..2000 {
-        store.dynamic.set_velocity(row, (Vec2::new(unit(random), unit(random)) - 0.5) * 12.0);
+    for spread in [12.0, 40.0, 70.0] {
+        let mut store = store_of((0..2000).map(|_| (Vec2::new(unit(random), unit(random)) * 90.0, 0.5)));
+        let mut velocity = || Vec2::new(300.0, 0.0) + (Vec2::new(unit(random), unit(random)) - 0.5) * spread;
+        (0..2000).for_each(|row| store.dynamic.set_velocity(row, velocity()));
+        let (mut broad, traffic) =
+            (BroadPhase::default(), Traffic::of(&store, DT, &crate::Settings::default()));
+        broad.update(&mut store, &traffic, Wrap::default(), DT);
+        assert_foresees(&broad, &store.dynamic, DT);
+
+        for slice in 1..4 {
+            let (bodies, dt) = (&mut store.dynamic, 0.25 * DT);
+            let kick = |row: usize| Vec2::Y * if row % 40 == slice { 150.0 } else { 0.0 };
+            let shifts: Vec<_> = (0..2000).map(|row| Record::new(bodies.velocity(row) * dt, 0.0)).collect();
+            let velocities: Vec<_> =
+                (0..2000).map(|row| Record::new(bodies.velocity(row) + kick(row), 0.0)).collect();
+            broad.follow(bodies, [&velocities, &shifts], [dt, 0.5], &[]);
+            for row in 0..2000 {
+                bodies.set_position(row, bodies.position(row) + shifts[row].linear);
+                bodies.set_velocity(row, velocities[row].linear);
+            }
+            assert!(broad.resume(&store, Wrap::default()));
+            assert_foresees(&broad, &store.dynamic, broad.foresight.ahead);
+        }
     }
-    let mut broad = BroadPhase::default();
-    let traffic = Traffic::of(&store, DT, &crate::Settings::default());
-    broad.update(&mut store, &traffic, Wrap::default(), DT);
-    let found: BTreeSet<_> = broad
-        .groups
-        .iter()
-        .flat_map(|group| &group.balls.pairs)
-        .map(|&[a, b]| [a.min(b), a.max(b)])
-        .collect();
-    let end = |row: u32| store.dynamic.position(row as usize) + store.dynamic.velocity(row as usize) * DT;
-    let touching: Vec<_> = (0..2000)
-        .flat_map(|b| (0..b).map(move |a| [a, b]))
-        .filter(|&[a, b]| end(a).distance(end(b)) < 1.0)
-        .collect();
-    assert!(touching.len() > 500 && touching.iter().all(|pair| found.contains(pair)));
 }
 
 proptest! {

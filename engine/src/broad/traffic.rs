@@ -1,15 +1,19 @@
-//! Which bodies are too fast for the grid, and how short a slice leaves few of them.
+//! Which bodies are too fast for the grid, and how far ahead one search may look.
+
+use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::Vec2;
 
+use super::levels::Paths;
 use super::sample;
 use super::sizes::Class;
 use crate::bodies::{Store, Table};
 use crate::math::{LaneOps, Lanes, Vec2s, Wrap, sample_rows};
-use crate::pace::Need;
+use crate::pace::{Need, Rule};
 use crate::settings::Settings;
 use crate::tuning::{
-    BALL_OVERRUN, FEW_FAST, FLOWING_FALL, MAX_CELL_TRAVEL, MAX_TRAFFIC_SLICES, TRAVEL_SHARE, TYPICAL_TRAVEL,
+    BALL_OVERRUN, CELL_TRAVEL, CROWD_CELL_TRAVEL, FEW_FAST, FLOWING_FALL, MAX_TRAFFIC_SLICES,
+    SHAPE_FLOWING_FALL, TRAVEL_SHARE, TYPICAL_TRAVEL,
 };
 
 /// How the bodies of the grid move, from a sample.
@@ -20,9 +24,15 @@ pub struct Traffic {
     pub drift: Vec2,
     /// The time in which few bodies outrun their cells.
     horizon: f32,
-    /// The time in which the typical body travels, or falls, as far as the tolerance allows.
+    /// The time in which the typical body travels against its neighbours as far as the tolerance allows.
     stride: f32,
-    /// The shortest slice that is worth cutting for either.
+    /// The same for its fall, if the crowd flows.
+    fall: f32,
+    /// Whether most are more than plain balls.
+    are_shapes: bool,
+    /// The speed against the drift that nearly all are below, in radii for each unit of time.
+    quick: f32,
+    /// The shortest slice that is worth cutting for any of these.
     shortest: f32,
     pub classes: Vec<Class>,
     /// For each, the radius that its cells are made for.
@@ -40,10 +50,13 @@ impl Traffic {
         let rows: Vec<usize> = rows.into_iter().filter(is_counted).collect();
         let (rows, radii) = (rows.iter().copied(), || rows.iter().map(|&row| bodies.radius[row]));
         let finest = rows.clone().filter(|&row| bodies.radius[row] <= classes[classes.len() - 1].most);
-        let mut traffic = Self {
+        let traffic = Self {
             drift: sample::crowd(finest.map(|row| bodies.velocity(row))).center(),
             horizon: f32::INFINITY,
             stride: f32::INFINITY,
+            fall: f32::INFINITY,
+            are_shapes: false,
+            quick: 0.0,
             shortest: step / MAX_TRAFFIC_SLICES,
             largest: classes
                 .iter()
@@ -55,33 +68,54 @@ impl Traffic {
         };
         let (radius, speed) =
             (|row| Lanes::splat(bodies.radius[row]), |row| bodies.velocity(row).distance(traffic.drift));
-        let until_outrun = |row: usize| traffic.room(radius(row)).as_array()[0] / speed(row);
         let size = |row: usize| traffic.largest_beside(radius(row)).as_array()[0];
         let few = FEW_FAST.0 as f32 / store.awake as f32 + FEW_FAST.1;
-        if few < 1.0 {
-            let times = sample::sorted(rows.clone().map(until_outrun));
-            let allowed = (few * sample_rows(store.awake).len() as f32) as usize;
-            let usual = |values: Vec<f32>| values[..values.len().saturating_sub(allowed)].to_vec();
-            let rates = usual(sample::sorted(rows.clone().map(|row| speed(row) / size(row))));
-            let mut stride = TYPICAL_TRAVEL * tolerance * rates.len() as f32 / rates.iter().sum::<f32>();
-            stride *= if stride < step { TRAVEL_SHARE } else { 1.0 };
-            if usual(sample::sorted(rows.clone().map(speed)))
-                .last()
-                .is_some_and(|&speed| speed > gravity * step)
-            {
-                let typical = sample::sorted(rows.clone().map(size))[rows.len() / 2];
-                stride = stride.min((2.0 * FLOWING_FALL * tolerance * typical / gravity).sqrt());
-            }
-            (traffic.horizon, traffic.stride) =
-                (times.get(allowed).copied().unwrap_or(f32::INFINITY), stride);
+        if few >= 1.0 || rows.len() == 0 {
+            return traffic;
         }
-        traffic
+        let rates = sample::sorted(rows.clone().map(|row| speed(row) / size(row)));
+        let quick = rates.iter().rev().nth(1).copied().unwrap_or(0.0);
+        let allowed = (few * sample_rows(store.awake).len() as f32) as usize;
+        let until_outrun =
+            |row: usize| 2.0 * traffic.room(radius(row), CROWD_CELL_TRAVEL).as_array()[0] / speed(row);
+        let horizon = sample::sorted(rows.clone().map(until_outrun)).get(allowed).copied();
+        let usual = |mut values: Vec<f32>| {
+            values.truncate(values.len().saturating_sub(allowed));
+            values
+        };
+
+        // Rows are sorted by place, so the next is a neighbour. Each of the two has a share in their relative speed.
+        let against_next =
+            |row: usize| bodies.velocity(row).distance(bodies.velocity((row + 1) % store.awake));
+        let rates =
+            usual(sample::sorted(rows.clone().map(|row| against_next(row) * FRAC_1_SQRT_2 / size(row))));
+        let stride = TYPICAL_TRAVEL * tolerance * rates.len() as f32 / rates.iter().sum::<f32>();
+
+        let are_shapes = 2 * rows.clone().filter(|&row| bodies.is_shaped(row)).count() > rows.len();
+        let flows =
+            usual(sample::sorted(rows.clone().map(speed))).last().is_some_and(|&it| it > gravity * step);
+        let typical = sample::sorted(rows.clone().map(size))[rows.len() / 2];
+        let fall = (2.0 * if are_shapes { SHAPE_FLOWING_FALL } else { FLOWING_FALL } * tolerance * typical
+            / gravity)
+            .sqrt();
+        Self {
+            horizon: horizon.unwrap_or(f32::INFINITY),
+            // With no usual body, it is not a number.
+            stride: if stride < step { TRAVEL_SHARE * stride } else { stride.min(f32::INFINITY) },
+            fall: if flows { fall } else { f32::INFINITY },
+            are_shapes,
+            quick,
+            ..traffic
+        }
     }
 
-    /// Slices in which few bodies outrun their cells, and none goes half way round a world that wraps.
-    pub fn need(&self, store: &Store, wrap: Wrap) -> Need {
+    /// How far ahead one search may look: few bodies outrun their cells, the typical one keeps its neighbours,
+    /// and none goes half way round a world that wraps.
+    pub fn need_of_search(&self, store: &Store, wrap: Wrap) -> Need {
         let bodies = &store.dynamic;
-        let few = Need::slices_of(self.horizon.min(self.stride).max(self.shortest));
+        let few = (Rule::Search.slices(self.horizon.max(self.shortest)))
+            .and(Rule::Travel.slices(self.stride.max(self.shortest)))
+            .and(if self.are_shapes { self.need_of_flow() } else { Need::NONE });
         if !wrap.is_on() {
             return few;
         }
@@ -90,7 +124,19 @@ impl Traffic {
         let laps = speeds.fold(Vec2::ZERO, Vec2::max) / wrap.period;
         let laps = Vec2::select(wrap.period.cmpgt(Vec2::ZERO), laps, Vec2::ZERO).max_element();
         // Two bodies may both be that fast.
-        few.and(Need::slices_of(0.25 / laps))
+        few.and(Rule::Search.slices(0.25 / laps))
+    }
+
+    /// Slices for grains that roll round each other. The normals of balls turn from one slice to the next, and
+    /// those of shapes from one search to the next.
+    pub fn need_of_flow(&self) -> Need {
+        Rule::Fall.slices(self.fall.max(self.shortest))
+    }
+
+    /// Those of a search that looks `dt` ahead.
+    pub fn paths(&self, dt: f32) -> Paths {
+        let most_travel = (0.5 * dt * self.quick).clamp(CELL_TRAVEL, CROWD_CELL_TRAVEL);
+        Paths { drift: self.drift, half_time: 0.5 * dt, most_travel }
     }
 
     /// The radius that the cells of these bodies are made for.
@@ -102,19 +148,20 @@ impl Traffic {
         })
     }
 
-    /// How far bodies of these radii may travel in the grid.
+    /// How far bodies of these radii may be from where they are filed, in cells that have room for this `travel`.
     #[inline(always)]
-    fn room(&self, radius: Lanes) -> Lanes {
-        radius.greater(self.largest_beside(radius)) * (1.0 + MAX_CELL_TRAVEL) - radius * (1.0 - self.overrun)
+    fn room(&self, radius: Lanes, travel: f32) -> Lanes {
+        radius.greater(self.largest_beside(radius)) * (1.0 + travel) - radius * (1.0 - self.overrun)
     }
 
-    /// The bitmask of the eight rows from `start` that are too fast for a slice of `dt`. If a cap has
-    /// made that too long, it is still only the fastest few.
+    /// The bitmask of the eight rows from `start` that are too fast for their cells. If a cap has
+    /// made the paths too long, it is still only the fastest few.
     #[inline(always)]
-    pub fn outrunning(&self, bodies: &Table, start: usize, radius: Lanes, dt: f32) -> u32 {
+    pub fn outrunning(&self, bodies: &Table, start: usize, radius: Lanes, paths: Paths) -> u32 {
         let relative = bodies.velocities(start) - Vec2s::splat(self.drift);
+        let dt = 2.0 * paths.half_time;
         let dt = if dt < 1.02 * self.shortest { dt } else { dt.min(self.horizon) };
-        let (travel, room) = (relative * dt, self.room(radius));
+        let (travel, room) = (relative * (0.5 * dt), self.room(radius, paths.most_travel));
         travel.length_squared().simd_gt(room * room).to_bitmask()
     }
 }

@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 pub use strips::Strips;
+use wide::u32x8;
 
 use crate::math::{Rows, WIDTH};
 
@@ -22,6 +23,11 @@ pub struct Colours {
 }
 
 impl Colours {
+    /// Becomes a copy, in the buffer that it has.
+    pub fn copy(&mut self, other: &Self) {
+        self.ends.clone_from(&other.ends);
+    }
+
     pub fn count(&self) -> usize {
         self.ends.len()
     }
@@ -57,9 +63,9 @@ impl Palette {
         PALETTE.with_borrow_mut(paint);
     }
 
-    /// Notes where the colours of the last call end.
-    pub fn note_colours(&self, colours: &mut Colours) {
-        colours.ends.clone_from(&self.colours.ends);
+    /// Those of the last call.
+    pub fn colours(&self) -> &Colours {
+        &self.colours
     }
 
     /// Deals constraints into batches in which no body occurs twice, colour by colour.
@@ -118,7 +124,13 @@ impl Palette {
 /// The lanes of a batch that are not spare, from the first rows or the numbers in it.
 #[inline]
 pub fn live_lanes(rows: &Rows) -> Range<usize> {
-    0..WIDTH + 1 - rows.iter().filter(|&&row| row == rows[0]).count()
+    0..live_mask((*rows).into()).count_ones() as usize
+}
+
+/// The same as a bitmask.
+#[inline(always)]
+pub fn live_mask(rows: u32x8) -> u32 {
+    rows.simd_eq(u32x8::splat(rows.as_array()[0])).to_bitmask() ^ ((1 << WIDTH) - 2)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The impacts of a step. Contacts that are too slow for any threshold are passed over in lanes.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Hit, places};
@@ -65,7 +66,10 @@ impl Hits {
             self.hit_of.values().for_each(|&index| self.all[index].impulse = 0.0);
             let hit_of =
                 |past: Past| Some((*self.hit_of.get(&past.name())?, past.contact.impulses.total_normal));
-            for (index, impulse) in solver.read_pushed(hit_of).into_iter().flatten() {
+            let slots: FixedBitSet = self.hit_of.keys().flatten().map(|(id, _)| id.index()).collect();
+            for (index, impulse) in
+                solver.read_pushed(|id| slots.contains(id.index()), hit_of).into_iter().flatten()
+            {
                 self.all[index].impulse += impulse;
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! A particle is a ball that meets solids through ordinary contacts, and other particles through
 //! pressure. Before a step, the [pace] chooses a stiffness, and asks for slices and substeps short
-//! enough for it. Each slice sorts the particles into [cells], and finds [neighbours] and [walls].
+//! enough for it. Each search sorts the particles into [cells] and lists their [neighbours], and each slice finds the [walls].
 //! Each substep runs the [passes]: it places the particles, sums the [kernel] over their [links] to
 //! learn their [squeeze], and pushes them apart, with [relief] from shear stress.
 //! Last, [tension] pulls along each fluid's [outline].
@@ -99,19 +99,22 @@ impl FluidSolver {
     }
 
     /// Readies the fluid for the substeps of a slice, once its rows are sorted.
+    /// It lists the neighbours for a time `ahead`. With none, the last lists still hold.
     pub fn prepare(
         &mut self,
         store: &Store,
         obstacles: &Obstacles,
         screen: &Screen,
         wrap: Wrap,
-        slice: &Slice,
+        (slice, ahead): (&Slice, Option<f32>),
     ) {
         let (bodies, awake, dt) = (&store.dynamic, store.awake, slice.length);
         self.squeezes.load(&bodies.squeeze, awake, std::mem::replace(&mut self.easing, 1.0));
         let midway = Midway { bodies, awake, census: self.census, wrap, dt };
-        self.cells.update(midway);
-        neighbours::find(&mut self.patches, &self.cells, midway);
+        if let Some(dt) = ahead {
+            self.cells.update(Midway { dt, ..midway });
+            neighbours::find(&mut self.patches, &self.cells, Midway { dt, ..midway });
+        }
         let horizon = dt + self.pace.longest_slice(slice.step);
         self.pace.wall_time =
             self.walls.update(Shore { store, obstacles, screen, cells: &self.cells, wrap, dt, horizon });

@@ -6,7 +6,7 @@
 
 use super::survey::Demand;
 use super::tuning::*;
-use crate::pace::Need;
+use crate::pace::{Need, Rule};
 use crate::settings::{Accuracy, Settings};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +36,7 @@ impl Pace {
         let (substep, [fewest, most]) = (dt / self.substeps as f32, self.slice_substeps);
         let in_slice = ((self.wall_time / substep) as u32).min(most).max(fewest);
         Need {
+            rules: [Rule::Fluid; 2],
             slice: if self.substeps > in_slice { in_slice as f32 * substep } else { f32::INFINITY },
             substep,
         }

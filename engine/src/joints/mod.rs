@@ -75,9 +75,10 @@ impl Reaction {
         Self { strain: if joint.can_break() { HEAVY_STRAIN } else { 0.0 }, ..Self::default() }
     }
 
-    /// Whether it should start a search for a mechanism.
-    fn is_strained(&self) -> bool {
-        self.strain >= 1.0 && !self.is_in_mesh
+    /// Whether its joint belongs in [`Joints::strained`], and in [`Joints::unknown`].
+    #[inline]
+    pub fn lists(&self) -> [bool; 2] {
+        [self.strain >= 1.0 && !self.is_in_mesh, !self.is_known]
     }
 
     /// Whether its limits hold a load.
@@ -125,19 +126,15 @@ impl Joints {
         Some(attached)
     }
 
-    #[inline]
     pub fn set_reaction(&mut self, slot: usize, reaction: Reaction) {
-        let old = std::mem::replace(&mut self.reactions[slot], reaction);
-        // A new joint's slot has the default reaction, which is in neither list yet.
-        if reaction.is_strained() != old.is_strained() || !(reaction.is_known && old.is_known) {
-            self.list(slot, &reaction);
-        }
+        self.reactions[slot] = reaction;
+        self.list(slot);
     }
 
-    #[cold]
-    fn list(&mut self, slot: usize, reaction: &Reaction) {
+    /// Puts a slot in the lists that its reaction calls for.
+    pub fn list(&mut self, slot: usize) {
         for (slots, is_member) in
-            [(&mut self.strained, reaction.is_strained()), (&mut self.unknown, !reaction.is_known)]
+            [&mut self.strained, &mut self.unknown].into_iter().zip(self.reactions[slot].lists())
         {
             slots.grow(slot + 1);
             slots.set(slot, is_member);

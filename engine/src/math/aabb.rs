@@ -57,13 +57,17 @@ impl Aabb {
 }
 
 /// Eight boxes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Aabbs {
     min: Vec2s,
     max: Vec2s,
 }
 
 impl Aabbs {
+    pub fn of(bounds: impl Fn(usize) -> Aabb) -> Self {
+        Self { min: Vec2s::of(|lane| bounds(lane).min), max: Vec2s::of(|lane| bounds(lane).max) }
+    }
+
     /// The boxes of eight discs on their way. A NaN radius gives a box that overlaps nothing.
     #[inline(always)]
     pub fn swept_discs(center: Vec2s, radius: Lanes, travel: Vec2s) -> Self {

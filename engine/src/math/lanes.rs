@@ -1,6 +1,6 @@
 //! Eight numbers at a time. There are eight logical lanes on every target, so results agree.
 
-use super::Lookup;
+use super::{Lookup, Vector};
 
 /// The number of lanes.
 pub const WIDTH: usize = 8;
@@ -35,11 +35,11 @@ pub trait LaneOps: Copy {
     }
     /// One over each lane, and zero for lanes that are not positive.
     #[inline(always)]
-    fn inverse_or_zero(self) -> Lanes
+    fn inverse_or_zero(self) -> Self
     where
-        Self: Into<Lanes>,
+        Self: Vector,
     {
-        self.into().simd_gt(Lanes::ZERO) & (Lanes::ONE / self.into())
+        self.is_positive() & (Self::one() / self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The arithmetic below every stage: lanes, packed records, poses, boxes and random numbers.
 
 mod aabb;
+mod bundle;
 mod forest;
 mod lanes;
 mod pose;
@@ -14,6 +15,8 @@ mod vectors;
 mod wrap;
 
 pub use aabb::{Aabb, Aabbs};
+pub use bundle::Bundle;
+pub(crate) use bundle::bundle;
 pub use forest::Forest;
 pub use lanes::{LANES_OF_MASK, LaneOps, Lanes, Rows, WIDTH, lanes_of, load, pick, set_bits, store};
 pub use pose::{Pose, rotation, rotations, unrotate, wrap_angle, wrap_angles};

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::{Lanes, Vec2s};
+use super::{Bundle, Lanes, Vec2s, Vector};
 
 /// The (cosine, sine) of an angle.
 #[inline]
@@ -15,21 +15,31 @@ pub fn rotation(angle: f32) -> Vec2 {
 
 /// [`rotation`] in lanes, to a few roundings: Taylor's series for half of each angle, and then doubled.
 #[inline(always)]
-pub fn rotations(angles: Lanes) -> Vec2s {
+pub fn rotations<L: Vector>(angles: L) -> Vec2s<L> {
     let half = wrap_angles(angles) * 0.5;
-    let square = half * half;
-    let series = |divisors: [f32; 6]| {
-        divisors.into_iter().fold(Lanes::ONE, |rest, divisor| Lanes::ONE - square * (1.0 / divisor) * rest)
-    };
-    let sine = half * series([156.0, 110.0, 72.0, 42.0, 20.0, 6.0]);
-    let cosine = series([132.0, 90.0, 56.0, 30.0, 12.0, 2.0]);
-    Vec2s { x: Lanes::ONE - sine * sine * 2.0, y: sine * cosine * 2.0 }
+    let (square, mut sine, mut cosine) = (half * half, L::one(), L::one());
+    for [of_sine, of_cosine] in
+        [[156.0, 132.0], [110.0, 90.0], [72.0, 56.0], [42.0, 30.0], [20.0, 12.0], [6.0, 2.0]]
+    {
+        sine = L::one() - square * (1.0 / of_sine) * sine;
+        cosine = L::one() - square * (1.0 / of_cosine) * cosine;
+    }
+    let sine = half * sine;
+    Vec2s { x: L::one() - sine * sine * 2.0, y: sine * cosine * 2.0 }
 }
 
 /// [`wrap_angle`] in lanes.
 #[inline(always)]
-pub fn wrap_angles(angles: Lanes) -> Lanes {
-    if angles.abs().simd_le(PI).all() { angles } else { angles - (angles * (1.0 / TAU) + 0.5).floor() * TAU }
+pub fn wrap_angles<L: Vector>(angles: L) -> L {
+    let is_within = angles.abs().simd_le(L::splat(PI));
+    if is_within.all() {
+        return angles;
+    }
+    let turns = Lanes::of_sets::<L>(
+        #[inline(always)]
+        |set| (Lanes::part(angles, set) * (1.0 / TAU) + 0.5).floor(),
+    );
+    is_within.select(angles, angles - turns * TAU)
 }
 
 /// Undoes a rotation given as (cosine, sine).
@@ -67,12 +77,6 @@ impl Pose {
     #[inline]
     pub fn to_local(self, point: Vec2) -> Vec2 {
         unrotate(self.rotation, point - self.position)
-    }
-
-    /// The pose that undoes this one.
-    #[inline]
-    pub fn inverse(self) -> Self {
-        Self { position: self.to_local(Vec2::ZERO), rotation: Vec2::new(self.rotation.x, -self.rotation.y) }
     }
 }
 

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable, cast, must_cast_slice, must_cast_slice_mut};
 use glam::Vec2;
 use wide::f32x4;
 
-use super::{Lanes, Lookup, Simd, Vec2s, Vector, WIDTH};
+use super::{Lanes, Lookup, Simd, Vec2s, Vector, WIDTH, bundle};
 
 /// A body's velocity or displacement, with one of its inverse masses in the spare lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -49,16 +49,9 @@ pub struct Records<L = Lanes> {
     pub inverse: L,
 }
 
-impl<L: Vector> Records<L> {
-    #[inline(always)]
-    pub fn of_eights(eight: impl Fn(usize) -> Records) -> Self {
-        Self {
-            linear: Vec2s::of_eights(|set| eight(set).linear),
-            angular: L::of_lanes(|set| eight(set).angular),
-            inverse: L::of_lanes(|set| eight(set).inverse),
-        }
-    }
+bundle!(Records { linear, angular, inverse });
 
+impl<L: Vector> Records<L> {
     #[inline(always)]
     pub fn select(mask: L, yes: Self, no: Self) -> Self {
         Self {

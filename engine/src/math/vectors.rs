@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use glam::Vec2;
 
-use super::{Lanes, Lookup, Simd, Vector, WIDTH, lanes_of, load};
+use super::{Bundle, Lanes, Lookup, Simd, Vector, WIDTH, bundle, lanes_of, load};
 
 /// Eight vectors.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct Vec2s<L = Lanes> {
     pub x: L,
     pub y: L,
 }
+
+bundle!(Vec2s { x, y });
 
 impl Vec2s {
     #[inline(always)]
@@ -52,15 +54,8 @@ impl Vec2s {
 
 impl<L: Vector> Vec2s<L> {
     #[inline(always)]
-    pub fn of_eights(eight: impl Fn(usize) -> Vec2s) -> Self {
-        let first = eight(0);
-        let both = [first, if L::EIGHTS > 1 { eight(1) } else { first }];
-        Self { x: L::of_lanes(|index| both[index].x), y: L::of_lanes(|index| both[index].y) }
-    }
-
-    #[inline(always)]
     pub fn eight(self, set: usize) -> Vec2s {
-        Vec2s { x: self.x.eight(set).into(), y: self.y.eight(set).into() }
+        Bundle::part(self, set)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Aabb, Lanes, Vec2s, Vector};
+use super::{Aabb, Bundle, Lanes, Vec2s, Vector};
 
 /// The axes along which the world wraps around.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,7 +65,7 @@ impl Wrap {
         if !self.is_on() {
             return offset;
         }
-        Vec2s::of_eights(
+        <Vec2s>::of_sets(
             #[inline(always)]
             |set| self.across_seams(offset.eight(set)),
         )

@@ -1,6 +1,8 @@
-//! Lets a strip keep its manifolds while its bodies have barely moved against each other.
+//! Lets a strip keep its manifolds while its bodies have barely moved against each other, and against the ground.
 
 use std::ops::Range;
+
+use glam::{BVec2, Vec2};
 
 use crate::bodies::Table;
 use crate::math::{LaneOps, Lanes, Record, Records, Vec2s, WIDTH, lanes_of, load, wrap_angles};
@@ -14,7 +16,9 @@ pub struct Anchors {
     poses: [Vec<f32>; 3],
     /// That of the thinnest part.
     pub thickness: f32,
-    /// How far each body has moved since. Empty if the manifolds are new.
+    /// If the contacts with obstacles were found at these poses too, and still hold: the fall that they foresaw.
+    pub ground: Option<f32>,
+    /// How far each body has moved since, until the solver takes it. Empty if the manifolds are new.
     #[cfg_attr(feature = "snapshots", serde(skip))]
     pub shifts: Vec<Record>,
 }
@@ -38,10 +42,11 @@ impl Extent {
         self.swing = (mask & swing.abs()).greater(self.swing);
     }
 
-    /// The most that any point has moved against any other, along one axis.
-    fn spread(&self) -> f32 {
-        let [left, right, down, up] = self.reach.map(LaneOps::largest);
-        (left + right).max(down + up) + 2.0 * self.swing.largest()
+    /// The most that any point has moved along one axis: against any other, and against the ground.
+    #[inline(always)]
+    fn spread(&self) -> Vec2 {
+        let ([left, right, down, up], swing) = (self.reach.map(LaneOps::largest), self.swing.largest());
+        Vec2::new((left + right).max(down + up) + 2.0 * swing, left.max(right).max(down).max(up) + swing)
     }
 }
 
@@ -57,7 +62,7 @@ impl Anchors {
     pub fn set(&mut self, bodies: &Table, rows: Range<usize>, thickness: f32, dt: f32) {
         self.clear();
         self.thickness = thickness;
-        if self.are_calm(bodies, rows.clone(), 2.0 * dt, |_| Records::default()) {
+        if self.are_calm(bodies, rows.clone(), 2.0 * dt, |_| Records::default()).x {
             for (poses, column) in self.poses.iter_mut().zip([&bodies.x, &bodies.y, &bodies.angle]) {
                 poses.extend_from_slice(&column[rows.clone()]);
             }
@@ -67,26 +72,28 @@ impl Anchors {
     pub fn clear(&mut self) {
         self.poses.iter_mut().for_each(Vec::clear);
         self.shifts.clear();
+        self.ground = None;
     }
 
     /// Whether the manifolds hold for another slice of `dt`. If so, it finds the shifts.
     pub fn hold(&mut self, bodies: &Table, rows: Range<usize>, dt: f32) -> bool {
         let (mut shifts, [x, y, angle]) = (std::mem::take(&mut self.shifts), &self.poses);
         shifts.clear();
-        let holds = self.are_set()
-            && self.poses.iter().all(|column| column.len() == rows.len())
-            && self.are_calm(bodies, rows.clone(), dt, |start| {
-                let linear = bodies.positions(start) - Vec2s::load(x, y, start - rows.start);
-                let angular = wrap_angles(load(&bodies.angle, start) - load(angle, start - rows.start));
-                let shift = Records { linear, angular, inverse: Lanes::ZERO };
-                shifts.extend(shift.to_array());
-                shift
-            });
-        self.shifts = shifts;
-        holds
+        let moved = |start: usize| {
+            let linear = bodies.positions(start) - Vec2s::load(x, y, start - rows.start);
+            let angular = wrap_angles(load(&bodies.angle, start) - load(angle, start - rows.start));
+            let shift = Records { linear, angular, inverse: Lanes::ZERO };
+            shifts.extend(shift.to_array());
+            shift
+        };
+        let fits = self.are_set() && self.poses.iter().all(|column| column.len() == rows.len());
+        let holds = if fits { self.are_calm(bodies, rows.clone(), dt, moved) } else { BVec2::FALSE };
+        (self.shifts, self.ground) = (shifts, self.ground.filter(|_| holds.all()));
+        holds.x
     }
 
-    /// Whether the rows stay close enough for a time `ahead`, given how far each eight have moved.
+    /// Whether the rows stay close enough to each other, and to where they were, for a time `ahead`.
+    /// `moved` gives how far each eight have gone.
     #[inline(always)]
     fn are_calm(
         &self,
@@ -94,9 +101,10 @@ impl Anchors {
         rows: Range<usize>,
         ahead: f32,
         mut moved: impl FnMut(usize) -> Records,
-    ) -> bool {
+    ) -> BVec2 {
         let (mut now, mut then) = (Extent::EMPTY, Extent::EMPTY);
-        rows.clone().step_by(RUN).all(|first| {
+        let mut are_calm = BVec2::TRUE;
+        for first in rows.clone().step_by(RUN) {
             for start in (first..rows.end).take(RUN).step_by(WIDTH) {
                 let is_live = lanes_of(|lane| lane as f32).simd_lt((rows.end - start) as f32);
                 let (Records { linear, angular, .. }, radius) = (moved(start), load(&bodies.radius, start));
@@ -104,7 +112,11 @@ impl Anchors {
                 let turned = angular + load(&bodies.spin, start) * ahead;
                 then.add(is_live, linear + bodies.velocities(start) * ahead, turned * radius);
             }
-            now.spread().max(then.spread()) <= KEPT_TRAVEL * self.thickness
-        })
+            are_calm = now.spread().max(then.spread()).cmple(Vec2::splat(KEPT_TRAVEL * self.thickness));
+            if !are_calm.x {
+                break;
+            }
+        }
+        are_calm
     }
 }

@@ -6,22 +6,24 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
-use super::Inputs;
-use super::candidates::Candidates;
+use super::candidates::{Candidate, Candidates};
 use super::compounds::Pairing;
 use super::contact::{IMAGE_SHIFT, PartContact, without_image};
-use super::outlook::Extremes;
-use super::placed::{Placed, PlacedBodies, swing};
-use super::screen::{Screen, Screened};
-use super::seams::{self, Touching};
+use super::placed::{Placed, PlacedBodies};
+use super::screen::Screen;
+use super::seams::Seams;
+use super::sieve::Sieve;
 use super::time_of_impact::Horizon;
-use crate::bodies::{BodyKind, Store};
+use super::{Inputs, Manifolds};
+use crate::bodies::{BodyKind, Store, Table};
 use crate::broad::{self, Nearby, Pair};
 use crate::buffer::recycled;
 use crate::forces::Push;
 use crate::math::{Lanes, Wrap, lanes_of, load};
-use crate::tuning::{CRUSHED, MAX_NEIGHBOURS, MAX_PART_PAIRS, SKIN, WET_MARGIN};
+use crate::pace::Rule;
+use crate::tuning::{CRUSHED, MAX_NEIGHBOURS, MAX_PART_PAIRS, MAX_TURN, SKIN, WET_MARGIN};
 
 /// The pairs of a crowd that are collided between two counts of its overlaps.
 const CROWD_PAIRS: usize = 256;
@@ -32,186 +34,157 @@ pub struct Collider<'a> {
     placed: PlacedBodies<'a>,
     candidates: Candidates,
     near: Vec<Nearby<'a>>,
-    /// Pairs of bodies with a compound, by the places of their first parts.
-    compounds: Vec<[u32; 2]>,
-    /// Contacts that may be hidden at a seam.
-    touching: Vec<Touching>,
-    /// Of the bodies that were near something, since it was lent.
-    pub extremes: Extremes,
-    /// How often a body had more parts near than are collided, likewise.
-    pub crowded: usize,
+    /// Pairs of bodies, by the places of their first parts: all of them, and those with a compound.
+    pairs: Vec<Candidate>,
+    compounds: Vec<Candidate>,
+    sieve: Sieve,
+    seams: Seams,
 }
 
 thread_local!(static COLLIDER: Cell<Collider<'static>> = Cell::default());
 
 impl<'a> Collider<'a> {
-    /// Lends this thread's collider.
-    pub fn lend(collide: impl FnOnce(&mut Self)) {
+    /// Lends this thread's collider, to fill an empty list.
+    pub fn lend(found: &mut Manifolds, collide: impl FnOnce(&mut Self, &mut Manifolds)) {
         let mut collider: Self = COLLIDER.take();
-        collide(&mut collider);
-        let Self { placed, mut candidates, near, compounds, touching, .. } = collider;
-        candidates.count = 0;
+        collide(&mut collider, found);
+        let Self { placed, mut candidates, near, pairs, compounds, sieve, seams } = collider;
+        (found.collided, found.thinnest) = (std::mem::take(&mut candidates.count), placed.thinnest);
         COLLIDER.set(Collider {
             placed: placed.recycled(),
             candidates,
             near: recycled(near),
+            pairs,
             compounds,
-            touching,
-            extremes: Extremes::default(),
-            crowded: 0,
+            sieve,
+            seams,
         });
     }
 
-    /// How many pairs of parts it has collided since it was lent.
-    pub fn collided(&self) -> usize {
-        self.candidates.count
-    }
-
-    /// Fills an empty list with the contacts of pairs whose rows lie in `window`. They cohere within `reach`.
+    /// Finds the contacts of pairs whose rows lie in `window`. They cohere within `reach`.
     pub fn collide_pairs(
         &mut self,
         inputs: Inputs<'a>,
         reach: f32,
         pairs: &[Pair],
         window: Range<usize>,
-        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
+        found: &mut Manifolds,
     ) {
-        if pairs.is_empty() {
-            return;
-        }
-        self.placed.place(&inputs.store.dynamic, pairs, window.clone(), inputs.dt);
-        let (bodies, horizon) = (&inputs.store.dynamic, Horizon::new(inputs.wrap, inputs.dt, reach));
+        self.placed.place_pairs(&inputs.store.dynamic, (pairs, window), inputs.dt, &mut self.pairs);
+        let horizon = Horizon::new(inputs.wrap, inputs.dt, reach);
         if pairs.len() > 2 * MAX_NEIGHBOURS * self.placed.parts.len() {
-            self.collide_crowd(pairs, window, inputs, horizon, (contacts, screened));
+            self.collide_crowd(inputs, horizon, found);
         } else {
-            self.collide_all(pairs, inputs, horizon, (contacts, screened));
+            self.collide_all(inputs, horizon, found);
         }
-        let parts = &self.placed.parts;
-        (0..2).for_each(|side| seams::hide(&mut self.touching, side, parts, |a, b| a == b));
-        contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
-        self.extremes = Extremes::of(parts, bodies);
     }
 
-    /// Adds the contacts that count: those of single parts to `contacts`, and those of compounds to `touching`.
+    /// Adds the contacts of `pairs` that count.
     #[inline]
-    fn collide_all(
-        &mut self,
-        pairs: &[Pair],
-        inputs: Inputs<'a>,
-        horizon: Horizon,
-        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
-    ) {
-        for pair in pairs {
-            let ([a, b], parts) = (pair.map(|row| self.placed.of(row)), &self.placed.parts);
+    fn collide_all(&mut self, inputs: Inputs<'a>, horizon: Horizon, found: &mut Manifolds) {
+        let (store, parts) = (inputs.store, &mut self.placed.parts);
+        self.sieve.sift(parts, horizon, &mut self.pairs);
+        for &[a, b] in &self.pairs {
+            let (first, second) = (&parts[a as usize], &parts[b as usize]);
+            if !store.apart.is_empty() && store.are_kept_apart(first.row as usize, second.id) {
+                continue;
+            }
             // Ordered by handle, a pair keeps its features when the rows are sorted.
-            let in_order = parts[a as usize].id.index() < parts[b as usize].id.index();
-            let ordered = select_unpredictable(in_order, [a, b], [b, a]);
-            if parts[a as usize].has_siblings | parts[b as usize].has_siblings {
+            let ordered = select_unpredictable(first.id.index() < second.id.index(), [a, b], [b, a]);
+            if first.has_siblings | second.has_siblings {
                 self.compounds.push(ordered);
             } else {
                 self.candidates.push(parts, ordered);
             }
         }
-        let (bodies, parts) = (&inputs.store.dynamic, &mut self.placed.parts);
-        let before = [contacts.len(), self.touching.len()];
-        self.candidates.collide(parts, horizon, contacts);
+        let (bodies, before) = (&store.dynamic, found.contacts.len());
+        self.candidates.collide(parts, horizon, &mut found.contacts);
+        found.screen(before, bodies, inputs);
+        if self.compounds.is_empty() {
+            return;
+        }
         for pair in self.compounds.drain(..) {
             let [a, b] = pair.map(|place| parts[place as usize].stance.position);
             let mut pairing =
                 Pairing { bodies, parts, candidates: &mut self.candidates, horizon, room: MAX_PART_PAIRS };
-            self.crowded += 2 * usize::from(pairing.bodies(pair, inputs.wrap.shortest(b - a)).is_none());
+            found.crowded += 2 * usize::from(pairing.bodies(pair, inputs.wrap.shortest(b - a)).is_none());
         }
-        let plain = contacts.len();
-        let places = self.candidates.collide(parts, horizon, contacts);
-        self.touching.extend(contacts.drain(plain..).zip(places.iter().copied()));
-        if Screen::is_needed(inputs.store) {
-            let mut is_dropped =
-                |contact: &mut PartContact| !inputs.screen.admits(contact, bodies, inputs, screened);
-            contacts.extract_if(before[0].., &mut is_dropped).for_each(drop);
-            self.touching.extract_if(before[1].., |(contact, _)| is_dropped(contact)).for_each(drop);
-        }
+        let plain = found.contacts.len();
+        self.candidates.collide(parts, horizon, &mut found.contacts);
+        // What does not count must not hide anything.
+        found.screen(plain, bodies, inputs);
+        let family = |it: &PartContact| {
+            u64::from(it.rows[0].min(it.rows[1])) << 32 | u64::from(it.rows[0].max(it.rows[1]))
+        };
+        self.seams.hide((&mut found.contacts, plain), parts, family, |a, b| a == b);
     }
 
     /// The same for very many pairs. Thin bodies can have those in a fair stack, so only their contacts tell a heap
     /// on one spot. A body that is deep inside several others already leaves the rest for a later step, but for
     /// much smaller ones.
     #[cold]
-    fn collide_crowd(
-        &mut self,
-        pairs: &[Pair],
-        window: Range<usize>,
-        inputs: Inputs<'a>,
-        horizon: Horizon,
-        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
-    ) {
-        let (mut deep, mut open) = (vec![0; window.len()], Vec::new());
-        let (mut pairs, mut is_cut) = (pairs.iter().copied(), FixedBitSet::with_capacity(window.len()));
+    fn collide_crowd(&mut self, inputs: Inputs<'a>, horizon: Horizon, found: &mut Manifolds) {
+        let (rows, radii) = (self.placed.parts.iter().map(|part| part.row), &inputs.store.dynamic.radius);
+        let (radii, place_of): (Vec<f32>, FxHashMap<u32, usize>) =
+            rows.enumerate().map(|(place, row)| (radii[row as usize], (row, place))).unzip();
+        let (mut deep, mut is_cut) = (vec![0; radii.len()], FixedBitSet::with_capacity(radii.len()));
+        let mut pairs = std::mem::take(&mut self.pairs).into_iter();
         while pairs.len() > 0 {
-            let is_open = |pair: &Pair| {
-                let (rows, radii) = (
-                    pair.map(|row| row as usize - window.start),
-                    &inputs.store.dynamic.radius[window.start..],
-                );
+            let is_open = |pair: &Candidate| {
+                let [a, b] = pair.map(|place| place as usize);
                 let has_room =
                     |own: usize, other: usize| deep[own] < MAX_NEIGHBOURS || radii[own] > 2.0 * radii[other];
-                let is_open = has_room(rows[0], rows[1]) && has_room(rows[1], rows[0]);
-                is_cut.extend(rows.into_iter().filter(|_| !is_open));
+                let is_open = has_room(a, b) && has_room(b, a);
+                is_cut.extend([a, b].into_iter().filter(|_| !is_open));
                 is_open
             };
-            open.splice(.., pairs.by_ref().filter(is_open).take(CROWD_PAIRS));
-            let before = [contacts.len(), self.touching.len()];
-            self.collide_all(&open, inputs, horizon, (contacts, screened));
-            let found = contacts[before[0]..].iter().chain(self.touching[before[1]..].iter().map(|it| &it.0));
-            for contact in found.filter(|it| it.touch.gap() < -CRUSHED * it.touch.thickness) {
-                contact.rows.iter().for_each(|&row| deep[row as usize - window.start] += 1);
+            self.pairs.splice(.., pairs.by_ref().filter(is_open).take(CROWD_PAIRS));
+            let before = found.contacts.len();
+            self.collide_all(inputs, horizon, found);
+            for contact in
+                found.contacts[before..].iter().filter(|it| it.touch.gap() < -CRUSHED * it.touch.thickness)
+            {
+                contact.rows.iter().for_each(|row| deep[place_of[row]] += 1);
             }
         }
-        self.crowded += is_cut.count_ones(..);
+        found.crowded += is_cut.count_ones(..);
     }
 
-    /// Fills an empty list with the contacts of `rows` with obstacles.
+    /// Finds the contacts of `rows` with obstacles.
     pub fn collide_obstacles(
         &mut self,
         inputs: Inputs<'a>,
         reach: f32,
         rows: Range<usize>,
-        (contacts, screened): (&mut Vec<PartContact>, &mut Screened),
+        found: &mut Manifolds,
     ) {
         let Inputs { store: Store { dynamic: bodies, obstacles, .. }, pushes, dt, .. } = inputs;
         let horizon = Horizon::new(Wrap::default(), dt, reach);
         self.find_near(inputs, horizon.skin, rows);
+        let spins = self.near.iter().map(|near| obstacles.outline_spin(near.part.row).abs());
+        found.need = Rule::Turning.slices(MAX_TURN / spins.fold(0.0, f32::max));
+        let by_body = || self.near.chunk_by(|a, b| a.row == b.row);
+        self.placed.place_rows(bodies, by_body().map(|near| near[0].row), dt);
         let parts = &mut self.placed.parts;
-        parts.clear();
-        for near in self.near.chunk_by(|a, b| a.row == b.row) {
-            let (row, first, room) = (near[0].row, parts.len() as u32, MAX_PART_PAIRS + near.len());
-            parts.push(Placed::of_body(bodies, row, dt));
-            self.extremes.note_spin(bodies.outline_spin(row));
+        for (near, first) in by_body().zip(0..) {
+            let (row, room) = (near[0].row, MAX_PART_PAIRS + near.len());
             let mut pairing = Pairing { bodies, parts, candidates: &mut self.candidates, horizon, room };
             let paired = near.iter().try_for_each(|&other| {
-                self.extremes.note_spin(obstacles.outline_spin(other.part.row));
                 let wet = bodies.fluid[row].map_or(0.0, |_| WET_MARGIN * bodies.radius[row]);
                 let margin = turning(inputs, other) + pushes[row].speed_per_step * dt + wet;
                 pairing.parts.push(Placed::of_obstacle(other, obstacles, bodies.position(row), margin));
                 pairing.part(pairing.parts.len() as u32 - 1, first, Vec2::ZERO, false)
             });
-            self.crowded += usize::from(paired.is_none());
+            found.crowded += usize::from(paired.is_none());
         }
-        let places = self.candidates.collide(parts, horizon, contacts);
-        self.touching.extend(contacts.drain(..).zip(places.iter().copied()));
+        self.candidates.collide(parts, horizon, &mut found.contacts);
         if inputs.wrap.is_on() {
-            keep_nearest_images(&mut self.touching);
+            keep_nearest_images(&mut found.contacts);
         }
-        // What does not count must not hide anything.
-        if Screen::is_needed(inputs.store) {
-            self.touching
-                .retain_mut(|(contact, _)| inputs.screen.admits(contact, obstacles, inputs, screened));
-        }
+        found.screen(0, obstacles, inputs);
         let is_fixed = |row: u32| obstacles.kind[row as usize] == BodyKind::Fixed;
-        seams::hide(&mut self.touching, 1, parts, |a, b| a == b || is_fixed(a) && is_fixed(b));
-        if self.touching.iter().any(|(_, places)| parts[places[0] as usize].has_siblings) {
-            seams::hide(&mut self.touching, 0, parts, |a, b| a == b);
-        }
-        contacts.extend(self.touching.drain(..).map(|(contact, _)| contact));
+        let together = |a, b| a == b || is_fixed(a) && is_fixed(b);
+        self.seams.hide((&mut found.contacts, 0), parts, |it| it.rows[0].into(), together);
     }
 
     fn find_near(
@@ -237,6 +210,17 @@ impl<'a> Collider<'a> {
     }
 }
 
+impl Manifolds {
+    /// Drops the contacts from `first` on that do not count. `others` is the table of their second bodies.
+    fn screen(&mut self, first: usize, others: &Table, inputs: Inputs) {
+        if Screen::is_needed(inputs.store) {
+            let is_dropped =
+                |it: &mut PartContact| !inputs.screen.admits(it, others, inputs, &mut self.screened);
+            self.contacts.extract_if(first.., is_dropped).for_each(drop);
+        }
+    }
+}
+
 /// How much nearer an obstacle's turning can bring it to a body than their velocities show.
 #[inline]
 fn turning(Inputs { store, dt, .. }: Inputs, Nearby { row, part, shift, .. }: Nearby) -> f32 {
@@ -250,12 +234,18 @@ fn turning(Inputs { store, dt, .. }: Inputs, Nearby { row, part, shift, .. }: Ne
     swing(spin, bodies.radius[row] + travel + 0.5 * arc, dt)
 }
 
+/// How far spin can move an outline of this radius in a time.
+#[inline]
+fn swing(spin: f32, radius: f32, dt: f32) -> f32 {
+    (spin.abs() * dt).min(1.0) * radius
+}
+
 /// A part that is longer than the world is met on both sides of a seam. Once is enough.
-fn keep_nearest_images(touching: &mut Vec<Touching>) {
-    let name = |(it, _): &Touching| (it.rows, it.parts[0], without_image(it.parts[1]));
-    let distance = |(it, _): &Touching| {
+fn keep_nearest_images(contacts: &mut Vec<PartContact>) {
+    let name = |it: &PartContact| (it.rows, it.parts[0], without_image(it.parts[1]));
+    let distance = |it: &PartContact| {
         it.touch.gap() + if it.parts[1] >> IMAGE_SHIFT == 0 { 0.0 } else { SKIN * it.touch.thickness }
     };
-    touching.sort_by(|a, b| name(a).cmp(&name(b)).then(distance(a).total_cmp(&distance(b))));
-    touching.dedup_by_key(|entry| name(entry));
+    contacts.sort_by(|a, b| name(a).cmp(&name(b)).then(distance(a).total_cmp(&distance(b))));
+    contacts.dedup_by_key(|entry| name(entry));
 }

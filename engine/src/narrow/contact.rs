@@ -16,7 +16,13 @@ pub struct PartContact {
     pub ids: [BodyId; 2],
     /// Which part of each body. Above [`IMAGE_SHIFT`], an obstacle's also says across which seam.
     pub parts: [u32; 2],
-    /// Which of its group's [amendments](super::Amendment) it takes, counted from one.
+    /// Where the collider has placed its two parts.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
+    pub(super) places: [u32; 2],
+    /// Whether it may be fast or deep enough to matter to the pace.
+    #[cfg_attr(feature = "snapshots", serde(skip))]
+    pub(super) is_brisk: bool,
+    /// Which of its list's [amendments](super::Amendment) it takes, counted from one.
     #[cfg_attr(feature = "snapshots", serde(skip))]
     pub amendment: u32,
     pub touch: Touch,

@@ -34,6 +34,12 @@ impl<L: Vector> Edges<L> {
         (best, highest)
     }
 
+    /// From the nearest point of the edge to another point.
+    #[inline(always)]
+    pub fn towards(&self, point: Vec2s<L>) -> Vec2s<L> {
+        self.locate(point).rotated(self.normal)
+    }
+
     /// How far a point is above the edge, and past its ends.
     #[inline(always)]
     fn locate(&self, point: Vec2s<L>) -> Vec2s<L> {
@@ -47,7 +53,9 @@ impl<L: Vector> Edges<L> {
 /// Parts with up to `N` corners, a multiple of four. Spare corners repeat the first.
 #[derive(Clone, Copy)]
 pub struct Hulls<const N: usize, L> {
-    pub corners: [Vec2s<L>; N],
+    corners: [Vec2s<L>; N],
+    /// The most corners that any has.
+    most: usize,
     normals: [Vec2s<L>; N],
     pub radius: L,
     /// The mask of those whose core is a polygon.
@@ -56,7 +64,7 @@ pub struct Hulls<const N: usize, L> {
 
 impl<const N: usize, L: Vector> Hulls<N, L> {
     #[inline(always)]
-    pub fn new(side: &Side, stances: &Stances<L>) -> Self {
+    pub fn new(side: &Side, stances: &Stances<L>, most: usize) -> Self {
         let (mut corners, mut normals) = ([Vec2s::zero(); N], [Vec2s::zero(); N]);
         for first in (0..N).step_by(4) {
             let x: [L; 4] = into_lanes(|lane| &side[lane].core.points.x, first / 4);
@@ -68,15 +76,34 @@ impl<const N: usize, L: Vector> Hulls<N, L> {
                 normals[first + at] = Vec2s { x: normal_x[at], y: normal_y[at] }.rotated(stances.rotation);
             }
         }
-        Self { corners, normals, radius: stances.radius, has_inside: stances.corners.simd_gt(L::splat(2.0)) }
+        Self {
+            corners,
+            most,
+            normals,
+            radius: stances.radius,
+            has_inside: stances.corners.simd_gt(L::splat(2.0)),
+        }
+    }
+
+    /// How many corners are worth a look. Four are quicker to take than to count.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        if N > 4 { self.most.min(N) } else { N }
     }
 
     #[inline(always)]
-    pub fn moved(mut self, by: Vec2s<L>) -> Self {
-        for corner in &mut self.corners {
-            *corner += by;
+    pub fn corners(&self) -> &[Vec2s<L>] {
+        &self.corners[..self.len()]
+    }
+
+    /// How far the core reaches in a direction.
+    #[inline(always)]
+    pub fn extent(&self, direction: Vec2s<L>) -> L {
+        let mut furthest = self.corners[0].dot(direction);
+        for corner in &self.corners()[1..] {
+            furthest = corner.dot(direction).greater(furthest);
         }
-        self
+        furthest
     }
 
     #[inline(always)]
@@ -89,15 +116,11 @@ impl<const N: usize, L: Vector> Hulls<N, L> {
     #[inline(always)]
     pub fn best_face(&self, other: &Self) -> (Edges<L>, L) {
         Edges::best(
-            N,
+            self.len(),
             #[inline(always)]
             |index| {
                 let edge = self.edge(index);
-                let mut lowest = other.corners[0].dot(edge.normal);
-                for corner in &other.corners[1..] {
-                    lowest = corner.dot(edge.normal).lesser(lowest);
-                }
-                (edge, lowest - edge.start.dot(edge.normal))
+                (edge, -other.extent(-edge.normal) - edge.start.dot(edge.normal))
             },
         )
     }
@@ -107,12 +130,12 @@ impl<const N: usize, L: Vector> Hulls<N, L> {
     #[inline(always)]
     pub fn nearest(&self, point: Vec2s<L>) -> (L, Vec2s<L>) {
         let (mut places, mut is_inside) = ([Vec2s::zero(); N], self.has_inside);
-        for (index, place) in places.iter_mut().enumerate() {
+        for (index, place) in places[..self.len()].iter_mut().enumerate() {
             *place = self.edge(index).locate(point);
             is_inside = is_inside & place.x.simd_le(L::zero());
         }
         let (Edges { start: place, normal, .. }, score) = Edges::best(
-            N,
+            self.len(),
             #[inline(always)]
             |index| {
                 let place = places[index];

@@ -59,7 +59,7 @@ impl<L: Vector> Manifolds<L> {
         let is_a = height_a.simd_gt(height_b + flush * 0.1);
         let (face, height) = (Edges::select(is_a, face_a, face_b), is_a.select(height_a, height_b));
         let (edge, _) = Edges::best(
-            N,
+            a.len(),
             #[inline(always)]
             |index| {
                 let edge = Edges::select(is_a, b.edge(index), a.edge(index));
@@ -75,7 +75,16 @@ impl<L: Vector> Manifolds<L> {
         let mut manifolds = Self::select(is_exact, clipped, apart);
         let by_corners = !is_exact & least_gap.simd_le(far);
         if by_corners.any() {
-            manifolds = Self::select(by_corners, Self::of_corners(a, b), manifolds);
+            let (closest, is_closest) = Self::of_edges(
+                [a, b],
+                Edges::select(is_a, face, edge),
+                Edges::select(is_a, edge, face),
+                flush,
+            );
+            manifolds = Self::select(by_corners, closest, manifolds);
+            if (by_corners & !is_closest).any() {
+                manifolds = Self::select(by_corners & !is_closest, Self::of_corners(a, b), manifolds);
+            }
         }
         manifolds
     }
@@ -108,11 +117,37 @@ impl<L: Vector> Manifolds<L> {
         (clipped, is_over_face)
     }
 
+    /// Where one edge of each part comes closest to the other's. Then the mask of the lanes in which the parts come
+    /// no closer elsewhere, as is nearly always so.
+    #[inline(always)]
+    fn of_edges<const N: usize>(
+        [a, b]: [&Hulls<N, L>; 2],
+        of_a: Edges<L>,
+        of_b: Edges<L>,
+        flush: L,
+    ) -> (Self, L) {
+        let (mut apart, mut on_b) = (of_a.towards(of_b.start), of_b.start);
+        let (to_start, to_end) = (of_b.towards(of_a.start), of_b.towards(of_a.end));
+        for (other, point) in [
+            (of_a.towards(of_b.end), of_b.end),
+            (-to_start, of_a.start - to_start),
+            (-to_end, of_a.end - to_end),
+        ] {
+            let is_closer = other.length_squared().simd_lt(apart.length_squared());
+            (apart, on_b) = (Vec2s::select(is_closer, other, apart), Vec2s::select(is_closer, point, on_b));
+        }
+        let distance = apart.length();
+        let (normal, gap) = (apart * (L::one() / distance), distance - a.radius - b.radius);
+        let is_closest =
+            (-b.extent(-normal) - a.extent(normal)).simd_gt(distance - flush.lesser(distance) * 0.01);
+        (Self::single(normal, on_b - normal * (b.radius + gap * 0.5), gap), is_closest)
+    }
+
     #[inline(always)]
     fn of_corners<const N: usize>(a: &Hulls<N, L>, b: &Hulls<N, L>) -> Self {
         let mut closest = Self::single(Vec2s::zero(), Vec2s::zero(), L::splat(NO_POINT));
         for (corners_of, part, towards_b) in [(a, b, -1.0), (b, a, 1.0)] {
-            for corner in corners_of.corners {
+            for &corner in corners_of.corners() {
                 let seen = Self::of_ball(part, corner, corners_of.radius);
                 let manifolds = Self { normal: seen.normal * towards_b, ..seen };
                 closest = Self::select(manifolds.gap().simd_lt(closest.gap()), manifolds, closest);

@@ -1,16 +1,15 @@
 //! The parts that one group collides, each with all that the kernels need of its body.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::contact::{IMAGE_SHIFT, thickness_of};
-use crate::bodies::{BodyId, Table};
+use crate::bodies::{BodyId, NO_ROW, Table};
 use crate::broad::{Nearby, Pair};
 use crate::buffer::recycled;
-use crate::math::{MOST_LANES, Pose, Vec2s, Vector, into_lanes, rotation, set_bits};
+use crate::math::{MOST_LANES, Pose, Vec2s, Vector, WIDTH, into_lanes, lanes_of, prefetch, rotations};
 use crate::shape::{Convex, Geometry};
 
 /// Where a part is, and how it moves.
@@ -26,7 +25,7 @@ pub struct Stance {
     pub radius: f32,
     /// Infinite for an obstacle, so that tolerances follow the dynamic part.
     pub thickness: f32,
-    /// How much nearer spin and acceleration can bring it in the step.
+    /// How much nearer spin and acceleration can bring it on its way.
     pub margin: f32,
     pub corners: f32,
 }
@@ -121,9 +120,14 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// The first part of a dynamic body.
+    /// The first part of a dynamic body, which has this geometry and rotation.
     #[inline(always)]
-    pub fn of_body(bodies: &'a Table, row: usize, dt: f32) -> Self {
+    fn of_body(
+        bodies: &Table,
+        row: usize,
+        (geometry, rotation): (Option<&'a Geometry>, Vec2),
+        dt: f32,
+    ) -> Self {
         let (position, velocity, radius) = (bodies.position(row), bodies.velocity(row), bodies.radius[row]);
         let of_body = |placed: Self, margin: f32, has_siblings: bool| Self {
             stance: Stance { position, velocity, margin, ..placed.stance },
@@ -132,17 +136,17 @@ impl<'a> Placed<'a> {
             has_siblings,
             ..placed
         };
-        let Some(geometry) = bodies.geometry(row) else {
+        let Some(geometry) = geometry else {
             let mut ball = Self::new(&Convex::POINT, Pose::IDENTITY);
             (ball.stance.radius, ball.stance.thickness) = (radius, radius);
             return of_body(ball, 0.0, false);
         };
-        let placed = Self::new(&geometry.parts[0], geometry.pose(rotation(bodies.angle[row])));
-        of_body(placed, swing(bodies.spin[row], radius, dt), geometry.parts.len() > 1)
+        let placed = Self::new(&geometry.parts[0], geometry.pose(rotation));
+        of_body(placed, geometry.swing(bodies.spin[row] * dt), geometry.parts.len() > 1)
     }
 
     /// Another part of the same body.
-    #[inline]
+    #[inline(always)]
     pub fn sibling(&self, geometry: &'a Geometry, index: usize) -> Self {
         let Self { stance, core, .. } =
             Self::new(&geometry.parts[index], geometry.pose(self.stance.rotation));
@@ -150,72 +154,88 @@ impl<'a> Placed<'a> {
         Self { stance: Stance { position, velocity, margin, ..stance }, core, index: index as u32, ..*self }
     }
 
-    fn pose(&self) -> Pose {
+    /// That of its core, seen from its stance's position.
+    #[inline(always)]
+    pub fn pose(&self) -> Pose {
         Pose { position: self.stance.origin, rotation: self.stance.rotation }
     }
 
-    /// The part, seen from its stance's position.
-    pub fn convex(&self) -> Convex {
-        Convex { radius: self.stance.radius, ..self.core.placed(self.pose()) }
+    /// Those of its core, seen from there too.
+    #[inline(always)]
+    pub fn corners(&self) -> Vec2s {
+        self.core.points.rotated(Vec2s::splat(self.stance.rotation)) + Vec2s::splat(self.stance.origin)
     }
-}
-
-/// How far spin can move an outline of this radius in a step.
-#[inline]
-pub fn swing(spin: f32, radius: f32, dt: f32) -> f32 {
-    (spin.abs() * dt).min(1.0) * radius
 }
 
 /// The first part of each body that occurs in some pairs, and then any others that are needed.
 #[derive(Default)]
 pub struct PlacedBodies<'a> {
     pub parts: Vec<Placed<'a>>,
-    start: u32,
-    /// For each 32 rows from `start`: a bit for those that occur, and how many do before them.
-    words: Vec<(u32, u32)>,
+    /// For each row of a window, its place among `parts`. All are [`NO_ROW`] between uses.
+    places: Vec<u32>,
     rows: Vec<usize>,
-    cores: Vec<&'a Convex>,
+    geometries: Vec<Option<&'a Geometry>>,
+    /// The least thickness of any of those bodies' parts.
+    pub thinnest: f32,
 }
 
 impl<'a> PlacedBodies<'a> {
-    /// Replaces the contents. The rows of `pairs` lie in `window`.
-    pub fn place(&mut self, bodies: &'a Table, pairs: &[Pair], window: Range<usize>, dt: f32) {
-        self.find_rows(pairs, window);
-        // Shapes lie all over the heap. Short loops that only touch them overlap their cache misses.
-        self.cores.clear();
-        self.cores.extend(self.rows.iter().filter_map(|&row| bodies.geometry(row)?.parts.first()));
-        black_box(
-            self.cores.iter().map(|it| it.points.lane(0).x + it.normals.lane(0).x + it.radius).sum::<f32>(),
-        );
-
-        self.parts.clear();
-        self.parts.extend(self.rows.iter().map(|&row| Placed::of_body(bodies, row, dt)));
+    /// Replaces the contents with the bodies of some pairs, whose rows lie in a window. It leaves the pairs of their
+    /// places in `placed`.
+    pub fn place_pairs(
+        &mut self,
+        bodies: &'a Table,
+        (pairs, window): (&[Pair], Range<usize>),
+        dt: f32,
+        placed: &mut Vec<Pair>,
+    ) {
+        self.places.resize(self.places.len().max(window.len()), NO_ROW);
+        self.rows.resize(window.len().min(2 * pairs.len()) + 1, 0);
+        pairs.clone_into(placed);
+        let (places, rows, mut count) = (&mut self.places[..], &mut self.rows[..], 0);
+        // Whether a row is new is a coin toss, so nothing branches on it.
+        for side in placed.as_flattened_mut() {
+            let place = &mut places[*side as usize - window.start];
+            rows[count as usize] = *side as usize;
+            (*side, count) = (count.min(*place), count + u32::from(*place == NO_ROW));
+            *place = *side;
+        }
+        self.rows.truncate(count as usize);
+        self.rows.iter().for_each(|row| places[row - window.start] = NO_ROW);
+        self.place(bodies, dt);
     }
 
-    fn find_rows(&mut self, pairs: &[Pair], window: Range<usize>) {
-        self.start = window.start as u32;
-        self.words.clear();
-        self.words.resize(window.len().div_ceil(32), (0, 0));
-        for row in pairs.as_flattened().iter().map(|row| row - self.start) {
-            self.words[row as usize / 32].0 |= 1 << (row % 32);
-        }
+    /// Replaces the contents with these rows, in their order.
+    pub fn place_rows(&mut self, bodies: &'a Table, rows: impl Iterator<Item = usize>, dt: f32) {
         self.rows.clear();
-        for ((bits, before), first_row) in self.words.iter_mut().zip(window.step_by(32)) {
-            *before = self.rows.len() as u32;
-            self.rows.extend(set_bits(*bits).map(|bit| first_row + bit));
+        self.rows.extend(rows);
+        self.place(bodies, dt);
+    }
+
+    fn place(&mut self, bodies: &'a Table, dt: f32) {
+        // Shapes lie all over the heap. Short loops that only touch them overlap their cache misses.
+        self.geometries.clear();
+        self.geometries.extend(self.rows.iter().map(|&row| bodies.geometry(row)));
+        for parts in self.geometries.iter().flatten().map(|geometry| &geometry.parts) {
+            prefetch(parts, 0, size_of::<Convex>());
+        }
+        self.parts.clear();
+        self.thinnest = f32::INFINITY;
+        for (rows, geometries) in self.rows.chunks(WIDTH).zip(self.geometries.chunks(WIDTH)) {
+            let rotations = rotations(lanes_of(|lane| bodies.angle[rows[lane.min(rows.len() - 1)]]));
+            for (lane, (&row, &geometry)) in rows.iter().zip(geometries).enumerate() {
+                let part = Placed::of_body(bodies, row, (geometry, rotations.lane(lane)), dt);
+                let thickness =
+                    geometry.filter(|_| part.has_siblings).map_or(part.stance.thickness, |it| it.thickness);
+                self.thinnest = if thickness < self.thinnest { thickness } else { self.thinnest };
+                self.parts.push(part);
+            }
         }
     }
 
     /// The same buffers, borrowing nothing.
     pub fn recycled<'b>(self) -> PlacedBodies<'b> {
-        let Self { parts, start, words, rows, cores } = self;
-        PlacedBodies { parts: recycled(parts), start, words, rows, cores: recycled(cores) }
-    }
-
-    /// Which of `parts` is a row's first.
-    #[inline(always)]
-    pub fn of(&self, row: u32) -> u32 {
-        let (bits, before) = self.words[(row - self.start) as usize / 32];
-        before + (bits & ((1 << ((row - self.start) % 32)) - 1)).count_ones()
+        let Self { parts, places, rows, geometries, thinnest } = self;
+        PlacedBodies { parts: recycled(parts), places, rows, geometries: recycled(geometries), thinnest }
     }
 }

@@ -1,8 +1,12 @@
 //! Shares out the slices and the substeps that a step may take.
 
-use super::Need;
+use super::{Need, Rule};
 use crate::settings::Settings;
 use crate::stats::{Cap, Shortfall};
+use crate::tuning::SEARCH_SLICES;
+
+/// The budget rounds in its own favour, which can make a slice longer by this factor.
+pub const ROUNDING: f32 = 1.002;
 
 /// The length of the next slice, and its substeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,8 +76,21 @@ impl Budget {
     /// A cut for what is now known of the need. It is no longer than the `guess` that the pairs were
     /// found for.
     pub fn revise(&self, guess: Cut, need: Need, firm: f32) -> Cut {
-        let cuts = [need, need.and(Need::slices_of(guess.length))].map(|need| self.cut(need, firm));
-        cuts.into_iter().find(|cut| cut.length <= 1.002 * guess.length).unwrap_or(guess)
+        let cuts = [need, need.and(Rule::Step.slices(guess.length))].map(|need| self.cut(need, firm));
+        cuts.into_iter().find(|cut| cut.length <= ROUNDING * guess.length).unwrap_or(guess)
+    }
+
+    /// How far ahead to search, for a `slice` and those like it that follow. `need` limits a search, and not just a slice.
+    pub fn ahead(&self, slice: Cut, need: Need, firm: f32) -> f32 {
+        self.cut(need.and(Rule::Search.slices(SEARCH_SLICES * slice.length)), firm).length.max(slice.length)
+    }
+
+    /// The rules that set the next slice and its substeps. Those that ask for no more than the settings do not count.
+    pub fn binding_rules(&self, need: Need, firm: f32) -> [Rule; 2] {
+        let settings =
+            Rule::Step.slices(self.left).and(Rule::Step.substeps(self.step / self.least_substeps as f32));
+        // Rounding must not make the least stiffness seem more.
+        settings.and(Rule::Stiffness.substeps(1.001 * firm)).and(need).rules
     }
 
     /// The slices and the substeps that the rest of the step would take.
@@ -147,7 +164,7 @@ mod tests {
             let mut needs = powers.iter().cycle().map(|powers| powers.map(libm::exp2f));
             while budget.left > 0.0 {
                 let [slice, substep] = needs.next().unwrap();
-                let need = Need { slice, substep };
+                let need = Need { slice, substep, ..Need::NONE };
                 let cut = budget.cut(need, f32::INFINITY);
                 budget.spend(cut, need);
                 prop_assert!(cut.length > 0.0 && cut.length / cut.substeps as f32 <= 1.01 / least as f32);

@@ -1,6 +1,6 @@
 //! The pace of a zone: how its step is cut into slices, and those into substeps.
 //!
-//! Two needs are kept apart. *Travel* asks for short slices, since contacts are found once in each:
+//! Two needs are kept apart. *Travel* asks for short slices, since contacts change only between them:
 //! the stages report it as a [`Need`], and each slice is planned when its turn comes. *Load* asks
 //! for [stiff](stiffness) bodies, and the stiffest asks for short substeps. The [budget] grants both,
 //! as far as the caps allow.
@@ -8,6 +8,7 @@
 mod budget;
 mod cluster;
 mod jam;
+mod need;
 mod review;
 pub mod springs;
 pub mod stiffness;
@@ -15,49 +16,18 @@ mod tally;
 pub mod tangles;
 mod typical;
 
-pub use budget::{Budget, Cut};
+pub use budget::{Budget, Cut, ROUNDING};
 pub use jam::Jam;
+pub use need::Need;
 pub use review::{Review, ReviewClock};
 pub use tally::{Reading, Source, Tally};
 pub use typical::Typical;
 
 use crate::settings::Settings;
+pub(crate) use crate::stats::Rule;
 use crate::tuning::{FLUTTER, MAX_SUBSTEP_GROWTH, PARTING, SPRING_STIFFENING};
 
-/// The longest slice and the longest substep that something can be simulated with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
-pub struct Need {
-    pub slice: f32,
-    pub substep: f32,
-}
-
-impl Need {
-    pub const NONE: Self = Self { slice: f32::INFINITY, substep: f32::INFINITY };
-
-    /// Slices no longer than this. A length that is not a number asks for nothing.
-    pub fn slices_of(slice: f32) -> Self {
-        Self::NONE.and(Self { slice, ..Self::NONE })
-    }
-
-    /// Substeps no longer than this, likewise.
-    pub fn substeps_of(substep: f32) -> Self {
-        Self::NONE.and(Self { substep, ..Self::NONE })
-    }
-
-    /// Enough for both.
-    pub fn and(self, other: Self) -> Self {
-        Self { slice: self.slice.min(other.slice), substep: self.substep.min(other.substep) }
-    }
-}
-
-impl Default for Need {
-    fn default() -> Self {
-        Self::NONE
-    }
-}
-
-/// A part of a step, with one search for contacts, as the solver is told of it.
+/// A part of a step in which the contacts stay the same, as the solver is told of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
     /// The length of the whole step.
@@ -109,7 +79,7 @@ impl Pace {
     pub fn expected(&self, longest: f32) -> Need {
         // Substeps that must grow back do so in short slices, and not over the whole rest of the step.
         let Need { substep, .. } = self.forecast;
-        self.forecast.and(Need::slices_of(if substep < 0.99 * longest {
+        self.forecast.and(Rule::Growth.slices(if substep < 0.99 * longest {
             2.0 * substep
         } else {
             f32::INFINITY
@@ -142,6 +112,9 @@ impl Pace {
         let seen = if 4.0 * slice.length < slice.step { 4.0 * slice.length } else { f32::INFINITY };
         let growth = if tally.sag > 0.0 { MAX_SUBSTEP_GROWTH * slice.substep } else { f32::INFINITY };
         let steady = if tally.deepest > FLUTTER.0 { FLUTTER.1 * slice.substep } else { f32::INFINITY };
-        self.forecast = Need { slice: (HOPE * need.slice).min(seen).min(steady), substep: growth };
+        self.forecast = (need.rules[0].slices(HOPE * need.slice))
+            .and(Rule::Growth.slices(seen))
+            .and(Rule::Overlap.slices(steady))
+            .and(Rule::Growth.substeps(growth));
     }
 }

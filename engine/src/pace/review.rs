@@ -23,9 +23,15 @@ pub struct ReviewClock {
     interval: u32,
     /// The zone's summed sag at the last one.
     sag: f32,
+    is_postponed: bool,
 }
 
 impl ReviewClock {
+    /// Spares the next slice a review, as it has much else to do.
+    pub fn postpone(&mut self) {
+        self.is_postponed = true;
+    }
+
     /// Reviews follow each other quickly while the load changes. After that, each waits twice as long as the last.
     /// A zone that `is_in_doubt` waits less: it may be jammed, or have new bodies in a column that is about to buckle.
     pub fn is_due(&mut self, slice: &Slice, sag: f32, is_in_doubt: bool, tolerance: f32) -> bool {
@@ -34,11 +40,11 @@ impl ReviewClock {
             self.interval = self.interval.min(REVIEW_SUBSTEPS / 4);
         }
         let has_changed = sag.max(self.sag) > 1.5 * sag.min(self.sag) + 4.0 * tolerance;
-        let is_due = has_changed || self.waited >= self.interval;
+        let is_due = !std::mem::take(&mut self.is_postponed) && (has_changed || self.waited >= self.interval);
         if is_due {
             let interval =
                 if has_changed { self.waited } else { self.interval.saturating_mul(2).max(slice.substeps) };
-            *self = Self { waited: 0, interval: interval.min(REVIEW_SUBSTEPS), sag };
+            *self = Self { waited: 0, interval: interval.min(REVIEW_SUBSTEPS), sag, is_postponed: false };
         }
         is_due
     }

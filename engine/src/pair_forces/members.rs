@@ -22,7 +22,7 @@ pub(super) struct Roll {
 
 impl Roll {
     fn has_species(&self, table: &Table, row: usize) -> bool {
-        self.species >> table.species[row] & 1 == 1
+        table.is_among(row, self.species)
     }
 
     fn dynamic(&self, bodies: &Table) -> impl Iterator<Item = usize> {

@@ -81,6 +81,14 @@ impl PairForces {
         self.matrix.involved
     }
 
+    /// Whether the bodies that take part could be a zone of their own. Solid ones could not, since these forces may
+    /// throw them at any speed.
+    pub fn are_few_points(&self, store: &Store) -> bool {
+        let (rows, bodies) = (&self.cloud.neighbours.members.rows, &store.dynamic);
+        let is_solid_member = |row: usize| bodies.is_among(row, self.involved()) && bodies.is_solid(row);
+        !self.is_on() || 2 * rows.len() < store.awake && !(0..store.awake).any(is_solid_member)
+    }
+
     /// Makes these the forces, if the bodies and the seams allow it.
     pub fn replace(&mut self, all: Arena<PairForce>, store: &Store, wrap: Wrap) -> Result<(), Error> {
         let matrix = Matrix::new(&all.iter().map(|(_, force)| force).collect::<Vec<_>>())?;

@@ -13,7 +13,7 @@ use super::strays::{Stray, keep_closing_speeds};
 use super::tuning::*;
 use crate::broad::crowd;
 use crate::math::{Aabb, LaneOps, Lanes, Record, Records, Vec2s, WIDTH, lanes_of, sample_rows};
-use crate::pace::Need;
+use crate::pace::{Need, Rule};
 use crate::parallel;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,11 @@ pub(super) struct Pace {
 impl Pace {
     pub fn need(&self) -> Need {
         let slice = self.slice.min(EVALUATIONS_PER_SLICE * self.interval);
-        if self.interval > 0.0 { Need { slice, substep: self.interval } } else { Need::NONE }
+        if self.interval > 0.0 {
+            Need { slice, substep: self.interval, rules: [Rule::PairForce; 2] }
+        } else {
+            Need::NONE
+        }
     }
 
     /// Follows what the members ask for now. A `step` is as long as any interval can be.

@@ -91,6 +91,11 @@ pub fn lead(work: usize, job: impl FnOnce() + Send) -> Sharing {
     })
 }
 
+/// As [`lead`], for a job that may also be part of a step. It then shares that step's crew.
+pub fn join_or_lead(work: usize, job: impl FnOnce() + Send) {
+    if is_leading() { job() } else { _ = lead(work, job) }
+}
+
 /// Keeps the rest of this job on this thread, and measures its span.
 pub fn time() {
     TEAM.with_borrow_mut(|team| team.iter_mut().for_each(|team| (team.threads, team.is_timed) = (1, true)));

@@ -16,7 +16,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "playground",
         about: "Shoot, grab, pour and build. H lists the tools and keys",
-        bodies: 15_000,
+        bodies: 25_000,
         warm_up: 300,
         make: fountains::scene,
     },

@@ -1,11 +1,12 @@
-//! The benchmark scenes of shapes and joints. They follow those that Erin Catto publishes for Box2D.
+//! The benchmark scenes of shapes and joints. The first six follow those that Erin Catto publishes for Box2D.
 
 use std::f32::consts::TAU;
 
+use fastrand::Rng;
 use glam::Vec2;
 
 use super::granular::walled;
-use super::{Recipe, Role, Scene, Tag, ragdoll};
+use super::{Recipe, Role, Scene, Tag, ragdoll, uniform};
 use crate::math::rotation;
 use crate::{Body, Filter, Joint, Material, Settings, Shape};
 
@@ -45,6 +46,20 @@ pub const RECIPES: &[Recipe] = &[
         bodies: 8_100,
         warm_up: 500,
         make: washer,
+    },
+    Recipe {
+        name: "compounds",
+        about: "Crosses, corners and dumbbells fall in a heap",
+        bodies: 4_000,
+        warm_up: 500,
+        make: compounds,
+    },
+    Recipe {
+        name: "chains",
+        about: "Chains of twelve links fall in a heap",
+        bodies: 6_000,
+        warm_up: 500,
+        make: chains,
     },
 ];
 
@@ -184,5 +199,48 @@ fn washer(count: usize) -> Scene {
         0.21,
         Body::dynamic(Shape::rect(0.2, 0.2)).material(MATERIAL).hit_events(1.0),
     );
+    scene
+}
+
+/// An open bin for `count` things that fall from so many rows, and the places that they start at.
+fn drop_zone(count: usize, row_count: usize, pitch: Vec2) -> (Scene, impl Iterator<Item = Vec2>) {
+    let per_row = count.div_ceil(row_count);
+    let size = pitch * Vec2::new(per_row as f32 + 1.0, row_count as f32 + 4.0);
+    (walled(size, 10.0, MATERIAL), rows(count, per_row, pitch).map(move |at| at + Vec2::Y * pitch.y))
+}
+
+fn compounds(count: usize) -> Scene {
+    let bar = |center: [f32; 2], angle: f32| Shape::rect(0.9, 0.3).placed(center, angle);
+    let weight = |x: f32| Shape::ball(0.22).placed([x, 0.0], 0.0);
+    let shapes = [
+        Shape::compound([bar([0.0, 0.0], 0.0), bar([0.0, 0.0], 0.25 * TAU)]),
+        Shape::compound([bar([0.0, -0.3], 0.0), bar([-0.3, 0.0], 0.25 * TAU)]),
+        Shape::compound([Shape::rect(0.7, 0.2).placed([0.0, 0.0], 0.0), weight(-0.35), weight(0.35)]),
+    ];
+    let ((mut scene, places), random) = (drop_zone(count, 30, Vec2::splat(1.35)), &mut Rng::with_seed(7));
+    scene.bodies.extend(places.zip(shapes.iter().cycle()).map(|(at, shape)| {
+        Body::dynamic(shape.clone()).position(at).angle(uniform(random, 0.0, TAU)).material(MATERIAL)
+    }));
+    scene
+}
+
+/// Each chain starts straight, at a slant of its own. The rows are staggered, so that chains land across each other.
+fn chains(count: usize) -> Scene {
+    const LINKS: usize = 12;
+    const LENGTH: f32 = 0.5;
+    let (mut scene, places) = drop_zone(count.div_ceil(LINKS), 16, Vec2::new(6.5, 2.4));
+    let (half, random) = (Vec2::X * 0.4 * LENGTH, &mut Rng::with_seed(8));
+    let link = Body::dynamic(Shape::segment(-half, half).rounded(0.1)).material(MATERIAL);
+    for place in places {
+        let middle = place + Vec2::X * 6.0 * ((0.16 * place.y).fract() - 0.5);
+        let angle = uniform(random, -0.3, 0.3);
+        let along = |links: f32| middle + rotation(angle) * LENGTH * (links - 0.5 * LINKS as f32);
+        for index in 0..LINKS {
+            let body = scene.add(link.clone().position(along(index as f32 + 0.5)).angle(angle));
+            scene
+                .joints
+                .extend((index > 0).then(|| (body, Some(body - 1), Joint::revolute(along(index as f32)))));
+        }
+    }
     scene
 }

@@ -20,6 +20,48 @@ pub struct Convex {
     pub thickness: f32,
     /// The distance from `center` to the furthest surface.
     pub reach: f32,
+    /// Around the core.
+    pub turned_box: TurnedBox,
+}
+
+/// A box along a core's longest edge, which fits a slanted part far better than an upright one.
+#[derive(Clone, Copy, Debug)]
+pub struct TurnedBox {
+    pub center: Vec2,
+    pub axis: Vec2,
+    /// Along the axis, and across it.
+    pub half_size: Vec2,
+}
+
+impl TurnedBox {
+    fn around(points: Vec2s, axis: Vec2) -> Self {
+        let Aabb { min, max } = bounds(points.rotated(Vec2s::splat(Vec2::new(axis.x, -axis.y))));
+        Self { center: axis.rotate(0.5 * (min + max)), axis, half_size: 0.5 * (max - min) }
+    }
+
+    #[inline(always)]
+    pub fn placed(&self, pose: Pose) -> Self {
+        Self { center: pose.to_world(self.center), axis: pose.rotation.rotate(self.axis), ..*self }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        let half_size = self.axis.abs() * self.half_size.x + self.axis.perp().abs() * self.half_size.y;
+        Aabb { min: self.center - half_size, max: self.center + half_size }
+    }
+}
+
+#[inline(always)]
+fn bounds(points: Vec2s) -> Aabb {
+    let max = Vec2::new(points.x.largest(), points.y.largest());
+    Aabb { min: -Vec2::new((-points.x).largest(), (-points.y).largest()), max }
+}
+
+/// The first edge with the highest score, and that score.
+#[inline(always)]
+fn best_edge(scores: Lanes) -> (usize, f32) {
+    let best = scores.largest();
+    (scores.simd_eq(Lanes::splat(best)).to_bitmask().trailing_zeros() as usize % WIDTH, best)
 }
 
 /// Where a point lies from a surface.
@@ -45,16 +87,17 @@ impl Convex {
         let points = Vec2s::of(|lane| corners[index(lane)]);
         let normals = Vec2s::of(|lane| -edge(lane).normalize_or(Vec2::Y).perp());
         let center = corners.iter().sum::<Vec2>() / count as f32;
-        let outwards = points - Vec2s::splat(center);
+        let (outwards, lengths) = (points - Vec2s::splat(center), lanes_of(|lane| edge(lane).length()));
         Self {
             points,
             normals,
-            lengths: lanes_of(|lane| edge(lane).length()),
+            lengths,
             count,
             radius,
             center,
             thickness: radius + (-(-outwards.dot(normals)).largest()).max(0.0),
             reach: radius + outwards.length().largest(),
+            turned_box: TurnedBox::around(points, normals.lane(best_edge(lengths).0).perp()),
         }
     }
 
@@ -70,6 +113,7 @@ impl Convex {
             center,
             thickness: radius,
             reach: radius,
+            turned_box: TurnedBox { center, axis: Vec2::X, half_size: Vec2::ZERO },
         }
     }
 
@@ -80,13 +124,15 @@ impl Convex {
             points: self.points.rotated(rotation) + Vec2s::splat(pose.position),
             normals: self.normals.rotated(rotation),
             center: pose.to_world(self.center),
+            turned_box: self.turned_box.placed(pose),
             ..*self
         }
     }
 
     #[inline]
     pub fn moved(&self, by: Vec2) -> Self {
-        Self { points: self.points + Vec2s::splat(by), center: self.center + by, ..*self }
+        let turned_box = TurnedBox { center: self.turned_box.center + by, ..self.turned_box };
+        Self { points: self.points + Vec2s::splat(by), center: self.center + by, turned_box, ..*self }
     }
 
     #[inline]
@@ -101,19 +147,7 @@ impl Convex {
     }
 
     pub fn bounds(&self) -> Aabb {
-        self.corners().fold(Aabb::EMPTY, |all, corner| all.union(Aabb::around(corner, self.radius)))
-    }
-
-    /// The direction of the longest edge.
-    pub fn long_axis(&self) -> Vec2 {
-        self.normals.lane(self.best_edge(self.lengths).0).perp()
-    }
-
-    /// The first edge with the highest score, and that score.
-    #[inline(always)]
-    pub fn best_edge(&self, scores: Lanes) -> (usize, f32) {
-        let best = scores.largest();
-        (scores.simd_eq(Lanes::splat(best)).to_bitmask().trailing_zeros() as usize % WIDTH, best)
+        bounds(self.points).grown(self.radius)
     }
 
     /// The nearest surface to `point`.
@@ -122,12 +156,12 @@ impl Convex {
         let offsets = Vec2s::splat(point) - self.points;
         let heights = offsets.dot(self.normals);
         if self.count > 2 && heights.simd_le(Lanes::ZERO).all() {
-            let (edge, height) = self.best_edge(heights);
+            let (edge, height) = best_edge(heights);
             return Nearest { distance: height - self.radius, normal: self.normals.lane(edge) };
         }
         let along = self.normals.cross(offsets);
         let beyond = along - along.within(Lanes::ZERO, self.lengths);
-        let (edge, score) = self.best_edge(-(heights * heights + beyond * beyond));
+        let (edge, score) = best_edge(-(heights * heights + beyond * beyond));
         let (distance, face) = ((-score).sqrt(), self.normals.lane(edge));
         let slope = Vec2::new(heights.as_array()[edge], beyond.as_array()[edge]) / distance;
         Nearest {

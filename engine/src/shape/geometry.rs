@@ -6,10 +6,15 @@ use glam::{DVec2, Vec2};
 
 use super::{Convex, Form, Pieces, Shape};
 use crate::error::Error;
-use crate::math::{Aabb, Pose, Tree};
+use crate::math::{Aabb, Aabbs, Pose, Tree, WIDTH, set_bits};
 
-/// So many parts are quicker to scan than to search.
-const FEW_PARTS: usize = 8;
+/// The boxes of a shape's parts.
+#[derive(Debug)]
+enum PartBoxes {
+    /// One in each lane.
+    Few(Aabbs),
+    Many(Tree),
+}
 
 /// A shape's parts, and what a body needs to know of them.
 #[derive(Debug)]
@@ -21,12 +26,14 @@ pub struct Geometry {
     pub gyration: f32,
     /// The distance from the centroid to the furthest surface.
     pub reach: f32,
+    /// The most that its outline moves outwards for a radian of turn, and for any turn at all.
+    swings: [f32; 2],
     /// That of the thinnest part.
     pub thickness: f32,
     /// Of a compound.
     pub pieces: Option<Box<Pieces>>,
     /// Built when it is first searched. Obstacles have trees of their own.
-    tree: OnceLock<Box<Tree>>,
+    boxes: OnceLock<Box<PartBoxes>>,
 }
 
 impl Geometry {
@@ -54,15 +61,20 @@ impl Geometry {
         let centroid = origin + offset.as_vec2();
         let reaches =
             parts.iter().flat_map(|part| part.corners().map(|at| at.distance(centroid) + part.radius));
+        let reach = reaches.fold(0.0, f32::max);
+        // A disc about the centroid that lies inside looks the same however it is turned.
+        let inner =
+            if let [part] = &parts[..] { (-part.nearest(centroid).distance).clamp(0.0, reach) } else { 0.0 };
         Self {
             area: moments.area as f32,
             centroid,
             gyration: (moments.second * per_area - offset.length_squared()) as f32,
-            reach: reaches.fold(0.0, f32::max),
+            reach,
+            swings: [((reach - inner) * (reach + inner)).sqrt(), reach - inner],
             thickness: parts.iter().map(|part| part.thickness).fold(f32::INFINITY, f32::min),
             parts,
             pieces,
-            tree: OnceLock::new(),
+            boxes: OnceLock::new(),
         }
     }
 
@@ -74,6 +86,12 @@ impl Geometry {
         own.radius == theirs.radius && own.corners().eq(theirs.corners()) && piece == their_piece
     }
 
+    /// How much nearer a `turn` about its centroid can bring it to anything.
+    #[inline(always)]
+    pub fn swing(&self, turn: f32) -> f32 {
+        (turn.abs() * self.swings[0]).min(self.swings[1])
+    }
+
     /// The pose of the shape when it is turned, seen from its centroid.
     #[inline(always)]
     pub fn pose(&self, rotation: Vec2) -> Pose {
@@ -81,17 +99,25 @@ impl Geometry {
     }
 
     /// The parts whose boxes overlap an area, in the shape's own coordinates.
-    #[inline]
+    #[inline(always)]
     pub fn parts_in(&self, area: Aabb) -> impl Iterator<Item = usize> {
-        let build = || {
-            let mut tree = Box::<Tree>::default();
-            tree.rebuild(self.parts.iter().map(Convex::bounds));
-            tree
+        let (few, tree) = match &**self.boxes.get_or_init(|| self.part_boxes().into()) {
+            PartBoxes::Few(boxes) => (boxes.overlapping(&area) & ((1 << self.parts.len()) - 1), None),
+            PartBoxes::Many(tree) => (0, Some(tree)),
         };
-        let tree = (self.parts.len() > FEW_PARTS).then(|| self.tree.get_or_init(build));
-        let scanned = 0..if tree.is_some() { 0 } else { self.parts.len() };
-        let searched = tree.into_iter().flat_map(move |tree| tree.overlapping(area));
-        scanned.filter(move |&index| self.parts[index].bounds().overlaps(&area)).chain(searched)
+        set_bits(few).chain(tree.into_iter().flat_map(move |tree| tree.overlapping(area)))
+    }
+
+    #[cold]
+    fn part_boxes(&self) -> PartBoxes {
+        if self.parts.len() <= WIDTH {
+            return PartBoxes::Few(Aabbs::of(|lane| {
+                self.parts.get(lane).map_or(Aabb::EMPTY, Convex::bounds)
+            }));
+        }
+        let mut tree = Tree::default();
+        tree.rebuild(self.parts.iter().map(Convex::bounds));
+        PartBoxes::Many(tree)
     }
 }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-pub(crate) use convex::Convex;
+pub(crate) use convex::{Convex, TurnedBox};
 pub use form::{Form, Piece};
 pub(crate) use gap::Gap;
 pub(crate) use geometry::{Geometry, turned_parts};
@@ -38,10 +38,16 @@ enum Repr {
     Parts(Arc<Built>),
 }
 
-#[derive(Debug)]
 struct Built {
     form: Form,
     geometry: Result<Geometry, Error>,
+}
+
+/// All else follows from the form.
+impl std::fmt::Debug for Built {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.form.fmt(formatter)
+    }
 }
 
 impl Shape {

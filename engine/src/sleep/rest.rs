@@ -162,9 +162,7 @@ impl Watch {
     ) -> Vec<Verdict> {
         let bodies = &store.dynamic;
         let stays_awake = |row: usize| {
-            bodies.traits[row].stays_awake
-                || bodies.fluid[row].is_some()
-                || restless >> bodies.species[row] & 1 == 1
+            bodies.traits[row].stays_awake || bodies.fluid[row].is_some() || bodies.is_among(row, restless)
         };
         if (0..store.awake).all(stays_awake) {
             return Vec::new();

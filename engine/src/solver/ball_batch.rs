@@ -1,9 +1,8 @@
 //! Eight contacts between plain balls, as they are stored.
 
-use wide::u32x8;
-
 use super::batches::{self, Paired};
 use super::sides::Sides;
+use crate::colouring::live_mask;
 use crate::math::{Lanes, Lookup, Vec2s, Vector, lanes_of, set_bits};
 use crate::surface::Material;
 
@@ -61,8 +60,7 @@ impl Batch {
     /// The lanes of a mask that are not spare.
     #[inline(always)]
     pub fn live(&self, mask: Lanes) -> impl Iterator<Item = usize> + Clone + use<> {
-        let is_spare = self.a.rows().simd_eq(u32x8::splat(self.a.row(0)));
-        set_bits(mask.to_bitmask() & (!is_spare.to_bitmask() | 1))
+        set_bits(mask.to_bitmask() & live_mask(self.a.rows()))
     }
 
     #[inline(always)]
@@ -87,7 +85,7 @@ pub type Batches<'a, L> = batches::Batches<'a, Batch, L>;
 impl<L: Vector> Batches<'_, L> {
     #[inline(always)]
     pub fn normal(&self) -> Vec2s<L> {
-        self.vector(|it| it.normal)
+        self.get(|it| it.normal)
     }
 
     #[inline(always)]

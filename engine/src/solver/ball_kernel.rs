@@ -8,7 +8,7 @@ use super::context::{Context, Softness};
 use super::gauge::{Start, Stiffnesses};
 use super::sides::Both;
 use super::window::Window;
-use crate::math::{Record, Simd, Vec2s, Vector, rotation};
+use crate::math::{Bundle, Record, Simd, Vec2s, Vector, rotation};
 use crate::tuning::{MAX_PUSH_DEPTH, OVER_RELAXATION, STILL};
 
 /// How the solve pass answers a contact. The factors are multiplied out beforehand, because the
@@ -55,7 +55,7 @@ impl<L: Vector> Batches<'_, L> {
         context: &Context,
     ) -> Start<L> {
         let (x, y) = (&context.bodies.x[window.start..], &context.bodies.y[window.start..]);
-        let offset = Vec2s::<L>::of_eights(
+        let offset = <Vec2s>::of_sets::<L>(
             #[inline(always)]
             |set| {
                 context
@@ -68,7 +68,7 @@ impl<L: Vector> Batches<'_, L> {
         let distance = impact.length();
         let mut normal = impact * (L::one() / distance);
         if !distance.is_positive().all() {
-            let scattered = Vec2s::of_eights(|set| scattered_normals(&self.0[set]));
+            let scattered = <Vec2s>::of_sets(|set| scattered_normals(&self.0[set]));
             normal = Vec2s::select(distance.is_positive(), normal, scattered);
         }
         let (gap, smaller) = (offset.dot(normal) - (radius_a + radius_b), radius_a.lesser(radius_b));

@@ -6,9 +6,10 @@
 use wide::u32x8;
 
 use super::ball_batch::Batch;
-use super::memory::{Key, Memory, key};
+use super::memory::{Entries, Memory, key};
 use super::window::Window;
 use crate::bodies::BodyId;
+use crate::colouring::live_mask;
 use crate::math::{LaneOps, Lanes, Lookup, Vector, lanes_of, set_bits};
 
 /// What a batch needs to resist rolling.
@@ -34,23 +35,25 @@ impl Rolling {
     ) -> Self {
         let last_rows = |rows: &Lookup| u32x8::from_array(rows.read([last_rows])[0]);
         let (a, b) = (last_rows(&batch.a), last_rows(&batch.b));
-        let (mut found, doubtful) = memory.recall_first(a.min(b), a.max(b));
-        for lane in set_bits(doubtful) {
-            let key = key(a.as_array()[lane], b.as_array()[lane]);
-            found[lane] =
-                memory.recall_among(usize::MAX, key, |_| true).flatten().unwrap_or(memory.nothing());
-        }
+        let mut impulse = Lanes::ZERO;
+        memory.look_up_all(&[[a, b]], |_, entries, elsewhere| {
+            impulse = lanes_of(|lane| *memory.value(entries.row(lane)));
+            for lane in set_bits(elsewhere) {
+                let found = memory.recall_among(usize::MAX, key(a.as_array()[lane], b.as_array()[lane]), 0);
+                impulse.as_mut_array()[lane] = found.flatten().copied().unwrap_or_default();
+            }
+        });
         let slot = |rows: &Lookup, lane| ids[rows.row(lane) as usize].index();
         let sign = lanes_of(|lane| if slot(&batch.a, lane) < slot(&batch.b, lane) { 1.0 } else { -1.0 });
-        Self { arm, impulse: lanes_of(|lane| *found[lane]) * sign, sign }
+        Self { arm, impulse: impulse * sign, sign }
     }
 
     /// The impulses that are worth remembering, for a batch whose window starts at row `start`.
     #[inline(always)]
-    pub fn impulses(&self, batch: &Batch, start: u32) -> impl Iterator<Item = (Key, f32)> {
-        let impulses = (self.impulse * self.sign).to_array();
-        let key = move |lane| key(start + batch.a.row(lane), start + batch.b.row(lane));
-        batch.live(self.impulse.abs().is_positive()).map(move |lane| (key(lane), impulses[lane]))
+    pub fn impulses(&self, batch: &Batch, start: u32) -> Entries<f32> {
+        let rows = [batch.a.rows() + u32x8::splat(start), batch.b.rows() + u32x8::splat(start)];
+        let lanes = self.impulse.abs().is_positive().to_bitmask() & live_mask(rows[0]);
+        Entries { rows, lanes, values: (self.impulse * self.sign).to_array() }
     }
 
     #[inline(always)]

@@ -3,7 +3,6 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
-use glam::Vec2;
 use wide::u32x8;
 
 use super::ball_batch::{Batch, Batches, Rebound, Surface};
@@ -13,14 +12,14 @@ use super::batches::Paired;
 use super::cohesion::BallCohesion;
 use super::context::{Context, Pass, Softness};
 use super::gauge::{Gauge, Stiffnesses, Tallies};
-use super::memory::{Key, Memory, RECALLED_AT_ONCE};
+use super::memory::{Entries, Key, Memory, RECALLED_AT_ONCE};
 use super::window::{Window, speed_spread};
 use crate::bodies::Table;
 use crate::broad::Pair;
 use crate::buffer;
-use crate::colouring::{Colours, Palette, live_lanes};
+use crate::colouring::{Colours, Palette, live_mask};
 use crate::math::{
-    LaneOps, Lanes, Level, Lookup, Record, Records, Simd, Vector, pick, prefetch, with_best_simd,
+    LaneOps, Lanes, Level, Lookup, Record, Records, Simd, Vec2s, Vector, pick, prefetch, with_best_simd,
 };
 use crate::pace::Tally;
 use crate::surface::Material;
@@ -161,41 +160,34 @@ impl BallContacts {
             }
         }
         (self.start, self.len, self.tally) = (start, pairs.len(), Tally::default());
-        palette.note_colours(&mut self.colours);
+        self.colours.copy(palette.colours());
         self.can_bounce = self.rebounds.iter().any(|rebound| rebound.restitution.simd_gt(ZERO).any());
     }
 
     /// The normal and tangent impulses of the contacts and then their totals, for each batch that carries any load.
     #[inline]
-    pub fn impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, Record)>> + Clone {
+    pub fn impulses(&self) -> impl Iterator<Item = Entries<Record>> + Clone {
         let start = u32x8::splat(self.start as u32);
         let fetch = |batch: &&Batch| prefetch(std::slice::from_ref(*batch), PREFETCH, size_of::<Batch>());
         self.batches.iter().inspect(fetch).filter(|batch| batch.normal_impulse.simd_gt(ZERO).any()).map(
             #[inline(always)]
             move |batch| {
-                let (a, b) = (batch.a.rows() + start, batch.b.rows() + start);
-                let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
-                let [normal, tangent] = [batch.normal_impulse.as_array(), batch.tangent_impulse.as_array()];
                 // The total of a contact with no load is [set aside](Self::parted) instead.
                 let is_loaded = batch.normal_impulse.simd_gt(ZERO);
-                let totals = [
-                    (is_loaded & batch.total_impulse).to_array(),
-                    (is_loaded & batch.total_tangent).to_array(),
-                ];
-                live_lanes(&a.to_array()).map(move |lane| {
-                    let linear = Vec2::new(normal[lane], tangent[lane]);
-                    (
-                        [low[lane], high[lane]],
-                        Record { linear, angular: totals[0][lane], inverse: totals[1][lane] },
-                    )
-                })
+                let values = Records {
+                    linear: Vec2s { x: batch.normal_impulse, y: batch.tangent_impulse },
+                    angular: is_loaded & batch.total_impulse,
+                    inverse: is_loaded & batch.total_tangent,
+                };
+                let rows = [batch.a.rows() + start, batch.b.rows() + start];
+                Entries { rows, lanes: live_mask(rows[0]), values: values.to_array() }
             },
         )
     }
 
     /// The impulses of the contacts that carry load.
     pub fn loads(&self) -> impl Iterator<Item = (Key, Record)> {
-        self.impulses().flatten().filter(|(_, impulses)| impulses.linear.x > 0.0)
+        self.impulses().flat_map(Entries::each).filter(|(_, impulses)| impulses.linear.x > 0.0)
     }
 
     pub fn resists_rolling(&self) -> bool {
@@ -204,7 +196,7 @@ impl BallContacts {
 
     /// The impulses against rolling, batch by batch.
     #[inline]
-    pub fn rolling_impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, f32)>> + Clone {
+    pub fn rolling_impulses(&self) -> impl Iterator<Item = Entries<f32>> + Clone {
         self.rollings
             .iter()
             .zip(&self.batches)

@@ -3,12 +3,49 @@
 use std::marker::PhantomData;
 
 use super::sides::Both;
-use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector};
+use crate::colouring::Colours;
+use crate::math::{Bundle, Lanes, Lookup, Record, Records, Vector};
 
 /// Eight constraints, each between two rows.
 pub trait Paired {
     /// The rows of each side, counted from the start of the group's window.
     fn rows(&self) -> [&Lookup; 2];
+}
+
+/// Runs a kernel on each of some batches, and gives it the first one's index. It takes the registers `$L` where a
+/// batch `joins_next`, and else those for one. A macro, as a closure cannot be generic.
+macro_rules! for_batches {
+    ($all:expr, $L:ty, |$first:pat_param, $batches:pat_param| $kernel:expr) => {{
+        let (all, mut index): (&mut [_], _) = ($all, 0);
+        while index < all.len() {
+            if const { <$L>::EIGHTS > 1 } && all[index].joins_next {
+                let ($first, $batches) = (index, $crate::solver::batches::Batches::<_, $L>::at(all, index));
+                $kernel;
+                index += <$L>::EIGHTS;
+            } else {
+                let ($first, $batches) =
+                    (index, $crate::solver::batches::Batches::<_, <$L as Vector>::Eight>::at(all, index));
+                $kernel;
+                index += 1;
+            }
+        }
+    }};
+}
+pub(super) use for_batches;
+
+/// Notes which batches may share a register with the next: they have one colour, and `run_alike`.
+pub fn join_alike<Batch>(
+    batches: &mut [Batch],
+    colours: &Colours,
+    run_alike: impl Fn(&Batch, &Batch) -> bool,
+    joins_next: impl Fn(&mut Batch) -> &mut bool,
+) {
+    for colour in colours.ranges() {
+        for index in colour.clone() {
+            let is_alike = index + 1 < colour.end && run_alike(&batches[index], &batches[index + 1]);
+            *joins_next(&mut batches[index]) = is_alike;
+        }
+    }
 }
 
 /// As many batches of one colour as a register holds. They share no body, so it changes no bit
@@ -23,22 +60,17 @@ impl<'a, Batch: Paired, L: Vector> Batches<'a, Batch, L> {
     }
 
     #[inline(always)]
-    pub fn get(&self, field: impl Fn(&Batch) -> Lanes) -> L {
-        L::of_lanes(
+    pub fn get<B: Bundle>(&self, field: impl Fn(&Batch) -> B) -> B::In<L> {
+        B::of_sets(
             #[inline(always)]
             |set| field(&self.0[set]),
         )
     }
 
     #[inline(always)]
-    pub fn vector(&self, field: impl Fn(&Batch) -> Vec2s) -> Vec2s<L> {
-        Vec2s::of_eights(|set| field(&self.0[set]))
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, field: impl Fn(&mut Batch) -> &mut Lanes, value: L) {
+    pub fn set<B: Bundle>(&mut self, field: impl Fn(&mut Batch) -> &mut B, value: B::In<L>) {
         for set in 0..L::EIGHTS {
-            *field(&mut self.0[set]) = value.eight(set).into();
+            *field(&mut self.0[set]) = B::part(value, set);
         }
     }
 
@@ -49,6 +81,12 @@ impl<'a, Batch: Paired, L: Vector> Batches<'a, Batch, L> {
             *before = *field(batch);
         }
         self.set(field, value + L::of_lanes(|set| before[set]));
+    }
+
+    /// The velocities of the second sides of these batches, the first of which is at `first`, unless all are dynamic.
+    #[inline(always)]
+    pub fn driven(&self, all: &[Records], first: usize) -> Option<Records<L>> {
+        if all.is_empty() { None } else { Some(Records::of_sets(|set| all[first + set])) }
     }
 
     #[inline(always)]

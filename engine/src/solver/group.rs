@@ -18,8 +18,6 @@ pub struct Group {
     pub shapes: ManifoldContacts,
     pub obstacles: ManifoldContacts,
     pub holds: Vec<Hold>,
-    /// Whether `shapes` and `obstacles` have the same contacts as in the last slice.
-    pub keeps_manifolds: bool,
     /// Of a far group: the rows of its bodies, in order.
     pub far_rows: Vec<u32>,
     /// Whether its hard hits are absorbed in this slice.
@@ -48,8 +46,8 @@ impl Group {
     /// Adds the contacts and joints whose error is more than `least`. Their window starts at row `start`.
     pub fn read_loads(&self, start: usize, least: f32, readings: &mut Vec<Reading>) {
         self.balls.read_loads(least, readings);
-        self.shapes.read_loads(start, least, readings);
-        self.obstacles.read_loads(start, least, readings);
+        self.shapes.read_loads(least, readings);
+        self.obstacles.read_loads(least, readings);
         self.joints.read_loads(start, least, readings);
     }
 

@@ -1,10 +1,9 @@
 //! Eight contacts of one or two points, as they are stored.
 
-use wide::u32x8;
-
 use super::batches::{self, Paired};
 use super::sides::{Axis, Inertias, Sides};
-use crate::math::{LaneOps, Lanes, Lookup, Rows, Vec2s, Vector, set_bits};
+use crate::colouring::live_mask;
+use crate::math::{LaneOps, Lanes, Lookup, Rows, Vec2s, Vector, bundle, set_bits};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Point {
@@ -27,14 +26,27 @@ impl Point {
     }
 }
 
+/// The speed at each point for a unit impulse at each: a symmetric matrix.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Block<L = Lanes> {
+    pub own: [L; 2],
+    pub shared: L,
+    /// The inverses of `own`.
+    pub per_own: [L; 2],
+}
+
+bundle!(Block { own, shared, per_own });
+
 /// Eight contacts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Batch {
     pub sides: Sides,
     pub normal: Vec2s,
     pub points: [Point; 2],
+    pub block: Block,
     /// Both points lie on one tangent, so one friction impulse serves them.
     pub tangent_levers: [Lanes; 2],
+    pub tangent_mass: Lanes,
     pub tangent_impulse: Lanes,
     pub friction: Lanes,
     /// How fast the surfaces slide past each other when the bodies are still.
@@ -48,7 +60,7 @@ pub struct Batch {
     pub restitution: Lanes,
     pub bounce_threshold: Lanes,
     pub thickness: Lanes,
-    /// How far the surfaces have slid by the end of the slice.
+    /// How far the surfaces have slid since the manifold was found, or since the last slice that did not resume it.
     pub slide: Lanes,
     /// The fastest approach that bounced in this step.
     pub bounce_speed: Lanes,
@@ -56,16 +68,28 @@ pub struct Batch {
     pub is_single: bool,
     /// Whether any contact resists rolling.
     pub resists_rolling: bool,
+    /// Whether it may share a register with the next batch.
+    pub joins_next: bool,
     /// Which contact each lane is.
     pub members: Rows,
+    /// What each is remembered by: its second row or [obstacle](super::recall::OBSTACLE), its
+    /// [name](super::recall::name_of), and the edges that touch.
+    pub partners: Rows,
+    pub names: Rows,
+    pub feature: Lanes,
 }
 
 impl Batch {
     /// The lanes of a mask that are not spare.
     #[inline(always)]
     pub fn live(&self, mask: Lanes) -> impl Iterator<Item = usize> + Clone + use<> {
-        let is_spare = u32x8::from_array(self.members).simd_eq(u32x8::splat(self.members[0]));
-        set_bits(mask.to_bitmask() & (!is_spare.to_bitmask() | 1))
+        set_bits(self.live_mask(mask))
+    }
+
+    /// The same as a bitmask.
+    #[inline(always)]
+    pub fn live_mask(&self, mask: Lanes) -> u32 {
+        mask.to_bitmask() & live_mask(self.members.into())
     }
 
     /// Keeps the overlaps in a `mask` from pushing, since they are parted instead.
@@ -95,11 +119,9 @@ impl Batch {
     /// The normal, through each point.
     #[inline(always)]
     pub fn axes(&self) -> [Axis; 2] {
-        self.points.map(|point| Axis {
-            direction: self.normal,
-            lever_a: point.lever_a,
-            lever_b: point.lever_b,
-        })
+        let axis =
+            |point: &Point| Axis { direction: self.normal, lever_a: point.lever_a, lever_b: point.lever_b };
+        [axis(&self.points[0]), axis(&self.points[1])]
     }
 
     /// Whether the two take the same path through the kernel, and so may share a register.
@@ -128,7 +150,7 @@ impl<L: Vector> Batches<'_, L> {
     #[inline(always)]
     pub fn axis(&self, point: usize) -> Axis<L> {
         Axis {
-            direction: self.vector(|it| it.normal),
+            direction: self.get(|it| it.normal),
             lever_a: self.get(|it| it.points[point].lever_a),
             lever_b: self.get(|it| it.points[point].lever_b),
         }
@@ -137,7 +159,7 @@ impl<L: Vector> Batches<'_, L> {
     #[inline(always)]
     pub fn tangent(&self) -> Axis<L> {
         Axis {
-            direction: self.vector(|it| it.normal).perp(),
+            direction: self.get(|it| it.normal).perp(),
             lever_a: self.get(|it| it.tangent_levers[0]),
             lever_b: self.get(|it| it.tangent_levers[1]),
         }

@@ -7,7 +7,7 @@
 use super::batches::Paired;
 use super::context::{Context, Pass, Softness};
 use super::gauge::{Start, Stiffnesses};
-use super::manifold_batch::Batches;
+use super::manifold_batch::{Batches, Block};
 use super::sides::{Both, travelled};
 use super::window::Window;
 use crate::math::{Records, Vec2s, Vector};
@@ -15,13 +15,6 @@ use crate::tuning::{FLUSH, MAX_PUSH_DEPTH, OVER_RELAXATION};
 
 /// The demand of a point that must take no impulse.
 const ABSENT: f32 = f32::NEG_INFINITY;
-
-/// The speed at each point for a unit impulse at each: a symmetric matrix.
-#[derive(Clone, Copy)]
-struct Block<L> {
-    own: [L; 2],
-    shared: L,
-}
 
 impl<L: Vector> Block<L> {
     #[inline(always)]
@@ -32,9 +25,8 @@ impl<L: Vector> Block<L> {
     /// The least impulses, none negative, that give each point at least the speed it demands.
     #[inline(always)]
     fn solve(&self, [first, second]: [L; 2]) -> [L; 2] {
-        let (Self { own, shared }, zero) = (*self, L::zero());
+        let (Self { shared, per_own: [per_first, per_second], .. }, zero) = (*self, L::zero());
         // Dividing through first keeps products of inverse masses in range.
-        let (per_first, per_second) = (L::one() / own[0], L::one() / own[1]);
         let (alone, other_alone) = (first * per_first, second * per_second);
         let (coupling, other_coupling) = (shared * per_first, shared * per_second);
         let independence = L::one() - coupling * other_coupling;
@@ -66,14 +58,21 @@ impl<L: Vector> Batches<'_, L> {
         self.of_points(|it| it.impulse)
     }
 
+    /// Finds the masses at the points, which hold for the slice. Dividing in every pass would keep the kernel waiting.
     #[inline(always)]
-    fn block(&self, both: &Both<L>) -> Block<L> {
-        let (first, second, inertias, linear) =
-            (self.axis(0), self.axis(1), self.inertias(), both.inverse_mass());
-        Block {
-            own: [inertias.compliance(linear, first, first), inertias.compliance(linear, second, second)],
-            shared: inertias.compliance(linear, first, second),
-        }
+    fn weigh(&mut self, linear: L) {
+        let (first, second, tangent, inertias) =
+            (self.axis(0), self.axis(1), self.tangent(), self.inertias());
+        let own = [inertias.compliance(linear, first, first), inertias.compliance(linear, second, second)];
+        let (shared, per_own) =
+            (inertias.compliance(linear, first, second), [L::one() / own[0], L::one() / own[1]]);
+        self.set(|it| &mut it.block, Block { own, shared, per_own });
+        self.set(|it| &mut it.tangent_mass, L::one() / inertias.compliance(linear, tangent, tangent));
+    }
+
+    #[inline(always)]
+    fn block(&self) -> Block<L> {
+        self.get(|it| it.block)
     }
 
     #[inline(always)]
@@ -98,7 +97,7 @@ impl<L: Vector> Batches<'_, L> {
     fn meet<const POINTS: usize>(&mut self, both: &mut Both<L>, block: Block<L>, demands: [L; 2]) -> L {
         let old = self.impulses();
         if POINTS == 1 {
-            let impulse = (demands[0] / block.own[0]).greater(L::zero());
+            let impulse = (demands[0] * block.per_own[0]).greater(L::zero());
             self.inertias().push_along(both, self.axis(0), impulse - old[0]);
             self.set(|it| &mut it.points[0].impulse, impulse);
             return impulse + old[1];
@@ -119,8 +118,7 @@ impl<L: Vector> Batches<'_, L> {
     #[inline(always)]
     fn solve_friction(&self, both: &mut Both<L>, applied: L, load: L) -> L {
         let (tangent, inertias, limit) = (self.tangent(), self.inertias(), self.get(|it| it.friction) * load);
-        let compliance = inertias.compliance(both.inverse_mass(), tangent, tangent);
-        let impulse = (applied - self.slip(both) / compliance).within(-limit, limit);
+        let impulse = (applied - self.slip(both) * self.get(|it| it.tangent_mass)).within(-limit, limit);
         inertias.push_along(both, tangent, impulse - applied);
         impulse
     }
@@ -150,8 +148,12 @@ impl<L: Vector> Batches<'_, L> {
         window: &mut Window,
         driven: Option<Records<L>>,
         stiffnesses: &Stiffnesses,
+        are_weighed: bool,
     ) -> Start<L> {
         let (masses, inertias) = (self.gather_driven(window.velocities, driven), self.inertias());
+        if !are_weighed {
+            self.weigh(masses.inverse_mass());
+        }
         let mut gains = self.gather_driven(window.gains, driven);
         (gains.a.inverse, gains.b.inverse) = (masses.a.inverse, masses.b.inverse);
         self.push(&mut gains, self.impulses());
@@ -160,7 +162,7 @@ impl<L: Vector> Batches<'_, L> {
         (gains.a.inverse, gains.b.inverse) = (L::zero(), L::zero());
         self.scatter_driven(gains, window.gains, driven.is_some());
 
-        let (gaps, loads) = (self.of_points(|it| it.gap), self.block(&masses).times(self.impulses()));
+        let (gaps, loads) = (self.of_points(|it| it.gap), self.block().times(self.impulses()));
         let loads = [loads[0].greater(L::zero()), loads[1].greater(L::zero())];
         let (thickness, share) = (
             self.get(|it| it.thickness),
@@ -193,7 +195,7 @@ impl<L: Vector> Batches<'_, L> {
         per_substep: f32,
     ) {
         let mut both = self.gather_driven(window.velocities, driven);
-        let (mut block, gaps) = (self.block(&both), self.of_points(|it| it.gap));
+        let (mut block, gaps) = (self.block(), self.of_points(|it| it.gap));
         let mut demands = self.given::<POINTS>(block);
         // An open gap may close within the substep, and no more. An overlap is a soft spring.
         let (open, yielding) =
@@ -202,7 +204,8 @@ impl<L: Vector> Batches<'_, L> {
             let rate = open[point].select(L::splat(per_substep), L::splat(softness.rate));
             let gain = open[point].select(L::one(), L::splat(OVER_RELAXATION));
             demands[point] -= both.along(self.axis(point)) * gain + gaps[point] * rate;
-            block.own[point] = block.own[point] * open[point].select(L::one(), yielding);
+            block.per_own[point] =
+                open[point].select(block.per_own[point], block.per_own[point] * softness.share);
         }
         block.shared = block.shared * (open[0] | open[1]).select(L::one(), yielding);
         self.meet::<POINTS>(&mut both, block, demands);
@@ -214,18 +217,17 @@ impl<L: Vector> Batches<'_, L> {
         &mut self,
         window: &mut Window,
         driven: Option<Records<L>>,
+        per_substep: f32,
         context: &Context,
     ) {
         let (mut both, shifts) =
             (self.gather_driven(window.velocities, driven), self.shifts(window, driven, context));
-        let block = self.block(&both);
+        let block = self.block();
         let mut demands = self.given::<POINTS>(block);
         for (point, demand) in demands[..POINTS].iter_mut().enumerate() {
             let gap = self.get(|it| it.points[point].start_gap) + shifts.along(self.axis(point));
             self.set(|it| &mut it.points[point].gap, gap);
-            let wanted = *demand
-                - both.along(self.axis(point))
-                - gap.greater(L::zero()) * (1.0 / context.slice.substep);
+            let wanted = *demand - both.along(self.axis(point)) - gap.greater(L::zero()) * per_substep;
             // An idle, open point does not brake, or it would swallow the next substep's bounce.
             let is_idle = gap.is_positive() & self.impulses()[point].simd_le(L::zero());
             *demand = is_idle.select(L::splat(ABSENT), wanted);
@@ -233,7 +235,7 @@ impl<L: Vector> Batches<'_, L> {
         let load = self.meet::<POINTS>(&mut both, block, demands);
         self.add(|it| &mut it.total_impulse, load);
         if context.is_last {
-            self.set(|it| &mut it.slide, shifts.along(self.tangent()).abs());
+            self.add(|it| &mut it.slide, shifts.along(self.tangent()).abs());
         }
         if self.0[0].resists_rolling {
             self.resist_rolling(&mut both, load);
@@ -261,7 +263,7 @@ impl<L: Vector> Batches<'_, L> {
             return false;
         }
         let demands = [hit.select(demands[0], L::splat(ABSENT)), hit.select(demands[1], L::splat(ABSENT))];
-        let ([first, second], factor) = (self.block(&both).solve(demands), restitution + L::one());
+        let ([first, second], factor) = (self.block().solve(demands), restitution + L::one());
         self.strike(both, [first * factor, second * factor], window, driven);
         let fastest = demands[0].greater(demands[1]).greater(self.get(|it| it.bounce_speed));
         self.set(|it| &mut it.bounce_speed, fastest);
@@ -289,7 +291,7 @@ impl<L: Vector> Batches<'_, L> {
         }
         let hit = excesses[0].greater(excesses[1]).simd_gt(L::splat(context.slice.negligible_speed));
         if hit.any() {
-            let [first, second] = self.block(&both).solve(excesses);
+            let [first, second] = self.block().solve(excesses);
             self.strike(both, [hit & first, hit & second], window, driven);
         }
         hit.any()
@@ -323,7 +325,7 @@ impl<L: Vector> Batches<'_, L> {
                 mask.select(-moved.along(self.axis(point)) - start.greater(start * share), L::splat(ABSENT));
         }
         (moved.a.inverse, moved.b.inverse) = (masses.a.inverse, masses.b.inverse);
-        self.push(&mut moved, self.block(&masses).solve(overlaps));
+        self.push(&mut moved, self.block().solve(overlaps));
         (moved.a.inverse, moved.b.inverse) = inertias;
         self.scatter(moved, window.shifts);
     }

@@ -2,54 +2,41 @@
 
 use std::ops::Range;
 
-use super::batches::Paired;
+use wide::u32x8;
+
+use super::batches::{Paired, for_batches, join_alike};
 use super::cohesion::Cohesion;
 use super::context::{Context, Pass, Softness};
 use super::gauge::{Gauge, Stiffnesses, Tallies};
-use super::manifold_batch::{Batch, Batches};
-use super::memory::{Key, Memory, key};
-use super::packer::Packer;
-use super::recall::{OBSTACLE, Recall, Remembered};
+use super::manifold_batch::Batch;
+use super::memory::{Entries, Memory, RECALLED_AT_ONCE};
+use super::packer::{Gaps, Packer};
+use super::recall::{Recall, Remembered};
 use super::report::{Impulses, Solved};
 use super::sides::{Both, velocities};
 use super::window::Window;
 use crate::bodies::{BodyId, Table};
 use crate::buffer;
 use crate::colouring::{Colours, Palette};
-use crate::math::{LaneOps, Lanes, Level, Record, Records, Vector, lanes_of, with_widest_simd};
-use crate::narrow::{ContactGroup, PartContact};
+use crate::math::{
+    LaneOps, Lanes, Level, Lookup, Records, Vector, lanes_of, prefetch, with_best_simd, with_widest_simd,
+};
+use crate::narrow::{Manifolds, PartContact};
 use crate::pace::{Reading, Tally};
 use crate::tuning::{CONTACT_DAMPING, FLUSH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, SHAPE_FREQUENCY, SKIN};
 
-/// Runs a kernel on each batch, in the registers `$L` wherever a colour has enough like batches to fill one.
-macro_rules! for_batches {
-    ($contacts:ident, $L:ty, |$first:pat_param, $batches:pat_param, $driven:pat_param| $kernel:expr) => {{
-        let (all, eights) = ($contacts.batches.as_mut_slice(), <$L>::EIGHTS);
-        for Range { start: mut index, end } in $contacts.colours.ranges() {
-            while index < end {
-                if const { <$L>::EIGHTS > 1 }
-                    && index + eights <= end
-                    && all[index].runs_like(&all[index + 1])
-                {
-                    let ($first, $batches, $driven) =
-                        (index, Batches::<$L>::at(all, index), driven_at::<$L>(&$contacts.driven, index));
-                    $kernel;
-                    index += eights;
-                } else {
-                    let ($first, $batches) = (index, Batches::<<$L as Vector>::Eight>::at(all, index));
-                    let $driven = driven_at::<<$L as Vector>::Eight>(&$contacts.driven, index);
-                    $kernel;
-                    index += 1;
-                }
-            }
-        }
-    }};
-}
+/// How many batches ahead a loop asks for, where it is the first to touch them.
+const PREFETCH: usize = 2;
 
 /// The contacts of one group: those between bodies, or those with obstacles.
 #[derive(Clone, Debug, Default)]
 pub struct ManifoldContacts {
     pub contacts: Vec<PartContact>,
+    /// The first row of the group's window.
+    start: usize,
+    /// Whether the batches have the same contacts as in the last slice.
+    pub are_kept: bool,
+    pub gaps: Gaps,
     pub(super) batches: Vec<Batch>,
     /// Beside each batch.
     pub gauges: Vec<Gauge>,
@@ -63,101 +50,91 @@ pub struct ManifoldContacts {
 }
 
 impl ManifoldContacts {
-    /// Whether `contacts` are between the same edges as these, so that the batches can stay.
-    pub fn matches(&self, contacts: &[PartContact]) -> bool {
+    /// Decides whether the batches can stay, given what was `found` for the same rows, if those have not been sorted.
+    pub fn keep_if_alike(&mut self, found: Option<&Manifolds>) {
         let name = |it: &PartContact| (it.rows, it.ids, it.parts, it.touch.feature);
-        self.contacts.iter().map(name).eq(contacts.iter().map(name))
+        self.are_kept = found.is_some_and(|found| {
+            !found.are_new || self.contacts.iter().map(name).eq(found.contacts.iter().map(name))
+        });
     }
 
-    /// Colours `contacts` into batches, which start from the impulses that they last had.
+    /// Takes the contacts that were `found`, if they are new, and leaves the last ones there to be filled again.
+    /// Unless the batches are kept, it colours them, and they start from the impulses that they last had.
     pub fn pack(
         &mut self,
-        against_obstacles: bool,
+        (found, against_obstacles): (&mut Manifolds, bool),
         window: Range<usize>,
-        palette: &mut Palette,
         (context, memory): (&Context, &Memory<Remembered>),
     ) {
-        let second = usize::from(!against_obstacles);
-        let ends =
-            self.contacts.iter().map(|it| [it.rows[0], it.rows[second]].map(|row| row - window.start as u32));
-        let mut recall = Recall::new(context.bodies, memory);
-        let dealt = palette.batches(window.len(), ends);
+        (self.start, self.gaps.are_resumed, self.tally) = (window.start, found.are_resumed, Tally::default());
+        // An edit of a mass makes the manifolds new.
+        self.gaps.are_weighed = !std::mem::take(&mut found.are_new);
+        if self.gaps.are_weighed {
+            return;
+        }
+        std::mem::swap(&mut self.contacts, &mut found.contacts);
+        if !self.are_kept {
+            Palette::lend(|palette| self.colour(against_obstacles, window.len(), palette));
+        }
+        let (contacts, recall) = (&mut *self, &mut Recall::new(&context.bodies.last_row[window], memory));
+        with_best_simd!(_, [contacts, recall], contacts.fill(found, recall, context));
+        join_alike(&mut self.batches, &self.colours, Batch::runs_like, |it| &mut it.joins_next);
+    }
+
+    fn colour(&mut self, against_obstacles: bool, rows: usize, palette: &mut Palette) {
+        let (second, start) = (usize::from(!against_obstacles), self.start as u32);
+        let dealt = palette
+            .batches(rows, self.contacts.iter().map(|it| [it.rows[0] - start, it.rows[second] - start]));
         buffer::fit(&mut self.batches, dealt.len());
         buffer::fit(&mut self.gauges, dealt.len());
         buffer::fit(&mut self.driven, if against_obstacles { dealt.len() } else { 0 });
-        for (batch, members) in self.batches.iter_mut().zip(dealt) {
-            batch.members = *members;
-            recall.fill(batch, members.map(|member| &self.contacts[member as usize]), against_obstacles);
-        }
-        palette.note_colours(&mut self.colours);
+        self.batches.iter_mut().zip(dealt).for_each(|(batch, members)| batch.members = *members);
+        self.colours.copy(palette.colours());
     }
 
-    /// Readies the batches for a slice. Unless each `has_geometry` already, it takes that of `contacts`.
-    /// The window has moved by `shifts`, if any, since those were found.
-    pub fn refresh(
-        &mut self,
-        start: usize,
-        has_geometry: bool,
-        (found, shifts): (&ContactGroup, &[Record]),
-        context: &Context,
-    ) {
-        let against_obstacles = !self.driven.is_empty();
-        self.tally = Tally::default();
-        if !has_geometry {
-            self.cohesions.clear();
-        }
-        for (index, batch) in self.batches.iter_mut().enumerate() {
-            if !has_geometry {
+    /// Gives the batches the geometry and the materials of their contacts, and if they are new their impulses.
+    #[inline(always)]
+    fn fill(&mut self, found: &Manifolds, recall: &mut Recall, context: &Context) {
+        let (against_obstacles, amendments) = (!self.driven.is_empty(), &found.screened.amendments[..]);
+        let shared = Packer::shared_surface(against_obstacles, context).filter(|_| amendments.is_empty());
+        self.cohesions.clear();
+        self.can_bounce = false;
+        for (chunk, batches) in self.batches.chunks_mut(RECALLED_AT_ONCE).enumerate() {
+            for (batch, index) in batches.iter_mut().zip(chunk * RECALLED_AT_ONCE..) {
+                prefetch(std::slice::from_ref(batch), PREFETCH, size_of::<Batch>());
                 let contacts = std::array::from_fn(|lane| &self.contacts[batch.members[lane] as usize]);
-                let packer =
-                    Packer { contacts, against_obstacles, amendments: &found.screened.amendments, context };
-                packer.fill(batch, start);
+                let packer = Packer { contacts, against_obstacles, amendments, context };
+                packer.fill(batch, self.start, shared);
                 if found.may_cohere {
                     self.cohesions.extend(packer.cohesion(batch).map(|cohesion| (index, cohesion)));
                 }
                 if let Some(driven) = self.driven.get_mut(index) {
                     *driven = packer.obstacle_velocities();
                 }
+                self.can_bounce |= batch.restitution.simd_gt(Lanes::ZERO).any();
             }
-            batch.restart(start, shifts, against_obstacles, context);
+            if !self.are_kept {
+                recall.fill(batches, against_obstacles);
+            }
         }
-        self.can_bounce = self.batches.iter().any(|batch| batch.restitution.simd_gt(Lanes::ZERO).any());
     }
 
     /// The impulses of the contacts that have any, batch by batch.
     #[inline(always)]
-    pub fn impulses(&self) -> impl Iterator<Item: Iterator<Item = (Key, Remembered)>> + Clone {
+    pub fn impulses(&self) -> impl Iterator<Item = Entries<Remembered>> + Clone {
         self.batches.iter().map(
             #[inline(always)]
             move |batch| {
-                let totals = [batch.total_impulse, batch.total_tangent].map(|it| self.carried(batch) & it);
-                let is_loaded =
-                    (batch.points[0].impulse + batch.points[1].impulse + totals[0].abs() + totals[1].abs())
-                        .simd_gt(Lanes::ZERO);
-                batch.live(is_loaded).map(
-                    #[inline(always)]
-                    move |lane| {
-                        let (contact, at) =
-                            (&self.contacts[batch.members[lane] as usize], |lanes: &Lanes| {
-                                lanes.as_array()[lane]
-                            });
-                        let partner = if self.driven.is_empty() {
-                            contact.rows[1]
-                        } else {
-                            OBSTACLE | contact.ids[1].0.slot
-                        };
-                        let remembered = Remembered {
-                            other: contact.ids[1],
-                            parts: contact.parts,
-                            feature: contact.touch.feature,
-                            normal: [at(&batch.points[0].impulse), at(&batch.points[1].impulse)],
-                            tangent: at(&batch.tangent_impulse),
-                            rolling: at(&batch.rolling_impulse),
-                            totals: [at(&totals[0]), at(&totals[1])],
-                        };
-                        (key(contact.rows[0], partner), remembered)
-                    },
-                )
+                prefetch(std::slice::from_ref(batch), PREFETCH, size_of::<Batch>());
+                let is_carried = self.carried(batch);
+                let totals = [is_carried & batch.total_impulse, is_carried & batch.total_tangent];
+                let load =
+                    batch.points[0].impulse + batch.points[1].impulse + totals[0].abs() + totals[1].abs();
+                Entries {
+                    rows: [batch.sides.a.rows() + u32x8::splat(self.start as u32), batch.partners.into()],
+                    lanes: batch.live_mask(load.simd_gt(Lanes::ZERO)),
+                    values: batch.remembered(totals),
+                }
             },
         )
     }
@@ -195,16 +172,24 @@ impl ManifoldContacts {
         })
     }
 
-    /// Those that have pushed, and bounced or approached at `speed` or more. Their window starts at row `start`.
-    pub fn struck(&self, speed: f32, start: usize, bodies: &Table) -> impl Iterator<Item = Solved> {
+    /// Those whose dynamic rows are all of interest.
+    pub fn solved_among(&self, is_of_interest: impl Fn(u32) -> bool) -> impl Iterator<Item = Solved> {
+        self.reports(move |_, batch| {
+            let is_chosen = |rows: &Lookup, lane: usize| is_of_interest(self.start as u32 + rows.row(lane));
+            lanes_of(|lane| f32::from(is_chosen(&batch.sides.a, lane) & is_chosen(&batch.sides.b, lane)))
+                .simd_gt(Lanes::ZERO)
+        })
+    }
+
+    /// Those that have pushed, and bounced or approached at `speed` or more.
+    pub fn struck(&self, speed: f32, bodies: &Table) -> impl Iterator<Item = Solved> {
+        let start = self.start;
         self.reports(move |index, batch| {
             let b =
                 self.driven.get(index).copied().unwrap_or_else(|| velocities(bodies, start, &batch.sides.b));
             let both = Both { a: velocities(bodies, start, &batch.sides.a), b };
-            let fastest = batch
-                .axes()
-                .into_iter()
-                .fold(batch.bounce_speed, |fastest, axis| (-both.along(axis)).greater(fastest));
+            let [first, second] = batch.axes();
+            let fastest = (-both.along(first)).greater((-both.along(second)).greater(batch.bounce_speed));
             // Cohesion may outweigh a push in the total.
             let load = batch.points[0].impulse + batch.points[1].impulse;
             batch.total_impulse.greater(load).greater(batch.bounce_speed).simd_gt(Lanes::ZERO)
@@ -240,7 +225,11 @@ impl ManifoldContacts {
             obstacle: (!self.driven.is_empty()).then_some(contact.ids[1]),
             normal: touch.normal,
             arms: [arm, arm - touch.offset],
-            start_gap: touch.gap(),
+            start_gap: batch
+                .points
+                .iter()
+                .map(|it| at(&it.start_gap) - at(&it.slack))
+                .fold(f32::INFINITY, f32::min),
             gap: gaps[0].min(gaps[1]),
             thickness: touch.thickness,
             impulses: Impulses {
@@ -252,8 +241,9 @@ impl ManifoldContacts {
         }
     }
 
-    /// Adds the contacts that overlap by more than `least`. Their window starts at row `start`.
-    pub fn read_loads(&self, start: usize, least: f32, readings: &mut Vec<Reading>) {
+    /// Adds the contacts that overlap by more than `least`.
+    pub fn read_loads(&self, least: f32, readings: &mut Vec<Reading>) {
+        let start = self.start;
         for (batch, gauge) in self.batches.iter().zip(&self.gauges).filter(|_| self.tally.deepest > least) {
             readings.extend(
                 batch.live(gauge.deeper_than(least)).map(|lane| gauge.reading(lane, start, batch.rows())),
@@ -288,9 +278,17 @@ impl ManifoldContacts {
             Softness::new(OBSTACLE_FREQUENCY, CONTACT_DAMPING, context.slice.substep)
         };
         let (is_parting, substep) = (between_bodies && self.tally.is_unloaded(), context.slice.substep);
-        let mut any = false;
+        let (per_substep, mut any) = (1.0 / substep, false);
         match pass {
             Pass::Prepare => {
+                for batch in &mut self.batches {
+                    prefetch(std::slice::from_ref(batch), PREFETCH, size_of::<Batch>());
+                    batch.restart(self.start, &self.gaps, !between_bodies, context);
+                    if self.can_bounce {
+                        let threshold = |rows| context.bounce_threshold(self.start, rows);
+                        batch.bounce_threshold = threshold(&batch.sides.a).greater(threshold(&batch.sides.b));
+                    }
+                }
                 let stiffnesses =
                     Stiffnesses::new(context.stiffnesses(window, self.contacts.len()), softness, context);
                 for (index, cohesion) in &mut self.cohesions {
@@ -298,8 +296,13 @@ impl ManifoldContacts {
                     cohesion.prepare(batch, window, driven, &stiffnesses, context);
                 }
                 let mut tallies = Tallies::<L::Eight>::new(context);
-                for_batches!(self, L, |first, mut batches, driven| {
-                    let start = batches.prepare(window, driven, &stiffnesses);
+                for_batches!(&mut self.batches, L, |first, mut batches| {
+                    let start = batches.prepare(
+                        window,
+                        batches.driven(&self.driven, first),
+                        &stiffnesses,
+                        self.gaps.are_weighed,
+                    );
                     for set in 0..batches.0.len() {
                         self.gauges[first + set] = tallies.add(start.eight(set), batches.0[set].rows());
                     }
@@ -313,28 +316,34 @@ impl ManifoldContacts {
                 }
             }
             Pass::Bounce if self.can_bounce => {
-                for_batches!(self, L::Eight, |_, mut batches, driven| any |=
-                    batches.bounce(window, driven, substep));
+                for_batches!(&mut self.batches, L::Eight, |first, mut batches| {
+                    any |= batches.bounce(window, batches.driven(&self.driven, first), substep);
+                });
             }
-            Pass::Absorb | Pass::Arrest => {
-                for_batches!(self, L::Eight, |_, mut batches, driven| any |=
-                    batches.absorb(window, driven, pass, context));
-            }
+            Pass::Absorb | Pass::Arrest => for_batches!(&mut self.batches, L, |first, mut batches| {
+                any |= batches.absorb(window, batches.driven(&self.driven, first), pass, context);
+            }),
             Pass::Solve => {
                 for (index, cohesion) in &mut self.cohesions {
                     cohesion.solve(&mut self.batches[*index], window, self.driven.get(*index).copied());
                 }
-                for_batches!(self, L, |_, mut batches, driven| match batches.0[0].is_single {
-                    true => batches.solve::<1>(window, driven, softness, 1.0 / substep),
-                    false => batches.solve::<2>(window, driven, softness, 1.0 / substep),
+                for_batches!(&mut self.batches, L, |first, mut batches| {
+                    let driven = batches.driven(&self.driven, first);
+                    match batches.0[0].is_single {
+                        true => batches.solve::<1>(window, driven, softness, per_substep),
+                        false => batches.solve::<2>(window, driven, softness, per_substep),
+                    }
                 });
             }
-            Pass::Relax => for_batches!(self, L, |_, mut batches, driven| match batches.0[0].is_single {
-                true => batches.relax::<1>(window, driven, context),
-                false => batches.relax::<2>(window, driven, context),
+            Pass::Relax => for_batches!(&mut self.batches, L, |first, mut batches| {
+                let driven = batches.driven(&self.driven, first);
+                match batches.0[0].is_single {
+                    true => batches.relax::<1>(window, driven, per_substep, context),
+                    false => batches.relax::<2>(window, driven, per_substep, context),
+                }
             }),
             Pass::Part if is_parting => {
-                for_batches!(self, L::Eight, |index, batches, _| batches.part(
+                for_batches!(&mut self.batches, L::Eight, |index, batches| batches.part(
                     window,
                     self.gauges[index].unloaded().into(),
                     context.slice.parting_share()
@@ -345,10 +354,4 @@ impl ManifoldContacts {
         }
         any
     }
-}
-
-/// The obstacles' velocities for the batches from `first` on, if those are with obstacles.
-#[inline(always)]
-fn driven_at<L: Vector>(driven: &[Records], first: usize) -> Option<Records<L>> {
-    if driven.is_empty() { None } else { Some(Records::of_eights(|set| driven[first + set])) }
 }

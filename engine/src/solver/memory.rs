@@ -1,22 +1,21 @@
-//! The last step's impulses, kept while contacts are dealt into new batches.
+//! The last slice's impulses, kept while contacts are dealt into new batches.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use wide::u32x8;
 
+use super::unfiled::{Named, Unfiled};
+use crate::buffer;
 use crate::colouring::Strips;
 use crate::math::{Lookup, Record, Records, Rows, WIDTH, set_bits};
-use crate::tuning::CHUNK;
-use crate::{buffer, parallel};
 
-/// Two of the last step's rows, lower first. An obstacle counts as a row above all others.
+/// Two of the last slice's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
 
 /// Values by key. Each strip has a [`Partition`] of the lists here, sorted by the keys' lower rows.
 #[derive(Clone, Debug, Default)]
 pub struct Memory<V> {
-    /// The last step's.
+    /// The last slice's.
     strips: Strips,
     /// For each strip, the first entry of each row and the end of the last. Then an empty row.
     firsts: Vec<u32>,
@@ -24,8 +23,23 @@ pub struct Memory<V> {
     partners: Vec<u32>,
     /// Each entry's value, and a default one after them.
     values: Vec<V>,
-    /// Sorted entries that belong to no partition: far contacts, and those of woken or restored bodies.
-    pub strays: Vec<(Key, V)>,
+    pub unfiled: Unfiled<V>,
+}
+
+/// What one batch has to be remembered.
+pub struct Entries<V> {
+    /// The two rows of each lane, in any order.
+    pub rows: [u32x8; 2],
+    /// The bitmask of the lanes that count.
+    pub lanes: u32,
+    pub values: [V; WIDTH],
+}
+
+impl<V: Copy> Entries<V> {
+    pub fn each(self) -> impl Iterator<Item = (Key, V)> {
+        let [a, b] = self.rows.map(u32x8::to_array);
+        set_bits(self.lanes).map(move |lane| (key(a[lane], b[lane]), self.values[lane]))
+    }
 }
 
 /// One strip's share of a [`Memory`].
@@ -37,46 +51,47 @@ pub struct Partition<'a, V> {
 }
 
 impl<V: Copy> Partition<'_, V> {
-    /// Replaces the contents, by a counting sort. Entries come batch by batch.
+    /// Replaces the contents, by a counting sort.
     #[inline(always)]
-    pub fn fill(self, entries: impl Iterator<Item: IntoIterator<Item = (Key, V)>> + Clone) {
+    pub fn fill(self, entries: impl Iterator<Item = Entries<V>> + Clone) {
         let Self { first_entry, firsts, partners, values } = self;
         firsts.fill(0);
         if values.is_empty() {
             return;
         }
         let mask = firsts.len() - 2;
-        for entries in entries.clone() {
-            for ([row, _], _) in entries {
-                firsts[row as usize & mask] += 1;
-            }
-        }
+        entries.clone().for_each(
+            #[inline(always)]
+            |Entries { rows: [a, b], lanes, .. }| {
+                let low = a.min(b).to_array();
+                set_bits(lanes).for_each(|lane| firsts[low[lane % WIDTH] as usize & mask] += 1);
+            },
+        );
         let mut end = first_entry;
         for first in firsts.iter_mut() {
             end += *first;
             *first = end;
         }
-        for entries in entries {
-            for ([row, partner], value) in entries {
-                let first = &mut firsts[row as usize & mask];
-                *first -= 1;
-                let entry = (*first - first_entry) as usize;
-                (partners[entry], values[entry]) = (partner, value);
-            }
-        }
+        entries.for_each(
+            #[inline(always)]
+            |entries| {
+                let [a, b] = entries.rows;
+                let (low, high) = (a.min(b).to_array(), a.max(b).to_array());
+                for lane in set_bits(entries.lanes).map(|lane| lane % WIDTH) {
+                    let first = &mut firsts[low[lane] as usize & mask];
+                    *first -= 1;
+                    let entry = (*first - first_entry) as usize;
+                    (partners[entry], values[entry]) = (high[lane], entries.values[lane]);
+                }
+            },
+        );
     }
 }
 
-impl<V: Copy + Default + Send> Memory<V> {
-    /// Sorts the strays, in parallel if a large pile has woken.
-    pub fn sort_strays(&mut self) {
-        if self.strays.len() > 16 * CHUNK {
-            parallel::forking(|| self.strays.par_sort_by_key(|entry| entry.0));
-        } else {
-            self.strays.sort_by_key(|entry| entry.0);
-        }
-    }
+impl Named for Record {}
+impl Named for f32 {}
 
+impl<V: Copy + Default + Named> Memory<V> {
     /// A partition for each strip, with room for so many entries. Each must then be filled.
     pub fn partitions(
         &mut self,
@@ -123,29 +138,43 @@ impl<V: Copy + Default + Send> Memory<V> {
         self.firsts[place] as usize..self.firsts[place + 1] as usize
     }
 
-    /// The value under `key` that `is_it` accepts, if there is one. Gives up with `None` if that would
-    /// mean looking through more than `most`.
+    /// The value with this key and name, if there is one. Gives up with `None` if that would mean looking through
+    /// more than `most`.
     #[inline]
-    pub fn recall_among(&self, most: usize, key: Key, is_it: impl Fn(&V) -> bool) -> Option<Option<&V>> {
+    pub fn recall_among(&self, most: usize, key: Key, name: u32) -> Option<Option<&V>> {
         let entries = Some(self.entries_of(key[0])).filter(|entries| entries.len() <= most)?;
         let matches = |first: usize| set_bits(self.matches(first, key[1])).map(move |lane| first + lane);
         let found =
             entries.clone().step_by(WIDTH).flat_map(matches).take_while(|entry| entries.contains(entry));
-        if let Some(stored) = found.map(|entry| &self.values[entry]).find(|it| is_it(it)) {
-            return Some(Some(stored));
-        }
-        let strays = &self.strays[self.strays.partition_point(|entry| entry.0 < key)..];
-        let mut under_key = strays.iter().take_while(|entry| entry.0 == key).map(|entry| &entry.1);
-        strays.get(most).is_none_or(|entry| entry.0 != key).then(|| under_key.find(|it| is_it(it)))
+        Some(
+            found
+                .map(|entry| &self.values[entry])
+                .find(|it| it.name() == name)
+                .or_else(|| self.unfiled.find(key, name)),
+        )
     }
 
-    /// The first value under each of eight keys, or the default, with no branch on which. Then the bitmask
-    /// of those that have none here, but may have one that only [`recall_among`](Self::recall_among) finds.
+    /// Hands `found` the index of each eight pairs of rows, the entry that is first under each pair or else the
+    /// default's, and the bitmask of those that may have one that only [`recall_among`](Self::recall_among) finds.
+    /// It does not branch on which have any: that is a coin toss.
     #[inline(always)]
-    pub fn recall_first(&self, low: u32x8, high: u32x8) -> ([&V; WIDTH], u32) {
-        let ranges = Lookup::new(self.places(low).to_array()).read([&self.firsts, &self.firsts[1..]]);
-        let (entries, elsewhere) = self.entries(low, high, &ranges);
-        (std::array::from_fn(|lane| &self.values[entries.row(lane) as usize]), elsewhere)
+    pub fn look_up_all(&self, pairs: &[[u32x8; 2]], mut found: impl FnMut(usize, &Lookup, u32)) {
+        let mut ranges = [[[0; WIDTH]; 2]; RECALLED_AT_ONCE];
+        for (&[a, b], range) in pairs.iter().zip(&mut ranges) {
+            *range = Lookup::new(self.places(a.min(b)).to_array()).read([&self.firsts, &self.firsts[1..]]);
+        }
+        let mut entries = [(Lookup::default(), 0); RECALLED_AT_ONCE];
+        for ((&[a, b], range), entry) in pairs.iter().zip(&ranges).zip(&mut entries) {
+            *entry = self.entries(a.min(b), a.max(b), range);
+        }
+        for (index, (entries, elsewhere)) in entries[..pairs.len()].iter().enumerate() {
+            found(index, entries, *elsewhere);
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, entry: u32) -> &V {
+        &self.values[entry as usize]
     }
 
     /// The entries among the first eight of each range, and the bitmask of those that may be elsewhere.
@@ -161,8 +190,10 @@ impl<V: Copy + Default + Send> Memory<V> {
         let found = skipped.simd_lt(count.min(width));
         let entries = found.select(first + skipped, u32x8::splat(self.values.len() as u32 - 1));
         let spread = (high >> self.strips.shift) - (low >> self.strips.shift);
-        let is_stray = spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
-        (Lookup::new(entries.to_array()), (!found & (count.simd_gt(width) | is_stray)).to_bitmask())
+        let is_unfiled =
+            spread.simd_gt(u32x8::splat(1)) | !high.simd_lt(u32x8::splat(self.strips.rows as u32));
+        let is_unfiled = if self.unfiled.all.is_empty() { u32x8::ZERO } else { is_unfiled };
+        (Lookup::new(entries.to_array()), (!found & (count.simd_gt(width) | is_unfiled)).to_bitmask())
     }
 
     /// The default value.
@@ -170,47 +201,45 @@ impl<V: Copy + Default + Send> Memory<V> {
         &self.values[self.values.len() - 1]
     }
 
-    /// Every entry whose lower row is this, in the order that they are searched in.
+    /// Every entry in the partitions whose lower row is this, in the order that they are searched in.
     pub fn all_of(&self, row: u32) -> impl DoubleEndedIterator<Item = (Key, &V)> {
-        let stored =
-            self.entries_of(row).map(move |entry| ([row, self.partners[entry]], &self.values[entry]));
-        let strays = &self.strays[self.strays.partition_point(|entry| entry.0[0] < row)..];
-        stored
-            .chain(strays[..strays.partition_point(|entry| entry.0[0] == row)].iter().map(|it| (it.0, &it.1)))
+        self.entries_of(row).map(move |entry| ([row, self.partners[entry]], &self.values[entry]))
     }
 }
 
-/// The most batches that [`Memory::recall_all`] takes.
+/// The most batches that [`Memory::look_up_all`] takes.
 pub const RECALLED_AT_ONCE: usize = 16;
 
 impl Memory<Record> {
     /// Hands `found` the index of each eight pairs of rows, and their values, with zeros for those
-    /// that have none. It does not branch on which do: that is a coin toss.
+    /// that have none.
     #[inline(always)]
     pub fn recall_all(&self, pairs: &[[u32x8; 2]], mut found: impl FnMut(usize, Records)) {
-        let mut ranges = [[[0; WIDTH]; 2]; RECALLED_AT_ONCE];
-        for (&[a, b], range) in pairs.iter().zip(&mut ranges) {
-            *range = Lookup::new(self.places(a.min(b)).to_array()).read([&self.firsts, &self.firsts[1..]]);
+        if self.unfiled.all.len() > self.partners.len() {
+            let keys = |&[a, b]: &[u32x8; 2]| {
+                (0..WIDTH).map(move |lane| key(a.as_array()[lane], b.as_array()[lane]))
+            };
+            self.unfiled.prefetch(pairs.iter().flat_map(keys));
         }
-        let mut entries = [(Lookup::default(), 0); RECALLED_AT_ONCE];
-        for ((&[a, b], range), entry) in pairs.iter().zip(&ranges).zip(&mut entries) {
-            *entry = self.entries(a.min(b), a.max(b), range);
-        }
-        for (index, (&[a, b], (entries, elsewhere))) in pairs.iter().zip(&entries).enumerate() {
-            if *elsewhere == 0 {
-                found(index, Records::gather(&self.values, entries));
-                continue;
-            }
-            let [mut values] = entries.read([&self.values]);
-            for lane in set_bits(*elsewhere) {
-                values[lane] = self
-                    .recall_among(usize::MAX, key(a.as_array()[lane], b.as_array()[lane]), |_| true)
-                    .flatten()
-                    .copied()
-                    .unwrap_or_default();
-            }
-            found(index, Records::from_array(values));
-        }
+        self.look_up_all(
+            pairs,
+            #[inline(always)]
+            |index, entries, elsewhere| {
+                if elsewhere == 0 {
+                    return found(index, Records::gather(&self.values, entries));
+                }
+                let [a, b] = pairs[index];
+                let [mut values] = entries.read([&self.values]);
+                for lane in set_bits(elsewhere) {
+                    values[lane] = self
+                        .recall_among(usize::MAX, key(a.as_array()[lane], b.as_array()[lane]), 0)
+                        .flatten()
+                        .copied()
+                        .unwrap_or_default();
+                }
+                found(index, Records::from_array(values));
+            },
+        );
     }
 }
 

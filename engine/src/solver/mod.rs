@@ -29,6 +29,7 @@ mod report;
 mod saved;
 mod schedule;
 mod sides;
+mod unfiled;
 mod window;
 
 use std::ops::Range;
@@ -54,7 +55,7 @@ use crate::tuning::BOUNCE_ROUNDS;
 use context::Pass;
 use direct::Direct;
 use group::Group;
-use joints::{Connection, Connections, Report};
+use joints::{Connection, Connections, News, Report, Terms};
 use ledger::Ledger;
 use memory::Memory;
 use recall::Remembered;
@@ -87,6 +88,7 @@ pub struct Solver {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     pub contacts: usize,
+    pub manifolds_and_joints: usize,
     pub colours: usize,
     pub tally: Tally,
     pub direct_joints: usize,
@@ -94,12 +96,23 @@ pub struct Census {
 
 impl Solver {
     /// Notes the reactions of the awake joints.
-    pub fn report_joints<'a>(&self, joints: &'a mut Joints, slice: &Slice, tolerance: f32) -> Report<'a> {
-        let mut report = Report::new(joints, slice, tolerance);
-        self.groups.iter().for_each(|group| group.joints.report(&mut report));
+    pub fn report_joints(&self, joints: &mut Joints, slice: &Slice, tolerance: f32) -> News {
+        if self.direct.is_empty() && self.groups.iter().all(|group| group.joints.len() == 0) {
+            return News::default();
+        }
+        let terms = Terms::new(&mut joints.reactions, slice, tolerance);
+        let start = || Report { terms: &terms, news: News::default() };
+        let of_groups = parallel::map_groups(self.strips.count(), &self.groups, |group| {
+            let mut report = start();
+            group.joints.report(&mut report);
+            report.news
+        });
+        let mut report = start();
         self.direct.iter().for_each(|direct| direct.report(&mut report));
-        report.broken.sort_unstable_by_key(|it| it.slot);
-        report
+        let mut news = of_groups.into_iter().fold(report.news, News::and);
+        news.outdated.iter().for_each(|&slot| joints.list(slot as usize));
+        news.broken.sort_unstable_by_key(|it| it.slot);
+        news
     }
 
     /// Runs the substeps, and leaves each body's velocity and displacement in `motions`.
@@ -270,24 +283,32 @@ impl Solver {
     ) -> Vec<Vec<T>> {
         parallel::map(self.groups.par_iter().enumerate(), |(index, group)| {
             let window = self.strips.window(index);
-            let between_bodies = (group.contact_count() > 0 && is_of_interest(window.clone())).then(|| {
-                group.balls.struck(speed, bodies).chain(group.shapes.struck(speed, window.start, bodies))
-            });
-            let all = between_bodies.into_iter().flatten().chain(group.obstacles.struck(
-                speed,
-                window.start,
-                bodies,
-            ));
+            let between_bodies = (group.contact_count() > 0 && is_of_interest(window))
+                .then(|| group.balls.struck(speed, bodies).chain(group.shapes.struck(speed, bodies)));
+            let all = between_bodies.into_iter().flatten().chain(group.obstacles.struck(speed, bodies));
             all.filter_map(&read).collect()
         })
     }
 
-    /// What `read` makes of each contact that pushed in the last step. One that parted and met again comes
-    /// more than once, with a share of its impulse each time.
-    pub fn read_pushed<T: Send>(&self, read: impl Fn(Past) -> Option<T> + Sync) -> Vec<Vec<T>> {
-        let past = |contact: Solved| Past { bodies: contact.bodies(&self.ids), contact };
-        let mut all = self.read_ended(&read);
-        all.extend(self.read_solved(|_| true, |it| it.acted().then(|| read(past(it)))?));
+    /// What `read` makes of each contact that pushed in the last step, if its dynamic bodies are of interest. One that
+    /// parted and met again comes more than once, with a share of its impulse each time.
+    pub fn read_pushed<T: Send>(
+        &self,
+        is_of_interest: impl Fn(BodyId) -> bool + Sync,
+        read: impl Fn(Past) -> Option<T> + Sync,
+    ) -> Vec<Vec<T>> {
+        let is_chosen = |row: u32| is_of_interest(self.ids[row as usize]);
+        let mut all = self.read_ended(|past| is_of_interest(past.bodies[0]).then(|| read(past))?);
+        all.extend(parallel::map(&self.groups, |group| {
+            let balls = group.balls.solved().filter(|it| it.rows.into_iter().all(is_chosen));
+            let solved = balls
+                .chain(group.shapes.solved_among(is_chosen))
+                .chain(group.obstacles.solved_among(is_chosen));
+            solved
+                .filter(Solved::acted)
+                .filter_map(|contact| read(Past { bodies: contact.bodies(&self.ids), contact }))
+                .collect()
+        }));
         all
     }
 
@@ -296,10 +317,10 @@ impl Solver {
         parallel::map(self.ledger.lists(), |list| list.iter().copied().filter_map(&read).collect())
     }
 
-    /// The manifolds between the bodies of a group.
+    /// The manifolds between the bodies of a group, and those with obstacles.
     #[cfg(feature = "snapshots")]
-    pub fn manifolds(&self, group: usize) -> &[PartContact] {
-        &self.groups[group].shapes.contacts
+    pub fn manifolds(&self, group: usize) -> [&[PartContact]; 2] {
+        [&self.groups[group].shapes.contacts, &self.groups[group].obstacles.contacts]
     }
 
     pub fn obstacle_contacts(&self) -> impl Iterator<Item = &PartContact> {
@@ -316,6 +337,7 @@ impl Solver {
         self.groups.iter().fold(Census::default(), |all, group @ Group { balls, shapes, obstacles, .. }| {
             Census {
                 contacts: all.contacts + group.contact_count(),
+                manifolds_and_joints: all.manifolds_and_joints + shapes.contacts.len() + group.joints.len(),
                 colours: all
                     .colours
                     .max(balls.colours.count() + shapes.colours.count() + obstacles.colours.count()),

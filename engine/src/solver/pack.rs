@@ -6,6 +6,7 @@ use super::direct::{Direct, Mechanism, Search};
 use super::group::Group;
 use super::joints::{Connection, Connections, Dealer};
 use super::ledger::Past;
+use super::memory::Entries;
 use super::{Context, Solved, Solver};
 use crate::bodies::Store;
 use crate::broad::BroadPhase;
@@ -42,32 +43,27 @@ impl Solver {
             if afresh || pairs.balls.changed {
                 ids.copy_from_slice(&context.bodies.id[window.start..][..ids.len()]);
             }
-            let are_new = std::mem::take(&mut contacts.are_new);
-            if are_new {
-                std::mem::swap(&mut group.shapes.contacts, &mut contacts.bodies);
+            if afresh || pairs.balls.changed {
+                let sources = (context.bodies, &self.ball_memory, &self.rolling_memory);
+                Palette::lend(|palette| {
+                    group.balls.pack(&pairs.balls.pairs, window.clone(), palette, sources)
+                });
             }
-            std::mem::swap(&mut group.obstacles.contacts, &mut contacts.obstacles);
-            Palette::lend(|palette| {
-                if afresh || pairs.balls.changed {
-                    group.balls.pack(
-                        &pairs.balls.pairs,
-                        window.clone(),
-                        palette,
-                        (context.bodies, &self.ball_memory, &self.rolling_memory),
-                    );
-                }
-                if !group.keeps_manifolds {
-                    group.shapes.pack(false, window.clone(), palette, (context, &self.manifold_memory));
-                    group.obstacles.pack(true, window.clone(), palette, (context, &self.manifold_memory));
-                }
-            });
-            let has_geometry = group.keeps_manifolds && !are_new;
-            group.shapes.refresh(window.start, has_geometry, (contacts, &contacts.anchors.shifts), context);
-            group.obstacles.refresh(window.start, false, (contacts, &[]), context);
+            if !contacts.bodies.are_resumed {
+                std::mem::swap(&mut group.shapes.gaps.shifts, &mut contacts.anchors.shifts);
+            }
+            let shifts = if contacts.anchors.ground.is_some() { &group.shapes.gaps.shifts[..] } else { &[] };
+            shifts.clone_into(&mut group.obstacles.gaps.shifts);
+            group.shapes.pack(
+                (&mut contacts.bodies, false),
+                window.clone(),
+                (context, &self.manifold_memory),
+            );
+            group.obstacles.pack((&mut contacts.obstacles, true), window, (context, &self.manifold_memory));
         });
-        self.ball_memory.strays.clear();
-        self.rolling_memory.strays.clear();
-        self.manifold_memory.strays.clear();
+        self.ball_memory.unfiled.all.clear();
+        self.rolling_memory.unfiled.all.clear();
+        self.manifold_memory.unfiled.all.clear();
     }
 
     /// Chooses what is solved directly, and deals the other awake joints into batches, after [`pack`](Self::pack).
@@ -131,11 +127,15 @@ impl Solver {
         for (index, (group, pairs)) in self.groups.iter_mut().zip(&broad.groups).enumerate() {
             group.far_rows.clear();
             if index >= self.strips.count() && group.contact_count() + group.joints.len() > 0 {
-                busy.push((&mut group.far_rows, pairs, self.connections.get(index)));
+                busy.push((
+                    &mut group.far_rows,
+                    (&pairs.balls.pairs, &group.shapes.contacts),
+                    self.connections.get(index),
+                ));
             }
         }
-        parallel::each(busy, |(rows, pairs, connections)| {
-            rows.extend(pairs.balls.pairs.iter().chain(&pairs.shapes.pairs).flatten());
+        parallel::each(busy, |(rows, (balls, shapes), connections)| {
+            rows.extend(balls.iter().chain(shapes.iter().map(|contact| &contact.rows)).flatten());
             rows.extend(connections.into_iter().flat_map(Connections::rows));
             rows.sort_unstable();
             rows.dedup();
@@ -152,8 +152,8 @@ impl Solver {
                 if afresh || broad.groups[index].balls.changed {
                     parted.extend(group.balls.parted().map(past));
                 }
-                if !group.keeps_manifolds {
-                    parted.extend(group.shapes.parted().chain(group.obstacles.parted()).map(past));
+                for list in [&group.shapes, &group.obstacles].into_iter().filter(|list| !list.are_kept) {
+                    parted.extend(list.parted().map(past));
                 }
                 parted.into_boxed_slice()
             });
@@ -164,6 +164,11 @@ impl Solver {
     fn remember(&mut self, afresh: bool, broad: &BroadPhase, narrow: &NarrowPhase) {
         let strips = self.strips;
         let groups = &mut self.groups[..strips.count()];
+        let keep_if_alike = |index: usize, group: &mut Group| {
+            let found = narrow.groups.get(index).filter(|_| !afresh);
+            group.shapes.keep_if_alike(found.map(|it| &it.bodies));
+            group.obstacles.keep_if_alike(found.map(|it| &it.obstacles));
+        };
         let repacks = |index: usize| afresh || broad.groups[index].balls.changed;
         let ball_rooms =
             groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.len);
@@ -176,20 +181,22 @@ impl Solver {
             (groups, balls, manifolds).into_par_iter().enumerate(),
             |(index, (group, balls, manifolds))| {
                 with_best_simd!(_, [balls], balls.fill(group.balls.impulses()));
-                group.keeps_manifolds = !afresh
-                    && (!narrow.groups[index].are_new || group.shapes.matches(&narrow.groups[index].bodies))
-                    && group.obstacles.matches(&narrow.groups[index].obstacles);
-                let outdated = if group.keeps_manifolds { 0 } else { usize::MAX };
-                manifolds.fill(group.shapes.impulses().chain(group.obstacles.impulses()).take(outdated));
+                keep_if_alike(index, group);
+                let lists = [&group.shapes, &group.obstacles]
+                    .map(|it| it.impulses().take(if it.are_kept { 0 } else { usize::MAX }));
+                let [shapes, obstacles] = lists;
+                with_best_simd!(_, [manifolds, shapes, obstacles], manifolds.fill(shapes.chain(obstacles)));
             },
         );
-        for far in &mut self.groups[strips.count()..] {
-            far.keeps_manifolds = false;
-            self.ball_memory.strays.extend(far.balls.loads());
-            self.manifold_memory.strays.extend(far.shapes.impulses().flatten());
+        for (index, far) in self.groups.iter_mut().enumerate().skip(strips.count()) {
+            keep_if_alike(index, far);
+            self.ball_memory.unfiled.all.extend(far.balls.loads());
+            if !far.shapes.are_kept {
+                self.manifold_memory.unfiled.all.extend(far.shapes.impulses().flat_map(Entries::each));
+            }
         }
-        self.ball_memory.sort_strays();
-        self.manifold_memory.sort_strays();
+        self.ball_memory.unfiled.index();
+        self.manifold_memory.unfiled.index();
     }
 
     /// The same for the impulses against rolling between balls. They take no room unless there are any.
@@ -208,7 +215,10 @@ impl Solver {
         } else {
             self.rolling_memory.partitions(Strips::default(), std::iter::empty());
         }
-        self.rolling_memory.strays.extend(far.iter().flat_map(|it| it.balls.rolling_impulses()).flatten());
-        self.rolling_memory.sort_strays();
+        self.rolling_memory
+            .unfiled
+            .all
+            .extend(far.iter().flat_map(|it| it.balls.rolling_impulses()).flat_map(Entries::each));
+        self.rolling_memory.unfiled.index();
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::Solver;
 use super::context::rescaling;
-use super::memory::{Key, key};
+use super::memory::{Entries, Key, key};
 use super::recall::{OBSTACLE, Remembered};
 use crate::bodies::BodyId;
 use crate::math::Record;
@@ -97,16 +97,20 @@ impl Solver {
             place(a, body).map(|(set, rows)| (set, key(rows[0], if body.is_some() { rows[1] } else { b })))
         };
         let balls = self.groups.iter().flat_map(|group| group.balls.loads());
-        for (key, impulses) in self.ball_memory.strays.iter().copied().chain(balls) {
+        for (key, impulses) in self.ball_memory.unfiled.all.iter().copied().chain(balls) {
             place(key).into_iter().for_each(|(set, key)| saved[set].balls.push((key, impulses.linear)));
         }
-        let rollings = self.groups.iter().flat_map(|group| group.balls.rolling_impulses()).flatten();
-        for (key, impulse) in self.rolling_memory.strays.iter().copied().chain(rollings) {
+        let rollings =
+            self.groups.iter().flat_map(|group| group.balls.rolling_impulses()).flat_map(Entries::each);
+        for (key, impulse) in self.rolling_memory.unfiled.all.iter().copied().chain(rollings) {
             place(key).into_iter().for_each(|(set, key)| saved[set].rollings.push((key, impulse)));
         }
-        let manifolds =
-            self.groups.iter().flat_map(|it| it.shapes.impulses().chain(it.obstacles.impulses())).flatten();
-        for (key, impulses) in self.manifold_memory.strays.iter().copied().chain(manifolds) {
+        let manifolds = self
+            .groups
+            .iter()
+            .flat_map(|it| it.shapes.impulses().chain(it.obstacles.impulses()))
+            .flat_map(Entries::each);
+        for (key, impulses) in self.manifold_memory.unfiled.all.iter().copied().chain(manifolds) {
             place(key).into_iter().for_each(|(set, key)| saved[set].manifolds.push((key, impulses)));
         }
         saved
@@ -116,8 +120,8 @@ impl Solver {
     pub fn restore(&mut self, saved: Saved) {
         let Saved { balls, rollings, manifolds, .. } = saved.rescaled(&mut self.substep);
         let balls = balls.into_iter().map(|(key, impulses)| (key, Record::new(impulses, 0.0)));
-        self.ball_memory.strays.extend(balls);
-        self.rolling_memory.strays.extend(rollings);
-        self.manifold_memory.strays.extend(manifolds);
+        self.ball_memory.unfiled.all.extend(balls);
+        self.rolling_memory.unfiled.all.extend(rollings);
+        self.manifold_memory.unfiled.all.extend(manifolds);
     }
 }

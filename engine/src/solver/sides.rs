@@ -1,7 +1,7 @@
 //! The two sides of a constraint: a body, and another body or an obstacle.
 
 use crate::bodies::Table;
-use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector, pick};
+use crate::math::{Lanes, Lookup, Record, Records, Vec2s, Vector, bundle, pick};
 
 /// Where a batch finds its bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +33,10 @@ pub struct Axis<L = Lanes> {
     pub lever_a: L,
     pub lever_b: L,
 }
+
+bundle!(Inertias { a, b });
+bundle!(Both { a, b });
+bundle!(Axis { direction, lever_a, lever_b });
 
 impl Sides {
     /// `driven` is the second side, where that is an obstacle.

@@ -1,6 +1,8 @@
 //! What the stages remember between steps, and what the last step reported. A world runs without these, but
 //! only with them does a restored world read as the original does, and repeat it bit for bit.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -52,11 +54,13 @@ struct ZoneCache {
     broad: Option<BroadCache>,
     impulses: Saved,
     contacts: [Vec<Past>; 2],
-    /// Each group that keeps its manifolds, with those.
-    kept: Vec<(usize, Anchors, Vec<PartContact>)>,
+    kept: Vec<Kept>,
     pace: Pace,
     is_dry: bool,
 }
+
+/// A group that keeps its manifolds: its index, its anchors, and those between bodies and with obstacles.
+type Kept = (usize, Anchors, [Vec<PartContact>; 2]);
 
 impl World {
     pub(crate) fn caches(&self) -> Caches {
@@ -123,8 +127,7 @@ impl World {
         };
         let fits = borders.iter().all(is_mutual)
             && sleepers.into_iter().eq(awake..rows)
-            && (awake..rows)
-                .all(|row| self.pair_forces.involved() >> self.store.dynamic.species[row] & 1 == 0)
+            && (awake..rows).all(|row| !self.store.dynamic.is_among(row, self.pair_forces.involved()))
             && caches.last_rows.len() == rows
             && caches.reactions.len() == self.joints.reactions.len()
             && caches.rim.is_valid()
@@ -134,7 +137,8 @@ impl World {
         let (stale, tangles) = (column(caches.stale, rows)?, column(caches.tangles, rows)?);
         let (stiffnesses, retunings) = (column(caches.stiffnesses, rows)?, column(caches.retunings, rows)?);
         let (stirred, builds) = (column(caches.stirred, rows)?, column(caches.builds, rows)?);
-        let zones = restore_zones(caches.zones, &zone_of_rows, awake, caches.rows_changed)?;
+        let obstacles = caches.obstacle_changes.rows.is_empty().then(|| self.store.obstacles.len());
+        let zones = restore_zones(caches.zones, &zone_of_rows, awake, caches.rows_changed, obstacles)?;
 
         (self.store.awake, self.store.rows_changed) = (awake, caches.rows_changed);
         self.store.obstacle_changes = caches.obstacle_changes;
@@ -173,6 +177,7 @@ fn restore_zones(
     zone_of: &Column<u8>,
     awake: usize,
     rows_changed: bool,
+    obstacles: Option<usize>,
 ) -> Option<Vec<Zone>> {
     let fits = (1..=Zones::MOST).contains(&caches.len())
         && zone_of.values().iter().all(|&zone| usize::from(zone) < caches.len())
@@ -185,7 +190,7 @@ fn restore_zones(
             (rows_changed || broad.groups.is_empty() || broad.strips.rows == rows).then_some(())?;
             let mut zone = Zone {
                 pace,
-                narrow: restore_manifolds(kept, &broad)?,
+                narrow: restore_manifolds(kept, &broad, obstacles)?,
                 broad,
                 rows,
                 is_dry,
@@ -199,25 +204,44 @@ fn restore_zones(
     zones.collect()
 }
 
-fn kept_manifolds(Zone { broad, narrow, solver, .. }: &Zone) -> Vec<(usize, Anchors, Vec<PartContact>)> {
+fn kept_manifolds(Zone { broad, narrow, solver, .. }: &Zone) -> Vec<Kept> {
     let groups = narrow.groups.iter().take(broad.groups.len()).enumerate();
-    let kept = groups.filter(|(_, group)| group.anchors.are_set()).map(|(index, group)| {
-        let contacts = if group.are_new { &group.bodies } else { solver.manifolds(index) };
-        (index, group.anchors.clone(), contacts.to_vec())
-    });
+    let kept = groups.filter(|(_, group)| group.anchors.are_set()).map(
+        |(index, ContactGroup { bodies, anchors, obstacles })| {
+            // Those of a restored group have not gone to the solver yet.
+            let [bodies, obstacles] = if bodies.are_new {
+                [&bodies.contacts[..], &obstacles.contacts]
+            } else {
+                solver.manifolds(index)
+            };
+            (
+                index,
+                anchors.clone(),
+                [bodies.to_vec(), anchors.ground.map_or(Vec::new(), |_| obstacles.to_vec())],
+            )
+        },
+    );
     kept.collect()
 }
 
-fn restore_manifolds(
-    kept: Vec<(usize, Anchors, Vec<PartContact>)>,
-    broad: &BroadPhase,
-) -> Option<NarrowPhase> {
+/// The world has so many `obstacles`, unless those have changed.
+fn restore_manifolds(kept: Vec<Kept>, broad: &BroadPhase, obstacles: Option<usize>) -> Option<NarrowPhase> {
     let mut groups = vec![ContactGroup::default(); broad.groups.len()];
-    for (index, anchors, bodies) in kept {
-        let (group, window) = (groups.get_mut(index)?, broad.strips.window(index));
-        let is_inside = |&row: &u32| window.contains(&(row as usize)) && (row as usize) < broad.solid_rows();
-        bodies.iter().all(|it| it.rows[0] != it.rows[1] && it.rows.iter().all(is_inside)).then_some(())?;
-        *group = ContactGroup { bodies, anchors, are_new: true, ..ContactGroup::default() };
+    for (index, anchors, [between, grounded]) in kept {
+        let group = groups.get_mut(index)?;
+        let lies_in = |rows: Range<usize>, row: u32| {
+            rows.contains(&(row as usize)) && (row as usize) < broad.solid_rows()
+        };
+        let is_between = |[a, b]: [u32; 2]| {
+            a != b && [a, b].into_iter().all(|row| lies_in(broad.strips.window(index), row))
+        };
+        let is_grounded = |[a, b]: [u32; 2]| {
+            lies_in(broad.strips.rows(index), a) && obstacles.is_none_or(|len| (b as usize) < len)
+        };
+        (between.iter().all(|it| is_between(it.rows)) && grounded.iter().all(|it| is_grounded(it.rows)))
+            .then_some(())?;
+        (group.bodies.contacts, group.obstacles.contacts, group.anchors) = (between, grounded, anchors);
+        (group.bodies.are_new, group.obstacles.are_new) = (true, true);
     }
-    Some(NarrowPhase { groups })
+    Some(NarrowPhase { groups, ..NarrowPhase::default() })
 }

@@ -7,11 +7,13 @@ use crate::broad::Traffic;
 use crate::events::BrokenJoint;
 use crate::joints::JointId;
 use crate::narrow::Inputs;
-use crate::pace::{Budget, Cut, Need, Review, Slice, Typical, springs, stiffness, tangles};
+use crate::pace::{
+    Budget, Cut, Need, ROUNDING, Review, Rule, Slice, Source, Typical, springs, stiffness, tangles,
+};
 use crate::soft::Surroundings;
 use crate::solver::{Broken, Context, Motions, Press, need_of_edited_joints};
 use crate::stats::Stage;
-use crate::tuning::{CRUSHED, DEEP_OVERLAP, JOINT_TURN};
+use crate::tuning::{CRUSHED, DEEP_OVERLAP, FLUTTER, JOINT_TURN};
 use crate::zones::Zone;
 
 /// What holds for all slices of a zone's step.
@@ -19,6 +21,8 @@ use crate::zones::Zone;
 pub(super) struct Course<'a> {
     pub departures: &'a Departures,
     pub has_fluid: bool,
+    /// Whether pair forces act in it.
+    pub has_pairs: bool,
 }
 
 /// What is known of a slice before its contacts are.
@@ -33,7 +37,7 @@ struct Guess {
 }
 
 impl World {
-    /// Simulates as much of what is left of the step as one search for contacts is good for.
+    /// Simulates as much of what is left of the step as the contacts are good for.
     /// Returns the bodies that are no longer finite.
     pub(super) fn run_slice(&mut self, course: Course, budget: &mut Budget) -> Vec<BodyId> {
         let elapsed = budget.step - budget.left;
@@ -45,8 +49,8 @@ impl World {
         self.timed(Stage::Colouring, |world| world.colour(slice));
         self.timed(Stage::Solver, |world| world.solve(course, slice));
         self.timed(Stage::Events, |world| world.observe(&slice));
-        self.timed(Stage::Solver, |world| world.answer_loads(&slice, found, budget));
-        let broken = self.timed(Stage::Advance, |world| world.advance(&slice, elapsed));
+        let pinched = self.timed(Stage::Solver, |world| world.answer_loads(&slice, found, budget));
+        let broken = self.timed(Stage::Advance, |world| world.advance(&slice, elapsed, &pinched));
         self.timed(Stage::Forces, |world| world.finish_pair_forces(course, &slice, budget));
         broken
     }
@@ -57,15 +61,22 @@ impl World {
         let (wrap, pace) = (self.settings.wrap(), self.zones.current().pace);
         let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
         let edits = need_of_edited_joints(&self.joints, &self.store, wrap);
-        let joints = Need::substeps_of(JOINT_TURN / pace.joint_turning).and(edits);
-        let need = fluid.and(joints).and(self.pair_forces.need()).and(traffic.need(&self.store, wrap));
+        let joints = Rule::Joint.substeps(JOINT_TURN / pace.joint_turning).and(edits);
+        let pairs = if course.has_pairs { self.pair_forces.need() } else { Need::NONE };
+        let of_search = fluid.and(joints).and(pairs).and(traffic.need_of_search(&self.store, wrap));
+        let need = of_search.and(traffic.need_of_flow());
         let mut firm_substep = self.firm_substep(budget);
         let expected = pace.expected(firm_substep.min(need.substep));
         let cut = budget.cut(need.and(expected), firm_substep);
 
-        let is_placed = self.zones.current == 0 && cut.length == budget.step;
+        // The last search serves for as long as it lasts.
+        let left = self.zones.current().broad.foresight.ahead;
+        let may_resume = budget.slices > 0 && ROUNDING * left >= cut.length;
+        let ahead =
+            if may_resume { left.max(cut.length) } else { budget.ahead(cut, of_search, firm_substep) };
+        let is_placed = self.zones.current == 0 && ahead == budget.step;
         if !is_placed {
-            self.place_obstacles(course.departures, budget.step - budget.left, cut.length);
+            self.place_obstacles(course.departures, budget.step - budget.left, ahead);
         }
         let awake = self.store.awake;
         if !self.zones.are_several() {
@@ -75,8 +86,12 @@ impl World {
             firm_substep = self.firm_substep(budget);
         }
         let broad = &mut self.zones.current_mut().broad;
-        broad.update(&mut self.store, &traffic, wrap, cut.length);
-        Guess { known: need.and(broad.need()), expected, firm_substep, cut }
+        if !(may_resume && broad.resume(&self.store, wrap)) {
+            broad.update(&mut self.store, &traffic, wrap, ahead);
+        }
+        let searched =
+            if ROUNDING * broad.foresight.ahead < cut.length { broad.foresight.ahead } else { f32::INFINITY };
+        Guess { known: need.and(Rule::Search.slices(searched)), expected, firm_substep, cut }
     }
 
     /// The longest substep that the awake bodies' contacts, joints and springs allow, as far as the cap does.
@@ -101,6 +116,8 @@ impl World {
         }
         let typical = self.typical(budget.step);
         let slice = self.zones.current_mut().pace.slice(cut, budget, &typical, &self.settings);
+        self.stats
+            .count_cut(budget.binding_rules(need.and(guess.expected), guess.firm_substep), cut.substeps);
         budget.spend(cut, need);
         slice
     }
@@ -119,27 +136,46 @@ impl World {
         Typical::of(&self.store, |row| self.forces.pushes[row].speed_per_step, step)
     }
 
-    fn find_contacts(&mut self, step: f32, dt: f32) -> Need {
+    /// Finds the contacts for a slice of up to this `length`.
+    fn find_contacts(&mut self, step: f32, length: f32) -> Need {
         let Self { store, obstacles, forces, screen, settings, zones, stats, .. } = self;
-        let Zone { broad, narrow, .. } = zones.current_mut();
-        let inputs =
-            Inputs { store, obstacles, pushes: &forces.pushes, screen, wrap: settings.wrap(), step, dt };
+        let Zone { broad, narrow, solver, .. } = zones.current_mut();
+        let (dt, slices) = (broad.foresight.ahead.max(length), [solver.length, length]);
+        let inputs = Inputs {
+            store,
+            obstacles,
+            pushes: &forces.pushes,
+            screen,
+            wrap: settings.wrap(),
+            step,
+            dt,
+            slices,
+        };
         let need = narrow.update(broad, inputs);
-        stats.collided += narrow.groups.iter().map(|group| group.collided).sum::<usize>();
-        let crowded = broad.crowded + narrow.groups.iter().map(|it| it.crowded).sum::<usize>();
+        stats.collided += narrow.lists().map(|list| list.collided).sum::<usize>();
+        let crowded = broad.crowded + narrow.lists().map(|list| list.crowded).sum::<usize>();
         stats.crowded = stats.crowded.max(crowded.min(store.awake));
-        screen.renew(narrow.groups.iter().flat_map(|group| group.screened.waivers.iter().copied()), store);
+        screen.renew(narrow.lists().flat_map(|list| list.screened.waivers.iter().copied()), store);
         need
     }
 
     fn prepare_pressure(&mut self, course: Course, slice: &Slice) {
         let broad = &self.zones.current().broad;
-        if broad.sorted || !broad.renewed.is_empty() {
+        // Each of several zones counts its rows from zero.
+        let is_lent = self.zones.are_several() && !slice.resumes;
+        if course.has_pairs && (broad.sorted || !broad.renewed.is_empty() || is_lent) {
             self.pair_forces.follow_rows(&self.store, self.settings.wrap());
         }
         self.soft_bodies.locate(&self.store, &self.joints, self.settings.wrap());
         if course.has_fluid {
-            self.fluid.prepare(&self.store, &self.obstacles, &self.screen, self.settings.wrap(), slice);
+            let ahead = (!broad.foresight.is_resumed()).then(|| broad.foresight.ahead.max(slice.length));
+            self.fluid.prepare(
+                &self.store,
+                &self.obstacles,
+                &self.screen,
+                self.settings.wrap(),
+                (slice, ahead),
+            );
         }
     }
 
@@ -154,11 +190,10 @@ impl World {
         solver.set_holds(self.sleep.rim.holds(&self.store));
     }
 
-    fn solve(&mut self, Course { has_fluid, .. }: Course, slice: Slice) {
+    fn solve(&mut self, Course { has_fluid, has_pairs, .. }: Course, slice: Slice) {
         let solver = &mut self.zones.current_mut().solver;
         let context =
             Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
-        let has_pairs = self.pair_forces.is_on();
         let is_pressing = has_fluid || has_pairs || self.soft_bodies.is_pressing();
         let press = |motions: &mut Motions, context: &Context, part: Press| {
             if has_pairs {
@@ -186,7 +221,8 @@ impl World {
     }
 
     /// Sets each body's stiffness for the next slice, and foresees what that will need.
-    fn answer_loads(&mut self, slice: &Slice, found: Need, budget: &mut Budget) {
+    /// Returns the rows that are pressed in so far that their normals must be found again.
+    fn answer_loads(&mut self, slice: &Slice, found: Need, budget: &mut Budget) -> Vec<u32> {
         let Self { store, settings, forces, zones, stats, .. } = self;
         let Zone { solver, pace, .. } = zones.current_mut();
         let (tally, mut deep) = (solver.census().tally, Vec::new());
@@ -213,11 +249,15 @@ impl World {
         stiffness::drift(store, slice);
         pace.follow(slice, found, &tally);
         stats.deepest_overlap = stats.deepest_overlap.max(tally.deepest);
+        deep.iter()
+            .filter(|it| it.source == Source::Contact && it.error > FLUTTER.0)
+            .flat_map(|it| it.rows)
+            .collect()
     }
 
-    fn advance(&mut self, slice: &Slice, elapsed: f32) -> Vec<BodyId> {
+    fn advance(&mut self, slice: &Slice, elapsed: f32, pinched: &[u32]) -> Vec<BodyId> {
         let Self { store, obstacles, screen, sensors, zones, .. } = self;
-        let (Zone { broad, solver, .. }, wrap, dt) =
+        let (Zone { broad, narrow, solver, .. }, wrap, dt) =
             (zones.current_mut(), self.settings.wrap(), slice.length);
         self.soft_bodies.guard(
             Surroundings { store, screen, wrap },
@@ -225,7 +265,14 @@ impl World {
             &mut solver.motions,
             dt,
         );
-        Guard { store, obstacles, broad, screen, wrap, dt }.confine(&mut solver.motions.shifts);
+        let leeway = advance::leeway(broad, narrow, solver.census().tally.deepest);
+        Guard { store, obstacles, broad, screen, wrap, dt, leeway }.confine(&mut solver.motions.shifts);
+        broad.follow(
+            &store.dynamic,
+            [&solver.motions.velocities, &solver.motions.shifts],
+            [dt, narrow.thinnest],
+            pinched,
+        );
         sensors.tracks.follow(store, &solver.motions.shifts, [elapsed, elapsed + dt], slice.step);
         let broken = advance::bodies(&mut store.dynamic, store.awake, &solver.motions, wrap);
         self.conclude_joints(slice);
@@ -233,7 +280,7 @@ impl World {
     }
 
     fn finish_pair_forces(&mut self, course: Course, slice: &Slice, budget: &Budget) {
-        if self.pair_forces.is_on() {
+        if course.has_pairs {
             let is_held = course.has_fluid || self.zones.current().solver.has_constraints();
             let are_free = !is_held && self.forces.are_neutral();
             self.pair_forces.finish(

@@ -3,10 +3,10 @@
 use super::World;
 use super::slice::Course;
 use crate::advance::Departures;
-use crate::bodies::{Applied, Focus};
+use crate::bodies::{Applied, Focus, NO_ROW};
 use crate::error::{Error, check};
 use crate::fluid::FluidSolver;
-use crate::pace::{Budget, Cut, springs, stiffness, tangles};
+use crate::pace::{Budget, Cut, Need, springs, stiffness, tangles};
 use crate::panics::Panics;
 use crate::parallel::{self, Instant};
 use crate::sleep::Island;
@@ -65,7 +65,7 @@ impl World {
         // Pair forces cost a body about as much again as a pile's contacts.
         let passes = self.settings.substeps as usize * (1 + usize::from(self.pair_forces.is_on()));
         let least = self.store.awake * passes;
-        if self.store.awake > SINGLE_STRIP { least.max(self.stats.work) } else { 0 }
+        if self.store.awake > SINGLE_STRIP { least.max(self.stats.all_work) } else { 0 }
     }
 
     fn run_zones(&mut self, dt: f32) -> Result<(), Error> {
@@ -88,7 +88,9 @@ impl World {
             let focus = self.timed(Stage::Broad, Self::focus);
             let mut budget = Budget::new(&self.settings, dt);
             let has_fluid = self.timed(Stage::Fluid, |world| world.pace_fluid(&departures, &mut budget));
-            let focus = self.run_slices(focus, Course { departures: &departures, has_fluid }, &mut budget);
+            let has_pairs = self.pair_forces.is_on() && !self.zones.current().is_dry;
+            let focus =
+                self.run_slices(focus, Course { departures: &departures, has_fluid, has_pairs }, &mut budget);
             let Budget { slices, substeps, .. } = budget;
             efforts.push(Effort { bodies: self.store.awake, slices, substeps, has_fluid });
             self.timed(Stage::Events, |world| {
@@ -119,19 +121,39 @@ impl World {
         let changes = std::mem::take(&mut self.store.obstacle_changes);
         self.obstacles.renew(&self.store.obstacles, &changes.rows);
         self.obstacles.place_kinematic(&self.store.obstacles, dt);
+        if !changes.rows.is_empty() {
+            self.zones.all.iter_mut().for_each(|zone| zone.narrow.forget_ground());
+        }
         if changes.moves_joints {
             self.zones.all.iter_mut().for_each(|zone| zone.solver.forget_joints());
         }
+        self.zones.foresee(self.foreseen_effort(dt), self.settings.substeps);
         if self.zones.may_be_several() {
             let driven = self.settings.gravity.length() * dt * dt + self.obstacles.kinematic.travel();
             let stride = Stride { dt, driven, wrap: self.settings.wrap() };
             // One of several zones cannot wake a body in mid-step.
             self.wake_approached(dt, dt);
             self.wake_within_reach(stride);
-            let are_local = self.forces.are_local() && !self.pair_forces.is_on();
-            self.zones.arrange(&mut self.store, &self.joints, stride, are_local);
+            let are_local = self.forces.are_local() && self.pair_forces.are_few_points(&self.store);
+            self.zones.arrange(
+                &mut self.store,
+                &self.joints,
+                stride,
+                are_local.then_some(self.pair_forces.involved()),
+            );
         }
         self.zones.take_changes(&mut self.store);
+    }
+
+    /// What the step will cost as one zone, as far as pair forces and fast new bodies tell beforehand.
+    fn foreseen_effort(&self, dt: f32) -> Effort {
+        let (bodies, Need { slice, substep, .. }) = (&self.store.dynamic, self.pair_forces.need());
+        let changed = &bodies.last_row[..if self.store.rows_changed { self.store.awake } else { 0 }];
+        let new = changed.iter().enumerate().filter(|&(row, &last)| last == NO_ROW && bodies.is_solid(row));
+        let haste =
+            new.map(|(row, _)| bodies.velocity(row).length() / bodies.radius[row]).fold(0.0, f32::max);
+        let [slices, substeps] = [slice, substep].map(|length| (dt * haste.max(1.0 / length)) as u32);
+        Effort { bodies: self.store.awake, slices, substeps, has_fluid: false }
     }
 
     /// Shows the stages the current zone as if it were the whole world.
@@ -196,6 +218,7 @@ impl World {
         stats.loose += zone.broad.loose_count();
         stats.awake += self.store.awake;
         stats.work += self.store.awake * budget.substeps as usize;
+        stats.all_work += (self.store.awake + census.manifolds_and_joints) * budget.substeps as usize;
         stats.zones += 1;
         stats.cell_size = self.zones.all[0].broad.levels.cell();
     }

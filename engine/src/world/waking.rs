@@ -4,9 +4,10 @@ use glam::Vec2;
 
 use super::World;
 use crate::bodies::{BodyId, Home};
+use crate::parallel;
 use crate::sleep::{Island, Touch};
 use crate::solver::resting_slot;
-use crate::tuning::SKIN;
+use crate::tuning::{SINGLE_STRIP, SKIN};
 use crate::zones::Stride;
 
 impl World {
@@ -117,40 +118,52 @@ impl World {
         for row in self.store.wake_all(members.iter().copied()) {
             self.store.dynamic.zone.set(row, zone);
         }
+        if members.len() > SINGLE_STRIP.max(self.store.awake / 2) {
+            self.zones.all[usize::from(zone)].pace.clock.postpone();
+        }
         members.iter().for_each(|&id| self.index.note_sleep_change(id));
-        islands.into_iter().for_each(|island| self.hand_back(island, zone));
+        let work = members.len() * self.settings.substeps as usize;
+        parallel::join_or_lead(work, || self.hand_back(islands, zone));
         self.sleep.are_footed = false;
         members
     }
 
-    /// Gives what an island has kept to the solver, or to the neighbours that sleep on.
-    fn hand_back(&mut self, island: Island, zone: u8) {
+    /// Gives what some islands have kept to the solver, or to the neighbours that sleep on.
+    fn hand_back(&mut self, islands: Vec<Island>, zone: u8) {
         let Self { store, sleep, zones, .. } = self;
         let sleeps = |id: &BodyId| store.find(*id).is_ok_and(|place| store.is_asleep(place));
-        for touch @ Touch { bodies: [member, other], .. } in island.border {
+        for &touch @ Touch { bodies: [member, other], .. } in islands.iter().flat_map(|it| &it.border) {
             if sleeps(&other) { sleep.rim.add(touch) } else { sleep.rim.release(other, member) }
         }
-        for contact in island.contacts.into_iter().filter(|_| !sleep.rim.is_empty()).collect::<Vec<_>>() {
-            if let Some(key) = contact.bodies.into_iter().find(sleeps).map(|id| sleep.island_of(id)) {
-                sleep.islands.entry(key).and_modify(|heir| heir.contacts.push(contact));
-            }
-        }
-        let shares = island.border_impulses.divide(|rows| {
+        let heir_of = |ids: [BodyId; 2]| ids.into_iter().find(sleeps).map(|id| sleep.island_of(id));
+        let place = |rows: [u32; 2]| {
             let [a, b] = rows.map(|row| store.in_slot(resting_slot(row)));
             let (ids, bodies) = ([a?, b?], &store.dynamic);
-            if let Some(sleeper) = ids.into_iter().find(sleeps) {
-                return Some((Some(sleep.island_of(sleeper)), rows));
+            if let Some(heir) = heir_of(ids) {
+                return Some((Some(heir), rows));
             }
             let places = ids.map(|id| store.place(id));
             let is_in_zone = places.iter().all(|&it| store.is_awake(it) && bodies.zone[it.row] == zone);
             is_in_zone.then(|| (None, places.map(|place| bodies.last_row[place.row])))
+        };
+        let legacies = parallel::map(islands, |Island { contacts, impulses, border_impulses, .. }| {
+            let contacts = if sleep.rim.is_empty() { &[] } else { &contacts[..] };
+            let contacts: Vec<_> =
+                contacts.iter().filter_map(|&it| Some((heir_of(it.bodies)?, it))).collect();
+            (contacts, impulses, border_impulses.divide(place))
         });
+
         let solver = &mut zones.all[usize::from(zone)].solver;
-        solver.restore(island.impulses);
-        for (heir, impulses) in shares {
-            match heir.and_then(|key| sleep.islands.get_mut(&key)) {
-                Some(heir) => heir.border_impulses.append(impulses),
-                None => solver.restore(impulses),
+        for (contacts, impulses, shares) in legacies {
+            for (heir, contact) in contacts {
+                sleep.islands.entry(heir).and_modify(|heir| heir.contacts.push(contact));
+            }
+            solver.restore(impulses);
+            for (heir, impulses) in shares {
+                match heir.and_then(|key| sleep.islands.get_mut(&key)) {
+                    Some(heir) => heir.border_impulses.append(impulses),
+                    None => solver.restore(impulses),
+                }
             }
         }
     }

@@ -60,6 +60,13 @@ impl Account {
         self.credit < 0.0
     }
 
+    /// Stops waiting if a step that is foreseen would use up the wait.
+    pub fn foresee(&mut self, effort: Effort, least_substeps: u32) {
+        if effort.bodies as f32 * (effort.per_body() - SLICE - least_substeps as f32) > self.wait.max(0.0) {
+            self.wait = -1.0;
+        }
+    }
+
     /// Enters a step.
     pub fn enter(&mut self, zones: &[Effort], least_substeps: u32) {
         let most = zones.iter().map(Effort::per_body).fold(0.0, f32::max);

@@ -50,11 +50,17 @@ pub struct Clump {
     pub speed: f32,
     /// The most radii that a body of it travels in a unit of time.
     pub haste: f32,
-    pub has_fluid: bool,
+    pub is_wet: bool,
+}
+
+/// Whether a body is fluid, or of the `species` that pair forces involve. Each of those is stepped as a whole.
+#[inline]
+pub fn is_wet(bodies: &Table, row: usize, species: u64) -> bool {
+    bodies.fluid[row].is_some() || bodies.is_among(row, species)
 }
 
 /// The clumps of some rows, in their order.
-pub fn of_rows(bodies: &Table, rows: Range<usize>) -> Vec<Clump> {
+pub fn of_rows(bodies: &Table, rows: Range<usize>, species: u64) -> Vec<Clump> {
     let in_chunk = |chunk: usize| {
         let mut clumps: Vec<Clump> = Vec::new();
         for row in (rows.start + chunk * CHUNK..rows.end).take(CHUNK) {
@@ -62,7 +68,13 @@ pub fn of_rows(bodies: &Table, rows: Range<usize>) -> Vec<Clump> {
                 (bodies.position(row), bodies.radius[row], bodies.fluid[row].is_some());
             let speed = bodies.velocity(row).length() + bodies.outline_spin(row).abs() * radius;
             let area = Aabb::around(position, radius * if has_fluid { REACH } else { DRY_REACH });
-            let own = Clump { rows: row..row + 1, area, speed, haste: speed / radius, has_fluid };
+            let own = Clump {
+                rows: row..row + 1,
+                area,
+                speed,
+                haste: speed / radius,
+                is_wet: is_wet(bodies, row, species),
+            };
             match clumps.last_mut() {
                 Some(last)
                     if last.rows.len() < LONGEST
@@ -83,7 +95,7 @@ impl Clump {
         self.rows.end += other.rows.len();
         self.area = self.area.union(other.area);
         (self.speed, self.haste) = (self.speed.max(other.speed), self.haste.max(other.haste));
-        self.has_fluid |= other.has_fluid;
+        self.is_wet |= other.is_wet;
     }
 }
 
@@ -93,7 +105,7 @@ pub fn may_meet(bodies: &Table, mut zones: impl Iterator<Item = Range<usize>>, s
     let largest = zones.next().unwrap_or_default();
     let mut areas = Vec::new();
     for (zone, rows) in zones.enumerate() {
-        let clumps = of_rows(bodies, rows);
+        let clumps = of_rows(bodies, rows, 0);
         let travel = stride.travel(clumps.iter().map(|clump| clump.speed).fold(0.0, f32::max));
         areas.extend(clumps.iter().map(|clump| (zone, clump.area.grown(travel))));
     }

@@ -19,7 +19,7 @@ const MAX_MEETINGS: usize = 64;
 /// The groups that any small flocks go to. Each large one comes after these.
 const CALM_GROUP: u8 = 0;
 const HASTY_GROUP: u8 = 1;
-const FLUID_GROUP: u8 = 2;
+const WET_GROUP: u8 = 2;
 
 /// The group of each awake row.
 pub fn groups(clumps: &[Clump], store: &Store, joints: &Joints, stride: Stride) -> Vec<u8> {
@@ -36,10 +36,10 @@ pub fn groups(clumps: &[Clump], store: &Store, joints: &Joints, stride: Stride) 
     };
 
     let is_large = |rows: usize| rows as f32 >= LARGE_SHARE * store.awake as f32;
-    let (mut group_of, mut last_group, mut calm_rows) = (vec![CALM_GROUP; clumps.len()], FLUID_GROUP, 0);
+    let (mut group_of, mut last_group, mut calm_rows) = (vec![CALM_GROUP; clumps.len()], WET_GROUP, 0);
     for (root, flock) in flocks.iter().enumerate().filter(|&(index, _)| forest.root(index as u32) == index) {
-        if flock.has_fluid {
-            group_of[root] = FLUID_GROUP;
+        if flock.is_wet {
+            group_of[root] = WET_GROUP;
         } else if is_large(flock.rows.len()) {
             last_group += 1;
             group_of[root] = last_group;
@@ -50,7 +50,7 @@ pub fn groups(clumps: &[Clump], store: &Store, joints: &Joints, stride: Stride) 
         }
     }
     // A few strays are not worth a zone, and would keep leaving and joining a pile.
-    let strays = if last_group > FLUID_GROUP && !is_large(calm_rows) { last_group } else { CALM_GROUP };
+    let strays = if last_group > WET_GROUP && !is_large(calm_rows) { last_group } else { CALM_GROUP };
     let rows = clumps.iter().zip(0..).flat_map(|(clump, index)| {
         let group = group_of[forest.root(index)];
         std::iter::repeat_n(if group == CALM_GROUP { strays } else { group }, clump.rows.len())

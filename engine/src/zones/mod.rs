@@ -15,7 +15,7 @@ use std::ops::Range;
 pub use account::{Account, Effort};
 pub use clumps::Stride;
 
-use crate::bodies::{NO_ROW, Store};
+use crate::bodies::Store;
 use crate::broad::BroadPhase;
 use crate::joints::Joints;
 use crate::narrow::NarrowPhase;
@@ -34,7 +34,7 @@ pub struct Zone {
     pub solver: Solver,
     /// How many rows it has, if it is one of several.
     pub rows: usize,
-    /// Whether it is known to hold no fluid. All fluid is in one zone.
+    /// Whether it is known to hold no fluid, and nothing that pair forces act on. All of those are in one zone.
     pub is_dry: bool,
     /// Within a step: whether its rows may have changed since they were last paired.
     pub rows_changed: bool,
@@ -83,30 +83,40 @@ impl Zones {
         if self.are_several() { first..first + self.all[zone].rows } else { 0..store.awake }
     }
 
+    /// Notes what the next step will cost if the world stays one zone.
+    pub fn foresee(&mut self, effort: Effort, least_substeps: u32) {
+        if !self.are_several() {
+            self.account.foresee(effort, least_substeps);
+        }
+    }
+
     /// Whether the next step starts by looking for zones, or has several already.
     pub fn may_be_several(&self) -> bool {
         self.are_several() || self.account.is_split_due()
     }
 
-    /// Makes sure that no two zones can meet in a step. They are merged if the forces are not
-    /// `local`.
-    pub fn arrange(&mut self, store: &mut Store, joints: &Joints, stride: Stride, local: bool) {
+    /// Makes sure that no two zones can meet in a step. `species` has a bit for each that pair forces involve. It is `None`,
+    /// and the zones are merged, if a force reaches across the world or if those bodies cannot be a zone of their own.
+    pub fn arrange(&mut self, store: &mut Store, joints: &Joints, stride: Stride, species: Option<u64>) {
         if store.rows_changed && self.are_several() {
             self.order_rows(store);
         }
-        if !local || store.awake < LEAST_BODIES || self.are_several() && self.account.is_spent() {
+        let (is_local, species) = (species.is_some(), species.unwrap_or(0));
+        if !is_local || store.awake < LEAST_BODIES || self.are_several() && self.account.is_spent() {
             self.account.close(store.awake);
             if self.are_several() {
-                self.regroup(store, &vec![0; store.awake]);
+                self.regroup(store, &vec![0; store.awake], species);
             }
-        } else if self.account.is_split_due() || self.are_several() && self.may_meet(store, joints, stride) {
-            let (before, clumps) = (self.all.len(), clumps::of_rows(&store.dynamic, 0..store.awake));
-            self.regroup(store, &flocks::groups(&clumps, store, joints, stride));
+        } else if self.account.is_split_due()
+            || self.are_several() && self.may_meet(store, joints, stride, species)
+        {
+            let (before, clumps) = (self.all.len(), clumps::of_rows(&store.dynamic, 0..store.awake, species));
+            self.regroup(store, &flocks::groups(&clumps, store, joints, stride), species);
             self.account.charge_regrouping(store.awake, clumps.len(), [before, self.all.len()]);
         }
     }
 
-    fn may_meet(&self, store: &Store, joints: &Joints, stride: Stride) -> bool {
+    fn may_meet(&self, store: &Store, joints: &Joints, stride: Stride, species: u64) -> bool {
         let is_across = |attached: &crate::joints::Attached| {
             let places = attached.bodies().map(|id| store.place(id)).filter(|&place| store.is_awake(place));
             let mut zones = places.map(|place| store.dynamic.zone[place.row]);
@@ -114,12 +124,10 @@ impl Zones {
         };
         let bodies = &store.dynamic;
         let wets_dry_zone = |row: usize| {
-            bodies.last_row[row] == NO_ROW
-                && bodies.fluid[row].is_some()
-                && self.all[usize::from(bodies.zone[row])].is_dry
+            clumps::is_wet(bodies, row, species) && self.all[usize::from(bodies.zone[row])].is_dry
         };
-        store.rows_changed
-            && ((0..store.awake).any(wets_dry_zone) || joints.arena.iter().any(|(_, it)| is_across(it)))
+        (store.rows_changed || species != 0) && (0..store.awake).any(wets_dry_zone)
+            || store.rows_changed && joints.arena.iter().any(|(_, it)| is_across(it))
             || clumps::may_meet(
                 &store.dynamic,
                 (0..self.all.len()).map(|zone| self.rows(zone, store)),

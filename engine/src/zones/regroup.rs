@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Zone, Zones};
+use super::{Zone, Zones, clumps};
 use crate::bodies::{NO_ROW, Store};
 use crate::solver::{Saved, resting_row};
 use crate::tuning::MAX_LOOSE_SHARE;
 
 impl Zones {
-    /// Makes a zone of each group, given the group of each awake row.
-    pub(super) fn regroup(&mut self, store: &mut Store, groups: &[u8]) {
+    /// Makes a zone of each group, given the group of each awake row, and the `species` that pair forces involve.
+    pub(super) fn regroup(&mut self, store: &mut Store, groups: &[u8], species: u64) {
         let (bodies, old_count) = (&mut store.dynamic, self.all.len());
         // For each group: its rows, and how many of them each old zone has stepped.
         let mut census = vec![(0, vec![0; old_count]); usize::from(*groups.iter().max().unwrap_or(&0)) + 1];
@@ -47,7 +47,7 @@ impl Zones {
                 }
             }
             bodies.zone.set(row, new as u8);
-            is_wet[new] |= bodies.fluid[row].is_some();
+            is_wet[new] |= clumps::is_wet(bodies, row, species);
         }
         let luggage: Vec<Vec<Saved>> =
             (self.all.iter().zip(&movers).filter(|(_, movers)| !movers.is_empty()))

@@ -26,6 +26,7 @@ mod props;
 mod quick_hits;
 mod random_scenes;
 mod rolling;
+mod searches;
 mod shapes;
 mod size_and_speed;
 mod sleep;

@@ -14,8 +14,8 @@ static PILE: LazyLock<World> = LazyLock::new(|| {
 });
 
 fn add_stirrer(world: &mut World) {
-    world.retain(|body| body.radius() > 1.0 || body.position().distance(Vec2::new(103.0, 34.0)) > 4.8);
-    world.add(Body::kinematic(Shape::agitator(4, 4.0, 0.3)).position([103.0, 34.0]).angular_velocity(0.5));
+    world.retain(|body| body.radius() > 1.0 || body.position().distance(Vec2::new(103.0, 32.8)) > 4.8);
+    world.add(Body::kinematic(Shape::agitator(4, 4.0, 0.3)).position([103.0, 32.8]).angular_velocity(0.5));
 }
 
 #[test]

@@ -143,10 +143,10 @@ const DISTURBANCES: &[(&str, Disturbance)] = &[
         _ = it.world.add_field(Field::uniform(25.0 * it.way).at(it.center).within_radius(1.0)).unwrap()
     }),
     ("blast", |it| _ = it.world.explode(Explosion::speed(it.center - 0.3 * it.way, 1.0, 3.0)).unwrap()),
+    // Where a ball would roll or sink among grains is chance.
     ("drop", |it| {
-        _ = it
-            .world
-            .add(Body::dynamic(Shape::ball(0.3)).density(10.0).position(it.above()).velocity([2.0, -3.0]))
+        let plank = Body::dynamic(Shape::rect(1.4, 0.2)).density(10.0);
+        _ = it.world.add(plank.position(it.above()).velocity([2.0, -3.0]))
     }),
     ("nudge", |it| _ = it.world.add(Body::dynamic(square(0.3)).position(it.above()).velocity([0.5, 0.0]))),
     ("plough", |it| {

@@ -167,6 +167,7 @@ fn a_dent_in_the_ground_wakes_only_what_is_near() {
     let mut world = sleepy();
     let chain = world.add(Body::fixed(ground(0.0)));
     grains(&mut world, [146, 25], Shape::ball);
+    damp(&mut world);
     assert_below(time_to_sleep(&mut world, 20.0), 19.0);
     world.body_mut(chain).unwrap().set_shape(ground(0.02)).unwrap();
     assert!((1..600).contains(&world.columns().awake), "{} woke", world.columns().awake);

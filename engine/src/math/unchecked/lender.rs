@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::lookup::prefetch_at;
+
 /// `N` columns, cut into pieces of one length. Unlike with a lock for each, neighbouring pieces
 /// can be borrowed as one slice.
 pub struct Lender<'a, T, const N: usize> {
@@ -25,7 +27,16 @@ impl<'a, T, const N: usize> Lender<'a, T, N> {
         Self { columns: columns.map(<[T]>::as_mut_ptr), len, piece, is_lent, borrow: PhantomData }
     }
 
+    /// Asks for a piece to be brought into the cache. A loan waits for the writes before it, so their misses would not overlap.
+    #[inline(always)]
+    pub fn prefetch(&self, piece: usize) {
+        for column in self.columns {
+            prefetch_at(column.wrapping_add(piece * self.piece), self.piece * size_of::<T>() + 63);
+        }
+    }
+
     /// Hands `borrower` these pieces of each column. Panics if one is out on loan, or is not there.
+    #[inline(always)]
     pub fn lend(&self, pieces: Range<usize>, borrower: impl FnOnce([&mut [T]; N])) {
         let flags = &self.is_lent[pieces.clone()];
         assert!(flags.iter().all(|flag| !flag.swap(true, Acquire)), "a piece is lent twice");

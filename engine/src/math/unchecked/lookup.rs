@@ -123,9 +123,12 @@ impl Lookups {
 /// Asks for the first `bytes` of an item to be brought into the cache. It need not be in the slice.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize, bytes: usize) {
-    for line in
-        (0..bytes).step_by(64).map(|offset| items.as_ptr().wrapping_add(index).wrapping_byte_add(offset))
-    {
+    prefetch_at(items.as_ptr().wrapping_add(index), bytes);
+}
+
+#[inline(always)]
+pub(super) fn prefetch_at<T>(address: *const T, bytes: usize) {
+    for line in (0..bytes).step_by(64).map(|offset| address.wrapping_byte_add(offset)) {
         cfg_select! {
             target_arch = "x86_64" => {
                 // SAFETY: every such processor has the instruction, and it reads nothing.

@@ -23,7 +23,7 @@ use super::group::Group;
 use super::joints::{Applied, Block, Report, Stop};
 use super::window::Window;
 use crate::colouring::Strips;
-use crate::math::{Lanes, Lender, Record};
+use crate::math::{Lender, Record};
 use crate::pace::Slice;
 use crate::tuning::{BLOCK_JOINT_FREQUENCY, DIRECT_MENDING};
 use contact::Contact;
@@ -115,8 +115,8 @@ impl Direct {
                 });
                 self.solve(true, window, context);
                 // The velocities that the bodies will move with are now known, and so are their paths.
-                for (block, readings) in self.blocks.iter().zip(&mut self.readings) {
-                    readings.curvatures = block.curvatures(window, context);
+                for (block, readings) in self.blocks.iter_mut().zip(&mut self.readings) {
+                    readings.curvatures = block.alone().curvatures(window, context);
                 }
             }
             _ => self.solve(pass == Pass::Solve, window, context),
@@ -134,7 +134,7 @@ impl Direct {
         for (block, readings) in self.blocks.iter_mut().zip(&mut self.readings) {
             // Their stiffness in lanes does not count here.
             block.prepare(window, &[0.0], context);
-            readings.curvatures = block.curvatures(window, context);
+            readings.curvatures = block.alone().curvatures(window, context);
         }
         let given: Vec<_> = self.blocks.iter().map(|it| it.pushed(Default::default())).collect();
         let given: Vec<_> = given.into_iter().map(|both| [both.a.to_array(), both.b.to_array()]).collect();
@@ -164,11 +164,12 @@ impl Direct {
         }
         for (block, readings) in self.blocks.iter_mut().zip(&mut self.readings) {
             if !is_anew {
-                block.measure(&block.gather(window.shifts, context.elapsed));
+                let mut block = block.alone();
+                block.measure(&block.ends(window.shifts, context.elapsed), true);
             }
-            let both = block.gather(window.velocities, 1.0);
+            let both = block.alone().ends(window.velocities, 1.0);
             readings.speeds = block.freedoms.map(|freedom| both.along(freedom.axis));
-            let stop = Stop { rate: Lanes::splat(rate), ..Stop::relaxed(context) };
+            let stop = Stop { rate, ..Stop::relaxed(context) }.to();
             readings.allowed = stop.allowed(block.freedoms[block.kind.limited].value, block.limits).0;
         }
         for index in 0..self.mechanisms.len() {
@@ -182,9 +183,10 @@ impl Direct {
                 block.applied.add(&freedom.axis, impulse);
             }
             if !is_anew {
-                block.foresee(&block.gather(window.velocities, 1.0));
+                let velocities = block.alone().ends(window.velocities, 1.0);
+                block.alone().foresee(&velocities);
                 block.conclude(context);
-                readings.curvatures = block.curvatures(window, context);
+                readings.curvatures = block.alone().curvatures(window, context);
             }
         }
     }

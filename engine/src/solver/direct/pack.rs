@@ -58,7 +58,7 @@ impl Direct {
                 (member.block, member.lane) = (self.blocks.len(), lane);
             }
             let connections = std::array::from_fn(|lane| eight.get(lane).unwrap_or(&eight[0]).0);
-            self.blocks.push(Block::new(&connections, self.start, joints, context));
+            self.blocks.push(Block::new(connections.each_ref(), self.start, joints, context));
         }
         self.readings.clear();
         self.readings.resize(self.blocks.len(), Readings::default());
@@ -123,8 +123,7 @@ fn firmness(mechanism: &Mechanism, is_tree: bool, joints: &Joints, context: &Con
     }
     let slice = context.slice;
     // Errors are mended so many times slower than in lanes, so it takes this much firmness to sag no further.
-    let rate_in_lanes =
-        Stop::soft(BLOCK_JOINT_FREQUENCY, context).rate.as_array()[0] * slice.substep / slice.base_substep;
+    let rate_in_lanes = Stop::soft(BLOCK_JOINT_FREQUENCY, context).rate * slice.substep / slice.base_substep;
     let slowness = rate_in_lanes * slice.step / DIRECT_MENDING;
     // One that comes from the lanes starts as yielding as it was there, or it would stop a sagging load with a jerk.
     // But if it had to stiffen there, it needs all of that now.

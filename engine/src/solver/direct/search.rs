@@ -1,5 +1,8 @@
 //! Finds the mechanisms: what hangs together with the joints and the contacts that lanes cannot carry.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use rustc_hash::FxHashSet;
 use wide::u32x8;
 
@@ -10,7 +13,7 @@ use crate::joints::{JointKind, Joints, Reaction};
 use crate::math::{LaneOps, pick, set_bits};
 use crate::solver::group::Group;
 use crate::solver::joints::Connection;
-use crate::tuning::{FEW_DIRECT, HEAVY_STRAIN, MAX_MECHANISM_WIDTH, UNEQUAL_MASSES};
+use crate::tuning::{FEW_DIRECT, HEAVY_STRAIN, MAX_MECHANISM_WIDTH, OUTSTANDING_STRAIN, UNEQUAL_MASSES};
 
 /// A joint or a contact.
 #[derive(Clone, Copy, Debug)]
@@ -104,28 +107,25 @@ impl<'a> Search<'a> {
 
     /// The mechanisms of the joints that are strained, the worst first, for as long as solving them is cheaper
     /// than more substeps. The joints of one that is too wide are marked as a mesh, and start no other search.
+    /// If strained joints are left over, only the mechanisms that stand out from those are kept.
     fn take_strained(&mut self, joints: &mut Joints) {
-        let awake = joints.strained.ones().filter_map(|slot| Connection::of(slot as u32, joints, self.store));
-        let mut seeds: Vec<_> = awake.map(|it| (it, joints.reactions[it.slot as usize].strain)).collect();
-        let (few, mut taken) = (FEW_DIRECT.0 + self.store.awake / FEW_DIRECT.1, 0);
-        let worse =
-            |a: &(Connection, f32), b: &(Connection, f32)| b.1.total_cmp(&a.1).then(a.0.slot.cmp(&b.0.slot));
-        let wanted = few + seeds.iter().filter(|seed| seed.1 >= HEAVY_STRAIN).count();
-        if seeds.len() > wanted {
-            seeds.select_nth_unstable_by(wanted, worse);
-            seeds.truncate(wanted);
-        }
-        seeds.sort_unstable_by(worse);
-        for (seed, strain) in seeds {
-            let row = seed.rows()[0];
+        // Strains are not negative, so their bits sort as they do.
+        let rank = |slot: usize| (joints.reactions[slot].strain.to_bits(), Reverse(slot as u32));
+        let mut seeds: BinaryHeap<_> = joints.strained.ones().map(rank).collect();
+        let (few, mut taken, mut strains) = (FEW_DIRECT.0 + self.store.awake / FEW_DIRECT.1, 0, Vec::new());
+        while let Some((bits, Reverse(slot))) = seeds.pop() {
+            let seed = Connection::of(slot, joints, self.store).filter(|it| {
+                !self.taken.contains(&it.rows()[0])
+                    && joints.strained.contains(slot as usize)
+                    && is_rigid(it, joints)
+            });
+            let Some(seed) = seed else { continue };
+            let (row, strain) = (seed.rows()[0], f32::from_bits(bits));
             if strain < HEAVY_STRAIN && taken >= few {
-                break;
-            }
-            if self.taken.contains(&row)
-                || !joints.strained.contains(seed.slot as usize)
-                || !is_rigid(&seed, joints)
-            {
-                continue;
+                let least = (OUTSTANDING_STRAIN * strain).min(HEAVY_STRAIN);
+                return self
+                    .found
+                    .truncate(self.found.len() - strains.iter().filter(|&&it| it < least).count());
             }
             let before = self.found.len();
             self.take_with_contacts(row, joints);
@@ -140,6 +140,7 @@ impl<'a> Search<'a> {
                     joints.set_reaction(slot, Reaction { is_in_mesh: true, ..joints.reactions[slot] });
                 }
             }
+            strains.extend(self.found[before..].iter().map(|_| strain));
             taken += self.found[before..].iter().map(Vec::len).sum::<usize>();
         }
     }

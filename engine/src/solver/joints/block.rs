@@ -1,21 +1,25 @@
-//! Eight joints of one kind, as they are stored, measured and reported.
-//!
-//! A joint's freedoms are made orthogonal to its locked ones, by Gram and Schmidt's method in the
-//! metric of the masses. Solving them in turn is then exact, and keeps its digits at any lever arm.
+//! Eight joints of one kind, as they are stored, prepared and reported.
+
+use std::array::from_fn;
+
+use glam::Vec2;
+use wide::f32x4;
 
 use super::breaking::{Breaking, Wrench};
 use super::connections::{Connection, End};
 use super::kinds::{Frame, Freedom, Kind};
-use super::report::{Report, Strain, Tuning};
+use super::report::{Outcome, Report, Strain, Tuning};
 use super::response::{Spring, Stiffnesses, excess, unit_load};
-use crate::colouring::live_lanes;
-use crate::joints::{JointKind, Joints, Reaction};
+use crate::bodies::Table;
+use crate::joints::{Joint, JointKind, Joints};
 use crate::math::{
-    LaneOps, Lanes, Lookup, Record, Records, Rows, Vec2s, WIDTH, lanes_of, pick, rotations, wrap_angles,
+    LaneOps, Lanes, Lookup, Records, Rows, Vec2s, Vector, WIDTH, bundle, into_lanes, lanes_of, pick,
+    rotations,
 };
 use crate::pace::Reading;
+use crate::solver::batches::{Batches, Paired};
 use crate::solver::context::{Context, stiffer_of};
-use crate::solver::sides::{Axis, Both, Inertias, Sides, travelled};
+use crate::solver::sides::{Axis, Both, Inertias, Sides};
 use crate::solver::window::Window;
 use crate::tuning::{BEND_WEIGHT, BLOCK_JOINT_FREQUENCY};
 
@@ -23,15 +27,27 @@ const ZERO: Lanes = Lanes::ZERO;
 
 /// An impulse on the first body, with its turning impulse on each side.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Applied {
-    pub linear: Vec2s,
-    pub turns: [Lanes; 2],
+pub struct Applied<L = Lanes> {
+    pub linear: Vec2s<L>,
+    pub turns: [L; 2],
 }
 
-impl Applied {
+bundle!(Applied { linear, turns });
+
+impl<L: Vector> Applied<L> {
     #[inline(always)]
-    pub fn add(&mut self, axis: &Axis, impulse: Lanes) {
-        self.merge(&Self { linear: axis.direction, turns: [axis.lever_a, axis.lever_b] }.scaled(impulse));
+    pub fn zero() -> Self {
+        Self { linear: Vec2s::zero(), turns: [L::zero(); 2] }
+    }
+
+    #[inline(always)]
+    pub fn along(axis: &Axis<L>, impulse: L) -> Self {
+        Self { linear: axis.direction, turns: [axis.lever_a, axis.lever_b] }.scaled(impulse)
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, axis: &Axis<L>, impulse: L) {
+        self.merge(&Self::along(axis, impulse));
     }
 
     #[inline(always)]
@@ -41,13 +57,13 @@ impl Applied {
     }
 
     #[inline(always)]
-    pub fn scaled(&self, factor: Lanes) -> Self {
+    pub fn scaled(&self, factor: L) -> Self {
         Self { linear: self.linear * factor, turns: [self.turns[0] * factor, self.turns[1] * factor] }
     }
 }
 
 /// What a block needs only once a slice.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Plan {
     slots: Rows,
     /// From each body's centre to its anchor, and the joint's axis, in the bodies' own coordinates.
@@ -62,41 +78,109 @@ struct Plan {
 
 /// The ends that are not dynamic, for a block that has any.
 #[derive(Clone, Debug)]
-struct Anchorage {
+pub struct Anchorage {
     ends: [[End; 2]; WIDTH],
     anchors: [Vec2s; 2],
-    masks: [Lanes; 2],
-    velocities: [Records; 2],
+    /// Of the first ends that are not dynamic, and of the second.
+    pub masks: [Lanes; 2],
+    pub velocities: [Records; 2],
 }
 
+impl Anchorage {
+    /// `None` if all ends are dynamic.
+    fn of(connections: [&Connection; WIDTH], joints: [&Joint; WIDTH]) -> Option<Self> {
+        let ends = || connections.map(|it| it.ends);
+        let mask = |side: usize| lanes_of(|lane| f32::from(ends()[lane][side].row().is_none())).simd_gt(ZERO);
+        connections.iter().any(|it| it.is_anchored()).then(|| Self {
+            ends: ends(),
+            anchors: [0, 1].map(|side| Vec2s::of(|lane| joints[lane].anchors[side].point())),
+            masks: [0, 1].map(mask),
+            velocities: Default::default(),
+        })
+    }
+
+    /// Reads the first or the second ends, and notes their velocities.
+    fn locate(&mut self, side: usize, context: &Context) -> Stance {
+        let ends: [_; WIDTH] =
+            from_fn(|lane| self.ends[lane][side].attachment(self.anchors[side].lane(lane), context));
+        self.velocities[side] = Records::from_array(ends.map(|end| end.velocity));
+        let angle = lanes_of(|lane| ends[lane].angle);
+        Stance {
+            center: Vec2s::of(|lane| ends[lane].center),
+            angle,
+            rotation: rotations(angle),
+            arm: Vec2s::of(|lane| ends[lane].arm),
+            inverse_inertia: lanes_of(|lane| ends[lane].inverse_inertia),
+        }
+    }
+}
+
+/// One end of each joint, at the start of a slice.
+struct Stance {
+    center: Vec2s,
+    angle: Lanes,
+    rotation: Vec2s,
+    /// From the centre to the anchor.
+    arm: Vec2s,
+    inverse_inertia: Lanes,
+}
+
+impl Stance {
+    /// The `rows` count from `start`, and `arm` is in their own coordinates.
+    #[inline(always)]
+    fn of_bodies(bodies: &Table, start: usize, rows: &Lookup, arm: Vec2s) -> Self {
+        let [x, y, angle, inverse_inertia] = rows.read([
+            &bodies.x[start..],
+            &bodies.y[start..],
+            &bodies.angle[start..],
+            &bodies.inverse_inertia[start..],
+        ]);
+        let (center, rotation) = (Vec2s { x: x.into(), y: y.into() }, rotations(Lanes::from(angle)));
+        Self {
+            center,
+            angle: angle.into(),
+            rotation,
+            arm: arm.rotated(rotation),
+            inverse_inertia: inverse_inertia.into(),
+        }
+    }
+}
+
+/// The fields that every pass reads come first, and share cache lines.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Block {
     pub kind: &'static Kind,
+    pub breaking: Option<Box<Breaking>>,
+    pub anchorage: Option<Box<Anchorage>>,
     pub has_limits: bool,
     pub has_springs: bool,
     pub has_motors: bool,
-    pub breaking: Option<Box<Breaking>>,
-    anchorage: Option<Box<Anchorage>>,
+    /// Whether it may share a register with the next block.
+    pub joins_next: bool,
     /// The joint's second body is side `a`, and its first is `b`.
     pub sides: Sides,
-    /// Of `a` and `b`.
-    inverse_masses: [Lanes; 2],
-    /// At the start of the slice, but with `apart` between the centres.
-    start: Frame,
-    /// Angles wrap half a turn from here, so a hinge that overshoots stays on the side that it left by.
-    middle: Lanes,
-    /// Now.
-    pub arms: [Vec2s; 2],
-    apart: Vec2s,
-    /// The acceleration of the first anchor, as the second body sees it, that is due to turning alone.
-    pub curving: Vec2s,
-    pub freedoms: [Freedom; 3],
-    /// The freedoms, made orthogonal. Then the speed that a unit impulse gives each, and its inverse.
-    pub basis: [Freedom; 3],
-    pub compliances: [Lanes; 3],
-    pub masses: [Lanes; 3],
     /// What it has given the bodies in this substep, and will remember.
     pub applied: Applied,
+    /// The acceleration of the first anchor, as the second body sees it, that is due to turning alone.
+    pub curving: Vec2s,
+    pub tuning: Tuning,
+    /// The freedoms, made orthogonal, and the mass that each has.
+    pub masses: [Lanes; 3],
+    pub basis: [Freedom; 3],
+    /// The speed that a unit impulse gives each.
+    pub compliances: [Lanes; 3],
+    /// Of `a` and `b`.
+    pub inverse_masses: [Lanes; 2],
+    /// At the start of the slice, but with `apart` between the centres.
+    pub start: Frame,
+    /// Angles wrap half a turn from here, so a hinge that overshoots stays on the side that it left by.
+    pub middle: Lanes,
+    /// Now.
+    pub arms: [Vec2s; 2],
+    pub apart: Vec2s,
+    /// The locked ones are current only at the start of a slice, in its last substep, and in the direct solve.
+    pub freedoms: [Freedom; 3],
     pub limits: [Lanes; 2],
     pub limit_impulse: Lanes,
     pub spring: Spring,
@@ -107,54 +191,73 @@ pub struct Block {
     pub motor_impulse: Lanes,
     /// At the end of the slice.
     strain: Strain,
-    pub tuning: Tuning,
     plan: Plan,
+}
+
+pub type Blocks<'a, L> = Batches<'a, Block, L>;
+
+impl Paired for Block {
+    #[inline(always)]
+    fn rows(&self) -> [&Lookup; 2] {
+        [&self.sides.a, &self.sides.b]
+    }
 }
 
 impl Block {
     /// The connections are of one kind, and their window starts at row `start`.
-    pub fn new(connections: &[Connection; WIDTH], start: usize, joints: &Joints, context: &Context) -> Self {
+    pub fn new(connections: [&Connection; WIDTH], start: usize, joints: &Joints, context: &Context) -> Self {
         let (bodies, kind) = (context.bodies, connections[0].kind);
-        let joint = connections.map(|it| &joints.in_slot(it.slot).joint);
-        let (ends, rows) = (connections.map(|it| it.ends), connections.map(|it| it.rows()));
-        let anchors = [0, 1].map(|side| Vec2s::of(|lane| joint[lane].anchors[side].point()));
-        let masks =
-            [0, 1].map(|side| lanes_of(|lane| f32::from(ends[lane][side].row().is_none())).simd_gt(ZERO));
-        let pivots = |side: usize| Vec2s::of(|lane| bodies.local_pivot(rows[lane][side] as usize));
-        let arms =
-            [0, 1].map(|side| Vec2s::select(masks[side], Vec2s::default(), anchors[side] - pivots(side)));
-        let [b, a] = [0, 1].map(|side| Lookup::new(rows.map(|rows| rows[side] - start as u32)));
+        let joint: [_; WIDTH] = from_fn(|lane| &joints.in_slot(connections[lane].slot).joint);
+        let reaction = |lane: usize| &joints.reactions[connections[lane].slot as usize];
+        let [b, a] =
+            [0, 1].map(|side| Lookup::new(from_fn(|lane| connections[lane].rows()[side] - start as u32)));
 
-        let limits = joint.map(|joint| joint.range());
-        let limits = [0, 1].map(|side| lanes_of(|lane| limits[lane][side]));
-        let is_limited = limits[1].is_finite();
+        // One look at each joint gives rows of four numbers, which are then turned into lanes.
+        let mut numbers = [[f32x4::ZERO; 5]; WIDTH];
+        for (lane, numbers) in numbers.iter_mut().enumerate() {
+            let (joint, ends) = (joint[lane], connections[lane].ends);
+            let arm = |side: usize| {
+                ends[side]
+                    .row()
+                    .map_or(Vec2::ZERO, |row| joint.anchors[side].point() - bodies.local_pivot(row as usize))
+            };
+            let ([first, second], [least, most]) = ([arm(0), arm(1)], joint.range());
+            let [spring, limit, motor, x, y, turn_a, turn_b] = context.recall(reaction(lane));
+            let (speed, strength, motor) = joint
+                .motor
+                .map_or((0.0, joint.max_force.unwrap_or(0.0), 0.0), |it| (it.speed, it.strength, motor));
+            *numbers = [
+                [first.x, first.y, second.x, second.y],
+                [least, most, speed, strength],
+                [joint.axis.x, joint.axis.y, ends[0].sharers(context), ends[1].sharers(context)],
+                [joint.stiffness.map_or(0.0, |_| spring), limit, motor, joint.reference_angle.unwrap_or(0.0)],
+                [x, y, turn_a, turn_b],
+            ]
+            .map(f32x4::from);
+        }
+        let lanes = |index: usize| into_lanes::<Lanes, _>(|lane| &numbers[lane], index);
+        let [first_x, first_y, second_x, second_y] = lanes(0);
+        let [least, most, motor_speed, strength] = lanes(1);
+        let [axis_x, axis_y, of_first, of_second] = lanes(2);
+        let [spring_impulse, limit_impulse, motor_impulse, reference_angle] = lanes(3);
+        let [x, y, turn_a, turn_b] = lanes(4);
+
+        let arms = [Vec2s { x: first_x, y: first_y }, Vec2s { x: second_x, y: second_y }];
+        let (axis, is_limited) = (Vec2s { x: axis_x, y: axis_y }, most.is_finite());
         let radius = pick(&bodies.radius[start..], &a).lesser(pick(&bodies.radius[start..], &b));
-        let span = arms[0].length() + arms[1].length() + if kind.is_link() { limits[1] } else { ZERO };
-        let strength = |lane: usize| joint[lane].motor.map(|motor| motor.strength).or(joint[lane].max_force);
-        let reaction = |lane: usize| joints.reactions[connections[lane].slot as usize];
-
-        let impulses = connections.map(|it| context.recall(&joints.reactions[it.slot as usize]));
-        let [spring_impulse, limit_impulse, motor_impulse, x, y, turn_a, turn_b] =
-            std::array::from_fn(|index| lanes_of(|lane| impulses[lane][index]));
-        let is_sprung = lanes_of(|lane| f32::from(joint[lane].stiffness.is_some())).simd_gt(ZERO);
-        let has_motor = lanes_of(|lane| f32::from(joint[lane].motor.is_some())).simd_gt(ZERO);
+        let span = arms[0].length() + arms[1].length() + if kind.is_link() { most } else { ZERO };
         Self {
             kind: Kind::of(kind),
             has_limits: is_limited.any(),
-            has_springs: is_sprung.any(),
-            has_motors: has_motor.any(),
+            has_springs: joint.iter().any(|it| it.stiffness.is_some()),
+            has_motors: joint.iter().any(|it| it.motor.is_some()),
+            joins_next: false,
             breaking: Breaking::of(joint, reaction).map(Box::new),
-            anchorage: (masks[0] | masks[1])
-                .any()
-                .then(|| Box::new(Anchorage { ends, anchors, masks, velocities: Default::default() })),
+            anchorage: Anchorage::of(connections, joint).map(Box::new),
             sides: Sides { a, b, inertias: Inertias::default() },
             inverse_masses: [ZERO; 2],
             start: Frame::default(),
-            middle: if kind == JointKind::Revolute {
-                is_limited & ((limits[0] + limits[1]) * 0.5)
-            } else {
-                ZERO
-            },
+            middle: if kind == JointKind::Revolute { is_limited & ((least + most) * 0.5) } else { ZERO },
             arms,
             apart: Vec2s::default(),
             curving: Vec2s::default(),
@@ -163,25 +266,38 @@ impl Block {
             compliances: [ZERO; 3],
             masses: [ZERO; 3],
             applied: Applied { linear: Vec2s { x, y }, turns: [turn_a, turn_b] },
-            limits,
+            limits: [least, most],
             limit_impulse: is_limited & limit_impulse,
             spring: Spring::default(),
-            spring_impulse: is_sprung & spring_impulse,
-            motor_speed: lanes_of(|lane| joint[lane].motor.map_or(0.0, |motor| motor.speed)),
-            strength: lanes_of(|lane| strength(lane).unwrap_or(0.0)),
-            motor_impulse: has_motor & motor_impulse,
+            spring_impulse,
+            motor_speed,
+            strength,
+            motor_impulse,
             strain: Strain::default(),
             tuning: Tuning::new(reaction),
             plan: Plan {
-                slots: connections.map(|it| it.slot),
+                slots: from_fn(|lane| connections[lane].slot),
                 arms,
-                axis: Vec2s::of(|lane| joint[lane].axis.normalize()),
-                reference_angle: lanes_of(|lane| joint[lane].reference_angle.unwrap_or(0.0)),
+                axis: axis * (Lanes::ONE / axis.length()),
+                reference_angle,
                 stiffnesses: Stiffnesses::of(|lane| joint[lane].stiffness),
-                sharers: [0, 1].map(|side| lanes_of(|lane| ends[lane][side].sharers(context))),
+                sharers: [of_first, of_second],
                 per_size: span.greater(radius).inverse_or_zero(),
             },
         }
+    }
+
+    /// Whether two blocks of one kind take the same path through the kernel, and that a path for any register.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        let is_plain = |it: &Self| it.anchorage.is_none() && it.breaking.is_none() && it.kind.pull.is_none();
+        let features = |it: &Self| [it.has_limits, it.has_springs, it.has_motors];
+        is_plain(self) && is_plain(other) && features(self) == features(other)
+    }
+
+    /// As the kernel sees it.
+    #[inline(always)]
+    pub fn alone(&mut self) -> Blocks<'_, Lanes> {
+        Blocks::at(std::slice::from_mut(self), 0)
     }
 
     /// Whether the first or the second body of a lane has no other joint.
@@ -189,34 +305,14 @@ impl Block {
         self.plan.sharers[body].as_array()[lane] == 1.0
     }
 
-    /// Each end's record, or its steady velocity times `time` if it is not dynamic.
-    #[inline(always)]
-    pub fn gather(&self, records: &[Record], time: f32) -> Both {
-        let Both { a, b } = self.sides.gather(records, None);
-        let Some(Anchorage { masks, velocities, .. }) = self.anchorage.as_deref() else {
-            return Both { a, b };
-        };
-        let end = |side: usize, own| Records::select(masks[side], travelled(velocities[side], time), own);
-        Both { a: end(1, a), b: end(0, b) }
-    }
-
-    /// An end that is not dynamic has the other's row, and writes the other's record.
-    #[inline(always)]
-    pub fn scatter(&self, Both { mut a, mut b }: Both, records: &mut [Record]) {
-        if let Some(Anchorage { masks, .. }) = self.anchorage.as_deref() {
-            (a, b) = (Records::select(masks[1], b, a), Records::select(masks[0], a, b));
-        }
-        self.sides.scatter(Both { a, b }, records, false);
-    }
-
     /// Reads the poses and the masses at the start of a slice, and scales the remembered impulses to it.
     /// `stiffnesses` are those of its window.
     pub fn prepare(&mut self, window: &Window, stiffnesses: &[f32], context: &Context) {
         self.locate(window.start, context);
-        let masses = self.gather(window.velocities, 1.0);
+        let masses = self.alone().ends(window.velocities, 1.0);
         self.inverse_masses = [masses.a.inverse, masses.b.inverse];
-        self.measure(&Both::default());
-        self.foresee(&masses);
+        self.alone().measure(&Both::default(), true);
+        self.alone().foresee(&masses);
         let of_bodies = stiffer_of(stiffnesses, [&self.sides.a, &self.sides.b]);
         self.tuning.prepare(of_bodies, self.curving.length() * self.plan.per_size, context);
         if self.has_springs {
@@ -247,110 +343,20 @@ impl Block {
 
     fn locate(&mut self, start: usize, context: &Context) {
         let (bodies, plan) = (context.bodies, &self.plan);
-        let [first, second] = [0, 1].map(|side| match &mut self.anchorage {
-            None => {
-                let rows = [&self.sides.b, &self.sides.a][side];
-                let angle = pick(&bodies.angle[start..], rows);
-                let center = Vec2s::pick(&bodies.x[start..], &bodies.y[start..], rows);
-                (
-                    center,
-                    angle,
-                    plan.arms[side].rotated(rotations(angle)),
-                    pick(&bodies.inverse_inertia[start..], rows),
-                )
-            }
-            Some(it) => {
-                let ends: [_; WIDTH] = std::array::from_fn(|lane| {
-                    it.ends[lane][side].attachment(it.anchors[side].lane(lane), context)
-                });
-                it.velocities[side] = Records::from_array(ends.map(|end| end.velocity));
-                let (center, arm) = (Vec2s::of(|lane| ends[lane].center), Vec2s::of(|lane| ends[lane].arm));
-                (center, lanes_of(|lane| ends[lane].angle), arm, lanes_of(|lane| ends[lane].inverse_inertia))
-            }
-        });
+        let [first, second] = match &mut self.anchorage {
+            None => [
+                Stance::of_bodies(bodies, start, &self.sides.b, plan.arms[0]),
+                Stance::of_bodies(bodies, start, &self.sides.a, plan.arms[1]),
+            ],
+            Some(anchorage) => [anchorage.locate(0, context), anchorage.locate(1, context)],
+        };
         self.start = Frame {
-            arms: [first.2, second.2],
-            apart: context.wrap.shortest_lanes(first.0 - second.0),
-            angle: first.1 - second.1 - plan.reference_angle,
-            axis: plan.axis.rotated(rotations(second.1)),
+            arms: [first.arm, second.arm],
+            apart: context.wrap.shortest_lanes(first.center - second.center),
+            angle: first.angle - second.angle - plan.reference_angle,
+            axis: plan.axis.rotated(second.rotation),
         };
-        self.sides.inertias = Inertias { a: second.3, b: first.3 };
-    }
-
-    /// How the bodies stand after these displacements.
-    #[inline(always)]
-    fn frame(&self, shifts: &Both) -> Frame {
-        let (start, turns) = (&self.start, [rotations(shifts.b.angular), rotations(shifts.a.angular)]);
-        let arms = [start.arms[0].rotated(turns[0]), start.arms[1].rotated(turns[1])];
-        Frame {
-            arms,
-            apart: start.apart + shifts.relative() + (arms[0] - arms[1]),
-            angle: self.middle
-                + wrap_angles(start.angle + (shifts.b.angular - shifts.a.angular) - self.middle),
-            axis: start.axis.rotated(turns[1]),
-        }
-    }
-
-    /// The speed that each freedom would gain over the next substep, only because paths curve.
-    pub fn curvatures(&self, window: &Window, context: &Context) -> [Lanes; 3] {
-        let (shifts, velocities) =
-            (self.gather(window.shifts, context.elapsed), self.gather(window.velocities, 1.0));
-        let substep = context.slice.substep;
-        let ahead = |shift: Records, velocity: Records| Records {
-            linear: shift.linear + velocity.linear * substep,
-            angular: shift.angular + velocity.angular * substep,
-            ..shift
-        };
-        let next = (self.kind.freedoms)(
-            &self.frame(&Both { a: ahead(shifts.a, velocities.a), b: ahead(shifts.b, velocities.b) }),
-        );
-        std::array::from_fn(|index| match self.freedoms[index] {
-            _ if index == self.kind.turn => ZERO,
-            Freedom { axis, value } => (next[index].value - value) / substep - velocities.along(axis),
-        })
-    }
-
-    /// Finds how the anchors' paths curve, at these velocities.
-    #[inline(always)]
-    pub fn foresee(&mut self, both: &Both) {
-        let ([first, second], [own, other]) = (self.arms, [both.b.angular, both.a.angular]);
-        let sliding = both.relative() + (first * own - second * other).perp();
-        let of_line = match self.kind.swing {
-            Some(swing) => {
-                let across = sliding.dot(self.freedoms[swing].axis.direction);
-                self.freedoms[0].axis.direction * (across * across * self.freedoms[0].value.inverse_or_zero())
-            }
-            None => -self.apart * (other * other) - sliding.perp() * (other * 2.0),
-        };
-        self.curving = second * (other * other) - first * (own * own) + of_line;
-    }
-
-    /// Finds the freedoms, after these displacements.
-    #[inline(always)]
-    pub fn measure(&mut self, shifts: &Both) {
-        let frame = self.frame(shifts);
-        (self.arms, self.apart, self.freedoms) = (frame.arms, frame.apart, (self.kind.freedoms)(&frame));
-        let has_free = self.has_limits || self.has_springs || self.has_motors;
-        for index in 0..if has_free { 3 } else { self.kind.locked } {
-            let Freedom { mut axis, mut value } = self.freedoms[index];
-            for (locked, &mass) in self.basis[..index.min(self.kind.locked)].iter().zip(&self.masses) {
-                let share = self.coupling(&axis, &locked.axis) * mass;
-                axis.direction -= locked.axis.direction * share;
-                axis.lever_a -= locked.axis.lever_a * share;
-                axis.lever_b -= locked.axis.lever_b * share;
-                value -= locked.value * share;
-            }
-            (self.basis[index], self.compliances[index]) =
-                (Freedom { axis, value }, self.coupling(&axis, &axis));
-            self.masses[index] = self.compliances[index].inverse_or_zero();
-        }
-    }
-
-    /// The speed along one axis that a unit impulse along the other gives.
-    #[inline(always)]
-    fn coupling(&self, one: &Axis, other: &Axis) -> Lanes {
-        let linear = (self.inverse_masses[0] + self.inverse_masses[1]) * one.direction.dot(other.direction);
-        self.sides.inertias.compliance(linear, *one, *other)
+        self.sides.inertias = Inertias { a: second.inverse_inertia, b: first.inverse_inertia };
     }
 
     /// `both`, with the impulses of this substep added.
@@ -373,8 +379,7 @@ impl Block {
         Wrench::new(applied.linear, self.twist(applied))
     }
 
-    /// Ends a substep.
-    #[inline(always)]
+    /// Ends a substep. Only the last of a slice matters, unless a joint can break.
     pub fn conclude(&mut self, context: &Context) {
         if let Some(mut breaking) = self.breaking.take() {
             breaking.conclude(self.wrench(&self.applied), &context.slice);
@@ -418,30 +423,21 @@ impl Block {
 
     /// `firmness` is that of the direct solve, if the joints were in one.
     pub fn report(&self, report: &mut Report, firmness: Option<Lanes>) {
-        let (Applied { linear, turns }, substep) = (self.applied, report.substep);
-        let impulses = [
-            self.spring_impulse,
-            self.limit_impulse,
-            self.motor_impulse,
-            linear.x,
-            linear.y,
-            turns[0],
-            turns[1],
-        ];
-        let (force, torque) = (linear * (1.0 / substep), self.twist(&self.applied) / substep);
-        for lane in live_lanes(&self.plan.slots) {
-            let (slot, at) = (self.plan.slots[lane], |lanes: &Lanes| lanes.as_array()[lane]);
-            let impulses = impulses.each_ref().map(at);
-            let reaction = Reaction {
-                impulses,
-                force: force.lane(lane),
-                torque: at(&torque),
-                stiffness: self.tuning.of_lane(lane),
-                firmness: firmness.as_ref().map_or(0.0, at),
-                ..Reaction::default()
-            };
-            report.note(slot, reaction, [&self.strain.load, &self.strain.turning].map(at));
-        }
-        self.breaking.iter().for_each(|breaking| report.note_loads(&self.plan.slots, breaking));
+        let (Applied { linear, turns }, substep) = (self.applied, report.terms.substep);
+        let outcome = Outcome {
+            impulses: [
+                self.spring_impulse,
+                self.limit_impulse,
+                self.motor_impulse,
+                linear.x,
+                linear.y,
+                turns[0],
+                turns[1],
+            ],
+            force: linear * (1.0 / substep),
+            torque: self.twist(&self.applied) / substep,
+            firmness: firmness.unwrap_or_default(),
+        };
+        report.note(&self.plan.slots, &outcome, (&self.strain, &self.tuning), self.breaking.as_deref());
     }
 }

@@ -3,169 +3,195 @@
 //! The freedoms turn from substep to substep, so a solve pass first takes back the impulse that the
 //! bodies' gains have repeated along the old ones.
 
-use super::block::{Applied, Block};
+use super::block::{Applied, Block, Blocks};
 use super::kinds::{Freedom, Kind};
 use super::response::Stop;
-use crate::math::{LaneOps, Lanes, Vec2s};
+use crate::math::{Bundle, Lanes, Level, Vec2s, Vector};
 use crate::pace::Slice;
+use crate::solver::batches::for_batches;
 use crate::solver::context::{Context, Pass};
 use crate::solver::sides::Both;
 use crate::solver::window::Window;
 use crate::tuning::BLOCK_JOINT_FREQUENCY;
 
+/// Runs a pass other than the first. If the bodies `have_moved`, it measures the joints anew.
 /// Returns whether anything was absorbed.
-pub fn run(blocks: &mut [Block], pass: Pass, window: &mut Window, context: &Context) -> bool {
-    let (soft, relaxed, mut any) =
-        (Stop::soft(BLOCK_JOINT_FREQUENCY, context), Stop::relaxed(context), false);
-    let substep = context.slice.substep;
-    let stiffnesses = if pass == Pass::Prepare { context.stiffnesses(window, 8 * blocks.len()) } else { &[] };
-    for block in blocks {
-        if pass == Pass::Prepare {
-            block.prepare(window, stiffnesses, context);
-            block.scatter(block.pushed(block.gather(window.gains, 0.0)), window.gains);
-            continue;
+#[inline(always)]
+pub fn run<L: Vector>(
+    _: Level<L>,
+    all: &mut [Block],
+    (pass, have_moved): (Pass, bool),
+    window: &mut Window,
+    context: &Context,
+) -> bool {
+    let (soft, mut any) = (Stop::soft(BLOCK_JOINT_FREQUENCY, context), false);
+    for_batches!(all, L, |_, mut blocks| {
+        if have_moved {
+            blocks.measure(&blocks.ends(window.shifts, context.elapsed), context.is_last);
         }
-        if matches!(pass, Pass::Arrest | Pass::Relax) {
-            block.measure(&block.gather(window.shifts, context.elapsed));
-        }
-        let mut both = block.gather(window.velocities, 1.0);
-        match (pass, block.kind.pull) {
-            (Pass::Solve, Some(pull)) => {
-                block.take_back(&mut both);
-                let impulse = pull(block, &both, substep);
-                block.apply(&mut both, &impulse);
-            }
-            (Pass::Solve, None) => block.solve(&mut both, soft.weakened(block.tuning.share), substep),
-            (Pass::Relax, None) => block.relax(&mut both, relaxed, substep),
-            (_, None) => any |= block.absorb(&mut both, relaxed, &context.slice),
-            (_, Some(_)) => {}
-        }
-        if let (Pass::Solve | Pass::Relax, Some(breaking)) = (pass, &block.breaking) {
-            block.give_way(&mut both, breaking.hold(block.wrench(&block.applied), &context.slice));
-        }
-        block.scatter(both, window.velocities);
-        if pass == Pass::Relax {
-            block.conclude(context);
-        }
-    }
+        any |= blocks.visit(pass, soft, window, context);
+    });
     any
 }
 
 impl Block {
+    /// Takes back what its strength does not allow of all that it has given in this substep.
+    #[cold]
+    fn give_way(&mut self, window: &mut Window, slice: &Slice) {
+        let Some(breaking) = &self.breaking else { return };
+        let share = breaking.hold(self.wrench(&self.applied), slice);
+        let (Applied { linear, turns }, inertias) = (self.applied.scaled(share - 1.0), self.sides.inertias);
+        let mut both = self.alone().ends(window.velocities, 1.0);
+        inertias.push(&mut both, linear, turns);
+        self.alone().set_ends(both, window.velocities);
+        self.scale_impulses(share);
+    }
+}
+
+impl<L: Vector> Blocks<'_, L> {
     #[inline(always)]
-    fn apply(&mut self, both: &mut Both, impulse: &Applied) {
-        self.sides.inertias.push(both, impulse.linear, impulse.turns);
-        self.applied.merge(impulse);
+    fn visit(&mut self, pass: Pass, soft: Stop, window: &mut Window, context: &Context) -> bool {
+        let (mut both, substep) = (self.ends(window.velocities, 1.0), context.slice.substep);
+        let (relaxed, mut has_absorbed) = (Stop::relaxed(context).to(), false);
+        match (pass, self.kind().pull) {
+            (Pass::Solve, Some(pull)) => {
+                self.take_back(&mut both);
+                let impulse = pull(&self.0[0], &Both::part(both, 0), substep);
+                self.apply(&mut both, &Applied::join([impulse; 2]));
+            }
+            (Pass::Solve, None) => {
+                self.solve(&mut both, soft.weakened(self.get(|it| it.tuning.share)), substep)
+            }
+            (Pass::Relax, None) => {
+                self.hold(&mut both, relaxed, Vec2s::zero());
+                self.drive_and_limit(&mut both, relaxed, substep);
+                self.foresee(&both);
+            }
+            (_, None) => has_absorbed = self.absorb(&mut both, relaxed, &context.slice),
+            (_, Some(_)) => {}
+        }
+        self.set_ends(both, window.velocities);
+        if matches!(pass, Pass::Solve | Pass::Relax) && self.0[0].breaking.is_some() {
+            self.0[0].give_way(window, &context.slice);
+        }
+        if pass == Pass::Relax && (context.is_last || self.0[0].breaking.is_some()) {
+            self.0.iter_mut().for_each(|block| block.conclude(context));
+        }
+        has_absorbed
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, both: &mut Both<L>, impulse: &Applied<L>) {
+        self.inertias().push(both, impulse.linear, impulse.turns);
+        let mut applied = self.get(|it| it.applied);
+        applied.merge(impulse);
+        self.set(|it| &mut it.applied, applied);
     }
 
     /// Pushes along one of the freedoms, with the locked ones held.
     #[inline(always)]
-    fn apply_along(&mut self, both: &mut Both, index: usize, impulse: Lanes) {
-        let mut applied = Applied::default();
-        applied.add(&self.basis[index].axis, impulse);
-        self.apply(both, &applied);
+    fn apply_along(&mut self, both: &mut Both<L>, index: usize, impulse: L) {
+        self.apply(both, &Applied::along(&self.get(|it| it.basis[index].axis), impulse));
     }
 
     #[inline(always)]
-    fn take_back(&mut self, both: &mut Both) {
-        let Applied { linear, turns } = std::mem::take(&mut self.applied);
-        self.sides.inertias.push(both, -linear, [-turns[0], -turns[1]]);
-    }
-
-    /// Takes back all but a `share` of what it has given.
-    fn give_way(&mut self, both: &mut Both, share: Lanes) {
-        let Applied { linear, turns } = self.applied.scaled(share - 1.0);
-        self.sides.inertias.push(both, linear, turns);
-        self.scale_impulses(share);
+    fn take_back(&mut self, both: &mut Both<L>) {
+        let Applied { linear, turns } = self.get(|it| it.applied);
+        self.inertias().push(both, -linear, [-turns[0], -turns[1]]);
+        self.set(|it| &mut it.applied, Applied::zero());
     }
 
     /// The impulse that holds the locked freedoms, given the velocity that the curving of paths will add.
     #[inline(always)]
-    fn holding(&self, both: &Both, stop: Stop, curve: Vec2s) -> Applied {
-        let mut applied = Applied::default();
-        for (Freedom { axis, value }, &mass) in self.basis[..self.kind.locked].iter().zip(&self.masses) {
-            let speed = both.along(*axis) + curve.dot(axis.direction);
-            applied.add(axis, (speed + *value * stop.rate) * mass * -stop.share);
+    fn holding(&self, both: &Both<L>, stop: Stop<L>, curve: Vec2s<L>) -> Applied<L> {
+        let mut applied = Applied::zero();
+        for index in 0..self.kind().locked {
+            let Freedom { axis, value } = self.get(|it| it.basis[index]);
+            let speed = both.along(axis) + curve.dot(axis.direction);
+            applied.add(&axis, (speed + value * stop.rate) * self.get(|it| it.masses[index]) * -stop.share);
         }
         applied
     }
 
     #[inline(always)]
-    fn hold(&mut self, both: &mut Both, stop: Stop, curve: Vec2s) {
+    fn hold(&mut self, both: &mut Both<L>, stop: Stop<L>, curve: Vec2s<L>) {
         let impulse = self.holding(both, stop, curve);
         self.apply(both, &impulse);
     }
 
     /// The speed of a freedom, as it would be without one of its impulses.
     #[inline(always)]
-    fn speed_without(&self, both: &Both, index: usize, impulse: Lanes) -> Lanes {
-        both.along(self.freedoms[index].axis) - self.compliances[index] * impulse
+    fn speed_without(&self, both: &Both<L>, index: usize, impulse: L) -> L {
+        both.along(self.get(|it| it.freedoms[index].axis)) - self.get(|it| it.compliances[index]) * impulse
     }
 
     /// The limits' impulse, in place of `old`.
     #[inline(always)]
-    fn limiting(&self, both: &Both, stop: Stop, old: Lanes) -> Lanes {
-        let index = self.kind.limited;
-        let speed = self.speed_without(both, index, old);
-        stop.correction(self.freedoms[index].value, self.limits, speed) * self.masses[index]
+    fn limiting(&self, both: &Both<L>, stop: Stop<L>, old: L) -> L {
+        let index = self.kind().limited;
+        let (value, speed) = (self.get(|it| it.freedoms[index].value), self.speed_without(both, index, old));
+        stop.correction(value, self.get(|it| it.limits), speed) * self.get(|it| it.masses[index])
     }
 
     #[inline(always)]
-    fn solve(&mut self, both: &mut Both, stop: Stop, substep: f32) {
-        let Kind { limited, driven, .. } = *self.kind;
+    fn solve(&mut self, both: &mut Both<L>, stop: Stop<L>, substep: f32) {
+        let Kind { limited, driven, .. } = *self.kind();
         self.take_back(both);
-        self.hold(both, stop, self.curving * (0.5 * substep));
-        if self.has_motors {
-            self.apply_along(both, driven, self.motor_impulse);
+        self.hold(both, stop, self.get(|it| it.curving) * (0.5 * substep));
+        if self.0[0].has_motors {
+            self.apply_along(both, driven, self.get(|it| it.motor_impulse));
         }
-        if self.has_springs {
-            let (stretch, compliance) = (self.freedoms[limited].value, self.compliances[limited]);
-            let speed = self.speed_without(both, limited, -self.limit_impulse);
-            self.spring_impulse =
-                compliance.simd_gt(Lanes::ZERO) & self.spring.impulse(stretch, speed, compliance);
+        if self.0[0].has_springs {
+            let (stretch, compliance) =
+                (self.get(|it| it.freedoms[limited].value), self.get(|it| it.compliances[limited]));
+            let speed = self.speed_without(both, limited, -self.get(|it| it.limit_impulse));
+            let impulse = self.get(|it| it.spring).impulse(stretch, speed, compliance);
+            self.set(|it| &mut it.spring_impulse, compliance.is_positive() & impulse);
         }
-        if self.has_springs || self.has_limits {
-            self.apply_along(both, limited, self.spring_impulse + self.limit_impulse);
+        if self.0[0].has_springs || self.0[0].has_limits {
+            self.apply_along(
+                both,
+                limited,
+                self.get(|it| it.spring_impulse) + self.get(|it| it.limit_impulse),
+            );
         }
         self.drive_and_limit(both, stop, substep);
     }
 
     #[inline(always)]
-    fn relax(&mut self, both: &mut Both, stop: Stop, substep: f32) {
-        self.hold(both, stop, Vec2s::default());
-        self.drive_and_limit(both, stop, substep);
-        self.foresee(both);
-    }
-
-    #[inline(always)]
-    fn drive_and_limit(&mut self, both: &mut Both, stop: Stop, substep: f32) {
-        let Kind { limited, driven, .. } = *self.kind;
-        if self.has_motors {
-            let (old, most) = (self.motor_impulse, self.strength * substep);
-            let short = self.motor_speed - self.speed_without(both, driven, old);
-            self.motor_impulse = (short * self.masses[driven]).within(-most, most);
-            self.apply_along(both, driven, self.motor_impulse - old);
+    fn drive_and_limit(&mut self, both: &mut Both<L>, stop: Stop<L>, substep: f32) {
+        let Kind { limited, driven, .. } = *self.kind();
+        if self.0[0].has_motors {
+            let (old, most) = (self.get(|it| it.motor_impulse), self.get(|it| it.strength) * substep);
+            let short = self.get(|it| it.motor_speed) - self.speed_without(both, driven, old);
+            let impulse = (short * self.get(|it| it.masses[driven])).within(-most, most);
+            self.set(|it| &mut it.motor_impulse, impulse);
+            self.apply_along(both, driven, impulse - old);
         }
-        if self.has_limits {
-            let old = self.limit_impulse;
-            self.limit_impulse = self.limiting(both, stop, old);
-            self.apply_along(both, limited, self.limit_impulse - old);
+        if self.0[0].has_limits {
+            let old = self.get(|it| it.limit_impulse);
+            let impulse = self.limiting(both, stop, old);
+            self.set(|it| &mut it.limit_impulse, impulse);
+            self.apply_along(both, limited, impulse - old);
         }
     }
 
     /// Stops the rigid freedoms. Returns whether that changed a speed by more than is negligible.
     #[inline(always)]
-    fn absorb(&mut self, both: &mut Both, stop: Stop, slice: &Slice) -> bool {
-        let (mut impulse, mut held) = (self.holding(both, stop, Vec2s::default()), *both);
-        if self.has_limits {
-            self.sides.inertias.push(&mut held, impulse.linear, impulse.turns);
-            impulse.add(&self.basis[self.kind.limited].axis, self.limiting(&held, stop, Lanes::ZERO));
+    fn absorb(&mut self, both: &mut Both<L>, stop: Stop<L>, slice: &Slice) -> bool {
+        let (mut impulse, mut held) = (self.holding(both, stop, Vec2s::zero()), *both);
+        if self.0[0].has_limits {
+            let limited = self.kind().limited;
+            self.inertias().push(&mut held, impulse.linear, impulse.turns);
+            impulse.add(&self.get(|it| it.basis[limited].axis), self.limiting(&held, stop, L::zero()));
         }
-        let [applied, blow] = [&self.applied, &impulse].map(|it| self.wrench(it));
-        if let Some(breaking) = &mut self.breaking {
-            impulse = impulse.scaled(breaking.absorb(applied, blow, slice));
+        if self.0[0].breaking.is_some() {
+            let block = &mut self.0[0];
+            let (applied, blow) = (block.wrench(&block.applied), block.wrench(&Applied::part(impulse, 0)));
+            let share = block.breaking.as_mut().map_or(Lanes::ONE, |it| it.absorb(applied, blow, slice));
+            impulse = impulse.scaled(Lanes::join([share; 2]));
         }
-        self.sides.inertias.push(both, impulse.linear, impulse.turns);
-        (impulse.linear.length() * both.inverse_mass()).simd_gt(slice.negligible_speed).any()
+        self.inertias().push(both, impulse.linear, impulse.turns);
+        (impulse.linear.length() * both.inverse_mass()).simd_gt(L::splat(slice.negligible_speed)).any()
     }
 }

@@ -50,7 +50,7 @@ pub struct Breaking {
 
 impl Breaking {
     /// `None` if none of the joints can break.
-    pub fn of(joints: [&Joint; WIDTH], reaction: impl Fn(usize) -> Reaction) -> Option<Self> {
+    pub fn of<'a>(joints: [&Joint; WIDTH], reaction: impl Fn(usize) -> &'a Reaction) -> Option<Self> {
         let limit =
             |of: fn(&Joint) -> Option<f32>| lanes_of(|lane| of(joints[lane]).unwrap_or(f32::INFINITY));
         joints.iter().any(|joint| joint.can_break()).then(|| Self {

@@ -7,7 +7,9 @@ use crate::colouring::Strips;
 use crate::handle::Handle;
 use crate::joints::{JointId, JointKind, Joints};
 use crate::math::{Record, rotation};
+use crate::parallel;
 use crate::solver::context::Context;
+use crate::tuning::CHUNK;
 
 /// What one end of a joint holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -114,6 +116,15 @@ impl Connections {
         [&mut self.links, &mut self.anchored_links, &mut self.blocks]
     }
 
+    #[inline]
+    fn push(&mut self, connection: Connection) {
+        match (connection.kind.is_link(), connection.is_anchored()) {
+            (false, _) => self.blocks.push(connection),
+            (true, false) => self.links.push(connection),
+            (true, true) => self.anchored_links.push(connection),
+        }
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = u32> {
         self.links.iter().chain(&self.anchored_links).chain(&self.blocks).flat_map(Connection::rows)
     }
@@ -137,9 +148,15 @@ impl Dealer<'_> {
     pub fn deal(self, groups: &mut Vec<Connections>) {
         groups.resize_with(self.strips.groups(), Connections::default);
         groups.iter_mut().flat_map(Connections::lists).for_each(Vec::clear);
-        if self.store.has_awake_joints() {
-            self.joints.arena.filled.ones().for_each(|slot| self.add(slot as u32, groups));
+        if !self.store.has_awake_joints() {
+            return;
         }
+        let (filled, slots) = (&self.joints.arena.filled, self.joints.reactions.len());
+        let found: Vec<Vec<_>> = parallel::map(0..slots.div_ceil(CHUNK), |chunk| {
+            let slots = (chunk * CHUNK..slots).take(CHUNK).filter(|&slot| filled.contains(slot));
+            slots.filter_map(|slot| self.place(slot as u32)).collect()
+        });
+        found.into_iter().flatten().for_each(|(group, connection)| groups[group].push(connection));
     }
 
     /// Deals again the joints of some rows, which are sorted. Returns whether each group may have changed.
@@ -153,7 +170,7 @@ impl Dealer<'_> {
         let rows = rows.iter().map(|&row| row as usize).filter(|&row| row < store.awake);
         for row in rows.filter(|&row| store.dynamic.joint_count[row] > 0) {
             for JointId(Handle { slot, .. }) in self.joints.of(store.dynamic.id[row]) {
-                self.add(slot, groups);
+                self.place(slot).into_iter().for_each(|(group, connection)| groups[group].push(connection));
             }
         }
         for list in
@@ -165,15 +182,11 @@ impl Dealer<'_> {
         changed
     }
 
+    /// The joint in a slot and its group, if it is awake and solved in lanes.
     #[inline]
-    fn add(self, slot: u32, groups: &mut [Connections]) {
-        let Some(connection) = Connection::of(slot, self.joints, self.store) else { return };
-        let group = &mut groups[self.strips.group_of(connection.rows())];
-        match (connection.kind.is_link(), connection.is_anchored()) {
-            _ if self.direct.binary_search_by_key(&slot, |it| it.slot).is_ok() => {}
-            (false, _) => group.blocks.push(connection),
-            (true, false) => group.links.push(connection),
-            (true, true) => group.anchored_links.push(connection),
-        }
+    fn place(self, slot: u32) -> Option<(usize, Connection)> {
+        let connection = Connection::of(slot, self.joints, self.store)?;
+        let is_in_lanes = self.direct.binary_search_by_key(&slot, |it| it.slot).is_err();
+        is_in_lanes.then(|| (self.strips.group_of(connection.rows()), connection))
     }
 }

@@ -7,7 +7,7 @@ use super::connections::{Connection, End};
 use crate::bodies::Store;
 use crate::joints::{Joint, JointKind, Joints};
 use crate::math::Wrap;
-use crate::pace::Need;
+use crate::pace::{Need, Rule};
 use crate::tuning::{FOLLOW_THROUGH, JOINT_TURN};
 
 /// Substeps for the joints that may turn fast, and a short slice for the motors that may start their bodies.
@@ -15,7 +15,7 @@ pub fn need_of_edited_joints(joints: &Joints, store: &Store, wrap: Wrap) -> Need
     let edited = joints.unknown.ones().filter_map(|slot| Connection::of(slot as u32, joints, store));
     edited.fold(Need::NONE, |need, Connection { slot, ends, .. }| {
         let joint = &joints.in_slot(slot).joint;
-        need.and(Need::substeps_of(JOINT_TURN / turning(joint, ends, store, wrap)))
+        need.and(Rule::Joint.substeps(JOINT_TURN / turning(joint, ends, store, wrap)))
             .and(starting(joint, ends, store))
     })
 }
@@ -65,5 +65,5 @@ fn starting(joint: &Joint, ends: [End; 2], store: &Store) -> Need {
         let room = FOLLOW_THROUGH * thickness / lever;
         Some((room / change).max((2.0 * room / (motor.strength * response)).sqrt()))
     };
-    Need::slices_of(rows.into_iter().flatten().filter_map(time).fold(f32::INFINITY, f32::min))
+    Rule::Joint.slices(rows.into_iter().flatten().filter_map(time).fold(f32::INFINITY, f32::min))
 }

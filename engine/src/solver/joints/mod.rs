@@ -5,11 +5,13 @@
 //! tree is solved [directly](super::direct) instead, as one system.
 
 mod block;
+mod block_geometry;
 mod block_kernel;
 mod breaking;
 mod connections;
 mod edits;
 mod kinds;
+mod link_kernel;
 mod links;
 mod report;
 mod response;
@@ -19,13 +21,15 @@ use std::ops::Range;
 pub use block::{Applied, Block};
 pub use connections::{Connection, Connections, Dealer};
 pub use edits::need_of_edited_joints;
-pub use report::{Broken, Report};
+pub use report::{Broken, News, Report, Terms};
 pub use response::Stop;
 
+use super::batches::join_alike;
 use super::context::{Context, Pass};
 use super::window::Window;
 use crate::colouring::Palette;
 use crate::joints::Joints;
+use crate::math::with_widest_simd;
 use crate::pace::Reading;
 use links::Links;
 
@@ -37,6 +41,8 @@ pub struct JointGroup {
     anchored_links: Links,
     /// How many joints those three have.
     len: usize,
+    /// How far into the slice the blocks were last measured.
+    measured: f32,
 }
 
 impl JointGroup {
@@ -59,9 +65,18 @@ impl JointGroup {
             self.anchored_links.pack(&connections.anchored_links, window.clone(), palette, (joints, context));
             for alike in by_kind.chunk_by(|a, b| a.kind == b.kind) {
                 let rows = alike.iter().map(|it| it.rows().map(|row| row - start as u32));
-                let eights = palette.batches(window.len(), rows).iter();
-                let eights = eights.map(|members| members.map(|member| alike[member as usize]));
-                self.blocks.extend(eights.map(|eight| Block::new(&eight, start, joints, context)));
+                let first = self.blocks.len();
+                self.blocks.extend(palette.batches(window.len(), rows).iter().map(|members| {
+                    Block::new(
+                        std::array::from_fn(|lane| &alike[members[lane] as usize]),
+                        start,
+                        joints,
+                        context,
+                    )
+                }));
+                join_alike(&mut self.blocks[first..], palette.colours(), Block::runs_like, |it| {
+                    &mut it.joins_next
+                });
             }
         });
         self.len = connections.len();
@@ -69,11 +84,39 @@ impl JointGroup {
 
     /// Returns whether anything was absorbed.
     pub fn run(&mut self, pass: Pass, window: &mut Window, context: &Context) -> bool {
-        self.len > 0
-            && !matches!(pass, Pass::Bounce | Pass::Part)
-            && block_kernel::run(&mut self.blocks, pass, window, context)
-                | self.links.run(pass, window, context)
-                | self.anchored_links.run(pass, window, context)
+        if self.len == 0 || matches!(pass, Pass::Bounce | Pass::Part) {
+            return false;
+        }
+        let have_moved = std::mem::replace(&mut self.measured, context.elapsed) != context.elapsed;
+        if pass == Pass::Prepare {
+            self.prepare(window, context);
+            return false;
+        }
+        let (blocks, lent) = (&mut self.blocks[..], &mut *window);
+        let mut any = !blocks.is_empty()
+            && with_widest_simd!(
+                level,
+                [blocks, lent],
+                block_kernel::run(level, blocks, (pass, have_moved), lent, context)
+            );
+        for links in [&mut self.links, &mut self.anchored_links].into_iter().filter(|it| !it.is_empty()) {
+            let lent = &mut *window;
+            any |= with_widest_simd!(level, [links, lent], links.run(level, pass, lent, context));
+        }
+        any
+    }
+
+    /// Reads the poses at the start of a slice, and adds the remembered impulses to the bodies' gains.
+    fn prepare(&mut self, window: &mut Window, context: &Context) {
+        let stiffnesses = context.stiffnesses(window, self.len);
+        for block in &mut self.blocks {
+            block.prepare(window, stiffnesses, context);
+            let gains = block.alone().ends(window.gains, 0.0);
+            let gains = block.pushed(gains);
+            block.alone().set_ends(gains, window.gains);
+        }
+        self.links.prepare(window, stiffnesses, context);
+        self.anchored_links.prepare(window, stiffnesses, context);
     }
 
     /// Adds the joints whose error is more than `least`. Their window starts at row `start`.

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::breaking::Breaking;
 use crate::colouring::live_lanes;
-use crate::joints::{Joints, Reaction};
-use crate::math::{LaneOps, Lanes, Rows, lanes_of, set_bits};
+use crate::joints::Reaction;
+use crate::math::{LaneOps, Lanes, Lender, Rows, Vec2s, bundle, lanes_of, set_bits};
 use crate::pace::stiffness::stiffness_of;
 use crate::pace::{Reading, Slice, Source};
 use crate::solver::context::Context;
@@ -14,13 +14,15 @@ use crate::tuning::{DIRECT_STEPS, DIRECT_STRAIN, JOINT_RELEASE, JOINT_TURN, SWIN
 
 /// How far eight joints are from holding, as a share of their size or in radians.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Strain {
-    pub error: Lanes,
+pub struct Strain<L = Lanes> {
+    pub error: L,
     /// The error that their loads explain in lanes, times the stiffness that it would be at.
-    pub load: Lanes,
+    pub load: L,
     /// How fast their arms turn, in radians per unit of time.
-    pub turning: Lanes,
+    pub turning: L,
 }
+
+bundle!(Strain { error, load, turning });
 
 /// How stiff eight joints are in lanes.
 ///
@@ -37,14 +39,8 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(reaction: impl Fn(usize) -> Reaction) -> Self {
+    pub fn new<'a>(reaction: impl Fn(usize) -> &'a Reaction) -> Self {
         Self { most: lanes_of(|lane| reaction(lane).stiffness[1]), ..Self::default() }
-    }
-
-    /// As a [`Reaction`] keeps it.
-    #[inline(always)]
-    pub fn of_lane(&self, lane: usize) -> [f32; 2] {
-        [self.stiffness.as_array()[lane], self.most.as_array()[lane]]
     }
 
     /// A joint that turns fast is at least as stiff as the substep that this calls for.
@@ -94,8 +90,18 @@ pub struct Broken {
     pub torque: f32,
 }
 
-pub struct Report<'a> {
-    joints: &'a mut Joints,
+/// What eight joints did in the last substep, as a [`Reaction`] has it.
+#[derive(Default)]
+pub struct Outcome {
+    pub impulses: [Lanes; 7],
+    pub force: Vec2s,
+    pub torque: Lanes,
+    pub firmness: Lanes,
+}
+
+/// What the reports of all groups share.
+pub struct Terms<'a> {
+    reactions: Lender<'a, Reaction, 1>,
     pub substep: f32,
     /// The inverse of the load that calls for a direct solve.
     per_load: f32,
@@ -103,45 +109,88 @@ pub struct Report<'a> {
     swing_time: f32,
     /// What is left of a strain after this slice.
     fading: f32,
-    pub broken: Vec<Broken>,
-    /// The fastest that any turns.
-    pub turning: f32,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(joints: &'a mut Joints, slice: &Slice, tolerance: f32) -> Self {
-        let per_load = 1.0 / (DIRECT_STRAIN * tolerance * stiffness_of(slice.base_substep));
-        let fading = 1.0 - slice.length / slice.step / DIRECT_STEPS;
+impl<'a> Terms<'a> {
+    pub fn new(reactions: &'a mut [Reaction], slice: &Slice, tolerance: f32) -> Self {
         Self {
-            joints,
+            reactions: Lender::new([reactions], 1),
             substep: slice.substep,
-            per_load,
+            per_load: 1.0 / (DIRECT_STRAIN * tolerance * stiffness_of(slice.base_substep)),
             swing_time: SWING_WEIGHT * slice.step / JOINT_TURN,
-            fading,
-            broken: Vec::new(),
-            turning: 0.0,
+            fading: 1.0 - slice.length / slice.step / DIRECT_STEPS,
         }
     }
+}
 
-    /// Adds to the reactions of the joints in these `slots`, once they are [noted](Self::note).
-    pub fn note_loads(&mut self, slots: &Rows, breaking: &Breaking) {
-        for (lane, slot) in live_lanes(slots).map(|lane| (lane, slots[lane])) {
-            self.joints.reactions[slot as usize].load = breaking.load_of(lane);
-            self.broken.extend(breaking.cause_of(lane).map(|(force, torque)| Broken { slot, force, torque }));
-        }
+/// What the world must hear of, once the joints have their reactions.
+#[derive(Default)]
+pub struct News {
+    pub broken: Vec<Broken>,
+    /// The fastest that any joint turns.
+    pub turning: f32,
+    /// The slots that are [listed](crate::joints::Joints::list) wrongly now.
+    pub outdated: Vec<u32>,
+}
+
+impl News {
+    pub fn and(mut self, mut other: Self) -> Self {
+        self.broken.append(&mut other.broken);
+        self.outdated.append(&mut other.outdated);
+        Self { turning: self.turning.max(other.turning), ..self }
     }
+}
 
-    /// `load` and `turning` are those of its [`Strain`].
-    #[inline]
-    pub fn note(&mut self, slot: u32, reaction: Reaction, [load, turning]: [f32; 2]) {
-        let Reaction { strain: old, is_in_mesh, .. } = self.joints.reactions[slot as usize];
-        self.turning = if turning > self.turning { turning } else { self.turning };
-        let mut strain = load * self.per_load * (1.0 + turning * self.swing_time).min(SWING_WEIGHT);
-        if reaction.firmness > 0.0 {
-            // It leaves the direct solve at half the load that it came at.
-            strain = (2.0 * strain).max(old.min(2.0) * self.fading).min(f32::MAX);
+/// The report of one task.
+pub struct Report<'a, 'b> {
+    pub terms: &'b Terms<'a>,
+    pub news: News,
+}
+
+impl Report<'_, '_> {
+    /// Writes the reactions of the joints in these `slots`.
+    #[inline(always)]
+    pub fn note(
+        &mut self,
+        slots: &Rows,
+        outcome: &Outcome,
+        (strain, tuning): (&Strain, &Tuning),
+        breaking: Option<&Breaking>,
+    ) {
+        let (Terms { reactions, substep, per_load, swing_time, fading }, news) = (self.terms, &mut self.news);
+        let strains =
+            strain.load * *per_load * (strain.turning * *swing_time + 1.0).lesser(Lanes::splat(SWING_WEIGHT));
+        news.turning = strain.turning.greater(Lanes::splat(news.turning)).largest();
+        slots.iter().for_each(|&slot| reactions.prefetch(slot as usize));
+        for lane in live_lanes(slots) {
+            let (slot, at) = (slots[lane], |lanes: &Lanes| lanes.as_array()[lane]);
+            reactions.lend(slot as usize..slot as usize + 1, |[reaction]| {
+                let (reaction, firmness, mut strain) =
+                    (&mut reaction[0], at(&outcome.firmness), at(&strains));
+                if firmness > 0.0 {
+                    // It leaves the direct solve at half the load that it came at.
+                    strain = (2.0 * strain).max(reaction.strain.min(2.0) * fading).min(f32::MAX);
+                }
+                let listed = reaction.lists();
+                *reaction = Reaction {
+                    impulses: std::array::from_fn(|index| at(&outcome.impulses[index])),
+                    substep: *substep,
+                    force: outcome.force.lane(lane),
+                    torque: at(&outcome.torque),
+                    load: breaking.map(|it| it.load_of(lane)).unwrap_or_default(),
+                    stiffness: [at(&tuning.stiffness), at(&tuning.most)],
+                    is_known: true,
+                    strain,
+                    firmness,
+                    is_in_mesh: reaction.is_in_mesh,
+                };
+                if reaction.lists() != listed {
+                    news.outdated.push(slot);
+                }
+            });
+            if let Some((force, torque)) = breaking.and_then(|it| it.cause_of(lane)) {
+                news.broken.push(Broken { slot, force, torque });
+            }
         }
-        let reaction = Reaction { substep: self.substep, strain, is_in_mesh, is_known: true, ..reaction };
-        self.joints.set_reaction(slot as usize, reaction);
     }
 }

@@ -1,17 +1,19 @@
 //! How the springs and the stops of joints answer.
 
 use crate::joints::Stiffness;
-use crate::math::{LaneOps, Lanes};
+use crate::math::{LaneOps, Lanes, Vector, bundle};
 use crate::pace::Slice;
 use crate::solver::context::{Context, Softness};
 use crate::tuning::{JOINT_DAMPING, MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
 
 /// A spring's impulse in one substep: `-pull * stretch - brake * speed`.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spring {
-    pub pull: Lanes,
-    pub brake: Lanes,
+pub struct Spring<L = Lanes> {
+    pub pull: L,
+    pub brake: L,
 }
+
+bundle!(Spring { pull, brake });
 
 /// A [`Stiffness`] in each lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,26 +62,26 @@ impl Stiffnesses {
     }
 }
 
-impl Spring {
+impl<L: Vector> Spring<L> {
     /// `speed` is what it would be without this impulse.
     #[inline(always)]
-    pub fn impulse(&self, stretch: Lanes, speed: Lanes, compliance: Lanes) -> Lanes {
-        -(self.pull * stretch + self.brake * speed) / (self.brake * compliance + 1.0)
+    pub fn impulse(&self, stretch: L, speed: L, compliance: L) -> L {
+        -(self.pull * stretch + self.brake * speed) / (self.brake * compliance + L::one())
     }
 }
 
 /// How the rigid parts of joints answer in one pass.
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct Stop<L = f32> {
     /// As in a [`Softness`].
-    pub rate: Lanes,
+    pub rate: L,
     pub share: f32,
     pub per_substep: f32,
 }
 
 impl Stop {
     fn new(Softness { rate, share }: Softness, context: &Context) -> Self {
-        Self { rate: Lanes::splat(rate), share, per_substep: 1.0 / context.slice.substep }
+        Self { rate, share, per_substep: 1.0 / context.slice.substep }
     }
 
     /// Pushes errors out as stiffly as the substep allows.
@@ -92,17 +94,25 @@ impl Stop {
         Self::new(Softness::RIGID, context)
     }
 
-    /// With this share of its stiffness.
+    /// The same in each lane.
     #[inline(always)]
-    pub fn weakened(self, share: Lanes) -> Self {
-        Self { rate: self.rate * share, ..self }
+    pub fn to<L: Vector>(self) -> Stop<L> {
+        Stop { rate: L::splat(self.rate), share: self.share, per_substep: self.per_substep }
     }
 
+    /// With this share of its stiffness in each lane.
+    #[inline(always)]
+    pub fn weakened<L: Vector>(self, share: L) -> Stop<L> {
+        Stop { rate: share * self.rate, ..self.to() }
+    }
+}
+
+impl<L: Vector> Stop<L> {
     /// The least and the most speed that keep `value` between two limits, which may be equal. Then
     /// the mask of the lanes that are clear of both.
     #[inline(always)]
-    pub fn allowed(&self, value: Lanes, [low, high]: [Lanes; 2]) -> ([Lanes; 2], Lanes) {
-        let (loose, soft, fast) = (low.simd_lt(high), self.rate, Lanes::splat(self.per_substep));
+    pub fn allowed(&self, value: L, [low, high]: [L; 2]) -> ([L; 2], L) {
+        let (loose, soft, fast) = (low.simd_lt(high), self.rate, L::splat(self.per_substep));
         let (above_low, below_high) = (loose & value.simd_gt(low), loose & value.simd_lt(high));
         let speeds =
             [(low - value) * above_low.select(fast, soft), (high - value) * below_high.select(fast, soft)];
@@ -111,9 +121,9 @@ impl Stop {
 
     /// The change of `speed` that keeps `value` between the limits.
     #[inline(always)]
-    pub fn correction(&self, value: Lanes, limits: [Lanes; 2], speed: Lanes) -> Lanes {
+    pub fn correction(&self, value: L, limits: [L; 2], speed: L) -> L {
         let ([least, most], is_clear) = self.allowed(value, limits);
-        (speed.within(least, most) - speed) * is_clear.select(Lanes::ONE, Lanes::splat(self.share))
+        (speed.within(least, most) - speed) * is_clear.select(L::one(), L::splat(self.share))
     }
 }
 
@@ -125,6 +135,6 @@ pub fn unit_load(frequency: f32, substep: f32) -> f32 {
 
 /// How far a value is outside its limits.
 #[inline(always)]
-pub fn excess(value: Lanes, [low, high]: [Lanes; 2]) -> Lanes {
+pub fn excess<L: Vector>(value: L, [low, high]: [L; 2]) -> L {
     (value - value.within(low, high)).abs()
 }

@@ -1,15 +1,17 @@
 //! A grab: a spring of limited force pulls one anchor to the other, alike in every direction.
 
-use super::{Frame, Freedom, Kind, X, Y};
-use crate::math::{LaneOps, Lanes};
+use super::{Form, Frame, Freedom, Kind, x, y};
+use crate::math::{LaneOps, Lanes, Vec2s, Vector};
 use crate::solver::joints::block::{Applied, Block};
 use crate::solver::sides::Both;
 
-pub const KIND: Kind = Kind { pull: Some(pull), ..Kind::new(freedoms) };
+pub const KIND: Kind = Kind { pull: Some(pull), ..Kind::new(Form::Grab) };
 
 /// The third passes through both centres. The spring is set for that, and so for their masses alone.
-fn freedoms(frame: &Frame) -> [Freedom; 3] {
-    [frame.along(X), frame.along(Y), Frame::default().along(X)]
+#[inline(always)]
+pub fn freedoms<L: Vector>(frame: &Frame<L>) -> [Freedom<L>; 3] {
+    let centers = Frame { arms: [Vec2s::zero(); 2], apart: Vec2s::zero(), ..*frame };
+    [frame.along(x()), frame.along(y()), centers.along(x())]
 }
 
 /// Each anchor gets the change of speed that the spring would give a point.

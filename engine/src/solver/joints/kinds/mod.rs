@@ -1,4 +1,4 @@
-//! What each kind of joint holds. A new kind is a file here, and a line in [`Kind::of`].
+//! What each kind of joint holds. A new kind is a file here, and a line in each of the lists below.
 
 mod grab;
 mod prismatic;
@@ -9,13 +9,24 @@ mod wheel;
 
 use super::block::{Applied, Block};
 use crate::joints::JointKind;
-use crate::math::{Lanes, Vec2s};
+use crate::math::{Lanes, Vec2s, Vector, bundle};
 use crate::solver::sides::{Axis, Both};
+
+/// Which file has a kind's freedoms. A pointer to a function could not run in every register.
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Grab,
+    Prismatic,
+    Revolute,
+    Rod,
+    Weld,
+    Wheel,
+}
 
 /// A kind of joint, as three ways in which its first body can move against its second.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
-    pub freedoms: fn(&Frame) -> [Freedom; 3],
+    form: Form,
     /// How many of them, from the first, are held at zero.
     pub locked: usize,
     /// Which has the limits and the spring, which has the motor, and which is the turn.
@@ -30,8 +41,20 @@ pub struct Kind {
 
 impl Kind {
     /// Two freedoms are locked, and the third is a turn.
-    const fn new(freedoms: fn(&Frame) -> [Freedom; 3]) -> Self {
-        Self { freedoms, locked: 2, limited: 2, driven: 2, turn: 2, swing: None, pull: None }
+    const fn new(form: Form) -> Self {
+        Self { form, locked: 2, limited: 2, driven: 2, turn: 2, swing: None, pull: None }
+    }
+
+    #[inline(always)]
+    pub fn freedoms<L: Vector>(&self, frame: &Frame<L>) -> [Freedom<L>; 3] {
+        match self.form {
+            Form::Grab => grab::freedoms(frame),
+            Form::Prismatic => prismatic::freedoms(frame),
+            Form::Revolute => revolute::freedoms(frame),
+            Form::Rod => rod::freedoms(frame),
+            Form::Weld => weld::freedoms(frame),
+            Form::Wheel => wheel::freedoms(frame),
+        }
     }
 
     pub fn of(kind: JointKind) -> &'static Self {
@@ -48,45 +71,57 @@ impl Kind {
 
 /// One way to move. The axis has the joint's second body as its side `a`, and the first as `b`.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Freedom {
-    pub axis: Axis,
+pub struct Freedom<L = Lanes> {
+    pub axis: Axis<L>,
     /// How far the first body has moved that way.
-    pub value: Lanes,
+    pub value: L,
 }
 
 /// How the two bodies of eight joints stand.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Frame {
+pub struct Frame<L = Lanes> {
     /// From each body's centre to its anchor.
-    pub arms: [Vec2s; 2],
+    pub arms: [Vec2s<L>; 2],
     /// From the second anchor to the first.
-    pub apart: Vec2s,
+    pub apart: Vec2s<L>,
     /// Of the first body against the second, from the reference angle.
-    pub angle: Lanes,
+    pub angle: L,
     /// The joint's axis, which turns with the second body.
-    pub axis: Vec2s,
+    pub axis: Vec2s<L>,
 }
 
-const X: Vec2s = Vec2s::splat(glam::Vec2::X);
-const Y: Vec2s = Vec2s::splat(glam::Vec2::Y);
+bundle!(Freedom { axis, value });
+bundle!(Frame { arms, apart, angle, axis });
 
-impl Frame {
+#[inline(always)]
+fn x<L: Vector>() -> Vec2s<L> {
+    Vec2s { x: L::one(), y: L::zero() }
+}
+
+#[inline(always)]
+fn y<L: Vector>() -> Vec2s<L> {
+    Vec2s { x: L::zero(), y: L::one() }
+}
+
+impl<L: Vector> Frame<L> {
     /// Of one anchor against the other.
     #[inline(always)]
-    fn along(&self, direction: Vec2s) -> Freedom {
-        let [lever_b, lever_a] = self.arms.map(|arm| arm.cross(direction));
+    fn along(&self, direction: Vec2s<L>) -> Freedom<L> {
+        let (lever_b, lever_a) = (self.arms[0].cross(direction), self.arms[1].cross(direction));
         Freedom { axis: Axis { direction, lever_a, lever_b }, value: self.apart.dot(direction) }
     }
 
     /// Of the first anchor against the point of the second body that it is at.
     #[inline(always)]
-    fn sliding(&self, direction: Vec2s) -> Freedom {
+    fn sliding(&self, direction: Vec2s<L>) -> Freedom<L> {
         Self { arms: [self.arms[0], self.arms[1] + self.apart], ..*self }.along(direction)
     }
 
     #[inline(always)]
-    fn turn(&self) -> Freedom {
-        let axis = Axis { direction: Vec2s::default(), lever_a: Lanes::ONE, lever_b: Lanes::ONE };
-        Freedom { axis, value: self.angle }
+    fn turn(&self) -> Freedom<L> {
+        Freedom {
+            axis: Axis { direction: Vec2s::zero(), lever_a: L::one(), lever_b: L::one() },
+            value: self.angle,
+        }
     }
 }
