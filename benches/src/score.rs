@@ -1,6 +1,6 @@
 //! The judge of quality. It reads poses and velocities, and uses no engine's collision code.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use shingle::{BodyKind, BodyRef, Vec2, World};
@@ -58,7 +58,7 @@ impl Quality {
         let before: f64 = dynamic().map(|body| energy(body, start.state(body.id()))).sum();
         let after: f64 = bodies.iter().map(|&(body, state)| energy(body, state)).sum();
         let inside = |point: Vec2| point.cmpge(arena[0]).all() && point.cmple(arena[1]).all();
-        let [ball_overlap, shape_overlap] = overlaps(&bodies).map(Spread::of);
+        let [ball_overlap, shape_overlap] = overlaps(&bodies, start).map(Spread::of);
         Self {
             ball_overlap,
             shape_overlap,
@@ -145,8 +145,11 @@ fn near_pairs(points: &[Vec2], reach: f32, mut visit: impl FnMut(usize, usize)) 
     }
 }
 
-/// The relative depth of each overlap between two balls, and of each other overlap.
-fn overlaps(bodies: &[(BodyRef, State)]) -> [Vec<f32>; 2] {
+/// The relative depth of each overlap between two balls, and of each other overlap. Bodies that a joint
+/// keeps from colliding have none.
+fn overlaps(bodies: &[(BodyRef, State)], start: &World) -> [Vec<f32>; 2] {
+    let joined = start.joints().filter(|it| !it.joint().collide).map(|it| it.bodies());
+    let joined: HashSet<_> = joined.filter_map(|(a, b)| Some([(a, b?), (b?, a)])).flatten().collect();
     let mut hulls = Vec::new();
     for &(body, state) in bodies.iter().filter(|(body, _)| body.filter().mask != 0) {
         let place = |&point: &Vec2| state.to_world(point);
@@ -164,6 +167,7 @@ fn overlaps(bodies: &[(BodyRef, State)]) -> [Vec<f32>; 2] {
         let ((body_a, a), (body_b, b)) = (&hulls[a], &hulls[b]);
         if body_a.id() != body_b.id()
             && body_a.filter().meets(body_b.filter())
+            && !joined.contains(&(body_a.id(), body_b.id()))
             && let Some(depth) = a.overlap(b)
         {
             let size = a.half_thickness().min(b.half_thickness());

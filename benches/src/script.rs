@@ -9,7 +9,8 @@ use crate::score::{Quality, Samples};
 use crate::timing::{DT, TURN, Times, progress, seconds};
 
 /// These have no steady state. Their recipes' warm-up is the length of the run.
-const WHOLE_RUNS: [&str; 6] = ["hinges", "ragdolls", "pyramids", "junkyard", "tumbler", "washer"];
+const WHOLE_RUNS: [&str; 8] =
+    ["hinges", "ragdolls", "pyramids", "junkyard", "tumbler", "washer", "compounds", "chains"];
 
 /// Every so many steps, one in so many collision groups is made anew.
 const RENEWAL: (usize, usize) = (8, 200);
@@ -23,8 +24,8 @@ pub fn is_whole_run(recipe: &Recipe) -> bool {
 
 /// What every engine is told to do. Its world is never stepped, and only hands out the handles.
 #[derive(Clone)]
-struct Script {
-    scene: World,
+pub struct Script {
+    pub scene: World,
     shuttles: Vec<(BodyId, Vec2)>,
     /// The bodies of each collision group, oldest first.
     groups: Vec<Vec<BodyId>>,
@@ -32,7 +33,7 @@ struct Script {
 }
 
 impl Script {
-    fn new(scene: &World) -> Self {
+    pub fn new(scene: &World) -> Self {
         let is_shuttle = |body: &BodyRef| Tag::from(body.user_data()).role() == Some(Role::Shuttle);
         let shuttles =
             scene.obstacles().filter(is_shuttle).map(|body| (body.id(), body.velocity())).collect();
@@ -43,7 +44,7 @@ impl Script {
     }
 
     /// Takes a step. Returns the seconds that the engine spent on it, and on the changes before it.
-    fn advance(&mut self, engine: &mut dyn Engine) -> Result<f64> {
+    pub fn advance(&mut self, engine: &mut dyn Engine) -> Result<f64> {
         self.step += 1;
         let mut spent = 0.0;
         if self.step >= FIRST_RENEWAL && self.step.is_multiple_of(RENEWAL.0) {

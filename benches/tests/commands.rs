@@ -60,11 +60,12 @@ fn the_other_commands_report() {
         ("race --scene pyramids,junkyard,washer --bodies 100 --engines shingle", ", 0 escaped", 3),
         ("fountain --bodies 500 --steps 2 --engines shingle", ", 0 escaped", 1),
         ("span --scene mixer --bodies 3000 --steps 2", "on 16 threads", 1),
-        ("accuracy --bodies 300 --engines shingle", "Shingle   1 ", 3),
+        ("accuracy --bodies 300 --engines shingle", "its own", 7),
         ("scaling --scene gas,galaxy --bodies 100 --steps 2", "1000 bodies cost", 2),
         ("speedup --scene gas --bodies 100 --steps 2 --threads 2", "on 2 threads", 1),
         ("substeps --scene pile --bodies 100 --steps 2", " substeps: ", 4),
         ("stages --scene gas,mixed --bodies 100 --steps 2", "solver ", 2),
+        ("stages --scene hot --bodies 400 --steps 2", "slices: travel", 1),
         ("dam-break --bodies 600 --frames 3", "Shingle      1/60 s", 1),
         ("dam-break --bodies 600 --frames 3 --compression 0.04", "Shingle      1/60 s", 1),
         #[cfg(target_os = "linux")]

@@ -6,6 +6,7 @@ mod games;
 mod pairs;
 mod parts;
 mod rest;
+mod spikes;
 
 use std::num::NonZeroUsize;
 
@@ -78,6 +79,8 @@ enum Case {
     Laws,
     /// A flock of 100,000: its step, its neighbours, and sums over those
     Flock,
+    /// The slowest step after a pellet, chips, a boulder, a crush, two atoms, waking or a long move, against a calm one
+    Spikes,
 }
 
 const STEPS: usize = 120;
@@ -110,6 +113,7 @@ pub fn run(options: &Options) -> Result<()> {
             Case::Spawn => changes::spawn(bodies(1_000_000)),
             Case::Laws => pairs::laws(bodies(100_000)),
             Case::Flock => pairs::flock(bodies(100_000)),
+            Case::Spikes => spikes::run(bodies),
             Case::Tree => features::tree(bodies(100_000)),
         })
     })

@@ -8,10 +8,9 @@ use anyhow::{Result, bail, ensure};
 use boxdd_sys::ffi::*;
 use shingle::{BodyId, BodyKind, BodyRef, Part, Vec2, World};
 
-use super::{Engine, Link, State, check_copyable, copy_joints, density, spring};
+use super::{Effort, Engine, Link, State, check_copyable, copy_joints, density, spring};
 use crate::timing::DT;
 
-const SUBSTEPS: i32 = 4;
 /// Each worker takes four blocks of bodies, and a block counts them in 16 bits.
 const BODIES_PER_WORKER: usize = 4 * u16::MAX as usize;
 
@@ -19,11 +18,11 @@ const BODIES_PER_WORKER: usize = 4 * u16::MAX as usize;
 pub struct Box2d {
     world: b2WorldId,
     bodies: HashMap<BodyId, b2BodyId>,
-    cuts: usize,
+    effort: Effort,
 }
 
 impl Box2d {
-    pub fn new(scene: &World, cuts: usize) -> Result<Self> {
+    pub fn new(scene: &World, effort: Effort) -> Result<Self> {
         check_copyable(scene)?;
         let workers = rayon::current_num_threads();
         ensure!(scene.len() <= workers * BODIES_PER_WORKER, "it takes {BODIES_PER_WORKER} bodies a thread");
@@ -32,8 +31,8 @@ impl Box2d {
             let mut definition = b2DefaultWorldDef();
             definition.gravity = to_box2d(scene.gravity());
             definition.enableSleep = false;
-            definition.contactHertz *= cuts as f32;
-            definition.contactSpeed *= cuts as f32;
+            definition.contactHertz *= effort.haste();
+            definition.contactSpeed *= effort.haste();
             definition.workerCount = workers as i32;
             definition.restitutionCallback = Some(smaller_restitution);
             if scene.gravity() == Vec2::ZERO {
@@ -42,7 +41,7 @@ impl Box2d {
             }
             b2CreateWorld(&definition)
         };
-        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), cuts };
+        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), effort };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
         copy_joints(scene, &mut engine)?;
         Ok(engine)
@@ -101,9 +100,10 @@ impl Box2d {
 
 impl Engine for Box2d {
     fn advance(&mut self) {
-        for _ in 0..self.cuts {
+        let Effort { steps, substeps } = self.effort;
+        for _ in 0..steps {
             // SAFETY: the world is live, and borrowed exclusively.
-            unsafe { b2World_Step(self.world, DT / self.cuts as f32, SUBSTEPS) }
+            unsafe { b2World_Step(self.world, DT / steps as f32, substeps as i32) }
         }
     }
 

@@ -19,6 +19,24 @@ use shingle::{BodyId, BodyRef, Joint, JointKind, JointRef, Vec2, World};
 
 use crate::timing::{DT, progress};
 
+/// How finely a peer cuts each frame. Its contacts are as stiff as that allows.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub steps: usize,
+    /// In each step.
+    pub substeps: usize,
+}
+
+impl Effort {
+    pub const USUAL: Self = Self { steps: 1, substeps: 4 };
+
+    /// How many times as short as usual a substep is.
+    #[cfg(feature = "peers")]
+    pub fn haste(self) -> f32 {
+        (self.steps * self.substeps) as f32 / Self::USUAL.substeps as f32
+    }
+}
+
 /// Where a body is, and how it moves.
 #[derive(Clone, Copy)]
 pub struct State {
@@ -157,15 +175,15 @@ impl Name {
     }
 
     /// This engine with a copy of the scene, on as many threads as the current rayon pool has.
-    /// A peer cuts each frame into so many steps, with its contacts that many times as stiff.
+    /// Only a peer is told its `effort`.
     #[cfg_attr(not(feature = "peers"), expect(unused_variables))]
-    pub fn load(self, scene: &World, cuts: usize) -> Result<Box<dyn Engine>> {
+    pub fn load(self, scene: &World, effort: Effort) -> Result<Box<dyn Engine>> {
         Ok(match self {
             Self::Shingle => Box::new(scene.clone()),
             #[cfg(feature = "peers")]
-            Self::Box2d => Box::new(box2d::Box2d::new(scene, cuts)?),
+            Self::Box2d => Box::new(box2d::Box2d::new(scene, effort)?),
             #[cfg(feature = "peers")]
-            Self::Rapier => Box::new(rapier::Rapier::new(scene, cuts)?),
+            Self::Rapier => Box::new(rapier::Rapier::new(scene, effort)?),
             #[cfg(not(feature = "peers"))]
             _ => anyhow::bail!("it needs a build with `--features peers`"),
         })
@@ -193,7 +211,7 @@ impl Lineup {
     pub fn start(&self, scene: &World, warm_up: usize) -> Vec<Runner> {
         let mut runners = Vec::new();
         for &name in &self.engines {
-            match name.load(scene, 1) {
+            match name.load(scene, Effort::USUAL) {
                 Ok(mut engine) => {
                     engine.warm_up(name.title(), warm_up);
                     runners.push(Runner { name, engine });

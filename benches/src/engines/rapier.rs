@@ -6,26 +6,27 @@ use anyhow::{Context, Result, ensure};
 use rapier2d::prelude::*;
 use shingle::{BodyId, BodyKind, BodyRef, Form, Part, Vec2, World};
 
-use super::{Engine, Link, State, check_copyable, copy_joints, density, spring};
+use super::{Effort, Engine, Link, State, check_copyable, copy_joints, density, spring};
 use crate::timing::DT;
 
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: HashMap<BodyId, RigidBodyHandle>,
-    cuts: usize,
+    steps: usize,
 }
 
 impl Rapier {
-    pub fn new(scene: &World, cuts: usize) -> Result<Self> {
+    pub fn new(scene: &World, effort: Effort) -> Result<Self> {
         check_copyable(scene)?;
         let mut world = PhysicsWorld::new();
         world.gravity = to_rapier(scene.gravity());
-        let (parameters, haste) = (&mut world.integration_parameters, cuts as f32);
-        parameters.dt = DT / haste;
+        let (parameters, haste) = (&mut world.integration_parameters, effort.haste());
+        parameters.dt = DT / effort.steps as f32;
+        parameters.num_solver_iterations = effort.substeps;
         parameters.contact_softness.natural_frequency *= haste;
         parameters.static_contact_softness.natural_frequency *= haste;
         parameters.normalized_max_corrective_velocity *= haste;
-        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), cuts };
+        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), steps: effort.steps };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
         copy_joints(scene, &mut engine)?;
         Ok(engine)
@@ -76,7 +77,7 @@ impl Rapier {
 
 impl Engine for Rapier {
     fn advance(&mut self) {
-        (0..self.cuts).for_each(|_| self.world.step_with_events(&Groups, &()));
+        (0..self.steps).for_each(|_| self.world.step_with_events(&Groups, &()));
     }
 
     fn state(&self, id: BodyId) -> State {
