@@ -1,6 +1,7 @@
 //! Generational handles: a slot, and how often that slot has been used.
 
 use bytemuck::{Pod, Zeroable};
+use educe::Educe;
 use fixedbitset::FixedBitSet;
 
 /// Odd generations are live, so a zeroed handle is never valid.
@@ -54,7 +55,8 @@ pub(crate) use handle;
 ///
 /// A new handle takes the lowest free slot. The order of handles settles the order of joints and much else, so it
 /// must not depend on the order in which earlier ones were released.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Slots {
     pub generations: Vec<u32>,
     free: FixedBitSet,
@@ -144,7 +146,8 @@ impl Slots {
 }
 
 /// Values behind handles.
-#[derive(Clone, Debug)]
+#[derive(Educe, Debug)]
+#[educe(Clone)]
 pub struct Arena<T> {
     pub slots: Slots,
     pub values: Vec<Option<T>>,

@@ -130,6 +130,7 @@ mod fluid;
 mod forces;
 mod index;
 mod narrow;
+mod neighbours;
 mod pace;
 mod pair_forces;
 mod sleep;

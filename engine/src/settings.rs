@@ -7,6 +7,7 @@ use crate::error::{Error, check};
 use crate::math::Wrap;
 use crate::shape::Shape;
 use crate::surface::Material;
+use crate::tuning::USUAL_SUBSTEPS;
 
 /// How a [`World`](crate::World) starts. The world has a getter and a setter for each.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +15,8 @@ use crate::surface::Material;
 #[doc(alias("b2WorldDef", "IntegrationParameters"))]
 pub struct Settings {
     pub(crate) gravity: Vec2,
-    pub(crate) substeps: u32,
+    /// `None` leaves the fewest to the engine.
+    pub(crate) substeps: Option<u32>,
     pub(crate) sleeping: bool,
     pub(crate) bounds: Option<Bounds>,
     pub(crate) accuracy: Accuracy,
@@ -37,9 +39,15 @@ impl Default for Accuracy {
 
 impl Default for Settings {
     /// No gravity, since no direction is assumed to be up; sleeping on; no bounds; a tolerance of
-    /// 1.5%; from 4 to 256 substeps, in up to 128 slices; fluid that compresses by 1%.
+    /// 1.5%; up to 256 substeps, in up to 128 slices; fluid that compresses by 1%.
     fn default() -> Self {
-        Self { gravity: Vec2::ZERO, substeps: 4, sleeping: true, bounds: None, accuracy: Accuracy::default() }
+        Self {
+            gravity: Vec2::ZERO,
+            substeps: None,
+            sleeping: true,
+            bounds: None,
+            accuracy: Accuracy::default(),
+        }
     }
 }
 
@@ -54,8 +62,11 @@ impl Settings {
 
     /// The fewest solver passes in a step, from 1 to 256. The engine adds more where the scene needs
     /// them. Twice as many give a quarter of the overlap.
-    pub fn substeps(self, substeps: u32) -> Self {
-        Self { substeps, ..self }
+    ///
+    /// With `None`, the default, the fewest are four. A crowd of plain balls may then go down to three where
+    /// it lies in heaps, and to one where no force acts.
+    pub fn substeps(self, substeps: impl Into<Option<u32>>) -> Self {
+        Self { substeps: substeps.into(), ..self }
     }
 
     /// The mean overlap that lasting contacts may have, over the radius or half thickness of the
@@ -101,16 +112,22 @@ impl Settings {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check::vector("gravity", self.gravity)?;
-        check::that((1..=256).contains(&self.substeps), "substeps", self.substeps as f32, "from 1 to 256")?;
+        let substeps = self.substeps.unwrap_or(1);
+        check::that((1..=256).contains(&substeps), "substeps", substeps as f32, "from 1 to 256")?;
         let Accuracy { tolerance, max_substeps, max_slices, fluid_compression } = self.accuracy;
         check::that((1e-4..=0.25).contains(&tolerance), "tolerance", tolerance, "from 0.0001 to 0.25")?;
-        let fits = (self.substeps..=Self::HIGHEST_CAP).contains(&max_substeps);
+        let fits = (substeps..=Self::HIGHEST_CAP).contains(&max_substeps);
         check::that(fits, "max_substeps", max_substeps as f32, "from `substeps` to 4096")?;
         let fits = (1..=Self::HIGHEST_CAP).contains(&max_slices);
         check::that(fits, "max_slices", max_slices as f32, "from 1 to 4096")?;
         let fits = (1e-3..=0.05).contains(&fluid_compression);
         check::that(fits, "fluid_compression", fluid_compression, "from 0.001 to 0.05")?;
         self.bounds.as_ref().map_or(Ok(()), Bounds::validate)
+    }
+
+    /// The fewest substeps for all but a crowd of balls.
+    pub(crate) fn usual_substeps(&self) -> u32 {
+        self.substeps.unwrap_or(USUAL_SUBSTEPS.min(self.accuracy.max_substeps))
     }
 
     pub(crate) fn wrap(&self) -> Wrap {

@@ -17,6 +17,15 @@ pub const MAX_PARTS: usize = 1 << 24;
 /// more steps and catches more mid-step hits, and gives the solver more open contacts to carry.
 pub const SKIN: f32 = 0.06;
 
+/// A crowd with fewer pairs than this for each body is thin, and keeps candidates for its pairs.
+pub const THIN_CROWD: f32 = 0.5;
+
+/// The most that a body may then move before it searches again, in its radii. The candidates go by its square.
+pub const MAX_LEEWAY: f32 = 1.2;
+
+/// The fewest steps that a leeway must last for a brisk body to be worth it, and the most that it is made for.
+pub const LEEWAY_STEPS: [f32; 2] = [3.0, 8.0];
+
 /// The widest gap that cohesion may act across, in thicknesses. Zones are drawn with room for this much.
 pub const MAX_COHESION_RANGE: f32 = 0.5;
 
@@ -96,6 +105,19 @@ pub const MAX_TURN: f32 = 0.3;
 
 /// How far a body may fall from rest in a slice, in its thickness.
 pub const MAX_FALL: f32 = 0.25;
+
+/// The fewest substeps in a step, unless the settings say otherwise. Shapes, joints and pair forces are tuned for this, and
+/// a body in flight is half of such a substep ahead of its true path.
+pub const USUAL_SUBSTEPS: u32 = 4;
+
+/// The same for heaps of plain balls that a force acts on. A ball that is thrown out of one flies nearly as true.
+pub const HEAP_SUBSTEPS: u32 = 3;
+
+/// A ball that rattles in a heap falls for fewer steps than this.
+pub const RATTLE_STEPS: f32 = 8.0;
+
+/// Only a crowd of so many balls takes fewer than usual. A few have no time to save.
+pub const CROWD: usize = 256;
 
 /// How many times longer a substep may be than the last, under load. Remembered impulses are scaled
 /// with it, and so are their errors.
@@ -183,6 +205,9 @@ pub const GRID_SIZE_RATIO: f32 = 12.0;
 
 /// The share of bodies that may leave their skins before all are sorted again.
 pub const MAX_LOOSE_SHARE: f32 = 1.0 / 48.0;
+
+/// So few bodies all search for themselves once they have moved, which is cheaper than to sort them.
+pub const FEW_BODIES: usize = 16;
 
 /// The most pairs that a body in a crowd starts with others of its size. Six can touch it; a crowd
 /// on one spot would otherwise cost the square of its number.

@@ -2,7 +2,7 @@
 
 use std::alloc::System;
 
-use shingle::{Body, Settings, Shape, World, scenes};
+use shingle::{Body, Joint, JointId, Settings, Shape, World, scenes};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -100,9 +100,85 @@ fn queries_allocate_nothing() {
     assert!(found > 1000);
 }
 
+fn allocations(work: impl FnOnce()) -> usize {
+    let count = || ALLOCATOR.stats().allocations + ALLOCATOR.stats().reallocations;
+    let before = count();
+    work();
+    count() - before
+}
+
+/// Six capsules on hinges with motors, which have landed on a chain.
+fn walker() -> World {
+    let mut world = World::new(Settings::default().gravity([0.0, -10.0]).sleeping(false)).unwrap();
+    world.spawn(Body::fixed(Shape::chain((-10..=10).map(|x| [-x as f32, 0.02 * (x % 3) as f32])))).unwrap();
+    let link = |index| {
+        Body::dynamic(Shape::segment([-0.25, 0.0], [0.25, 0.0]).rounded(0.06))
+            .position([0.5 * index as f32, 0.3])
+    };
+    let links = world.spawn_all((0..6).map(link)).unwrap();
+    for (pair, index) in links.windows(2).zip(0..) {
+        let hinge = Joint::revolute([0.5 * index as f32 + 0.25, 0.3]).limits(-0.8, 0.8).motor(1.0, 2.0);
+        world.join(pair[0], pair[1], hinge).unwrap();
+    }
+    run(&mut world, 30);
+    world
+}
+
+/// Gives each motor a new speed before each step.
+fn drive(world: &mut World, hinges: &[JointId], steps: usize) {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..steps {
+        for &hinge in hinges {
+            world
+                .edit_joint(hinge, |it| it.motor.as_mut().unwrap().speed = 8.0 * random.f32() - 4.0)
+                .unwrap();
+        }
+        run(world, 1);
+    }
+}
+
+fn a_small_world_is_small_and_is_reset_in_place() {
+    let saved = walker();
+    let hinges: Vec<JointId> = saved.joints().map(|joint| joint.id()).collect();
+    // The first fills the buffers that all small worlds of a thread share.
+    drive(&mut saved.clone(), &hinges, 200);
+    let before = live_bytes();
+    let mut world = Box::new(saved.clone());
+    drive(&mut world, &hinges, 200);
+    assert!(live_bytes() - before < 40_000.0, "{} bytes", live_bytes() - before);
+
+    let hash = world.state_hash();
+    assert_eq!(allocations(|| (*world).clone_from(&saved)), 0);
+    assert_eq!(allocations(|| drive(&mut world, &hinges, 200)), 0);
+    assert_eq!(world.state_hash(), hash);
+}
+
+/// Once the buffers have grown to what some steps need, neither going back nor taking those again allocates.
+fn steady_steps_allocate_nothing() {
+    for name in ["gas", "pile", "mixer", "mixed", "net", "dam-break", "argon", "galaxy"] {
+        for bodies in [100, 3000] {
+            let mut saved = scenes::find(name).unwrap().scene(bodies).unwrap().build().unwrap();
+            run(&mut saved, 240);
+            let mut world = saved.clone();
+            let mut replay = || {
+                allocations(|| {
+                    world.clone_from(&saved);
+                    run(&mut world, 20);
+                })
+            };
+            let counts = [(); 5].map(|()| replay());
+            assert_eq!(counts[4], 0, "{name} of {bodies}: {counts:?}");
+        }
+    }
+}
+
 #[test]
 fn memory_follows_the_size_of_the_job() {
-    // Each loop of a step allocates a little for each thread.
+    // With one thread, the same one takes each task every time. The pool itself allocates as it is entered.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        a_small_world_is_small_and_is_reset_in_place();
+        steady_steps_allocate_nothing();
+    });
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     churn_stays_flat();
     runaways_add_little();

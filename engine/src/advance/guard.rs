@@ -11,8 +11,8 @@ use super::path::Path;
 use crate::bodies::{PartRef, Store};
 use crate::broad::{BroadPhase, Nearby, Obstacles, Pair, PartTree, find_nearby};
 use crate::math::{
-    Aabb, LaneOps, Lanes, Lookup, Pose, Record, Records, WIDTH, Wrap, lanes_of, load, pick, rotation,
-    set_bits,
+    Aabb, LaneOps, Lanes, Lookup, Pose, Record, Records, Scratch, WIDTH, Wrap, extremes, lanes_of, load,
+    pick, rotation, set_bits,
 };
 use crate::narrow::{NarrowPhase, Screen, thickness_of};
 use crate::parallel;
@@ -72,7 +72,7 @@ impl Guard<'_> {
         let chunks = shifts[..solid.next_multiple_of(WIDTH)].par_chunks_mut(CHUNK).enumerate();
         parallel::each(chunks, |(chunk, shifts)| {
             self.confine_by_obstacles((&[&self.obstacles.kinematic], driven), chunk * CHUNK, shifts);
-            self.confine_by_obstacles((&self.obstacles.fixed.each_ref(), 0.0), chunk * CHUNK, shifts);
+            self.confine_by_obstacles((&self.obstacles.trees()[..2], 0.0), chunk * CHUNK, shifts);
         });
     }
 
@@ -99,22 +99,31 @@ impl Guard<'_> {
         if trees.iter().all(|tree| tree.parts.is_empty()) || !rows.clone().step_by(WIDTH).any(is_moving) {
             return;
         }
-        let paths = |start: usize| {
-            // A shape's parts may lie anywhere within its radius.
-            let share = |row: usize| if row < solid && bodies.is_shaped(row) { 1.0 } else { CORE };
-            let shares =
-                if bodies.has_shapes() { lanes_of(|lane| share(start + lane)) } else { Lanes::splat(CORE) };
-            let (shift, radius) = (shift(start), load(&bodies.radius, start) * shares);
-            (
-                bodies.positions(start),
-                self.moving(start, &shift, travel).select(radius, Lanes::splat(f32::NAN)),
-                shift.linear,
-            )
-        };
-        let mut nearby = Vec::new();
-        find_nearby(trees, rows, self.wrap, paths, &mut nearby);
+        let mut nearby = Scratch::new();
+        find_nearby(
+            trees,
+            rows,
+            self.wrap,
+            #[inline(always)]
+            |start: usize| {
+                // A shape's parts may lie anywhere within its radius.
+                let share = |row: usize| if row < solid && bodies.is_shaped(row) { 1.0 } else { CORE };
+                let shares = if bodies.has_shapes() {
+                    lanes_of(|lane| share(start + lane))
+                } else {
+                    Lanes::splat(CORE)
+                };
+                let (shift, radius) = (shift(start), load(&bodies.radius, start) * shares);
+                (
+                    bodies.positions(start),
+                    self.moving(start, &shift, travel).select(radius, Lanes::splat(f32::NAN)),
+                    shift.linear,
+                )
+            },
+            &mut nearby,
+        );
         nearby.dedup_by_key(|near| (near.row, near.image));
-        for Nearby { row, shift, .. } in nearby.into_iter().filter(|near| bodies.is_solid(near.row)) {
+        for Nearby { row, shift, .. } in nearby.drain(..).filter(|near| bodies.is_solid(near.row)) {
             let center = bodies.position(row) + shift;
             self.bend(row, &mut shifts[row - first], |area| {
                 let parts = trees.iter().flat_map(move |tree| {
@@ -176,16 +185,16 @@ impl Guard<'_> {
             });
             (own != shifts[row]).then_some((row, own))
         };
-        let bent = parallel::map(self.broad.groups.par_iter().enumerate(), |(index, group)| {
+        let bent = parallel::gather(self.broad.groups.par_iter().enumerate(), |(index, group), bent| {
             let pairs = &group.shapes.pairs;
             let is_varied =
                 !pairs.is_empty() && spread(&bodies.radius[self.broad.strips.window(index)]) >= WALL_SIZE;
             let eights = pairs.chunks(WIDTH).filter(|_| is_varied);
             let at_risk = eights
                 .flat_map(|eight| set_bits(self.at_risk(eight, shifts)).filter_map(|lane| eight.get(lane)));
-            at_risk.filter_map(confine).collect::<Vec<_>>()
+            bent.extend(at_risk.filter_map(confine));
         });
-        bent.into_iter().flatten().for_each(|(row, shift)| shifts[row] = shift);
+        bent.iter().for_each(|&(row, shift)| shifts[row] = shift);
     }
 
     /// Corrects a body's displacement, so that the middle of each of its parts stays outside the
@@ -227,10 +236,10 @@ impl Guard<'_> {
     }
 }
 
-/// The largest radius over the smallest. Bits are in the order of these numbers, and quicker to compare.
+/// The largest radius over the smallest.
 fn spread(radii: &[f32]) -> f32 {
-    let bits = radii.iter().map(|radius| radius.to_bits());
-    f32::from_bits(bits.clone().max().unwrap_or(0)) / f32::from_bits(bits.min().unwrap_or(0))
+    let [smallest, largest] = extremes(radii);
+    largest / smallest
 }
 
 impl Wall<'_> {

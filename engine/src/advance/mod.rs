@@ -12,51 +12,63 @@ use rayon::prelude::*;
 pub use guard::{Guard, leeway};
 
 use crate::bodies::{BodyId, Table};
-use crate::math::{Lanes, Record, Records, Vec2s, WIDTH, Wrap, load, set_bits, store, wrap_angle};
+use crate::math::{
+    Level, Records, Scratch, Simd, ToScratch, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd,
+    wrap_angle,
+};
 use crate::parallel;
 use crate::solver::Motions;
 use crate::tuning::CHUNK;
 
 /// Moves the first `awake` bodies. Returns those that are no longer finite.
-pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -> Vec<BodyId> {
+pub fn bodies(bodies: &mut Table, awake: usize, motions: &Motions, wrap: Wrap) -> Scratch<BodyId> {
     let Table { id, x, y, angle, velocity_x, velocity_y, spin, last_row, .. } = bodies;
     let [x, y, angle, velocity_x, velocity_y, spin] =
         [x, y, angle, velocity_x, velocity_y, spin].map(|column| column[..awake].par_chunks_mut(CHUNK));
     let chunks =
         (x, y, angle, velocity_x, velocity_y, spin, last_row[..awake].par_chunks_mut(CHUNK)).into_par_iter();
-    let broken = parallel::map(
+    parallel::gather(
         chunks.enumerate(),
-        |(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row))| {
-            let (first, mut broken) = (chunk * CHUNK, Vec::new());
-            let lanes = |records: &[Record], start: usize| {
-                Records::from_array(records[first + start..].as_chunks().0[0])
-            };
-            for start in (0..x.len()).step_by(WIDTH) {
-                let (velocity, shift) = (lanes(&motions.velocities, start), lanes(&motions.shifts, start));
-                let position = wrap.inside(Vec2s::load(x, y, start) + shift.linear);
-                let turned = load(angle, start) + shift.angular;
-                let turned = turned - (turned * (1.0 / TAU) + 0.5).floor() * TAU;
-                let values =
-                    [position.x, position.y, turned, velocity.linear.x, velocity.linear.y, velocity.angular];
-                let finite =
-                    values.iter().fold(Lanes::ZERO, |sum, &value| sum + value * 0.0).simd_eq(Lanes::ZERO);
-                let rows = set_bits(finite.to_bitmask() ^ 0xff).map(|lane| first + start + lane);
-                broken.extend(rows.filter(|&row| row < awake).map(|row| id[row]));
-                for (column, lanes) in
-                    [&mut *x, y, angle, velocity_x, velocity_y, spin].into_iter().zip(values)
-                {
-                    store(column, start, lanes);
-                }
-            }
-            last_row.iter_mut().zip(first as u32..).for_each(|(last_row, row)| *last_row = row);
-            broken
+        |(chunk, (x, y, angle, velocity_x, velocity_y, spin, last_row)), broken| {
+            let (first, columns) = (chunk * CHUNK, [x, y, angle, velocity_x, velocity_y, spin]);
+            let note = |row: usize| broken.extend((row < awake).then(|| id[row]));
+            with_best_simd!(level, [columns, last_row, note], {
+                move_rows(level, columns, first, motions, wrap, note);
+                last_row.iter_mut().zip(first as u32..).for_each(|(last_row, row)| *last_row = row);
+            });
         },
-    );
-    broken.concat()
+    )
+}
+
+/// Writes the poses and the velocities of the rows from `first`, and tells `note_broken` of those that are not finite.
+#[inline(always)]
+fn move_rows<L: Simd>(
+    _: Level<L>,
+    [x, y, angle, velocity_x, velocity_y, spin]: [&mut [f32]; 6],
+    first: usize,
+    motions: &Motions,
+    wrap: Wrap,
+    mut note_broken: impl FnMut(usize),
+) {
+    let [velocities, shifts] = [&motions.velocities, &motions.shifts].map(|it| it[first..].as_chunks().0);
+    for (start, (&velocities, &shifts)) in (0..x.len()).step_by(WIDTH).zip(velocities.iter().zip(shifts)) {
+        let (velocity, shift) = (Records::<L>::from_array(velocities), Records::<L>::from_array(shifts));
+        let position = wrap.inside(Vec2s::load(x, y, start).to() + shift.linear);
+        let turned = L::from(load(angle, start)) + shift.angular;
+        let turned = turned - (turned * (1.0 / TAU) + L::splat(0.5)).round_down() * TAU;
+        let values = [position.x, position.y, turned, velocity.linear.x, velocity.linear.y, velocity.angular];
+        let mut zero_if_finite = L::zero();
+        for (column, lanes) in [&mut *x, y, angle, velocity_x, velocity_y, spin].into_iter().zip(values) {
+            store(column, start, lanes.into());
+            zero_if_finite += lanes * 0.0;
+        }
+        let broken = zero_if_finite.simd_ge(L::zero()).to_bitmask() ^ 0xff;
+        set_bits(broken).for_each(|lane| note_broken(first + start + lane));
+    }
 }
 
 /// Where the kinematic bodies were at the start of a step. Every zone takes them through all of it.
-pub struct Departures(Vec<(usize, Vec2, f32)>);
+pub struct Departures(Scratch<(usize, Vec2, f32)>);
 
 impl Departures {
     pub fn of(obstacles: &Table, rows: &BTreeSet<u32>) -> Self {
@@ -64,13 +76,13 @@ impl Departures {
             rows.iter()
                 .map(|&row| row as usize)
                 .map(|row| (row, obstacles.position(row), obstacles.angle[row]))
-                .collect(),
+                .scratch(),
         )
     }
 
     /// Puts them where they are so far into the step.
     pub fn place(&self, obstacles: &mut Table, elapsed: f32) {
-        for &(row, position, angle) in &self.0 {
+        for &(row, position, angle) in &*self.0 {
             obstacles.set_position(row, position + obstacles.velocity(row) * elapsed);
             obstacles.angle[row] = wrap_angle(angle + obstacles.spin[row] * elapsed);
         }

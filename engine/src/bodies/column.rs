@@ -1,17 +1,22 @@
 //! A column that takes no memory while all its rows agree.
 
+use educe::Educe;
+
+use crate::buffer::{self, Spare};
+
 /// One value for each row of a table, stored once until some row differs.
 ///
 /// This is what makes an unused feature free: a stage asks for the [`uniform`](Self::uniform)
 /// value, and skips its pass or its lookups.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Column<T> {
     common: T,
     /// Empty, or a value for every row.
     each: Vec<T>,
     len: usize,
     /// What `each` is sorted through.
-    spare: Vec<T>,
+    spare: Spare<Vec<T>>,
 }
 
 impl<T: Copy + PartialEq> Column<T> {
@@ -74,13 +79,17 @@ impl<T: Copy + PartialEq> Column<T> {
         if let Some(&first) = self.each.first()
             && self.each.iter().all(|value| *value == first)
         {
-            (self.common, self.each, self.spare) = (first, Vec::new(), Vec::new());
+            self.common = first;
+            for buffer in [&mut self.each, &mut *self.spare] {
+                buffer.clear();
+                buffer::trim(buffer, 0);
+            }
         }
     }
 
     /// The values and a buffer to rearrange them through, unless they are stored once.
     pub fn with_spare(&mut self) -> Option<(&mut Vec<T>, &mut Vec<T>)> {
-        (!self.each.is_empty()).then_some((&mut self.each, &mut self.spare))
+        (!self.each.is_empty()).then_some((&mut self.each, &mut *self.spare))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::shape::Shape;
 const SLOTS: usize = 64;
 
 /// Some recent shapes of one part, each in the slot that its size hashes to.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Likenesses(Vec<Option<Shape>>);
 
 impl Likenesses {

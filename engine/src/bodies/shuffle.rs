@@ -3,7 +3,6 @@
 //! Few bodies overtake each other in a step, so the new order is mostly short runs of the old one.
 //! The runs are found once, and each is then one wide copy in every column.
 
-use std::collections::VecDeque;
 use std::mem::take;
 use std::slice::from_mut;
 
@@ -11,9 +10,9 @@ use bytemuck::{Pod, cast_vec};
 use rayon::prelude::*;
 
 use super::{BodyId, Column};
-use crate::math::{LANES_OF_MASK, WIDTH, with_best_simd};
-use crate::parallel;
+use crate::math::{LANES_OF_MASK, Scratch, ToScratch, WIDTH, with_best_simd};
 use crate::tuning::CHUNK;
+use crate::{buffer, parallel};
 
 /// Up to eight rows that stay consecutive: the old row of the first, and its new place in its chunk.
 type Run = [u32; 2];
@@ -22,7 +21,7 @@ type Run = [u32; 2];
 const MOST_AT_ONCE: usize = 1 << 17;
 
 /// The plan for one order, and the buffers that columns pass through.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Shuffler {
     rows: usize,
     /// The runs of each chunk of new rows.
@@ -34,31 +33,33 @@ pub struct Shuffler {
 }
 
 /// Dense columns on their way through a [`Shuffler`], by their layout.
-#[derive(Default)]
 pub struct Bits {
-    words: VecDeque<Vec<u32>>,
-    handles: VecDeque<Vec<BodyId>>,
-    word_pairs: VecDeque<Vec<[u32; 2]>>,
+    words: Scratch<Vec<u32>>,
+    handles: Scratch<Vec<BodyId>>,
+    word_pairs: Scratch<Vec<[u32; 2]>>,
 }
 
 impl Bits {
+    pub fn new() -> Self {
+        Self { words: Scratch::new(), handles: Scratch::new(), word_pairs: Scratch::new() }
+    }
+
     /// Takes a column of 4-byte or 8-byte values.
     pub fn take<T: Pod>(&mut self, column: &mut Vec<T>) {
         match (size_of::<T>(), align_of::<T>()) {
-            (4, _) => self.words.push_back(cast_vec(take(column))),
-            (_, 8) => self.handles.push_back(cast_vec(take(column))),
-            _ => self.word_pairs.push_back(cast_vec(take(column))),
+            (4, _) => self.words.push(cast_vec(take(column))),
+            (_, 8) => self.handles.push(cast_vec(take(column))),
+            _ => self.word_pairs.push(cast_vec(take(column))),
         }
     }
 
     /// Gives the columns back, in the order in which they were taken.
     pub fn give<T: Pod>(&mut self) -> Vec<T> {
-        let column = match (size_of::<T>(), align_of::<T>()) {
-            (4, _) => self.words.pop_front().map(cast_vec),
-            (_, 8) => self.handles.pop_front().map(cast_vec),
-            _ => self.word_pairs.pop_front().map(cast_vec),
-        };
-        column.unwrap_or_default()
+        match (size_of::<T>(), align_of::<T>()) {
+            (4, _) => cast_vec(self.words.remove(0)),
+            (_, 8) => cast_vec(self.handles.remove(0)),
+            _ => cast_vec(self.word_pairs.remove(0)),
+        }
     }
 }
 
@@ -73,16 +74,9 @@ impl Shuffler {
     }
 
     pub fn dense(&mut self, bits: &mut Bits) {
-        fn apply_all<T: Copy + Send + Sync>(
-            columns: &mut VecDeque<Vec<T>>,
-            spares: &mut Vec<Vec<T>>,
-            plan: Plan,
-        ) {
+        fn apply_all<T: Copy + Send + Sync>(columns: &mut [Vec<T>], spares: &mut Vec<Vec<T>>, plan: Plan) {
             spares.resize_with(if plan.rows <= MOST_AT_ONCE { columns.len().max(1) } else { 1 }, Vec::new);
-            columns
-                .make_contiguous()
-                .chunks_mut(spares.len())
-                .for_each(|columns| plan.apply(columns, spares));
+            columns.chunks_mut(spares.len()).for_each(|columns| plan.apply(columns, spares));
         }
         let plan = Plan { rows: self.rows, chunks: &self.chunks };
         apply_all(&mut bits.words, &mut self.words, plan);
@@ -116,7 +110,7 @@ fn find_runs(order: &[u32], runs: &mut Vec<Run>) {
     let rest = (order.len() - order.len() % WIDTH) as u32..order.len() as u32;
     // The first sort finds a run for nearly every row; later ones should not keep the room.
     runs.clear();
-    runs.shrink_to(2 * count);
+    buffer::trim(runs, count);
     runs.extend(places[..count].iter().copied().chain(rest).map(|place| [order[place as usize], place]));
 }
 
@@ -125,14 +119,15 @@ impl Plan<'_> {
     fn apply<T: Copy + Send + Sync>(self, columns: &mut [Vec<T>], spares: &mut [Vec<T>]) {
         let Some(&filler) = columns[0].first() else { return };
         spares.iter_mut().for_each(|spare| spare.resize(self.rows, filler));
-        let mut news: Vec<_> = spares.iter_mut().map(|spare| spare.chunks_mut(CHUNK)).collect();
-        let mut pieces = Vec::with_capacity(self.chunks.len() * news.len());
+        let mut news = spares.iter_mut().map(|spare| spare.chunks_mut(CHUNK)).scratch();
+        let mut pieces = Scratch::new();
         self.chunks.iter().for_each(|_| pieces.extend(news.iter_mut().filter_map(Iterator::next)));
         parallel::each((pieces.par_chunks_mut(columns.len()), self.chunks), |(news, runs)| {
             for (old, new) in columns.iter().zip(news) {
                 with_best_simd!(_, [new], copy_runs(old, new, runs));
             }
         });
+        drop((news, pieces));
         // The sleepers' rows follow. Whichever part is smaller is copied.
         for (column, spare) in columns.iter_mut().zip(spares) {
             if 2 * self.rows > column.len() {

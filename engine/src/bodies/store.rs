@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use educe::Educe;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::shuffle::Shuffler;
 use super::{BodyKind, NO_ROW, Row, Stale, Table};
+use crate::buffer::Spare;
 use crate::error::{Error, check};
 use crate::handle::{Handle, Slots, handle};
 use crate::parallel;
@@ -97,7 +99,8 @@ pub struct ObstacleChanges {
     pub moves_joints: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Store {
     /// The awake bodies, and then the sleeping ones.
     pub dynamic: Table,
@@ -115,11 +118,11 @@ pub struct Store {
     /// The layers whose contacts a user's hook sees. Their balls take the narrow phase, as shapes do.
     pub hooked_layers: u32,
     addresses: Vec<Address>,
-    shuffler: Shuffler,
+    shuffler: Spare<Shuffler>,
     /// The tag that the addresses of the rows in `dynamic` have.
     dynamic_tag: u32,
     /// What is swapped with `dynamic` and `shuffler` while a zone is lent.
-    other: (Table, Shuffler),
+    other: Spare<Option<Box<(Table, Shuffler)>>>,
 }
 
 impl Store {
@@ -371,7 +374,7 @@ impl Store {
         let focus = Focus { first: rows.start, hidden: self.awake - rows.len() };
         self.awake = rows.len();
         if rows.start > 0 {
-            self.dynamic.lend(rows, &mut self.other.0);
+            self.dynamic.lend(rows, &mut self.other.get_or_insert_default().0);
             self.swap_tables(LENT);
             self.note_rows(0..self.awake);
         }
@@ -381,15 +384,16 @@ impl Store {
     pub fn unfocus(&mut self, Focus { first, hidden }: Focus) {
         if first > 0 {
             self.swap_tables(Home::Dynamic as u32);
-            self.dynamic.take_back(first, &mut self.other.0);
+            self.dynamic.take_back(first, &mut self.other.get_or_insert_default().0);
             self.note_rows(first..first + self.awake);
         }
         self.awake += hidden;
     }
 
     fn swap_tables(&mut self, dynamic_tag: u32) {
-        std::mem::swap(&mut self.dynamic, &mut self.other.0);
-        std::mem::swap(&mut self.shuffler, &mut self.other.1);
+        let (table, shuffler) = &mut **self.other.get_or_insert_default();
+        std::mem::swap(&mut self.dynamic, table);
+        std::mem::swap(&mut *self.shuffler, shuffler);
         self.dynamic_tag = dynamic_tag;
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 use slab::Slab;
@@ -10,6 +11,7 @@ use super::Fluid;
 use super::likeness::Likenesses;
 use super::shuffle::{Bits, Shuffler};
 use super::{Body, BodyId, BodyKind, Build, Column, Motion, Retuning, Tangle, Traits};
+use crate::buffer::Spare;
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
 use crate::surface::{Filter, Material};
@@ -108,14 +110,15 @@ macro_rules! table {
         }
 
         /// Bodies, a column for each property.
-        #[derive(Clone, Debug, Default)]
+        #[derive(Educe, Debug, Default)]
+        #[educe(Clone)]
         pub struct Table {
             $($(#[$dense_doc])* pub $dense: Vec<$Dense>,)*
             $($(#[$shared_doc])* pub $shared: Column<$Shared>,)*
             /// Keys into `shapes`, so that sorting copies no reference counts.
             shape_key: Column<Option<u32>>,
             shapes: Slab<Shape>,
-            likenesses: Likenesses,
+            likenesses: Spare<Likenesses>,
             /// The convex parts of `shapes`, all told.
             parts: usize,
             /// How many of them have pieces with surfaces of their own.
@@ -250,7 +253,7 @@ macro_rules! table {
             /// Rearranges the first rows, so that row `i` is the one that was `order[i]`.
             pub fn permute(&mut self, order: &[u32], shuffler: &mut Shuffler) {
                 shuffler.plan(order);
-                let mut bits = Bits::default();
+                let mut bits = Bits::new();
                 $(bits.take(&mut self.$dense);)*
                 shuffler.dense(&mut bits);
                 $(self.$dense = bits.give();)*

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::bodies::Table;
-use crate::math::{LaneOps, Lanes, Simd, Vec2s, WIDTH, load};
+use crate::math::{LaneOps, Lanes, Lookup, Records, Simd, Vec2s, WIDTH, load};
 use crate::tuning::SKIN;
 
 /// How much larger discs are taken to be, so that two touch when their gap is `reach` of the smaller radius.
@@ -49,6 +49,17 @@ impl Probe {
 }
 
 impl<L: Simd> Probe<L> {
+    /// The centre and, as the angular part, the radius of a disc that holds its skin for `dt`.
+    #[inline(always)]
+    pub fn around_path(&self, dt: f32) -> Records<L> {
+        let half = self.velocity * (0.5 * dt);
+        Records {
+            linear: self.position + half,
+            angular: self.radius * (1.0 + SKIN) + half.length(),
+            inverse: L::zero(),
+        }
+    }
+
     /// The lanes of [`meets`](Probe::meets), and a few more, in half the time. It leaves out the
     /// square of the travel, which is small for bodies that suit a grid.
     #[inline(always)]
@@ -90,6 +101,18 @@ impl<'a> Discs<'a> {
             position: Vec2s { x: L::splat(self.x[row]), y: L::splat(self.y[row]) },
             velocity: Vec2s { x: L::splat(self.velocity_x[row]), y: L::splat(self.velocity_y[row]) },
             radius: L::splat(self.radius[row]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn pick<L: Simd>(&self, rows: &Lookup) -> Probe<L> {
+        let [x, y, velocity_x, velocity_y, radius] =
+            rows.read([self.x, self.y, self.velocity_x, self.velocity_y, self.radius]);
+        let lanes = |values| L::from(Lanes::from_array(values));
+        Probe {
+            position: Vec2s { x: lanes(x), y: lanes(y) },
+            velocity: Vec2s { x: lanes(velocity_x), y: lanes(velocity_y) },
+            radius: lanes(radius),
         }
     }
 

@@ -6,11 +6,13 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 use wide::i32x8;
 
-use crate::math::{Aabb, LaneOps, Lanes, Rows, Vec2s, WIDTH};
+use crate::buffer::{self, Spare};
+use crate::math::{Aabb, Lanes, Level, Rows, Scratch, Simd, Vec2s, WIDTH, with_best_simd};
 use crate::parallel;
 use crate::tuning::CHUNK;
 
@@ -60,21 +62,38 @@ impl Layout {
 
     /// The line of each point, and its place in that line.
     #[inline(always)]
-    fn coordinates(&self, points: Vec2s) -> [i32x8; 2] {
-        let (per_cell, limit) = (1.0 / self.cell, Lanes::splat(1e9));
-        let index = |at: Lanes| (at * per_cell).within(-limit, limit).floor().fast_trunc_int();
-        if self.long_axis_is_x {
-            [index(points.x), index(points.y)]
-        } else {
-            [index(points.y), index(points.x)]
-        }
+    fn coordinates<L: Simd>(&self, points: Vec2s<L>) -> [i32x8; 2] {
+        let [line, place] = if self.long_axis_is_x { [points.x, points.y] } else { [points.y, points.x] };
+        [self.index(line), self.index(place)]
     }
 
     #[inline(always)]
-    pub fn keys(&self, points: Vec2s) -> Rows {
+    fn index<L: Simd>(&self, at: L) -> i32x8 {
+        let limit = L::splat(1e9);
+        Into::<Lanes>::into((at * (1.0 / self.cell)).within(-limit, limit).round_down()).fast_trunc_int()
+    }
+
+    #[inline(always)]
+    pub fn keys<L: Simd>(&self, points: Vec2s<L>) -> Rows {
         let [line, place] = self.coordinates(points);
         let key = line * i32x8::splat(self.width as i32) + place - i32x8::splat(self.offset as i32);
         bytemuck::cast(key & i32x8::splat(self.cells as i32 - 1))
+    }
+
+    /// The keys of the rows from `first`, or one past the last cell for those that do not belong in the grid.
+    #[inline(always)]
+    fn fill_keys<L: Simd>(
+        &self,
+        _: Level<L>,
+        keys: &mut [Rows],
+        first: usize,
+        points: &impl Fn(usize) -> (Vec2s, Lanes),
+    ) {
+        let outside = Lanes::splat(f32::from_bits(self.cells));
+        for (keys, start) in keys.iter_mut().zip((first..).step_by(WIDTH)) {
+            let (points, inside) = (*points)(start);
+            *keys = bytemuck::cast(inside.select(bytemuck::cast(self.keys(points.to::<L>())), outside));
+        }
     }
 }
 
@@ -86,14 +105,15 @@ struct Streak {
 }
 
 /// Where each cell's bodies start, once they are sorted.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Grid {
     pub layout: Layout,
     /// The first sorted row of each cell, and then the end of the last.
     pub starts: Vec<u32>,
-    keys: Vec<Rows>,
-    streaks: Vec<Vec<Streak>>,
-    buckets: Vec<Vec<Range<u32>>>,
+    keys: Spare<Vec<Rows>>,
+    streaks: Spare<Vec<Vec<Streak>>>,
+    buckets: Spare<Vec<Vec<Range<u32>>>>,
 }
 
 impl Grid {
@@ -120,7 +140,7 @@ impl Grid {
 
         order.resize(count, 0);
         self.starts.resize(layout.cells as usize + 1, 0);
-        let (mut rest, mut tasks) = (order.as_mut_slice(), Vec::with_capacity(self.buckets.len()));
+        let (mut rest, mut tasks) = (order.as_mut_slice(), Scratch::new());
         for (streaks, starts) in self.buckets.iter().zip(self.starts.chunks_mut(bucket_cells as usize)) {
             let first = (count - rest.len()) as u32;
             let order;
@@ -128,8 +148,8 @@ impl Grid {
             tasks.push((streaks, first, starts, order));
         }
         let keys = self.keys.as_flattened();
-        parallel::each(tasks, |(streaks, first, starts, order)| {
-            sort_bucket(keys, streaks, first, starts, order);
+        parallel::each(&mut *tasks, |(streaks, first, starts, order)| {
+            sort_bucket(keys, streaks, *first, starts, order);
         });
     }
 
@@ -137,17 +157,15 @@ impl Grid {
         let layout = self.layout;
         self.keys.resize(count.div_ceil(WIDTH), Rows::default());
         self.streaks.resize_with(count.div_ceil(CHUNK), Vec::new);
-        let chunks = self.keys.par_chunks_mut(CHUNK / WIDTH).zip(&mut self.streaks).enumerate();
+        let chunks = self.keys.par_chunks_mut(CHUNK / WIDTH).zip(&mut *self.streaks).enumerate();
         parallel::each(chunks, |(chunk, (keys, streaks))| {
             let rows = chunk * CHUNK..count.min((chunk + 1) * CHUNK);
-            for (keys, start) in keys.iter_mut().zip(rows.clone().step_by(WIDTH)) {
-                let (points, inside) = points(start);
-                let outside = Lanes::splat(f32::from_bits(layout.cells));
-                *keys = bytemuck::cast(inside.select(bytemuck::cast(layout.keys(points)), outside));
-            }
+            let lent = &mut *keys;
+            with_best_simd!(level, [lent], layout.fill_keys(level, lent, rows.start, &points));
             // The first sort finds a streak for nearly every row; later ones should not keep the room.
-            streaks.shrink_to(2 * streaks.len().max(16));
+            let last = streaks.len();
             streaks.clear();
+            buffer::trim(streaks, last);
             let mut row = rows.start as u32;
             for keys in keys.as_flattened()[..rows.len()].chunk_by(|a, b| a >> shift == b >> shift) {
                 streaks.push(Streak { bucket: keys[0] >> shift, rows: row..row + keys.len() as u32 });

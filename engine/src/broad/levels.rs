@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 
 use super::grid::{Grid, Layout};
 use super::sample;
-use super::sizes::{Class, Sizes};
+use super::sizes::{Class, Classes, Sizes};
 use crate::bodies::{Store, Table};
-use crate::math::{Lanes, Vec2s, sample_rows};
+use crate::math::{Lanes, Scratch, Vec2s, sample_rows};
 
 /// The paths that bodies are sorted by. Each is filed under the middle of its own, so a cell needs room for only
 /// half of its travel.
@@ -29,19 +30,18 @@ impl Paths {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Level {
     pub grid: Grid,
     /// How far one of its bodies reaches from where it was sorted, seen from the drift.
     pub reach: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Levels {
     pub all: Vec<Level>,
-    /// The old row of each new one, and the same for one level.
-    order: Vec<u32>,
-    part: Vec<u32>,
 }
 
 impl Level {
@@ -63,12 +63,13 @@ impl Levels {
 
     /// Fits a grid to each class, and sorts the awake rows by their cells. Solid bodies of no class lie
     /// among those of the first, and the others come last.
-    pub fn sort(&mut self, store: &mut Store, classes: &[Class], paths: Paths, swell: f32) -> Vec<Sizes> {
+    pub fn sort(&mut self, store: &mut Store, classes: &[Class], paths: Paths, swell: f32) -> Classes<Sizes> {
         let (bodies, count, sampled) = (&store.dynamic, store.awake, sample::solid_rows(store));
-        let sizes: Vec<Sizes> =
+        let sizes: Classes<Sizes> =
             classes.iter().map(|class| class.measure(bodies, count, paths, swell)).collect();
         self.all.resize_with(classes.len(), Level::default);
-        let mut first = 0;
+        // The old row of each new one, and the same for one level.
+        let (mut order, mut part, mut first) = (Scratch::new(), Scratch::new(), 0);
         for (index, (level, sizes)) in self.all.iter_mut().zip(&sizes).enumerate() {
             let holds = |radius: Lanes| match index {
                 0 => classes[1..]
@@ -85,22 +86,25 @@ impl Levels {
                 share,
                 sample::sorted_axis(places),
             );
-            let points = |start| (paths.middles(bodies, start), holds(bodies.solid_radii(start)));
-            if index == 0 {
-                level.grid.sort(layout, count, points, &mut self.order);
-            } else {
-                level.grid.sort(layout, count, points, &mut self.part);
-                self.order.truncate(first);
-                self.order.extend_from_slice(&self.part[..level.grid.len()]);
+            level.grid.sort(
+                layout,
+                count,
+                #[inline(always)]
+                |start| (paths.middles(bodies, start), holds(bodies.solid_radii(start))),
+                if index == 0 { &mut order } else { &mut part },
+            );
+            if index > 0 {
+                order.truncate(first);
+                order.extend_from_slice(&part[..level.grid.len()]);
                 level.grid.starts.iter_mut().for_each(|start| *start += first as u32);
             }
             level.reach = (0.5 * sizes.cell).max(sizes.largest + sizes.travel.min(2.0 * sizes.cell));
             first = level.grid.len();
         }
-        if self.order.len() < count {
-            self.order.extend((0..count as u32).filter(|&row| !bodies.is_solid(row as usize)));
+        if order.len() < count {
+            order.extend((0..count as u32).filter(|&row| !bodies.is_solid(row as usize)));
         }
-        store.sort(&self.order);
+        store.sort(&order);
         sizes
     }
 

@@ -3,7 +3,10 @@
 //! A body is loose if its size does not suit the cells, if it is too fast for them or a bullet, if
 //! it lies on the seam of a world that wraps, if it has left its skin since the last sort, or if it has
 //! [strayed](super::strays) from its path. Loose bodies search the grid for the others, and a tree for each other.
+//!
+//! Particles of fluid make no pairs among themselves. So where the grid holds nothing else, the loose ones only ask the tree.
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -12,13 +15,14 @@ use super::discs::{Discs, Probe};
 use super::levels::Level;
 use super::pairs::Pair;
 use crate::bodies::Table;
-use crate::math::{Aabb, Aabbs, Tree, Vec2s, WIDTH, Wrap, load, set_bits};
+use crate::math::{Aabb, Aabbs, ToScratch, Tree, Vec2s, WIDTH, Wrap, load, set_bits};
 use crate::parallel;
 use crate::tuning::{CHUNK, MAX_NEIGHBOURS, MAX_SWEEP, SKIN};
 
 const BODIES_PER_TASK: usize = 32;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Loose {
     pub rows: Vec<u32>,
     /// How far ahead the last search looked, if that was less than it was asked to.
@@ -30,7 +34,8 @@ pub struct Loose {
     found: Vec<Found>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 struct Found {
     pairs: Vec<Pair>,
     crowded: usize,
@@ -44,6 +49,8 @@ pub struct Surroundings<'a> {
     pub swell: f32,
     pub radius: &'a [f32],
     pub levels: &'a [Level],
+    /// Whether the grid holds only fluid.
+    pub is_wet: bool,
     /// The velocity that the bodies of the grid roughly share.
     pub drift: Vec2,
     /// The time since they were sorted, for which that has carried them away from their cells.
@@ -53,6 +60,11 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    /// Whether a loose body can meet nothing but the loose ones that are not fluid.
+    fn only_asks(&self, row: u32) -> bool {
+        self.is_wet && self.bodies.fluid[row as usize].is_some()
+    }
+
     fn probe(&self, row: usize, shift: Vec2) -> Probe {
         Probe::new(
             self.bodies.position(row) + shift,
@@ -79,7 +91,7 @@ impl Surroundings<'_> {
             let size = self.bodies.radius[row as usize].max(cell);
             MAX_SWEEP.1 * size / self.bodies.velocity(row as usize).distance(self.drift)
         };
-        let mut times: Vec<f32> = rows.iter().map(until_far).filter(|&time| time < self.dt).collect();
+        let mut times = rows.iter().map(until_far).filter(|&time| time < self.dt).scratch();
         (times.len() > MAX_SWEEP.0).then(|| *times.select_nth_unstable_by(MAX_SWEEP.0, f32::total_cmp).1)
     }
 
@@ -100,35 +112,38 @@ impl Loose {
         let around = Surroundings { dt: self.horizon.unwrap_or(around.dt), ..around };
         self.areas.clear();
         self.areas.extend(self.rows.iter().map(|&row| around.area(row as usize)));
-        self.tree.rebuild(self.areas.iter().copied());
+        let sought =
+            self.areas.iter().copied().zip(0..).filter(|it| !around.only_asks(self.rows[it.1 as usize]));
+        self.tree.rebuild_numbered(sought.clone());
 
         // Many large bodies over a fine grid would scan it many times. Its bodies ask the tree then.
-        let scans: usize = around
-            .levels
-            .iter()
-            .flat_map(|level| self.areas[first..].iter().map(|&area| level.grid.cost_of(area)))
-            .sum();
+        let cost_of = |area: Aabb| around.levels.iter().map(|level| level.grid.cost_of(area)).sum::<usize>();
+        let scans: usize = sought.filter(|it| it.1 as usize >= first).map(|it| cost_of(it.0)).sum();
         let scan_grid = scans <= 32 * self.rows.len() + 8 * around.radius.len();
         let margin = self
             .areas
             .iter()
             .map(|area| (area.max - area.min).max_element())
             .fold(around.levels[0].grid.layout.cell, f32::max);
-        let loose_tasks = (self.rows.len() - first).div_ceil(BODIES_PER_TASK);
+        let first_to_ask = if around.is_wet { 0 } else { first };
+        let loose_tasks = (self.rows.len() - first_to_ask).div_ceil(BODIES_PER_TASK);
         let grid_tasks = if scan_grid { 0 } else { around.radius.len().div_ceil(CHUNK) };
 
         let mut found = std::mem::take(&mut self.found);
-        found.resize_with(loose_tasks + grid_tasks, Found::default);
-        parallel::each(found.par_iter_mut().enumerate(), |(task, found)| {
+        found.resize_with(found.len().max(loose_tasks + grid_tasks), Found::default);
+        for found in &mut found {
             found.pairs.clear();
             found.crowded = 0;
+        }
+        parallel::each(found[..loose_tasks + grid_tasks].par_iter_mut().enumerate(), |(task, found)| {
             if let Some(chunk) = task.checked_sub(loose_tasks) {
                 self.meet_chunk(chunk, around, &mut found.pairs);
             }
-            for item in (first + task * BODIES_PER_TASK..self.rows.len()).take(BODIES_PER_TASK) {
-                for shift in around.images(self.areas[item], margin) {
+            for item in (first_to_ask + task * BODIES_PER_TASK..self.rows.len()).take(BODIES_PER_TASK) {
+                let only_asks = around.only_asks(self.rows[item]);
+                for shift in around.images(self.areas[item], margin).filter(|_| only_asks || item >= first) {
                     found.crowded += usize::from(self.meet_loose(item, shift, around, &mut found.pairs));
-                    if scan_grid {
+                    if scan_grid && !only_asks {
                         self.meet_grid(item, shift, around, &mut found.pairs);
                     }
                 }
@@ -154,7 +169,10 @@ impl Loose {
         let probe = around.probe(row as usize, shift);
         let rank = |row: u32| (around.bodies.radius[row as usize], row);
         let others = (self.tree.overlapping(self.areas[item].moved(shift)))
-            .filter(|&item| item < self.first || rank(self.rows[item]) > rank(row))
+            .filter(|&other| match around.only_asks(row) {
+                true => item.max(other) >= self.first,
+                false => other < self.first || rank(self.rows[other]) > rank(row),
+            })
             .map(|item| self.rows[item])
             .filter(|&other| probe.meets(&around.probe(other as usize, Vec2::ZERO), around.dt) != 0);
         let (bodies, index) = (around.bodies, row as usize);

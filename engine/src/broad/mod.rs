@@ -4,10 +4,11 @@
 //! whose skins meet. The pairs hold for as long as each body stays inside the skin that it had
 //! then, so a calm world does almost nothing here. The few that leave become [loose](loose), and
 //! search for themselves. When there are too many, everything is sorted again.
-//! Within a step, one search [serves several slices](strays).
+//! Within a step, one search [serves several slices](strays), and in a gas it serves [several steps](candidates).
 
 #[cfg(feature = "snapshots")]
 mod cache;
+mod candidates;
 mod crowd;
 mod discs;
 mod grid;
@@ -28,6 +29,7 @@ mod traffic;
 
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -45,7 +47,7 @@ pub use traffic::Traffic;
 
 use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
-use crate::math::{Lanes, WIDTH, Wrap, load, set_bits, store, with_best_simd};
+use crate::math::{ToScratch, WIDTH, Wrap, load, set_bits, store, with_best_simd};
 use crate::parallel;
 use crate::surface::Material;
 use crate::tuning::CHUNK;
@@ -55,7 +57,8 @@ use pairs::Sole;
 use search::Search;
 use strays::Foresight;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct BroadPhase {
     pub strips: Strips,
     /// The pairs of each strip, and then the far ones.
@@ -76,6 +79,8 @@ pub struct BroadPhase {
     pub smallest: f32,
     /// The widest range of cohesion among the bodies, as of the last sort. Pairs are found that far out.
     pub reach: f32,
+    /// How far a body may move and keep its [candidates], in its radii. With zero there are none.
+    leeway: f32,
     /// The [swollen](swell) radius of each row in the grid, or NaN if it is loose.
     radius: Vec<f32>,
     /// Where each row was when it was sorted.
@@ -104,20 +109,35 @@ impl BroadPhase {
         (self.grid_travel, self.drift) = (0.0, Vec2::ZERO);
         self.foresight.restart(dt);
         if self.sorted {
-            let paths = traffic.paths(dt);
-            self.reach = widest_reach(&store.dynamic, store.awake);
-            let sizes = self.levels.sort(store, &traffic.classes, paths, swell(self.reach));
-            self.strips = Strips::new(store.awake, self.levels.span(store, paths));
-            self.anchor(&store.dynamic, (traffic, wrap, paths));
-            self.search_grids(store, paths, dt);
-            let travel = sizes.iter().map(|it| it.travel.min(it.cell)).fold(0.0, f32::max);
-            self.smallest = sizes.iter().map(|it| it.smallest).fold(f32::INFINITY, f32::min);
-            (self.grid_travel, self.drift) = (4.0 * travel / self.smallest, paths.drift);
+            // Where many rows come and go, the next step sorts again anyway.
+            let leeway = if rows_changed { 0.0 } else { self.choose_leeway(store, traffic, dt) };
+            if !self.sort(store, (traffic, wrap), dt, leeway) {
+                self.sort(store, (traffic, wrap), dt, 0.0);
+            }
         } else {
             self.levels.all.iter_mut().for_each(|level| level.reach = 0.5 * level.grid.layout.cell);
         }
+        if self.leeway > 0.0 {
+            self.grid_travel = f32::INFINITY;
+            self.sift(&store.dynamic, dt);
+        }
         self.search_loose(store, wrap, 0);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::finish_loose);
+    }
+
+    /// Sorts and pairs all bodies. With a `leeway` it finds candidates instead, and fails if that does not suit them.
+    fn sort(&mut self, store: &mut Store, (traffic, wrap): (&Traffic, Wrap), dt: f32, leeway: f32) -> bool {
+        let (paths, ahead) = if leeway > 0.0 { (Paths::default(), 0.0) } else { (traffic.paths(dt), dt) };
+        (self.leeway, self.reach) = (leeway, widest_reach(&store.dynamic, store.awake));
+        let sizes = self.levels.sort(store, &traffic.classes, paths, swell(self.reach) * (1.0 + leeway));
+        self.strips = Strips::new(store.awake, self.levels.span(store, paths));
+        self.anchor(&store.dynamic, (traffic, wrap, paths));
+        self.search_grids(store, paths, ahead);
+        let travel = sizes.iter().map(|it| it.travel.min(it.cell)).fold(0.0, f32::max);
+        self.smallest = sizes.iter().map(|it| it.smallest).fold(f32::INFINITY, f32::min);
+        (self.grid_travel, self.drift) = (4.0 * travel / self.smallest, paths.drift);
+        leeway == 0.0
+            || self.groups.iter().all(|it| it.crowded == 0) && self.release_leavers(&store.dynamic, dt)
     }
 
     /// Makes the next update sort and pair everything.
@@ -158,42 +178,51 @@ impl BroadPhase {
             x.copy_from_slice(&bodies.x[rows.clone()]);
             y.copy_from_slice(&bodies.y[rows.clone()]);
             loose.clear();
-            let mut strayed = 0;
-            for start in rows.clone().step_by(WIDTH) {
-                let (radius, at) = (load(&bodies.radius, start), bodies.positions(start));
-                let fits =
-                    traffic.classes.iter().fold(Lanes::ZERO, |any, class| any | class.holds_lanes(radius));
-                let mut left_out =
-                    !(fits & at.x.simd_ge(past_seam.x) & at.y.simd_ge(past_seam.y)).to_bitmask();
-                if !no_bullets {
-                    left_out |= (start..rows.end)
-                        .zip(0..WIDTH)
-                        .map(|(row, lane)| u32::from(bodies.traits[row].bullet) << lane)
-                        .sum::<u32>();
+            with_best_simd!(level, [radii, loose], {
+                let mut strayed = 0;
+                for start in rows.clone().step_by(WIDTH) {
+                    let [mut left_out, fast] = traffic.misfits(level, bodies, start, past_seam, paths);
+                    if !no_bullets {
+                        left_out |= (start..rows.end)
+                            .zip(0..WIDTH)
+                            .map(|(row, lane)| u32::from(bodies.traits[row].bullet) << lane)
+                            .sum::<u32>();
+                    }
+                    let fast = set_bits(fast & !left_out);
+                    for lane in
+                        fast.filter(|lane| start + lane < count && bodies.fluid[start + lane].is_none())
+                    {
+                        (left_out, strayed) = (left_out | 1 << lane, strayed + 1);
+                    }
+                    store(radii, start - rows.start, load(&bodies.radius, start) * swell);
+                    for row in set_bits(left_out & 0xff).map(|lane| start + lane).filter(|&row| row < count) {
+                        radii[row - rows.start] = f32::NAN;
+                        loose.push(row as u32);
+                    }
                 }
-                let fast = set_bits(traffic.outrunning(bodies, start, radius, paths) & !left_out);
-                for lane in fast.filter(|lane| start + lane < count && bodies.fluid[start + lane].is_none()) {
-                    (left_out, strayed) = (left_out | 1 << lane, strayed + 1);
-                }
-                store(radii, start - rows.start, radius * swell);
-                for row in set_bits(left_out & 0xff).map(|lane| start + lane).filter(|&row| row < count) {
-                    radii[row - rows.start] = f32::NAN;
-                    loose.push(row as u32);
-                }
-            }
-            strayed
+                strayed
+            })
         });
         self.loose.rows.clear();
         self.loose.rows.extend(self.leavers.iter().flatten());
-        (self.strayed, self.strayed_steps) = (strayed.into_iter().sum(), 0);
+        (self.strayed, self.strayed_steps) = (strayed.iter().sum(), 0);
     }
 
     fn search_grids(&mut self, store: &Store, paths: Paths, dt: f32) {
         let (strips, bodies, levels) = (self.strips, &store.dynamic, &self.levels.all);
         self.groups.resize_with(strips.groups(), PairGroup::default);
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
-        self.groups.iter_mut().for_each(|group| group.crowded = 0);
-        let only_fluid = bodies.fluid.uniform().is_some_and(Option::is_some);
+        for group in &mut self.groups {
+            group.crowded = 0;
+            group.candidates.clear();
+        }
+        let has_leeway = self.leeway > 0.0;
+        let widened = self.radius[..if has_leeway { self.radius.len() } else { 0 }]
+            .iter()
+            .map(|radius| radius * (1.0 + self.leeway))
+            .scratch();
+        let radius = if has_leeway { &*widened } else { &self.radius };
+        let only_fluid = holds_only_fluid(bodies, radius);
         let groups = &mut self.groups[..if only_fluid { 0 } else { strips.count() }];
         parallel::each(groups.par_iter_mut().enumerate(), |(strip, group)| {
             let (sole, mut crowded) = (Sole::of(store, strips.window(strip)), 0);
@@ -204,7 +233,7 @@ impl BroadPhase {
                 if rows.is_empty() {
                     continue;
                 }
-                let search = Search { bodies, radius: &self.radius[..all.end], grid: &level.grid, paths, dt };
+                let search = Search { bodies, radius: &radius[..all.end], grid: &level.grid, paths, dt };
                 crowded += levels[..index]
                     .iter()
                     .map(|it| search.upwards(rows.clone(), it, &mut keep))
@@ -221,6 +250,9 @@ impl BroadPhase {
                 }
             }
         }
+        for PairGroup { balls, candidates, .. } in self.groups.iter_mut().filter(|_| has_leeway) {
+            std::mem::swap(&mut balls.pairs, candidates);
+        }
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.kept = list.pairs.len());
     }
 
@@ -229,7 +261,9 @@ impl BroadPhase {
         let (bodies, swell) = (&store.dynamic, swell(self.reach));
         let Foresight { ahead: dt, elapsed, .. } = self.foresight;
         let (radius, levels) = (&self.radius[..], &self.levels.all[..]);
-        let around = Surroundings { bodies, swell, radius, levels, drift: self.drift, elapsed, wrap, dt };
+        let is_wet = holds_only_fluid(bodies, radius);
+        let around =
+            Surroundings { bodies, swell, radius, levels, is_wet, drift: self.drift, elapsed, wrap, dt };
         self.crowded =
             self.loose.search(around, first) + self.groups.iter().map(|group| group.crowded).sum::<usize>();
         self.foresight.ahead = self.loose.horizon.unwrap_or(dt);
@@ -238,6 +272,14 @@ impl BroadPhase {
                 list.add_loose(pair);
             }
         }
+    }
+}
+
+/// Whether all bodies of the grid, which has these `radii`, are fluid.
+fn holds_only_fluid(bodies: &Table, radii: &[f32]) -> bool {
+    match bodies.fluid.uniform() {
+        Some(all) => all.is_some(),
+        None => radii.iter().zip(bodies.fluid.values()).all(|(radius, it)| it.is_some() || radius.is_nan()),
     }
 }
 
@@ -250,7 +292,7 @@ fn widest_reach(bodies: &Table, count: usize) -> f32 {
         _ if bodies.has_surfaces() => (0..count).map(|row| bodies.cohesion_reach(row)).fold(0.0, f32::max),
         Some(material) => material.reach(),
         None => parallel::map(bodies.material.values_in(0..count).par_chunks(CHUNK), widest)
-            .into_iter()
+            .drain(..)
             .fold(0.0, f32::max),
     }
 }

@@ -57,7 +57,7 @@ fn find_across_seams<'a>(
                 parts_near(
                     trees,
                     start..rows.end.min(start + WIDTH),
-                    |_| (position, radius, travel),
+                    &|_| (position, radius, travel),
                     |row, part| {
                         if crossing >> (row - start) & 1 == 1 && part.area().overlaps(&world) {
                             found.push(Nearby { row, part, image, shift });

@@ -1,11 +1,14 @@
 //! The parts of fixed and kinematic bodies, in trees.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use educe::Educe;
 use glam::Vec2;
 
 use crate::bodies::{BodyKind, Table};
-use crate::math::{Aabb, LaneOps, Lanes, Tree, Vec2s};
+use crate::buffer::Steady;
+use crate::math::{Aabb, Simd, Tree, Vec2s};
 use crate::shape::{Convex, TurnedBox};
 
 /// One convex part of an obstacle.
@@ -48,19 +51,19 @@ impl ObstaclePart {
 
     /// The bitmask of the points that are within `reach` of the turned box.
     #[inline(always)]
-    pub fn near(&self, points: Vec2s, reach: Lanes) -> u32 {
+    pub fn near<L: Simd>(&self, points: Vec2s<L>, reach: L) -> u32 {
         let TurnedBox { center, axis, half_size } = self.shape.turned_box;
-        let (offset, axis) = (points - Vec2s::splat(self.origin + center), Vec2s::splat(axis));
-        let inside =
-            Vec2s { x: axis.dot(offset).abs(), y: axis.cross(offset).abs() } - Vec2s::splat(half_size);
-        let outside = Vec2s { x: inside.x.greater(Lanes::ZERO), y: inside.y.greater(Lanes::ZERO) };
-        let reach = reach + (self.travel + self.shape.radius);
+        let (offset, axis) = (points - Vec2s::all(self.origin + center), Vec2s::all(axis));
+        let inside = Vec2s { x: axis.dot(offset).abs(), y: axis.cross(offset).abs() } - Vec2s::all(half_size);
+        let outside = Vec2s { x: inside.x.greater(L::zero()), y: inside.y.greater(L::zero()) };
+        let reach = reach + L::splat(self.travel + self.shape.radius);
         outside.length_squared().simd_le(reach * reach).to_bitmask()
     }
 }
 
 /// The parts of the obstacles of one kind.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct PartTree {
     pub parts: Vec<ObstaclePart>,
     pub tree: Tree,
@@ -83,6 +86,10 @@ impl PartTree {
 
     fn measure_reach(&mut self) {
         self.reach = self.parts.iter().map(|part| part.reach).fold(0.0, f32::max);
+    }
+
+    fn has_parts_of(&self, row: usize) -> bool {
+        self.parts.binary_search_by_key(&row, |part| part.row).is_ok()
     }
 
     /// Takes a row's parts out of the tree. They keep their places in the list.
@@ -109,12 +116,13 @@ impl PartTree {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Obstacles {
-    /// The fixed bodies that have stayed as they were, and then those that have changed lately.
-    pub fixed: [PartTree; 2],
+    /// The fixed bodies that have stayed as they were, and then those that have changed lately. Clones of a world share them.
+    fixed: [Arc<PartTree>; 2],
     pub kinematic: PartTree,
-    pub kinematic_rows: BTreeSet<u32>,
+    pub kinematic_rows: Steady<BTreeSet<u32>>,
     pub recent: Recent,
 }
 
@@ -138,9 +146,9 @@ impl Obstacles {
         fixed[0].rebuild(obstacles, rows(BodyKind::Fixed).filter(|row| !recent.rows.contains(row)), 0.0);
         fixed[1].rebuild(obstacles, recent.rows.iter().copied(), 0.0);
         Self {
-            fixed,
+            fixed: fixed.map(Arc::new),
             kinematic: PartTree::default(),
-            kinematic_rows: rows(BodyKind::Kinematic).collect(),
+            kinematic_rows: Steady(rows(BodyKind::Kinematic).collect()),
             recent,
         }
     }
@@ -158,7 +166,9 @@ impl Obstacles {
     pub fn renew(&mut self, obstacles: &Table, rows: &BTreeSet<u32>) {
         let mut is_outdated = false;
         for &row in rows {
-            self.fixed[0].remove(row as usize);
+            if self.fixed[0].has_parts_of(row as usize) {
+                Arc::make_mut(&mut self.fixed[0]).remove(row as usize);
+            }
             self.kinematic_rows.remove(&row);
             is_outdated |= self.recent.rows.remove(&row);
             match ((row as usize) < obstacles.len()).then(|| obstacles.kind[row as usize]) {
@@ -173,7 +183,7 @@ impl Obstacles {
         let parts: usize = self.recent.rows.iter().map(|&row| obstacles.part_count(row as usize)).sum();
         if let Some(budget) = self.recent.budget.checked_sub(parts as u32) {
             self.recent.budget = budget;
-            self.fixed[1].rebuild(obstacles, self.recent.rows.iter().copied(), 0.0);
+            Arc::make_mut(&mut self.fixed[1]).rebuild(obstacles, self.recent.rows.iter().copied(), 0.0);
         } else {
             self.merge(obstacles);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fixedbitset::FixedBitSet;
+use educe::Educe;
 
 use crate::bodies::Store;
 use crate::buffer;
@@ -12,7 +12,8 @@ use crate::colouring::Strips;
 pub type Pair = [u32; 2];
 
 /// Pairs kept since the last sort, followed by this step's pairs with loose bodies.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct PairList {
     pub pairs: Vec<Pair>,
     /// How many of `pairs` are kept.
@@ -38,12 +39,12 @@ impl PairList {
         self.changed |= self.kept != before;
     }
 
-    /// Drops every pair of some rows.
-    pub(super) fn drop_pairs_of(&mut self, rows: &FixedBitSet) {
+    /// Drops every pair of the rows that are marked.
+    pub(super) fn drop_pairs_of(&mut self, rows: &[bool]) {
         let (mut len, mut kept) = (0, 0);
         for index in 0..self.pairs.len() {
             let [a, b] = self.pairs[index];
-            let stays = !(rows.contains(a as usize) | rows.contains(b as usize));
+            let stays = !(rows[a as usize] | rows[b as usize]);
             self.pairs[len] = [a, b];
             (len, kept) = (len + usize::from(stays), kept + usize::from(stays & (index < self.kept)));
         }
@@ -74,12 +75,15 @@ impl PairList {
 }
 
 /// The pairs of one strip, or the far ones.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct PairGroup {
     /// Two plain balls.
     pub balls: PairList,
     /// Any other two. A joint may yet [keep them apart](Store::are_kept_apart), which is cheaper to ask once most have proved too far.
     pub shapes: PairList,
+    /// The [candidates](super::candidates) for `balls`, if the bodies have a leeway.
+    pub(super) candidates: Vec<Pair>,
     /// Pairs found here that belong to another group.
     pub(super) foreign: Vec<Pair>,
     /// How many bodies here had their search cut short.

@@ -5,9 +5,11 @@ use rayon::prelude::*;
 use super::BroadPhase;
 use crate::bodies::{Stale, Store, Table};
 use crate::colouring::Strips;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, load, sample_rows, set_bits};
+use crate::math::{
+    Level, Scratch, Simd, ToScratch, Vec2s, WIDTH, load, sample_rows, set_bits, with_best_simd,
+};
 use crate::parallel;
-use crate::tuning::{CHUNK, MAX_LOOSE_SHARE, SKIN};
+use crate::tuning::{CHUNK, FEW_BODIES, MAX_LOOSE_SHARE, SKIN};
 
 impl BroadPhase {
     /// Sets loose the bodies that are new to their rows, or have been edited. Their pairs may reach
@@ -22,7 +24,7 @@ impl BroadPhase {
             let has_stayed = row < awake.min(before) && bodies.last_row[row] == row as u32;
             if has_stayed { bodies.stale[row] } else { Stale::All }
         };
-        let mut unpaired = Vec::new();
+        let mut unpaired = Scratch::new();
         for start in (0..awake.max(before)).step_by(RUN) {
             let rows = start..awake.max(before).min(start + RUN);
             if rows.end <= awake.min(before) && is_as_solved(bodies, rows.clone()) {
@@ -56,6 +58,9 @@ impl BroadPhase {
             self.radius.len().min(awake).max(solid.clone().next_back().map_or(0, |&row| row as usize + 1));
         self.loose.rows.extend(solid);
         self.fit_rows(count);
+        for group in self.groups.iter_mut().filter(|_| awake < before) {
+            group.candidates.retain(|pair| pair.iter().all(|&row| (row as usize) < count));
+        }
         self.evict(&unpaired, true);
         true
     }
@@ -68,37 +73,46 @@ impl BroadPhase {
         self.leavers.resize_with(count.div_ceil(CHUNK), Vec::new);
     }
 
-    /// The bitmask of the eight rows from `start` that would leave their skins in this step.
+    /// The bitmask of the eight rows from `start` that would leave their skins or their leeways in this step.
     #[inline(always)]
-    fn leaving(&self, bodies: &Table, start: usize, dt: f32) -> u32 {
-        let moved = bodies.positions(start) - Vec2s::load(&self.anchor_x, &self.anchor_y, start);
-        let (radius, will_move) = (load(&self.radius, start), moved + bodies.velocities(start) * dt);
+    fn leaving<L: Simd>(&self, _: Level<L>, bodies: &Table, start: usize, dt: f32) -> u32 {
+        let moved =
+            bodies.positions(start).to::<L>() - Vec2s::load(&self.anchor_x, &self.anchor_y, start).to();
+        let will_move = moved + bodies.velocities(start).to() * dt;
+        let room = L::from(load(&self.radius, start)) * self.leeway.max(SKIN);
         let furthest = moved.length_squared().greater(will_move.length_squared());
-        (furthest.simd_gt(radius * radius * (SKIN * SKIN)) & radius.simd_gt(Lanes::ZERO)).to_bitmask()
+        (furthest.simd_gt(room * room) & room.is_positive()).to_bitmask()
     }
 
     /// Sets loose the bodies that leave their skins. Returns false if sorting would be cheaper.
     pub(super) fn release_leavers(&mut self, bodies: &Table, dt: f32) -> bool {
         let count = self.radius.len();
-        let sampled = sample_rows(count).filter(|&row| self.leaving(bodies, row, dt) & 1 == 1).count();
-        if sampled > 8 || self.strayed_steps > count / 4 {
+        let sampled = sample_rows(count).filter(|&row| self.leaving(Level::PLAIN, bodies, row, dt) & 1 == 1);
+        let are_many = count > FEW_BODIES;
+        if are_many && (sampled.count() > 8 || self.strayed_steps > count / 4) {
             return false;
         }
         let mut leavers = std::mem::take(&mut self.leavers);
         parallel::each(leavers.par_iter_mut().enumerate(), |(chunk, leavers)| {
             leavers.clear();
-            for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
-                leavers.extend(set_bits(self.leaving(bodies, start, dt)).map(|lane| (start + lane) as u32));
-            }
+            with_best_simd!(level, [leavers], {
+                for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
+                    leavers.extend(
+                        set_bits(self.leaving(level, bodies, start, dt)).map(|lane| (start + lane) as u32),
+                    );
+                }
+            });
         });
         self.leavers = leavers;
         self.strayed += self.leavers.iter().map(Vec::len).sum::<usize>();
-        self.strayed_steps += self.strayed;
-        if self.strayed as f32 > MAX_LOOSE_SHARE * count as f32 {
+        // Sifting has a cost too, so a crowd that has calmed down goes back to its skins.
+        let sifting = if self.leeway > 0.0 { count / 64 } else { 0 };
+        self.strayed_steps = (self.strayed_steps + self.strayed + sifting).min(count);
+        if are_many && self.strayed as f32 > MAX_LOOSE_SHARE * count as f32 {
             return false;
         }
-        let leavers = self.leavers.concat();
-        self.loose.rows.extend(&leavers);
+        let leavers = self.leavers.iter().flatten().copied().scratch();
+        self.loose.rows.extend_from_slice(&leavers);
         self.evict(&leavers, false);
         true
     }
@@ -112,12 +126,13 @@ impl BroadPhase {
         for &row in rows {
             self.radius.get_mut(row as usize).into_iter().for_each(|radius| *radius = f32::NAN);
         }
-        let groups =
-            self.groups.iter_mut().zip(self.strips.groups_among(rows)).filter(|(_, touched)| *touched);
-        let mut lists: Vec<_> = groups.flat_map(|(group, _)| group.lists()).collect();
+        let touched = self.strips.groups_among(rows);
+        let groups = self.groups.iter_mut().zip(&*touched).filter(|(_, touched)| **touched);
+        let mut lists = groups.flat_map(|(group, _)| group.lists()).scratch();
         lists.iter_mut().for_each(|list| list.changed |= are_renewed);
-        lists.retain(|list| list.kept > 0);
-        parallel::each(lists, |list| list.evict(&self.radius));
+        // With a leeway, the kept pairs are about to be sifted anew.
+        lists.retain(|list| list.kept > 0 && self.leeway == 0.0);
+        parallel::each(&mut *lists, |list| list.evict(&self.radius));
     }
 }
 

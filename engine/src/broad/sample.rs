@@ -3,17 +3,17 @@
 use glam::Vec2;
 
 use crate::bodies::Store;
-use crate::math::{Aabb, sample_rows};
+use crate::math::{Aabb, Scratch, ToScratch, sample_rows};
 
 /// A sample of the awake rows that are solid.
-pub fn solid_rows(store: &Store) -> Vec<usize> {
+pub fn solid_rows(store: &Store) -> Scratch<usize> {
     let (bodies, count) = (&store.dynamic, store.awake);
-    let sampled: Vec<usize> = sample_rows(count).filter(|&row| bodies.is_solid(row)).collect();
+    let sampled = sample_rows(count).filter(|&row| bodies.is_solid(row)).scratch();
     if sampled.len() >= count.min(8) {
         return sampled;
     }
-    let solid: Vec<usize> = (0..count).filter(|&row| bodies.is_solid(row)).collect();
-    sample_rows(solid.len()).map(|index| solid[index]).collect()
+    let solid = (0..count).filter(|&row| bodies.is_solid(row)).scratch();
+    sample_rows(solid.len()).map(|index| solid[index]).scratch()
 }
 
 /// The box that holds nearly all bodies, from a sample of their positions.
@@ -36,8 +36,8 @@ pub fn sorted_axis(points: impl Iterator<Item = Vec2> + Clone) -> usize {
     usize::from(rises(1) > rises(0))
 }
 
-pub fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {
-    let mut values: Vec<f32> = values.collect();
+pub fn sorted(values: impl Iterator<Item = f32>) -> Scratch<f32> {
+    let mut values = values.scratch();
     values.sort_unstable_by(f32::total_cmp);
     values
 }

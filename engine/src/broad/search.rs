@@ -83,10 +83,9 @@ impl Search<'_> {
         let discs = Discs::new(self.bodies, self.radius);
         let mut found = Found { pairs: [0; _], len: 0, flush: keep };
         let mut crowded = 0;
-        let keys = |start: usize| self.grid.layout.keys(self.paths.middles(self.bodies, start));
         // The rows of a level may start anywhere in a strip.
         let first = rows.start.next_multiple_of(WIDTH).min(rows.end);
-        for (row, key) in (rows.start..first).zip(keys(rows.start)) {
+        for (row, key) in (rows.start..first).zip(self.keys::<L>(rows.start)) {
             crowded += usize::from(self.alone(discs, row, key, &mut found).is_none());
         }
         let rows = first..rows.end;
@@ -95,13 +94,13 @@ impl Search<'_> {
         for (index, start) in rows.clone().step_by(WIDTH).enumerate() {
             if index % PLANS == 0 {
                 for (plan, start) in plans.iter_mut().zip((start..rows.end).step_by(WIDTH)) {
-                    *plan = self.plan(start, keys(start));
+                    *plan = self.plan(start, self.keys::<L>(start));
                 }
             }
             match self.together::<L>(discs, start, plans[index % PLANS].take(), &mut found.pairs, found.len) {
                 Some(len) => found.len = len,
                 None => {
-                    for (row, key) in (start..rows.end).zip(keys(start)) {
+                    for (row, key) in (start..rows.end).zip(self.keys::<L>(start)) {
                         crowded += usize::from(self.alone(discs, row, key, &mut found).is_none());
                     }
                 }
@@ -143,6 +142,11 @@ impl Search<'_> {
         }
         found.flush();
         crowded
+    }
+
+    #[inline(always)]
+    fn keys<L: Simd>(&self, start: usize) -> Rows {
+        self.grid.layout.keys(self.paths.middles(self.bodies, start).to::<L>())
     }
 
     /// The plan for the eight rows from `start`. There is none in a crowd, nor at the table's ends.

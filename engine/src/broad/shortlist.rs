@@ -8,7 +8,9 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::obstacles::{ObstaclePart, PartTree};
-use crate::math::{Aabb, Aabbs, LaneOps, Lanes, Vec2s, WIDTH, lanes_of, set_bits};
+use crate::math::{
+    Aabb, Aabbs, Lanes, Level, Scratch, Simd, Vec2s, WIDTH, lanes_of, set_bits, with_best_simd,
+};
 
 /// The longest run, in eights of rows: one for each bit of a mask.
 const RUN: usize = u64::BITS as usize;
@@ -25,26 +27,39 @@ type Reaches = (Vec2s, Lanes);
 pub fn parts_near<'a>(
     trees: &[&'a PartTree],
     rows: Range<usize>,
-    paths: impl Fn(usize) -> (Vec2s, Lanes, Vec2s),
+    paths: &impl Fn(usize) -> (Vec2s, Lanes, Vec2s),
     mut found: impl FnMut(usize, &'a ObstaclePart),
 ) {
     let trees = || trees.iter().filter(|tree| !tree.parts.is_empty());
     if trees().next().is_none() {
         return;
     }
-    let mut discs = [Reaches::default(); RUN];
+    let mut discs = Scratch::filled(Reaches::default(), RUN.min(rows.len().div_ceil(WIDTH)));
     for first in rows.clone().step_by(RUN * WIDTH) {
         let count = (rows.end - first).min(RUN * WIDTH);
         let discs = &mut discs[..count.div_ceil(WIDTH)];
-        for (index, discs) in discs.iter_mut().enumerate() {
-            let (position, radius, travel) = paths(first + index * WIDTH);
-            *discs = (position + travel * 0.5, radius + travel.length() * 0.5);
-        }
+        let lent = &mut *discs;
+        with_best_simd!(level, [lent], enclose(level, lent, first, paths));
         if let Some((_, radius)) = discs.get_mut(count / WIDTH) {
             *radius += lanes_of(|lane| if lane < count % WIDTH { 0.0 } else { f32::NAN });
         }
         let area = bounds(discs);
-        trees().for_each(|tree| Search { tree, paths: &paths, found: &mut found }.run(area, first, discs));
+        trees().for_each(|tree| Search { tree, paths, found: &mut found }.run(area, first, discs));
+    }
+}
+
+/// Finds the discs of the rows from `first`.
+#[inline(always)]
+fn enclose<L: Simd>(
+    _: Level<L>,
+    discs: &mut [Reaches],
+    first: usize,
+    paths: &impl Fn(usize) -> (Vec2s, Lanes, Vec2s),
+) {
+    for (discs, start) in discs.iter_mut().zip((first..).step_by(WIDTH)) {
+        let (position, radius, travel) = (*paths)(start);
+        let half = travel.to::<L>() * 0.5;
+        *discs = ((position.to() + half).eight(0), (L::from(radius) + half.length()).into());
     }
 }
 
@@ -79,11 +94,9 @@ impl Search<'_, '_> {
         let Self { tree, found, .. } = self;
         for part in tree.tree.overlapping(area).map(|item| &tree.parts[item]) {
             // Testing first, and looking after, keeps branches out of the long loop.
-            let (mut masks, mut hit) = ([0; RUN], 0);
-            for (index, (&(center, radius), mask)) in discs.iter().zip(&mut masks).enumerate() {
-                *mask = part.near(center, radius);
-                hit |= u64::from(*mask != 0) << index;
-            }
+            let mut masks = [0; RUN];
+            let lent = &mut masks;
+            let hit = with_best_simd!(level, [lent], test(level, part, discs, lent));
             for index in set_bits(hit as u32).chain(set_bits((hit >> 32) as u32).map(|bit| bit + 32)) {
                 set_bits(masks[index]).for_each(|lane| found(first + index * WIDTH + lane, part));
             }
@@ -91,10 +104,27 @@ impl Search<'_, '_> {
     }
 }
 
+/// Finds the bitmask of each eight discs that are near a part. Returns a bit for each of those that has any.
+#[inline(always)]
+fn test<L: Simd>(_: Level<L>, part: &ObstaclePart, discs: &[Reaches], masks: &mut [u32; RUN]) -> u64 {
+    let mut hit = 0;
+    for (index, (&(center, radius), mask)) in discs.iter().zip(masks).enumerate() {
+        *mask = part.near(center.to::<L>(), radius.into());
+        hit |= u64::from(*mask != 0) << index;
+    }
+    hit
+}
+
 /// The box around some discs. Those with a NaN count for nothing.
 fn bounds(discs: &[Reaches]) -> Aabb {
-    let [mut left, mut down, mut right, mut up] = [Lanes::splat(f32::NEG_INFINITY); 4];
+    with_best_simd!(level, [], bounds_in(level, discs))
+}
+
+#[inline(always)]
+fn bounds_in<L: Simd>(_: Level<L>, discs: &[Reaches]) -> Aabb {
+    let [mut left, mut down, mut right, mut up] = [L::splat(f32::NEG_INFINITY); 4];
     for &(center, radius) in discs {
+        let (center, radius) = (center.to::<L>(), L::from(radius));
         (left, right) = ((radius - center.x).greater(left), (radius + center.x).greater(right));
         (down, up) = ((radius - center.y).greater(down), (radius + center.y).greater(up));
     }

@@ -1,13 +1,22 @@
 //! Size classes. Each has a grid of its own, with cells that suit it.
 
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+use glam::Vec2;
+
 use super::levels::Paths;
+use super::sample;
 use crate::bodies::Table;
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH};
+use crate::math::{Level, Simd, Vec2s, WIDTH, with_best_simd};
 use crate::parallel;
 use crate::tuning::{CELL_TRAVEL, CHUNK, GRID_SIZE_RATIO, SKIN};
 
 /// The most classes. Each spans up to twelve to one.
 pub const MOST_CLASSES: usize = 5;
+
+/// One thing for each class.
+pub type Classes<T = Class> = ArrayVec<T, MOST_CLASSES>;
 
 /// The radii above `least`, and up to `most`.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +38,8 @@ pub struct Sizes {
 impl Class {
     /// The classes for a sample of radii, largest first. There is always one. Sizes that are rare get
     /// none, and such bodies are loose.
-    pub fn of_sample(mut radii: Vec<f32>) -> Vec<Self> {
-        radii.sort_unstable_by(f32::total_cmp);
-        let mut classes: Vec<Self> = Vec::new();
+    pub fn of_sample(radii: impl Iterator<Item = f32>) -> Classes {
+        let (mut radii, mut classes) = (sample::sorted(radii), Classes::new());
         while classes.len() < MOST_CLASSES {
             // The sample may have missed slightly larger ones.
             let most = 1.3 * best_radius(&radii);
@@ -69,34 +77,43 @@ impl Class {
 
     /// The mask of the radii that it holds.
     #[inline(always)]
-    pub fn holds_lanes(&self, radius: Lanes) -> Lanes {
-        radius.simd_gt(self.least) & radius.simd_le(self.most)
+    pub fn holds_lanes<L: Simd>(&self, radius: L) -> L {
+        radius.simd_gt(L::splat(self.least)) & radius.simd_le(L::splat(self.most))
     }
 
     /// The sizes of its members among the first `count` bodies. The largest is [swollen](super::swell).
     pub fn measure(self, bodies: &Table, count: usize, paths: Paths, swell: f32) -> Sizes {
         let Paths { drift, half_time, most_travel } = paths;
         let measure_chunk = |chunk: usize| {
-            let (mut smallest, mut largest, mut fastest) =
-                (Lanes::splat(self.most), Lanes::ZERO, Lanes::ZERO);
-            for start in (chunk * CHUNK..count).take(CHUNK).step_by(WIDTH) {
-                let radius = bodies.solid_radii(start);
-                let fits = self.holds_lanes(radius);
-                smallest = fits.select(radius, smallest).lesser(smallest);
-                largest = (fits & radius).greater(largest);
-                fastest = (fits & (bodies.velocities(start) - Vec2s::splat(drift)).length_squared())
-                    .greater(fastest);
-            }
-            [(-smallest).largest(), largest.largest(), fastest.largest()]
+            with_best_simd!(
+                level,
+                [],
+                self.extremes(level, bodies, chunk * CHUNK..count.min((chunk + 1) * CHUNK), drift)
+            )
         };
         let [smallest, largest, fastest] = parallel::map(0..count.div_ceil(CHUNK), measure_chunk)
-            .into_iter()
+            .iter()
             .fold([-self.most, 0.0, 0.0], |a, b| std::array::from_fn(|index| a[index].max(b[index])));
         let largest = largest * swell;
         // In whole notches, since any change of the cell regroups the lines far from the origin.
         let (notch, travel) = (CELL_TRAVEL / 8.0, fastest.sqrt() * half_time);
         let reach = largest * (1.0 + SKIN + ((travel / largest).min(most_travel) / notch).ceil() * notch);
         Sizes { smallest: -smallest, largest, travel, cell: if reach > 0.0 { 2.0 * reach } else { 1.0 } }
+    }
+
+    /// Over its members among some rows: the most of minus the radius, of the radius, and of the squared speed.
+    #[inline(always)]
+    fn extremes<L: Simd>(self, _: Level<L>, bodies: &Table, rows: Range<usize>, drift: Vec2) -> [f32; 3] {
+        let (mut smallest, mut largest, mut fastest) = (L::splat(self.most), L::zero(), L::zero());
+        for start in rows.step_by(WIDTH) {
+            let radius = L::from(bodies.solid_radii(start));
+            let fits = self.holds_lanes(radius);
+            smallest = fits.select(radius, smallest).lesser(smallest);
+            largest = (fits & radius).greater(largest);
+            fastest = (fits & (bodies.velocities(start).to() - Vec2s::all(drift)).length_squared())
+                .greater(fastest);
+        }
+        [(-smallest).largest(), largest.largest(), fastest.largest()]
     }
 }
 

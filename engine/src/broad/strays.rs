@@ -5,17 +5,20 @@
 
 use std::ops::Range;
 
-use fixedbitset::FixedBitSet;
+use educe::Educe;
 use rayon::prelude::*;
 
 use super::{BroadPhase, PairGroup};
 use crate::bodies::{Store, Table};
-use crate::math::{LaneOps, Lanes, Record, Records, WIDTH, Wrap, lanes_of, load, set_bits, store};
+use crate::math::{
+    LaneOps, Lanes, Record, Records, Scratch, ToScratch, WIDTH, Wrap, lanes_of, load, set_bits, store,
+};
 use crate::parallel;
 use crate::tuning::{CHUNK, MAX_STRAY_SHARE, STRAY};
 
 /// What is left of the last search. It lasts no longer than the step.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Foresight {
     /// The time that it still holds for, and the time since it was made.
     pub ahead: f32,
@@ -67,34 +70,31 @@ impl BroadPhase {
             return;
         }
         deviations.resize(self.radius.len(), 0.0);
-        let found = parallel::map(deviations.par_chunks_mut(CHUNK).enumerate(), |(chunk, deviations)| {
-            let (first, mut strays) = (chunk * CHUNK, Vec::new());
-            for start in (first..first + deviations.len()).step_by(WIDTH) {
-                let lanes = |records: &[Record]| <Records>::from_array(records[start..].as_chunks().0[0]);
-                let (velocity, shift, whole) = (lanes(velocities), lanes(shifts), dt + *ahead);
-                let miss = shift.linear + velocity.linear * *ahead - bodies.velocities(start) * whole;
-                let (mut deviation, radius) =
-                    (load(deviations, start - first) + miss.length(), load(&bodies.radius, start));
-                if bodies.has_shapes() {
-                    let turn = shift.angular + velocity.angular * *ahead - load(&bodies.spin, start) * whole;
-                    let is_shaped = |row: usize| row < bodies.len() && bodies.is_shaped(row);
-                    deviation += lanes_of(|lane| f32::from(is_shaped(start + lane))) * turn.abs() * radius;
+        let found =
+            parallel::gather(deviations.par_chunks_mut(CHUNK).enumerate(), |(chunk, deviations), strays| {
+                let first = chunk * CHUNK;
+                for start in (first..first + deviations.len()).step_by(WIDTH) {
+                    let lanes = |records: &[Record]| <Records>::from_array(records[start..].as_chunks().0[0]);
+                    let (velocity, shift, whole) = (lanes(velocities), lanes(shifts), dt + *ahead);
+                    let miss = shift.linear + velocity.linear * *ahead - bodies.velocities(start) * whole;
+                    let (mut deviation, radius) =
+                        (load(deviations, start - first) + miss.length(), load(&bodies.radius, start));
+                    if bodies.has_shapes() {
+                        let turn =
+                            shift.angular + velocity.angular * *ahead - load(&bodies.spin, start) * whole;
+                        let is_shaped = |row: usize| row < bodies.len() && bodies.is_shaped(row);
+                        deviation +=
+                            lanes_of(|lane| f32::from(is_shaped(start + lane))) * turn.abs() * radius;
+                    }
+                    let has_strayed = deviation.simd_gt(radius.lesser(Lanes::splat(thickness)) * STRAY);
+                    store(deviations, start - first, !has_strayed & deviation);
+                    strays.extend(set_bits(has_strayed.to_bitmask()).map(|lane| (start + lane) as u32));
                 }
-                let has_strayed = deviation.simd_gt(radius.lesser(Lanes::splat(thickness)) * STRAY);
-                store(deviations, start - first, !has_strayed & deviation);
-                strays.extend(set_bits(has_strayed.to_bitmask()).map(|lane| (start + lane) as u32));
-            }
-            strays
-        });
+            });
         strays.clear();
-        strays.extend(found.iter().flatten().chain(need_a_look));
-        // The pace of fluid sets how far ahead it is searched for.
-        strays.retain(|&row| {
-            (row as usize) < self.radius.len()
-                && bodies.is_solid(row as usize)
-                && bodies.fluid[row as usize].is_none()
-        });
-        strays.sort();
+        strays.extend(found.iter().chain(need_a_look));
+        strays.retain(|&row| (row as usize) < self.radius.len() && bodies.is_solid(row as usize));
+        strays.sort_unstable();
         strays.dedup();
     }
 
@@ -111,18 +111,17 @@ impl BroadPhase {
         if strays.is_empty() {
             return true;
         }
-        let mut is_stray = FixedBitSet::with_capacity(count);
+        let mut is_stray = Scratch::filled(false, count);
         for &row in strays {
-            is_stray.insert(row as usize);
+            is_stray[row as usize] = true;
             self.strayed +=
                 usize::from(!std::mem::replace(&mut self.radius[row as usize], f32::NAN).is_nan());
         }
-        let groups =
-            self.groups.iter_mut().zip(self.strips.groups_among(strays)).filter(|(_, touched)| *touched);
-        let lists: Vec<_> =
-            groups.flat_map(|(group, _)| group.lists()).filter(|it| !it.pairs.is_empty()).collect();
-        parallel::each(lists, |list| list.drop_pairs_of(&is_stray));
-        self.loose.rows.retain(|&row| !is_stray.contains(row as usize));
+        let touched = self.strips.groups_among(strays);
+        let groups = self.groups.iter_mut().zip(&*touched).filter(|(_, touched)| **touched);
+        let lists = groups.flat_map(|(group, _)| group.lists()).filter(|it| !it.pairs.is_empty());
+        parallel::each(&mut *lists.scratch(), |list| list.drop_pairs_of(&is_stray));
+        self.loose.rows.retain(|&row| !is_stray[row as usize]);
         let first = self.loose.rows.len();
         self.loose.rows.extend(strays);
         self.search_loose(store, wrap, first);

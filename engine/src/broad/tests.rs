@@ -122,6 +122,28 @@ fn balls_that_will_touch_are_paired_and_those_that_stray_are_paired_again() {
     }
 }
 
+#[test]
+fn candidates_foresee_a_gas_for_several_steps() {
+    let random = &mut Rng::with_seed(2);
+    let site = |random: &mut Rng| (Vec2::new(unit(random), unit(random)) * 120.0, 0.3 + 0.2 * unit(random));
+    let (mut store, mut broad, mut sorts) =
+        (store_of((0..3000).map(|_| site(random))), BroadPhase::default(), 0);
+    for step in 0..20 {
+        for row in 0..3000 {
+            let (bodies, speed) = (&mut store.dynamic, if row % 700 == step { 60.0 } else { 8.0 });
+            bodies.set_position(row, bodies.position(row) + bodies.velocity(row) * DT);
+            if step == 0 || row % 7 == step % 7 {
+                bodies.set_velocity(row, (Vec2::new(unit(random), unit(random)) - 0.5) * speed);
+            }
+        }
+        let traffic = Traffic::of(&store, DT, &crate::Settings::default());
+        broad.update(&mut store, &traffic, Wrap::default(), DT);
+        assert_foresees(&broad, &store.dynamic, DT);
+        sorts += usize::from(broad.sorted);
+    }
+    assert!(broad.leeway > 0.0 && sorts < 10, "{sorts} sorts");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), max_shrink_iters: 16, ..ProptestConfig::with_cases(48) })]
 

@@ -6,9 +6,9 @@ use glam::Vec2;
 
 use super::levels::Paths;
 use super::sample;
-use super::sizes::Class;
+use super::sizes::{Class, Classes};
 use crate::bodies::{Store, Table};
-use crate::math::{LaneOps, Lanes, Vec2s, Wrap, sample_rows};
+use crate::math::{Lanes, Level, Scratch, Simd, Vec2s, Wrap, load, sample_rows};
 use crate::pace::{Need, Rule};
 use crate::settings::Settings;
 use crate::tuning::{
@@ -32,22 +32,24 @@ pub struct Traffic {
     are_shapes: bool,
     /// The speed against the drift that nearly all are below, in radii for each unit of time.
     quick: f32,
+    /// The same against the ground, in each body's own radii. It is infinite if that is not known.
+    pub brisk: f32,
     /// The shortest slice that is worth cutting for any of these.
     shortest: f32,
-    pub classes: Vec<Class>,
+    pub classes: Classes,
     /// For each, the radius that its cells are made for.
-    largest: Vec<f32>,
+    largest: Classes<f32>,
     overrun: f32,
 }
 
 impl Traffic {
     pub fn of(store: &Store, step: f32, settings: &Settings) -> Self {
         let (tolerance, gravity) = (settings.accuracy.tolerance, settings.gravity.length());
-        let (bodies, rows) = (&store.dynamic, sample::solid_rows(store));
-        let classes = Class::of_sample(rows.iter().map(|&row| bodies.radius[row]).collect());
+        let (bodies, mut rows) = (&store.dynamic, sample::solid_rows(store));
+        let classes = Class::of_sample(rows.iter().map(|&row| bodies.radius[row]));
         // Fluid is cut as finely as its own pressure needs.
         let is_counted = |&row: &usize| bodies.radius[row] <= classes[0].most && bodies.fluid[row].is_none();
-        let rows: Vec<usize> = rows.into_iter().filter(is_counted).collect();
+        rows.retain(is_counted);
         let (rows, radii) = (rows.iter().copied(), || rows.iter().map(|&row| bodies.radius[row]));
         let finest = rows.clone().filter(|&row| bodies.radius[row] <= classes[classes.len() - 1].most);
         let traffic = Self {
@@ -57,6 +59,7 @@ impl Traffic {
             fall: f32::INFINITY,
             are_shapes: false,
             quick: 0.0,
+            brisk: f32::INFINITY,
             shortest: step / MAX_TRAFFIC_SLICES,
             largest: classes
                 .iter()
@@ -75,12 +78,16 @@ impl Traffic {
         }
         let rates = sample::sorted(rows.clone().map(|row| speed(row) / size(row)));
         let quick = rates.iter().rev().nth(1).copied().unwrap_or(0.0);
+        let own_rates =
+            sample::sorted(rows.clone().map(|row| bodies.velocity(row).length() / bodies.radius[row]));
+        let brisk = own_rates.iter().rev().nth(1).copied().unwrap_or(f32::INFINITY);
         let allowed = (few * sample_rows(store.awake).len() as f32) as usize;
         let until_outrun =
             |row: usize| 2.0 * traffic.room(radius(row), CROWD_CELL_TRAVEL).as_array()[0] / speed(row);
         let horizon = sample::sorted(rows.clone().map(until_outrun)).get(allowed).copied();
-        let usual = |mut values: Vec<f32>| {
-            values.truncate(values.len().saturating_sub(allowed));
+        let usual = |mut values: Scratch<f32>| {
+            let len = values.len().saturating_sub(allowed);
+            values.truncate(len);
             values
         };
 
@@ -105,6 +112,7 @@ impl Traffic {
             fall: if flows { fall } else { f32::INFINITY },
             are_shapes,
             quick,
+            brisk,
             ..traffic
         }
     }
@@ -141,27 +149,42 @@ impl Traffic {
 
     /// The radius that the cells of these bodies are made for.
     #[inline(always)]
-    fn largest_beside(&self, radius: Lanes) -> Lanes {
-        let finer = self.classes.iter().zip(&self.largest).skip(1);
-        finer.fold(Lanes::splat(self.largest[0]), |it, (class, &own)| {
-            radius.simd_le(class.most).select(Lanes::splat(own), it)
-        })
+    fn largest_beside<L: Simd>(&self, radius: L) -> L {
+        let mut largest = L::splat(self.largest[0]);
+        for (class, &own) in self.classes.iter().zip(&self.largest).skip(1) {
+            largest = radius.simd_le(L::splat(class.most)).select(L::splat(own), largest);
+        }
+        largest
     }
 
     /// How far bodies of these radii may be from where they are filed, in cells that have room for this `travel`.
     #[inline(always)]
-    fn room(&self, radius: Lanes, travel: f32) -> Lanes {
+    fn room<L: Simd>(&self, radius: L, travel: f32) -> L {
         radius.greater(self.largest_beside(radius)) * (1.0 + travel) - radius * (1.0 - self.overrun)
     }
 
-    /// The bitmask of the eight rows from `start` that are too fast for their cells. If a cap has
-    /// made the paths too long, it is still only the fastest few.
+    /// Two bitmasks of the eight rows from `start`: those that no grid holds, for their size or as they are not
+    /// `past_seam`, and those that are too fast for their cells. If a cap has made the paths too long, the second is
+    /// still only the fastest few.
     #[inline(always)]
-    pub fn outrunning(&self, bodies: &Table, start: usize, radius: Lanes, paths: Paths) -> u32 {
-        let relative = bodies.velocities(start) - Vec2s::splat(self.drift);
+    pub fn misfits<L: Simd>(
+        &self,
+        _: Level<L>,
+        bodies: &Table,
+        start: usize,
+        past_seam: Vec2,
+        paths: Paths,
+    ) -> [u32; 2] {
+        let (radius, at) = (L::from(load(&bodies.radius, start)), bodies.positions(start).to::<L>());
+        let mut fits = L::zero();
+        for class in &self.classes {
+            fits = fits | class.holds_lanes(radius);
+        }
+        let is_held = fits & at.x.simd_ge(L::splat(past_seam.x)) & at.y.simd_ge(L::splat(past_seam.y));
+        let relative = bodies.velocities(start).to::<L>() - Vec2s::all(self.drift);
         let dt = 2.0 * paths.half_time;
         let dt = if dt < 1.02 * self.shortest { dt } else { dt.min(self.horizon) };
         let (travel, room) = (relative * (0.5 * dt), self.room(radius, paths.most_travel));
-        travel.length_squared().simd_gt(room * room).to_bitmask()
+        [!is_held.to_bitmask(), travel.length_squared().simd_gt(room * room).to_bitmask()]
     }
 }

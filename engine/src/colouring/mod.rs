@@ -8,6 +8,7 @@ mod strips;
 use std::cell::RefCell;
 use std::ops::Range;
 
+use educe::Educe;
 pub use strips::Strips;
 use wide::u32x8;
 
@@ -16,8 +17,12 @@ use crate::math::{Rows, WIDTH};
 /// The colours that a bit mask tracks.
 const MASKED: usize = u32::BITS as usize;
 
+/// The colours whose buffers are kept. A wheel in water has hundreds.
+const KEPT: usize = 1024;
+
 /// Which batches have which colour.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Colours {
     ends: Vec<u32>,
 }
@@ -90,7 +95,7 @@ impl Palette {
             self.colours.ends.push(self.batches.len() as u32);
             members.clear();
         }
-        self.members.truncate(MASKED);
+        self.members.truncate(KEPT);
         &self.batches
     }
 
@@ -99,7 +104,7 @@ impl Palette {
         self.taken.clear();
         self.taken.resize(bodies, 0);
         self.taken_past.clear();
-        self.members.resize_with(MASKED, Vec::new);
+        self.members.resize_with(self.members.len().max(MASKED), Vec::new);
         let taken = self.taken.as_mut_slice();
         for ([a, b], constraint) in ends.map(|rows| rows.map(|row| row as usize)).zip(0..) {
             let (of_a, of_b) = (taken[a], taken[b]);

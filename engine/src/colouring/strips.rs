@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::math::{Scratch, WIDTH};
 use crate::tuning::{LARGE_WORLD, LONG_STRIP, SHORT_STRIP, SINGLE_STRIP};
 
 /// Half as many far groups can be solved at once.
@@ -25,7 +26,7 @@ impl Strips {
     /// For `rows` bodies, whose neighbours are up to about `span` rows away.
     pub fn new(rows: usize, span: usize) -> Self {
         let length = match rows {
-            ..=SINGLE_STRIP => SINGLE_STRIP,
+            ..=SINGLE_STRIP => rows.max(WIDTH),
             LARGE_WORLD.. => span.max(LONG_STRIP),
             _ => span.max(SHORT_STRIP),
         };
@@ -82,8 +83,8 @@ impl Strips {
     }
 
     /// For each group, whether it may hold a constraint on any of these rows.
-    pub fn groups_among(self, rows: &[u32]) -> Vec<bool> {
-        let mut groups = vec![false; self.groups()];
+    pub fn groups_among(self, rows: &[u32]) -> Scratch<bool> {
+        let mut groups = Scratch::filled(false, self.groups());
         for (_, rows) in self.runs(rows) {
             self.groups_of(rows[0]).for_each(|group| groups[group] = true);
         }

@@ -1,16 +1,18 @@
 //! The impacts of a step. Contacts that are too slow for any threshold are passed over in lanes.
 
-use fixedbitset::FixedBitSet;
+use educe::Educe;
 use rustc_hash::FxHashMap;
 
 use super::{Hit, places};
 use crate::bodies::{BodyId, Column, Store, Traits};
 use crate::forces::Push;
+use crate::math::Scratch;
 use crate::narrow::without_image;
 use crate::pace::Slice;
 use crate::solver::{Name, Past, Solved, Solver};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hits {
     pub all: Vec<Hit>,
@@ -34,7 +36,7 @@ impl Hits {
         }
         // Lanes round differently.
         let speed = 0.99 * threshold.max(pushes.uniform().map_or(0.0, |push| push.speed_per_step));
-        let found = solver.read_struck(
+        let mut found = solver.read_struck(
             (speed, &store.dynamic),
             |rows| least(store.dynamic.traits.values_in(rows)) < f32::INFINITY,
             |contact| {
@@ -45,7 +47,7 @@ impl Hits {
                 Some((pair, is_new.then(|| (past.name(), hit))))
             },
         );
-        for (pair, new) in found.into_iter().flatten() {
+        for (pair, new) in found.drain(..) {
             self.struck.push(pair);
             new.into_iter().for_each(|(name, hit)| self.note(name, hit));
         }
@@ -66,9 +68,11 @@ impl Hits {
             self.hit_of.values().for_each(|&index| self.all[index].impulse = 0.0);
             let hit_of =
                 |past: Past| Some((*self.hit_of.get(&past.name())?, past.contact.impulses.total_normal));
-            let slots: FixedBitSet = self.hit_of.keys().flatten().map(|(id, _)| id.index()).collect();
+            let slots = || self.hit_of.keys().flatten().map(|(id, _)| id.index());
+            let mut is_hit = Scratch::filled(false, slots().max().map_or(0, |last| last + 1));
+            slots().for_each(|slot| is_hit[slot] = true);
             for (index, impulse) in
-                solver.read_pushed(|id| slots.contains(id.index()), hit_of).into_iter().flatten()
+                solver.read_pushed(|id| is_hit.get(id.index()) == Some(&true), hit_of).drain(..)
             {
                 self.all[index].impulse += impulse;
             }

@@ -5,6 +5,7 @@ mod departed;
 mod hits;
 mod touching;
 
+use educe::Educe;
 use glam::Vec2;
 
 pub use contact::Contact;
@@ -77,7 +78,8 @@ pub struct SensorEvent {
 }
 
 /// The events of the last step. Their order depends on the scene alone.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Events {
     pub(crate) touching: Touching,

@@ -1,5 +1,6 @@
 //! Which pairs have begun to touch, and which have ended. Only changes are sorted.
 
+use educe::Educe;
 use rustc_hash::FxHashMap;
 
 use super::places;
@@ -9,7 +10,8 @@ use crate::tuning::FLUSH;
 
 type Pair = [BodyId; 2];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "snapshots", serde(into = "Lists", from = "Lists"))]
 pub(crate) struct Touching {
@@ -33,7 +35,7 @@ impl Touching {
         if !any_asks(store.dynamic.traits.values()) && !any_asks(store.obstacles.traits.values()) {
             return;
         }
-        let sightings = solver.read_solved(
+        let mut sightings = solver.read_solved(
             |rows| any_asks(store.dynamic.traits.values_in(rows)),
             |contact| {
                 // A little hysteresis keeps a resting contact from flickering.
@@ -45,7 +47,7 @@ impl Touching {
                 known.or_else(|| contact.touched().then(|| Sighting::New(a.pair_with(b))))
             },
         );
-        for sighting in sightings.into_iter().flatten() {
+        for sighting in sightings.drain(..) {
             match sighting {
                 Sighting::Known(place) => self.seen[place as usize] = true,
                 Sighting::New(pair) => self.began.push(pair),

@@ -13,11 +13,9 @@ use super::tuning::{CALM_TRAVEL, PATCH, SKIN, SUPPORT};
 use crate::bodies::Table;
 use crate::broad::{Grid, Layout};
 use crate::buffer;
-use crate::math::{Aabb, LaneOps, Lanes, Lookup, Vec2s, WIDTH, Wrap, lanes_of, pick};
+use crate::math::{Aabb, LaneOps, Lanes, Lookup, ToScratch, Vec2s, WIDTH, Wrap, lanes_of, pick};
+use crate::neighbours::PIECE;
 use crate::parallel;
-
-/// The rows that a search may read past the last.
-pub(super) const SPARE: usize = 3 * WIDTH;
 
 /// The awake bodies, at the start of a slice of `dt`.
 #[derive(Clone, Copy)]
@@ -53,7 +51,7 @@ impl Midway<'_> {
     /// A grid for the particles, fitted to the box that holds all but strays.
     fn layout(&self) -> Layout {
         let rows = sample(self.bodies, self.awake, self.census.count, 128);
-        let mut places: Vec<Vec2> = rows.map(|row| self.bodies.position(row)).collect();
+        let mut places = rows.map(|row| self.bodies.position(row)).scratch();
         let mut crowd = Aabb::default();
         for axis in 0..2 * usize::from(!places.is_empty()) {
             places.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
@@ -65,7 +63,7 @@ impl Midway<'_> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Cells {
     pub grid: Grid,
     /// The row at each rank, with [`nobody`] last, and the rank of each particle's row.
@@ -112,7 +110,7 @@ impl Cells {
         let Self { order, x, y, reach, travel_x, travel_y, extremes, .. } = self;
         buffer::fit(extremes, order.len() / WIDTH);
         let [x, y, reach, travel_x, travel_y] = [x, y, reach, travel_x, travel_y].map(|column| {
-            buffer::fit(column, order.len() + SPARE);
+            buffer::fit(column, order.len() + PIECE);
             column.as_chunks_mut::<WIDTH>().0.par_chunks_mut(PATCH / WIDTH)
         });
         let tasks = (

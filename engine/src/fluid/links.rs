@@ -48,6 +48,39 @@ impl Eight<'_> {
             self.substep.wrap.shortest_lanes(own.linear - other.linear)
         }
     }
+
+    #[inline(always)]
+    fn measure<L: Simd, const EVEN: bool>(
+        &self,
+        own: &Records<L>,
+        other: &Records<L>,
+    ) -> (Vec2s<L>, Link<L, EVEN>) {
+        let offset = self.offset::<L, EVEN>(own, other);
+        (offset, Link::new(offset, [own.angular, other.angular]))
+    }
+}
+
+/// The sums over the links of eight particles.
+struct Weights<L> {
+    sum: L,
+    moments: Vec2s<L>,
+    nearest: L,
+}
+
+impl<L: Simd> Weights<L> {
+    /// Returns the link's slope.
+    #[inline(always)]
+    fn add<const EVEN: bool, const FIRST: bool>(
+        &mut self,
+        (offset, link): (Vec2s<L>, Link<L, EVEN>),
+    ) -> Lanes {
+        self.sum += link.weight();
+        self.nearest = self.nearest.lesser(link.distance);
+        if FIRST {
+            self.moments += relief::moments(offset, link.slope());
+        }
+        link.slope().into()
+    }
 }
 
 impl Links {
@@ -69,31 +102,20 @@ impl Links {
         eight: &Eight,
         places: &[Record],
     ) -> (L, Vec2s<L>) {
-        let (own, mut sum, mut nearest) = (eight.block.of::<L>(places), L::zero(), L::one());
-        let mut moments = Vec2s::zero();
-        let measure = |other: Records<L>| {
-            let offset = eight.offset::<L, EVEN>(&own, &other);
-            (offset, Link::<L, EVEN>::new(offset, [own.angular, other.angular]))
-        };
-        let mut add = |(offset, link): (Vec2s<L>, Link<L, EVEN>), slope: &mut Lanes| {
-            sum += link.weight();
-            *slope = link.slope().into();
-            nearest = nearest.lesser(link.distance);
-            if FIRST {
-                moments += relief::moments(offset, link.slope());
-            }
-        };
+        let own = eight.block.of::<L>(places);
+        let mut sums = Weights { sum: L::zero(), moments: Vec2s::zero(), nearest: L::one() };
         if let Some((last, slopes)) = self.slopes[eight.run.clone()].split_last_mut() {
             let Range { start, end } = eight.run;
-            let mut link = measure(Records::gather(places, &eight.slots.all()[start]));
+            let mut link =
+                eight.measure::<L, EVEN>(&own, &Records::gather(places, &eight.slots.all()[start]));
             for (other, slope) in eight.slots.read(start + 1..end, places).zip(slopes) {
-                let next = measure(Records::from_array(other));
-                add(std::mem::replace(&mut link, next), slope);
+                let next = eight.measure(&own, &Records::from_array(other));
+                *slope = sums.add::<EVEN, FIRST>(std::mem::replace(&mut link, next));
             }
-            add(link, last);
+            *last = sums.add::<EVEN, FIRST>(link);
         }
-        self.has_close[eight.block.in_patch()] = nearest.simd_lt(L::splat(CORE / SUPPORT)).any();
-        (sum, moments)
+        self.has_close[eight.block.in_patch()] = sums.nearest.simd_lt(L::splat(CORE / SUPPORT)).any();
+        (sums.sum, sums.moments)
     }
 
     /// How steeply pressure falls, from records of position and pressure.

@@ -24,17 +24,21 @@ mod walls;
 pub(crate) use kernel::SENSITIVITY;
 pub(crate) use pace::Pace as FluidPace;
 
+use educe::Educe;
+
 use crate::bodies::{Column, Store, Table};
 use crate::broad::Obstacles;
+use crate::buffer::Spare;
 use crate::forces::Push;
-use crate::math::{Aabb, Record, Wrap};
+use crate::math::{Aabb, Record, WIDTH, Wrap};
 use crate::narrow::Screen;
+use crate::neighbours::Lists;
 use crate::pace::Slice;
 use crate::settings::{Accuracy, Settings};
 use crate::solver::{Context, Motions};
 use cells::{Cells, Midway};
 use links::Eight;
-use neighbours::Patch;
+use neighbours::Block;
 use passes::Passes;
 use squeeze::Squeezes;
 use survey::{Census, Survey};
@@ -43,7 +47,8 @@ use tuning::{CALMING, MAX_STRAIN, PATCH, SHEAR_INTERVAL, SLACK_RELEASE, SUBSTEPS
 use walls::{Shore, Walls};
 
 /// `pace` carries over from step to step. The rest is scratch space.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct FluidSolver {
     pub pace: FluidPace,
     /// The share of each strain that the next slice keeps.
@@ -52,12 +57,12 @@ pub(crate) struct FluidSolver {
     census: Census,
     /// The substeps of the slice that have run.
     substeps: u32,
-    squeezes: Squeezes,
-    cells: Cells,
-    patches: Vec<Patch>,
-    walls: Walls,
-    passes: Passes,
-    tension: Tension,
+    squeezes: Spare<Squeezes>,
+    cells: Spare<Cells>,
+    patches: Spare<Vec<Lists>>,
+    walls: Spare<Walls>,
+    passes: Spare<Passes>,
+    tension: Spare<Tension>,
 }
 
 impl FluidSolver {
@@ -81,7 +86,7 @@ impl FluidSolver {
             bodies: &store.dynamic,
             awake: store.awake,
             pushes,
-            substep: dt / settings.substeps as f32,
+            substep: dt / settings.usual_substeps() as f32,
             obstacles: trees.map(|it| it.tree.bounds()).reduce(|a, b| a.union(b)),
         };
         let demand = survey.demand();
@@ -166,7 +171,7 @@ impl FluidSolver {
 
 /// What each pass of a substep is told.
 struct Substep<'a> {
-    patches: &'a [Patch],
+    patches: &'a [Lists],
     walls: &'a Walls,
     /// One over the reach of the largest particles, and the seams in that unit.
     per_reach: f32,
@@ -191,7 +196,8 @@ impl Substep<'_> {
     #[inline(always)]
     fn eights(&self, patch: usize) -> impl Iterator<Item = Eight<'_>> {
         let slots = &self.patches[patch].slots;
-        self.patches[patch].blocks(patch).map(move |(block, run)| Eight { block, run, slots, substep: self })
+        let lists = self.patches[patch].lists().zip(patch * PATCH / WIDTH..);
+        lists.map(move |(list, block)| Eight { block: Block(block), run: list.run, slots, substep: self })
     }
 
     /// What walls add to the density of each row of a patch.

@@ -7,8 +7,9 @@ use glam::Vec2;
 
 use super::Substep;
 use super::kernel::{Link, OWN_COMPANY};
+use super::links::Eight;
 use super::tuning::{FULL_COMPANY, OUTLINE_RADIUS, SUPPORT, WALL_COMPANY};
-use crate::math::{Lanes, Level, Lookup, Record, Records, Simd, WIDTH, load, set_bits};
+use crate::math::{Lanes, Level, Lookup, Record, Records, Scratch, Simd, WIDTH, load, set_bits};
 
 /// Where the outline passes from one disc to the next.
 #[derive(Clone, Copy, Debug)]
@@ -43,10 +44,10 @@ impl Discs<'_> {
         patch: usize,
         corners: &mut Vec<Corner>,
     ) {
-        let (walls, mut discs) = (self.substep.wall_weights(patch, self.shifts), Vec::new());
+        let (walls, mut discs) = (self.substep.wall_weights(patch, self.shifts), Scratch::new());
         corners.clear();
-        for (block, run) in self.substep.patches[patch].blocks(patch) {
-            let slots = &self.substep.patches[patch].slots.all()[run];
+        for Eight { block, run, slots, .. } in self.substep.eights(patch) {
+            let slots = &slots.all()[run];
             let (own, fluid, mut company) =
                 (block.of::<L>(self.places), block.of::<L>(self.fluids), L::one());
             if !fluid.angular.is_positive().any() {

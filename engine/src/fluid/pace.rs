@@ -42,6 +42,11 @@ impl Pace {
         }
     }
 
+    /// How far ahead one search may look. Walls ask for shorter slices, but those keep the lists.
+    pub fn need_of_search(&self, dt: f32) -> Need {
+        Self { wall_time: f32::INFINITY, ..*self }.need(dt)
+    }
+
     /// The longest slice that it asks for, in a step of `dt`.
     pub(super) fn longest_slice(&self, dt: f32) -> f32 {
         dt * (self.slice_substeps[0].max(self.slice_substeps[1]) as f32 / self.substeps as f32).min(1.0)

@@ -38,7 +38,7 @@ struct Constants {
 
 /// What neighbours read of each other, packed for gathering. Each has a record for every row, and
 /// one for [`nobody`].
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Passes {
     constants: Vec<Constants>,
     /// The places at the start of the slice.

@@ -6,7 +6,7 @@ use super::is_particle;
 use super::tuning::HEAD_SAMPLE;
 use crate::bodies::{Column, Table};
 use crate::forces::Push;
-use crate::math::Aabb;
+use crate::math::{Aabb, ToScratch};
 use crate::parallel;
 use crate::tuning::CHUNK;
 
@@ -121,7 +121,7 @@ impl Survey<'_> {
         // With nothing to run into, moving together asks for nothing.
         let drift = if self.obstacles.is_some() { DVec2::ZERO } else { self.mean_velocity() };
         let mut all = Sums { weight: f64::MIN_POSITIVE, ..Sums::default() };
-        for sums in parallel::map(0..self.awake.div_ceil(CHUNK), |chunk| self.sums(chunk, drift)) {
+        for sums in &*parallel::map(0..self.awake.div_ceil(CHUNK), |chunk| self.sums(chunk, drift)) {
             all.census = all.census.and(sums.census);
             all.density += sums.density;
             all.strain += sums.strain;
@@ -169,17 +169,17 @@ impl Survey<'_> {
             let velocities = self.rows(chunk).map(|row| (self.bodies.velocity(row).as_dvec2(), 1.0));
             velocities.filter(|it| it.0.is_finite()).fold((DVec2::ZERO, 0.0), add)
         });
-        let (sum, count) = sums.into_iter().fold((DVec2::ZERO, 0.0), add);
+        let (sum, count) = sums.iter().copied().fold((DVec2::ZERO, 0.0), add);
         sum / count
     }
 
     /// The mean pressure over density that forces would cause: in a pool, gravity times half the
     /// depth. The middle half of the potentials spans that, wherever the spray has gone.
     fn head(&self, count: usize) -> f64 {
-        let rows: Vec<usize> =
-            sample(self.bodies, self.awake, count, HEAD_SAMPLE).filter(|&row| self.is_in_play(row)).collect();
+        let rows =
+            sample(self.bodies, self.awake, count, HEAD_SAMPLE).filter(|&row| self.is_in_play(row)).scratch();
         let quartiles = |value: &dyn Fn(usize) -> f32| {
-            let mut values: Vec<f32> = rows.iter().map(|&row| value(row)).collect();
+            let mut values = rows.iter().map(|&row| value(row)).scratch();
             move |quarter: usize| match values.len() {
                 0 => 0.0,
                 len => *values.select_nth_unstable_by(quarter * len / 4, f32::total_cmp).1,

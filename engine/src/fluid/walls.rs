@@ -13,7 +13,7 @@ use super::kernel::wall_weight;
 use super::tuning::{FLATNESS, PATCH, SLICE_TRAVEL, TOUCHING, WALL_REACH, WALL_SKEW};
 use crate::bodies::{PartRef, Store, Table};
 use crate::broad::{Nearby, Obstacles, find_nearby};
-use crate::math::{Aabb, Record, Wrap, load};
+use crate::math::{Aabb, Record, Scratch, ToScratch, Wrap, load};
 use crate::narrow::Screen;
 use crate::parallel;
 use crate::shape::Convex;
@@ -107,7 +107,7 @@ impl Wall {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Walls {
     /// Those of each patch: by the particle's row, and nearest first.
     patches: Vec<Vec<Wall>>,
@@ -136,27 +136,25 @@ impl Walls {
         self.patches.resize_with(awake.div_ceil(PATCH), Vec::new);
         self.patches.iter_mut().for_each(Vec::clear);
         if bodies.fluid.uniform().is_none() {
-            let found = parallel::map(0..self.patches.len(), |patch| {
+            let mut found = parallel::gather(0..self.patches.len(), |patch, found| {
                 let solids = rows(patch).filter(|&row| bodies.fluid[row].is_none() && bodies.is_solid(row));
-                let mut found = Vec::new();
-                solids.for_each(|row| shore.beside_body(row, &mut found));
-                found
+                solids.for_each(|row| shore.beside_body(row, found));
             });
-            found.into_iter().flatten().for_each(|wall| self.patches[wall.row / PATCH].push(wall));
+            found.drain(..).for_each(|wall| self.patches[wall.row / PATCH].push(wall));
         }
         let hastes = parallel::map(self.patches.par_iter_mut().enumerate(), |(patch, walls)| {
             shore.beside_obstacles(rows(patch), walls);
             let coming =
                 walls.iter().filter(|wall| wall.share == 0.0).map(|wall| wall.haste).fold(0.0, f32::max);
             walls.retain(|wall| wall.share > 0.0);
-            walls.sort_by(|a, b| a.row.cmp(&b.row).then(a.distance.total_cmp(&b.distance)));
+            sort(walls);
             walls.chunk_by_mut(|a, b| a.row == b.row).for_each(hide);
             walls.retain(|wall| wall.share > 0.0);
             walls.iter().map(|wall| wall.haste).fold(coming, f32::max)
         });
         self.dynamic.clear();
         self.dynamic.extend(self.patches.iter().flatten().filter(|wall| wall.is_dynamic()));
-        SLICE_TRAVEL[0] / hastes.into_iter().fold(0.0, f32::max)
+        SLICE_TRAVEL[0] / hastes.iter().copied().fold(0.0, f32::max)
     }
 
     pub fn of_patch(&self, patch: usize) -> &[Wall] {
@@ -169,6 +167,15 @@ impl Walls {
         let walls = &walls[walls.partition_point(|wall| wall.row < row)..];
         &walls[..walls.iter().take_while(|wall| wall.row == row).count()]
     }
+}
+
+/// By row, and nearest first. Ties stay in order, without the buffer that a stable sort would allocate.
+fn sort(walls: &mut Vec<Wall>) {
+    let mut numbered = walls.drain(..).enumerate().scratch();
+    numbered.sort_unstable_by(|(i, a), (j, b)| {
+        a.row.cmp(&b.row).then(a.distance.total_cmp(&b.distance)).then(i.cmp(j))
+    });
+    walls.extend(numbered.iter().map(|it| it.1));
 }
 
 /// The most walls of one particle.
@@ -190,13 +197,19 @@ impl Shore<'_> {
     /// Adds the walls that obstacles are to these rows.
     fn beside_obstacles(&self, rows: std::ops::Range<usize>, found: &mut Vec<Wall>) {
         let Store { dynamic: bodies, obstacles, .. } = self.store;
-        let paths = |start: usize| {
-            let reach = load(&bodies.radius, start) * (2.0 * WALL_REACH);
-            (bodies.positions(start), reach, bodies.velocities(start) * self.horizon)
-        };
-        let mut nearby = Vec::new();
-        find_nearby(&self.obstacles.trees(), rows, self.wrap, paths, &mut nearby);
-        for Nearby { row, part, shift, .. } in nearby {
+        let mut nearby = Scratch::new();
+        find_nearby(
+            &self.obstacles.trees(),
+            rows,
+            self.wrap,
+            #[inline(always)]
+            |start: usize| {
+                let reach = load(&bodies.radius, start) * (2.0 * WALL_REACH);
+                (bodies.positions(start), reach, bodies.velocities(start) * self.horizon)
+            },
+            &mut nearby,
+        );
+        for Nearby { row, part, shift, .. } in nearby.drain(..) {
             if is_particle(bodies, row) && self.store.may_collide(row, obstacles, part.row) {
                 let position = bodies.position(row) + shift;
                 let velocity = obstacles.velocity_at(part.row, position);

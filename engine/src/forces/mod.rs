@@ -11,6 +11,7 @@ mod field;
 mod mutual;
 mod quadtree;
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -20,6 +21,7 @@ pub use field::{Field, FieldId, FieldKind, FieldRegion};
 pub use mutual::MutualGravity;
 
 use crate::bodies::{Applied, Column, Motion, Store, Table};
+use crate::buffer::Spare;
 use crate::handle::Arena;
 use crate::math::{Record, Vec2s, WIDTH, Wrap};
 use crate::pace::Cut;
@@ -42,7 +44,8 @@ pub(crate) struct Push {
     pub speed_per_step: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Forces {
     /// One for each awake row.
     pub pushes: Column<Push>,
@@ -50,7 +53,7 @@ pub(crate) struct Forces {
     pub mutual_gravity: Option<MutualGravity>,
     /// The fields of this step, each where it acts.
     acting: Vec<Field>,
-    pub attraction: Attraction,
+    pub attraction: Spare<Attraction>,
     pub panics: Panics,
 }
 
@@ -74,6 +77,14 @@ impl Forces {
     /// Whether no body's force depends on another body, so that zones can be stepped apart.
     pub fn are_local(&self) -> bool {
         self.mutual_gravity.is_none() && self.fields.iter().all(|(_, field)| field.source.is_none())
+    }
+
+    /// Whether nothing will accelerate or slow any body.
+    pub fn are_absent(&self, bodies: &Table, gravity: Vec2) -> bool {
+        let is_idle = |it: &Motion| {
+            gravity * it.gravity_scale + it.acceleration == Vec2::ZERO && it.linear_damping == 0.0
+        };
+        self.fields.len == 0 && self.shared_motion(bodies).is_some_and(is_idle)
     }
 
     /// Whether the last pushes leave every linear velocity as it is.

@@ -3,10 +3,10 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::quadtree::Quadtree;
+use super::quadtree::{Moments, Quadtree};
 use crate::bodies::Table;
 use crate::error::{Error, check};
-use crate::math::{LaneOps, Lanes, Vec2s, WIDTH, Wrap};
+use crate::math::{Bundle, Level, Vec2s, Vector, WIDTH, Wrap, with_widest_simd};
 use crate::parallel;
 
 /// Up to this many bodies, the exact sum is as fast as the tree.
@@ -73,7 +73,7 @@ pub(super) struct Mass {
 }
 
 /// The buffers of mutual gravity. Nothing in them carries over to the next step.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Attraction {
     masses: Vec<Mass>,
     /// The pull on each of `masses`, over G.
@@ -94,12 +94,9 @@ impl Attraction {
         }));
         sums.resize(masses.len(), Vec2::ZERO);
         if masses.len() <= EXACT_LIMIT || law.opening_angle == 0.0 {
+            let sources = Sources { near: masses, far: &[], softening: law.softening, wrap };
             let chunks = masses.par_chunks(EXACT_CHUNK).zip(sums.par_chunks_mut(EXACT_CHUNK));
-            parallel::forking(|| {
-                chunks.for_each(|(targets, sums)| {
-                    in_lanes(targets, sums, |at| sum(masses, at, law.softening, wrap))
-                })
-            });
+            parallel::forking(|| chunks.for_each(|(targets, sums)| pull_all(targets, sums, sources)));
         } else {
             tree.build(masses);
             parallel::forking(|| tree.sum(masses, law, wrap, sums));
@@ -114,44 +111,67 @@ impl Attraction {
     }
 }
 
-/// Evaluates `pull` at each target, eight at a time.
-#[inline(always)]
-pub(super) fn in_lanes(targets: &[Mass], sums: &mut [Vec2], pull: impl Fn(Vec2s) -> Vec2s) {
-    for (targets, sums) in targets.chunks(WIDTH).zip(sums.chunks_mut(WIDTH)) {
-        let pulls = pull(Vec2s::of(|lane| targets[lane.min(targets.len() - 1)].position));
-        sums.iter_mut().enumerate().for_each(|(lane, sum)| *sum = pulls.lane(lane));
-    }
+/// Finds the pull at each target, over G, of some masses and of some cells that are far from all targets.
+pub(super) fn pull_all(targets: &[Mass], sums: &mut [Vec2], sources: Sources) {
+    with_widest_simd!(level, [sums], sources.pull_in(level, targets, sums));
 }
 
-/// The pull of these masses at eight points, over G. A mass does not pull at its own position.
-#[inline(always)]
-pub(super) fn sum(masses: &[Mass], at: Vec2s, softening: f32, wrap: Wrap) -> Vec2s {
-    if wrap.is_on() {
-        sum_by(masses, softening, |source| shortest_way(Vec2s::splat(source) - at, wrap))
-    } else {
-        sum_by(masses, softening, |source| Vec2s::splat(source) - at)
-    }
+/// What pulls.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    pub near: &'a [Mass],
+    pub far: &'a [Moments],
+    pub softening: f32,
+    pub wrap: Wrap,
 }
 
-#[inline(always)]
-fn sum_by(masses: &[Mass], softening: f32, offset_to: impl Fn(Vec2) -> Vec2s) -> Vec2s {
-    masses.iter().fold(Vec2s::default(), |sum, source| {
-        let (direction, inverse) = bearing(offset_to(source.position), softening);
-        sum + direction * (inverse * source.mass * inverse)
-    })
+impl Sources<'_> {
+    #[inline(always)]
+    fn pull_in<L: Vector>(self, _: Level<L>, targets: &[Mass], sums: &mut [Vec2]) {
+        for (targets, sums) in targets.chunks(L::LANES).zip(sums.chunks_mut(L::LANES)) {
+            let eight =
+                |set: usize| Vec2s::of(|lane| targets[(set * WIDTH + lane).min(targets.len() - 1)].position);
+            let pulls = self.pull_at(<Vec2s>::of_sets::<L>(eight));
+            for (set, sums) in sums.chunks_mut(WIDTH).enumerate() {
+                let pulls = pulls.eight(set);
+                sums.iter_mut().enumerate().for_each(|(lane, sum)| *sum = pulls.lane(lane));
+            }
+        }
+    }
+
+    /// A mass does not pull at its own position.
+    #[inline(always)]
+    fn pull_at<L: Vector>(self, at: Vec2s<L>) -> Vec2s<L> {
+        let mut sum = Vec2s::zero();
+        for source in self.near {
+            let (direction, inverse) =
+                bearing(shortest_way(Vec2s::all(source.position) - at, self.wrap), self.softening);
+            sum += direction * (inverse * source.mass * inverse);
+        }
+        for cell in self.far {
+            sum += cell.pull(at, self.softening);
+        }
+        sum
+    }
 }
 
 /// Half way round the world, both ways are as short. The two bodies must then choose opposite ones, or they
 /// would gain momentum.
 #[inline(always)]
-fn shortest_way(offset: Vec2s, wrap: Wrap) -> Vec2s {
+fn shortest_way<L: Vector>(offset: Vec2s<L>, wrap: Wrap) -> Vec2s<L> {
+    if !wrap.is_on() {
+        return offset;
+    }
     let way = wrap.shortest_lanes(Vec2s { x: offset.x.abs(), y: offset.y.abs() });
-    Vec2s { x: way.x.flipsign(offset.x), y: way.y.flipsign(offset.y) }
+    Vec2s {
+        x: offset.x.simd_lt(L::zero()).select(-way.x, way.x),
+        y: offset.y.simd_lt(L::zero()).select(-way.y, way.y),
+    }
 }
 
 /// An offset over its softened length, and one over that length.
 #[inline(always)]
-pub(super) fn bearing(offset: Vec2s, softening: f32) -> (Vec2s, Lanes) {
-    let inverse = (offset.length_squared() + softening * softening).sqrt().inverse_or_zero();
+pub(super) fn bearing<L: Vector>(offset: Vec2s<L>, softening: f32) -> (Vec2s<L>, L) {
+    let inverse = (offset.length_squared() + L::splat(softening * softening)).sqrt().inverse_or_zero();
     (offset * inverse, inverse)
 }

@@ -11,8 +11,8 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use super::MutualGravity;
-use super::mutual::{Mass, bearing, in_lanes, sum};
-use crate::math::{Aabb, Vec2s, Wrap};
+use super::mutual::{Mass, Sources, bearing, pull_all};
+use crate::math::{Aabb, Scratch, ToScratch, Vec2s, Vector, Wrap};
 use crate::parallel;
 
 /// The most bodies in a cell that is not cut.
@@ -42,7 +42,7 @@ struct Cell {
 
 /// How the mass of some bodies is spread.
 #[derive(Clone, Copy, Debug, Default)]
-struct Moments {
+pub(super) struct Moments {
     center: Vec2,
     mass: f32,
     /// The means by mass of x², x · y and y², from the centre.
@@ -58,7 +58,8 @@ impl Quadtree {
 
     /// Finds the pull on each of the masses that the tree was built from, over G.
     pub fn sum(&self, masses: &[Mass], law: MutualGravity, wrap: Wrap, sums: &mut [Vec2]) {
-        Walk { cells: &self.cells, masses, law, wrap, far: Vec::new(), near: Vec::new() }.descend(0, sums);
+        Walk { cells: &self.cells, masses, law, wrap, far: Scratch::new(), near: Scratch::new() }
+            .descend(0, sums);
     }
 }
 
@@ -81,7 +82,7 @@ fn grow(cells: &mut Vec<Cell>, masses: &mut [Mass], first: u32) {
                 (masses, first)
             });
         if count > PARALLEL {
-            let mut branches: Vec<_> = quarters.map(|(masses, first)| (Vec::new(), masses, first)).collect();
+            let mut branches = quarters.map(|(masses, first)| (Scratch::new(), masses, first)).scratch();
             parallel::forking(|| {
                 branches.par_iter_mut().for_each(|(cells, masses, first)| grow(cells, masses, *first))
             });
@@ -159,14 +160,14 @@ impl Moments {
         Self { center, mass, spread }
     }
 
-    /// The softened pull at eight points, over G, expanded to second order about the centre.
+    /// The softened pull at some points, over G, expanded to second order about the centre.
     #[inline(always)]
-    fn pull(&self, at: Vec2s, softening: f32) -> Vec2s {
+    pub fn pull<L: Vector>(&self, at: Vec2s<L>, softening: f32) -> Vec2s<L> {
         let ((direction, inverse), [xx, xy, yy]) =
-            (bearing(Vec2s::splat(self.center) - at, softening), self.spread);
+            (bearing(Vec2s::all(self.center) - at, softening), self.spread);
         let Vec2s { x, y } = direction;
         let skew = Vec2s { x: x * xx + y * xy, y: x * xy + y * yy } * inverse * inverse;
-        let radial = skew.dot(direction) * 7.5 - inverse * (1.5 * (xx + yy)) * inverse + 1.0;
+        let radial = skew.dot(direction) * 7.5 - inverse * (1.5 * (xx + yy)) * inverse + L::one();
         (direction * radial - skew * 3.0) * (inverse * self.mass * inverse)
     }
 }
@@ -177,8 +178,8 @@ struct Walk<'a> {
     masses: &'a [Mass],
     law: MutualGravity,
     wrap: Wrap,
-    far: Vec<Moments>,
-    near: Vec<Mass>,
+    far: Scratch<Moments>,
+    near: Scratch<Mass>,
 }
 
 impl<'a> Walk<'a> {
@@ -191,8 +192,8 @@ impl<'a> Walk<'a> {
         let quarters = children(cells, index + 1..index + cells[index].span as usize)
             .map(|child| (child, sums.split_off_mut(..cells[child].bodies.len()).unwrap_or_default()));
         if count > PARALLEL {
-            quarters.collect::<Vec<_>>().into_par_iter().for_each(|(child, sums)| {
-                Walk { far: Vec::new(), near: Vec::new(), ..*self }.descend(child, sums);
+            quarters.scratch().par_iter_mut().for_each(|(child, sums)| {
+                Walk { far: Scratch::new(), near: Scratch::new(), ..*self }.descend(*child, sums);
             });
         } else {
             quarters.for_each(|(child, sums)| self.descend(child, sums));
@@ -206,12 +207,11 @@ impl<'a> Walk<'a> {
         } else {
             self.gather(bounds, |cell| Some(cell.moments.center));
         }
-        let softening = self.law.softening;
-        in_lanes(group, sums, |at| {
-            self.far
-                .iter()
-                .fold(sum(&self.near, at, softening, self.wrap), |sum, cell| sum + cell.pull(at, softening))
-        });
+        pull_all(
+            group,
+            sums,
+            Sources { near: &self.near, far: &self.far, softening: self.law.softening, wrap },
+        );
     }
 
     /// Lists the cells that look small from everywhere in `bounds`, and the bodies in no such cell.
@@ -234,7 +234,8 @@ impl<'a> Walk<'a> {
                 index += cell.span as usize;
             } else {
                 if cell.span == 1 {
-                    self.near.extend_from_slice(self.bodies(cell));
+                    let bodies = self.bodies(cell);
+                    self.near.extend_from_slice(bodies);
                 }
                 index += 1;
             }

@@ -4,6 +4,7 @@ mod joint;
 
 use std::collections::BTreeSet;
 
+use educe::Educe;
 use fixedbitset::FixedBitSet;
 use glam::Vec2;
 use rustc_hash::FxHashSet;
@@ -11,7 +12,9 @@ use rustc_hash::FxHashSet;
 pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
 
 use crate::bodies::{BodyId, Home, Stale, Store};
+use crate::buffer::Steady;
 use crate::handle::{Arena, handle};
+use crate::math::ToScratch;
 use crate::tuning::{HEAVY_STRAIN, MAX_MECHANISM_WIDTH};
 
 handle! {
@@ -87,12 +90,13 @@ impl Reaction {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Joints {
     pub arena: Arena<Attached>,
     /// For each slot of the arena.
     pub reactions: Vec<Reaction>,
-    pub by_body: BTreeSet<(BodyId, JointId)>,
+    pub by_body: Steady<BTreeSet<(BodyId, JointId)>>,
     /// The slots whose reactions call for a direct solve.
     pub strained: FixedBitSet,
     /// Those of the joints that are not [known](Reaction::is_known).
@@ -146,7 +150,7 @@ impl Joints {
     pub fn note_edit_of(&mut self, body: BodyId, store: &Store) {
         let place = store.place(body);
         if store.table(place.home).joint_count[place.row] > 0 {
-            for slot in self.of(body).take(MAX_MECHANISM_WIDTH).map(JointId::index).collect::<Vec<_>>() {
+            for &slot in &*self.of(body).take(MAX_MECHANISM_WIDTH).map(JointId::index).scratch() {
                 self.set_reaction(slot, Reaction { is_known: false, ..self.reactions[slot] });
             }
         }

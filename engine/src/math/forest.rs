@@ -1,14 +1,15 @@
 //! A union-find forest, which says what is connected.
 
-#[derive(Clone, Debug, Default)]
+use super::{Scratch, ToScratch};
+
 pub struct Forest {
-    parents: Vec<u32>,
+    parents: Scratch<u32>,
 }
 
 impl Forest {
     /// Each of `rows` rows on its own.
     pub fn new(rows: usize) -> Self {
-        Self { parents: (0..rows as u32).collect() }
+        Self { parents: (0..rows as u32).scratch() }
     }
 
     /// The lowest row of the set that `row` is in.
@@ -24,7 +25,7 @@ impl Forest {
 
     /// The set of each row, numbered in the order of their lowest rows, and how many numbers there are.
     /// The rows that are `left_out` are each on their own, and share the number zero.
-    pub fn numbered(mut self, left_out: &[bool]) -> (Vec<u32>, usize) {
+    pub fn numbered(mut self, left_out: &[bool]) -> (Scratch<u32>, usize) {
         let mut count = 1;
         for (row, &is_left_out) in left_out.iter().enumerate() {
             // A parent is a lower row, so it has its number already.

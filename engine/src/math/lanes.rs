@@ -1,6 +1,6 @@
 //! Eight numbers at a time. There are eight logical lanes on every target, so results agree.
 
-use super::{Lookup, Vector};
+use super::{Lookup, Vector, with_best_simd};
 
 /// The number of lanes.
 pub const WIDTH: usize = 8;
@@ -104,6 +104,14 @@ pub fn store(column: &mut [f32], start: usize, lanes: Lanes) {
 #[inline(always)]
 pub fn pick(column: &[f32], rows: &Lookup) -> Lanes {
     Lanes::from_array(rows.read([column])[0])
+}
+
+/// The least and the most of some numbers, none of which is negative. With none, they are NaN and zero.
+pub fn extremes(values: &[f32]) -> [f32; 2] {
+    // Bits are in the order of these numbers, and quicker to compare.
+    let wider =
+        |[least, most]: [u32; 2], value: &f32| [least.min(value.to_bits()), most.max(value.to_bits())];
+    with_best_simd!(_, [], values.iter().fold([u32::MAX, 0], wider)).map(f32::from_bits)
 }
 
 /// The positions of a bitmask's ones, lowest first.

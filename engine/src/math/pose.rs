@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::{Bundle, Lanes, Vec2s, Vector};
+use super::{Vec2s, Vector};
 
 /// The (cosine, sine) of an angle.
 #[inline]
@@ -35,10 +35,7 @@ pub fn wrap_angles<L: Vector>(angles: L) -> L {
     if is_within.all() {
         return angles;
     }
-    let turns = Lanes::of_sets::<L>(
-        #[inline(always)]
-        |set| (Lanes::part(angles, set) * (1.0 / TAU) + 0.5).floor(),
-    );
+    let turns = (angles * (1.0 / TAU) + L::splat(0.5)).round_down();
     is_within.select(angles, angles - turns * TAU)
 }
 
@@ -83,6 +80,7 @@ impl Pose {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::Lanes;
 
     #[test]
     fn rotations_in_lanes_agree_with_those_of_libm() {

@@ -1,6 +1,5 @@
 //! Lets the hottest kernels be written once, and run in the widest registers that the processor has.
 
-use std::marker::PhantomData;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub, SubAssign};
 
 use super::{LaneOps, Lanes, Record, WIDTH};
@@ -62,6 +61,16 @@ pub trait Vector:
         self & Self::splat(f32::from_bits(u32::MAX >> 1))
     }
 
+    /// The floor. SSE2 has no instruction for it, and `wide` would call the library for each lane.
+    #[inline(always)]
+    fn round_down(self) -> Self {
+        // From here on every number is whole, so a sum with it is rounded to one.
+        let whole = Self::splat(8_388_608.0);
+        let sign = self & Self::splat(-0.0);
+        let nearest = (self + (whole | sign)) - (whole | sign);
+        self.abs().simd_lt(whole).select((nearest - (nearest.simd_gt(self) & Self::one())) | sign, self)
+    }
+
     #[inline(always)]
     fn simd_lt(self, other: Self) -> Self {
         other.simd_gt(self)
@@ -99,10 +108,7 @@ pub trait Simd: Vector<Eight = Self> + From<Lanes> + Into<Lanes> {
     fn split(self) -> [Record; 2];
 }
 
-/// Tells a kernel which kind of [`Vector`] to run on.
-pub type Level<L> = PhantomData<L>;
-
-/// Runs a kernel with `level` bound to the best [`Level`], with the processor's newer instructions even where
+/// Runs a kernel with `level` bound to the best [`Level`](super::Level), with the processor's newer instructions even where
 /// the build may not assume them. Only what is inlined into it gains. The variables in brackets
 /// are moved in, as those that it changes must be.
 macro_rules! with_best_simd {
@@ -118,7 +124,7 @@ macro_rules! with_best_simd {
                 )
             }
             _ => {
-                (|$level: $crate::math::Level<$crate::math::Lanes>| $kernel)(Default::default())
+                (|$level: $crate::math::Level<$crate::math::Lanes>| $kernel)($crate::math::Level::PLAIN)
             }
         }
     };
@@ -249,7 +255,7 @@ impl Simd for Lanes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::lanes_of;
+    use crate::math::{Level, lanes_of};
 
     /// The bits of each operation, on the last set of lanes. The others hold `b` and `a`.
     #[inline(always)]
@@ -259,7 +265,7 @@ mod tests {
         let (mask, bits) = (a.simd_gt(b), a.simd_gt(b).to_bitmask() >> (WIDTH * (L::EIGHTS - 1)));
         let sums =
             [a + b, a - b, a * b, a / b, a.sqrt(), a.lesser(b), a.greater(b), mask.select(a, b), !mask & a];
-        let masks = [a.simd_ge(b), a.simd_lt(b), a.simd_le(b), mask | a, a.abs(), a * 0.3];
+        let masks = [a.simd_ge(b), a.simd_lt(b), a.simd_le(b), mask | a, a.abs(), a * 0.3, a.round_down()];
         let moves =
             L::transpose_fours([a, b, -a, L::splat(bits as f32)]).into_iter().chain(a.interleave_fours(b));
         let bits = |lanes: L| {
@@ -271,11 +277,20 @@ mod tests {
     }
 
     #[test]
+    fn rounding_down_gives_the_floor() {
+        for value in [0.0, 1e-40, 0.3, 0.5, 1.0, 2.5, 8_388_607.5, 8_388_609.0, 3e38, f32::INFINITY] {
+            for value in [value, -value] {
+                assert_eq!(Lanes::splat(value).round_down().as_array()[0].to_bits(), value.floor().to_bits());
+            }
+        }
+    }
+
+    #[test]
     fn every_register_gives_the_bits_of_plain_lanes() {
         let values = [0.0, -0.0, 1.5, -2.25, 1e-40, f32::INFINITY, f32::NAN, 3e38];
         for turn in 0..8 {
             let (a, b) = (Lanes::from_array(values), lanes_of(|lane| values[(lane + turn) % 8]));
-            let plain = every_operation(Level::<Lanes>::default(), a, b);
+            let plain = every_operation(Level::PLAIN, a, b);
             assert_eq!(with_best_simd!(level, [], every_operation(level, a, b)), plain);
             assert_eq!(with_widest_simd!(level, [], every_operation(level, a, b)), plain);
         }

@@ -1,5 +1,7 @@
 //! A bounding-box tree, for what does not fit the grid: obstacles, parts, and bodies of odd size or speed.
 
+use educe::Educe;
+
 use super::{Aabb, Aabbs};
 
 /// The item of a branch, and of a leaf that has been emptied.
@@ -14,7 +16,8 @@ struct Node {
     item: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Tree {
     nodes: Vec<Node>,
     leaves: Vec<(Aabb, u32)>,
@@ -23,8 +26,13 @@ pub struct Tree {
 impl Tree {
     /// Replaces the contents. Items are numbered in the order of their boxes.
     pub fn rebuild(&mut self, boxes: impl IntoIterator<Item = Aabb>) {
+        self.rebuild_numbered(boxes.into_iter().zip(0..));
+    }
+
+    /// The same for items that come with their numbers.
+    pub fn rebuild_numbered(&mut self, items: impl IntoIterator<Item = (Aabb, u32)>) {
         self.leaves.clear();
-        self.leaves.extend(boxes.into_iter().zip(0..));
+        self.leaves.extend(items);
         self.nodes.clear();
         if !self.leaves.is_empty() {
             split(&mut self.leaves, &mut self.nodes);

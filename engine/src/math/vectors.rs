@@ -58,6 +58,12 @@ impl<L: Vector> Vec2s<L> {
         Bundle::part(self, set)
     }
 
+    /// One vector in every lane.
+    #[inline(always)]
+    pub fn all(vector: Vec2) -> Self {
+        Self { x: L::splat(vector.x), y: L::splat(vector.y) }
+    }
+
     #[inline(always)]
     pub fn zero() -> Self {
         Self { x: L::zero(), y: L::zero() }

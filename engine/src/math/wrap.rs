@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Aabb, Bundle, Lanes, Vec2s, Vector};
+use super::{Aabb, Lanes, Vec2s, Vector};
 
 /// The axes along which the world wraps around.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,19 +65,7 @@ impl Wrap {
         if !self.is_on() {
             return offset;
         }
-        <Vec2s>::of_sets(
-            #[inline(always)]
-            |set| self.across_seams(offset.eight(set)),
-        )
-    }
-
-    #[inline(always)]
-    fn across_seams(&self, offset: Vec2s) -> Vec2s {
-        let shortest = |offset: Lanes, period: f32| match period {
-            0.0 => offset,
-            _ => offset - (offset / period + 0.5).floor() * period,
-        };
-        Vec2s { x: shortest(offset.x, self.period.x), y: shortest(offset.y, self.period.y) }
+        Vec2s { x: shortest_along(offset.x, self.period.x), y: shortest_along(offset.y, self.period.y) }
     }
 
     #[inline(always)]
@@ -90,7 +78,7 @@ impl Wrap {
     pub fn laps(&self, offset: Vec2s) -> Vec2s {
         let laps = |offset: Lanes, period: f32| match period {
             0.0 => Lanes::ZERO,
-            _ => (offset * (1.0 / period) + 0.5).floor() * period,
+            _ => (offset * (1.0 / period) + 0.5).round_down() * period,
         };
         Vec2s { x: laps(offset.x, self.period.x), y: laps(offset.y, self.period.y) }
     }
@@ -120,8 +108,8 @@ impl Wrap {
 
     /// Points brought back into the world. Those inside keep their bits.
     #[inline(always)]
-    pub fn inside(&self, point: Vec2s) -> Vec2s {
-        let offset = point - Vec2s::splat(self.origin + 0.5 * self.period);
+    pub fn inside<L: Vector>(&self, point: Vec2s<L>) -> Vec2s<L> {
+        let offset = point - Vec2s::all(self.origin + 0.5 * self.period);
         point + (self.shortest_lanes(offset) - offset)
     }
 
@@ -138,5 +126,13 @@ impl Wrap {
         let shifts = |period: f32| [0.0, -period, period].into_iter().take(if period == 0.0 { 1 } else { 3 });
         let period = self.period;
         shifts(period.x).flat_map(move |x| shifts(period.y).map(move |y| Vec2::new(x, y)))
+    }
+}
+
+#[inline(always)]
+fn shortest_along<L: Vector>(offset: L, period: f32) -> L {
+    match period {
+        0.0 => offset,
+        _ => offset - (offset / L::splat(period) + L::splat(0.5)).round_down() * period,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use glam::{BVec2, Vec2};
 
 use crate::bodies::Table;
@@ -9,7 +10,8 @@ use crate::math::{LaneOps, Lanes, Record, Records, Vec2s, WIDTH, lanes_of, load,
 use crate::tuning::KEPT_TRAVEL;
 
 /// The poses of a group's bodies when its manifolds were found. Empty if they were not calm.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Anchors {
     /// The columns x, y and angle.

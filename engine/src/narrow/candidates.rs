@@ -94,7 +94,7 @@ fn in_lanes<const N: usize, const WITH_BALL: bool, L: Vector>(
                 queue.push(Attempt { places, share: shares[lane], tries: tries + 1 });
             }
         }
-        contacts.reserve(MOST_LANES);
+        contacts.reserve((verdicts.may_touch & live).count_ones() as usize);
         for lane in set_bits(verdicts.may_touch & live) {
             let (a, b) = (sides[0][lane], sides[1][lane]);
             contacts.push(PartContact {

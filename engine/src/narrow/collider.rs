@@ -195,15 +195,21 @@ impl<'a> Collider<'a> {
     ) {
         let (bodies, fall) = (&store.dynamic, |push: &Push| push.speed_per_step * dt);
         let wet = if bodies.fluid.uniform() == Some(&None) { 0.0 } else { WET_MARGIN };
-        let paths = |start: usize| {
-            let falls = match pushes.uniform() {
-                Some(push) => Lanes::splat(fall(push)),
-                None => lanes_of(|lane| fall(&pushes[(start + lane).min(rows.end - 1)])),
-            };
-            let reach = load(&bodies.radius, start) * (1.0 + skin + wet) + falls;
-            (bodies.positions(start), reach, bodies.velocities(start) * dt)
-        };
-        broad::find_nearby(&obstacles.trees(), rows.clone(), wrap, paths, &mut self.near);
+        broad::find_nearby(
+            &obstacles.trees(),
+            rows.clone(),
+            wrap,
+            #[inline(always)]
+            |start: usize| {
+                let falls = match pushes.uniform() {
+                    Some(push) => Lanes::splat(fall(push)),
+                    None => lanes_of(|lane| fall(&pushes[(start + lane).min(rows.end - 1)])),
+                };
+                let reach = load(&bodies.radius, start) * (1.0 + skin + wet) + falls;
+                (bodies.positions(start), reach, bodies.velocities(start) * dt)
+            },
+            &mut self.near,
+        );
         self.near.retain(|near| {
             bodies.is_solid(near.row) && store.may_collide(near.row, &store.obstacles, near.part.row)
         });

@@ -93,7 +93,7 @@ pub fn overlap(a: &Convex, b: &Convex) -> Option<(Vec2, Vec2)> {
         if a.count.min(b.count) == 1 { collide::<8, true, Lanes> } else { collide::<8, false, Lanes> };
     let (sides, mut touches) = (placed.each_ref().map(|it| [it; MOST_LANES]), [Touch::zeroed(); MOST_LANES]);
     kernel(
-        Level::default(),
+        Level::PLAIN,
         &sides,
         Horizon::new(Wrap::default(), 0.0, 0.0),
         &mut [0.0; MOST_LANES],

@@ -26,6 +26,7 @@ mod time_of_impact;
 
 use std::ops::Range;
 
+use educe::Educe;
 use rayon::prelude::*;
 
 pub use anchors::Anchors;
@@ -45,7 +46,8 @@ use collider::Collider;
 use outlook::{need_of_balls, need_of_fall, need_of_parts, speed_spread};
 
 /// One list of contacts.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Manifolds {
     /// Only if they `are_new`. Otherwise the solver has them.
     pub contacts: Vec<PartContact>,
@@ -67,7 +69,8 @@ pub struct Manifolds {
 }
 
 /// The contacts of one strip, or the far ones.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct ContactGroup {
     /// Between dynamic bodies.
     pub bodies: Manifolds,
@@ -76,7 +79,8 @@ pub struct ContactGroup {
     pub obstacles: Manifolds,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct NarrowPhase {
     /// One for each of the broad phase's groups.
     pub groups: Vec<ContactGroup>,
@@ -118,7 +122,7 @@ impl NarrowPhase {
         let of_balls = if has_balls { broad.smallest } else { f32::INFINITY };
         self.thinnest = self.lists().map(|list| list.thinnest).fold(of_balls, f32::min);
         let speed_per_step = self.lists().map(|list| list.speed_per_step).fold(0.0, f32::max);
-        needs.into_iter().fold(need_of_fall(speed_per_step / inputs.step, self.thinnest), Need::and)
+        needs.iter().copied().fold(need_of_fall(speed_per_step / inputs.step, self.thinnest), Need::and)
     }
 
     /// Makes the next slice collide all bodies with the obstacles.

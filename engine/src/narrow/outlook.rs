@@ -17,7 +17,7 @@ use crate::pace::{Need, Rule};
 use crate::tuning::{DEEP_OVERLAP, FOLLOW_THROUGH, MAX_BEND, MAX_FALL, SINKING, STOUT_BEND, SUBSTEP_TRAVEL};
 
 /// The slices and the substeps that hits between these pairs of plain balls call for.
-pub fn need_of_balls(pairs: &[Pair], Inputs { store, wrap, .. }: Inputs) -> Need {
+pub fn need_of_balls(pairs: &[Pair], Inputs { store, wrap, step, .. }: Inputs) -> Need {
     let (bodies, mut hits) = (&store.dynamic, Hits::default());
     for eight in pairs.chunks(WIDTH) {
         let pair = |lane: usize| eight[lane.min(eight.len() - 1)];
@@ -31,7 +31,13 @@ pub fn need_of_balls(pairs: &[Pair], Inputs { store, wrap, .. }: Inputs) -> Need
         }
         hits.add(distance - radii[0] - radii[1], approach, radii[0].lesser(radii[1]));
     }
-    hits.need()
+    // Two balls that close by less than that in a whole step need no substeps, as those of the grid have none.
+    let need = hits.need();
+    if need.substep * FOLLOW_THROUGH > SUBSTEP_TRAVEL * step {
+        Need { substep: f32::INFINITY, ..need }
+    } else {
+        need
+    }
 }
 
 /// The same for contacts between dynamic bodies, or for those with obstacles.

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use educe::Educe;
 use glam::Vec2;
 
 use super::Inputs;
@@ -31,7 +32,8 @@ pub enum Cause {
 /// Two parts, the lower first.
 pub type Waiver = ([PartName; 2], Cause);
 
-#[derive(Clone, Default)]
+#[derive(Educe, Default)]
+#[educe(Clone)]
 pub struct Screen {
     pub hook: Option<Hook>,
     pub panics: Panics,
@@ -41,7 +43,8 @@ pub struct Screen {
 }
 
 /// What the screen made of one group's contacts.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Screened {
     pub waivers: Vec<Waiver>,
     pub amendments: Vec<Amendment>,

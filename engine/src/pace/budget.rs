@@ -1,5 +1,6 @@
 //! Shares out the slices and the substeps that a step may take.
 
+use super::Crowd;
 use super::{Need, Rule};
 use crate::settings::Settings;
 use crate::stats::{Cap, Shortfall};
@@ -31,20 +32,23 @@ pub struct Budget {
     pub slices: u32,
     pub substeps: u32,
     pub shortfall: Option<Shortfall>,
-    least_substeps: u32,
+    /// The fewest that this zone may take.
+    pub least_substeps: u32,
+    pub crowd: Crowd,
     max_substeps: u32,
     max_slices: u32,
 }
 
 impl Budget {
-    pub fn new(settings: &Settings, step: f32) -> Self {
+    pub fn new(settings: &Settings, crowd: Crowd, step: f32) -> Self {
         Self {
             step,
             left: step,
             slices: 0,
             substeps: 0,
             shortfall: None,
-            least_substeps: settings.substeps,
+            least_substeps: crowd.least_substeps(settings),
+            crowd,
             max_substeps: settings.accuracy.max_substeps,
             max_slices: settings.accuracy.max_slices,
         }
@@ -160,7 +164,7 @@ mod tests {
             powers in prop::collection::vec([-12.0..1.0f32, -9.0..1.0f32], 1..6),
         ) {
             let settings = Settings::default().substeps(least).max_substeps(least + more).max_slices(max_slices);
-            let mut budget = Budget::new(&settings, 1.0);
+            let mut budget = Budget::new(&settings, Crowd::None, 1.0);
             let mut needs = powers.iter().cycle().map(|powers| powers.map(libm::exp2f));
             while budget.left > 0.0 {
                 let [slice, substep] = needs.next().unwrap();

@@ -135,6 +135,10 @@ impl Cluster {
         self.joint_count as f32 > 1.25 * self.bodies && self.joints.load > 0.0
     }
 
+    pub fn is_heap(&self) -> bool {
+        self.constraints >= HEAP_CONSTRAINTS
+    }
+
     pub fn has_tangle(&self) -> bool {
         self.tangled > 0.0
     }

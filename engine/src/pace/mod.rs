@@ -7,6 +7,7 @@
 
 mod budget;
 mod cluster;
+mod floor;
 mod jam;
 mod need;
 mod review;
@@ -17,6 +18,7 @@ pub mod tangles;
 mod typical;
 
 pub use budget::{Budget, Cut, ROUNDING};
+pub use floor::Crowd;
 pub use jam::Jam;
 pub use need::Need;
 pub use review::{Review, ReviewClock};
@@ -35,7 +37,10 @@ pub struct Slice {
     pub length: f32,
     pub substeps: u32,
     pub substep: f32,
-    /// The substep of a step that takes the fewest. Mechanisms are tuned for it, so that they do not change with
+    /// The fewest substeps that the zone may take in this step.
+    pub least_substeps: u32,
+    pub crowd: Crowd,
+    /// The substep of a step that takes the usual number. Mechanisms are tuned for it, so that they do not change with
     /// what else goes on in the zone.
     pub base_substep: f32,
     /// The substep that springs are softened for, if they are too stiff for it. That takes a shortfall.
@@ -91,13 +96,16 @@ impl Pace {
         let (step, speed_per_step) = (budget.step, typical.acceleration * budget.step);
         // It outlasts a few short steps, as a spring that stiffened while it was stretched would gain energy.
         let lasting = self.base_substep * (1.0 - SPRING_STIFFENING * cut.length / step);
-        self.base_substep = lasting.max(step / settings.substeps as f32);
-        let shortest = self.base_substep * settings.substeps as f32 / settings.accuracy.max_substeps as f32;
+        self.base_substep = lasting.max(step / settings.usual_substeps() as f32);
+        let shortest =
+            self.base_substep * settings.usual_substeps() as f32 / settings.accuracy.max_substeps as f32;
         Slice {
             step,
             length: cut.length,
             substeps: cut.substeps,
             substep: cut.substep(),
+            least_substeps: budget.least_substeps,
+            crowd: budget.crowd,
             base_substep: self.base_substep,
             spring_substep: shortest.max(cut.substep()),
             resumes: budget.slices > 0,

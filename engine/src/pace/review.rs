@@ -10,9 +10,11 @@ use super::cluster::{Cluster, Loads, Pacing};
 use super::stiffness::stiffness_of;
 use super::{Reading, Slice, Source, tangles};
 use crate::bodies::{Build, Retuning, Store, Table, Tangle};
-use crate::math::Forest;
+use crate::math::{Forest, Scratch, ToScratch};
 use crate::settings::Settings;
-use crate::tuning::{CALM_REVIEWS, CRUSHED, FLUSH, PEAK_OVERLAP, REVIEW_SUBSTEPS, TOLERANCE_AIM};
+use crate::tuning::{
+    CALM_REVIEWS, CROWD, CRUSHED, FLUSH, PEAK_OVERLAP, RATTLE_STEPS, REVIEW_SUBSTEPS, TOLERANCE_AIM,
+};
 
 /// When a zone's next review is due.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,7 +82,7 @@ struct Verdict {
     most: f32,
     /// The cluster's [mean](Loads::stiffness).
     stiffness: f32,
-    /// A body that is stiffer than this stands out, and may soften at once.
+    /// A body that is stiffer than this stands out, and may soften at once, as one does that has landed last on a heap.
     outlier: f32,
     /// What keeps a rising load from pressing it further, or zero.
     holding: f32,
@@ -107,7 +109,7 @@ impl Review<'_> {
         held: impl Iterator<Item = u32>,
     ) -> (f32, f32) {
         let (bodies, awake) = (&mut store.dynamic, store.awake);
-        let (mut forest, mut is_alone) = (Forest::new(awake), vec![true; awake]);
+        let (mut forest, mut is_alone) = (Forest::new(awake), Scratch::filled(true, awake));
         read(&mut |readings| {
             for &Reading { rows, .. } in readings {
                 forest.unite(rows);
@@ -122,7 +124,8 @@ impl Review<'_> {
         }
         // Bodies on their own, as in a gas, all count as the first cluster, which has no load.
         let (cluster_of, count) = forest.numbered(&is_alone);
-        let (mut clusters, mut members) = (vec![Cluster::default(); count], vec![Member::default(); awake]);
+        let (mut clusters, mut members) =
+            (Scratch::filled(Cluster::default(), count), Scratch::filled(Member::default(), awake));
         read(&mut |readings| {
             for reading in readings {
                 let loads = Loads::of(*reading, bodies);
@@ -140,8 +143,13 @@ impl Review<'_> {
             clusters[cluster as usize].add_body(bodies, row, (self.speed_per_step)(row));
         }
 
-        let verdicts: Vec<Verdict> = clusters.iter().map(|cluster| self.judge(cluster)).collect();
-        for (row, (&index, member)) in cluster_of.iter().zip(&members).enumerate() {
+        // What flies under a force keeps the usual substeps for the sake of its path.
+        let (least, usual) = (self.slice.least_substeps, self.settings.usual_substeps());
+        let is_in_heap = |row: usize| clusters[cluster_of[row] as usize].is_heap();
+        let has_flight = (2..usual).contains(&least) && self.has_flight(bodies, awake, is_in_heap);
+        let fewest = |cluster: &Cluster| if has_flight && !cluster.is_heap() { usual } else { least };
+        let verdicts = clusters.iter().map(|cluster| self.judge(cluster, fewest(cluster))).scratch();
+        for (row, (&index, member)) in cluster_of.iter().zip(&*members).enumerate() {
             let (cluster, verdict) = (&clusters[index as usize], &verdicts[index as usize]);
             let stirred = match member.is_attached {
                 true if cluster.is_calm() => 0,
@@ -165,7 +173,15 @@ impl Review<'_> {
         )
     }
 
-    fn judge(&self, cluster: &Cluster) -> Verdict {
+    /// Whether the bodies outside the heaps are more than a few, or any is faster than one that rattles in a gap.
+    fn has_flight(&self, bodies: &Table, awake: usize, is_in_heap: impl Fn(usize) -> bool) -> bool {
+        let is_fast = |row: usize| bodies.velocity(row).length() > RATTLE_STEPS * (self.speed_per_step)(row);
+        let mut outside = (0..awake).filter(|&row| !is_in_heap(row)).enumerate();
+        outside.any(|(count, row)| count >= awake / CROWD || is_fast(row))
+    }
+
+    /// No body is made softer than the `fewest` substeps allow.
+    fn judge(&self, cluster: &Cluster, fewest: u32) -> Verdict {
         let (tolerance, step, loads) = (self.settings.accuracy.tolerance, self.slice.step, cluster.loads());
         // The mean of few contacts jumps as they open and close, and a hit among them soon passes.
         let doubt = 1.0 + 4.0 / (cluster.constraints as f32).max(16.0).sqrt();
@@ -173,16 +189,17 @@ impl Review<'_> {
         let (needed, error) = (loads.lasting_load() / tolerance / passing, loads.mean_error());
         let needed = needed.max(cluster.uncrushing_stiffness().min(2.0 * needed));
         let held_error = error.max(PEAK_OVERLAP * tolerance);
+        let rounded_up = |stiffness: f32| self.rounded_up(stiffness).max(stiffness_of(step / fewest as f32));
         Verdict {
-            least: self.rounded_up(needed * 1.02),
-            aim: self.rounded_up(needed / TOLERANCE_AIM),
-            most: self.rounded_up((needed / TOLERANCE_AIM * doubt).max(if error > tolerance {
+            least: rounded_up(needed * 1.02),
+            aim: rounded_up(needed / TOLERANCE_AIM),
+            most: rounded_up((needed / TOLERANCE_AIM * doubt).max(if error > tolerance {
                 loads.stiffness()
             } else {
                 0.0
             })),
             stiffness: loads.stiffness(),
-            outlier: loads.stiffness() * if cluster.is_still() { 2.0 } else { 1.2 },
+            outlier: loads.stiffness() * if cluster.is_still() { 1.6 } else { 1.2 },
             holding: if error > tolerance { loads.stiffness() * loads.mean_sag() / held_error } else { 0.0 },
             pacing: cluster.pacing(error > tolerance, step),
             build: cluster.build(step),
@@ -222,7 +239,7 @@ impl Review<'_> {
     /// The stiffness of the fewest substeps in a step that give at least this much. What is paid for is used.
     fn rounded_up(&self, stiffness: f32) -> f32 {
         let substeps = (self.slice.step * stiffness.sqrt() - 1e-3).ceil();
-        stiffness_of(self.slice.step / substeps.max(self.settings.substeps as f32).min(1e6))
+        stiffness_of(self.slice.step / substeps.max(self.slice.least_substeps as f32).min(1e6))
     }
 
     /// Likewise of the most that give no more. A stiffening that is under way is so called off, if it can be.

@@ -5,17 +5,25 @@
 
 use crate::bodies::{BodyId, Home, Store};
 use crate::joints::{Attached, JointKind, Joints};
+use crate::math::{ToScratch, extremes};
 use crate::tuning::{MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
 
 /// Brings the rates up to date, around the bodies whose joints or masses have changed.
 pub fn renew(joints: &mut Joints, store: &mut Store) {
-    let mut bodies = std::mem::take(&mut joints.reweighed);
+    if joints.reweighed.is_empty() {
+        return;
+    }
+    let mut bodies = joints.reweighed.drain().scratch();
+    // Emptying a set takes as long as it has room for.
+    joints.reweighed.shrink_to(4 * bodies.len());
     let springs_of = |id: BodyId| {
         joints.of(id).map(|joint| joints.in_slot(joint.0.slot)).filter(|it| it.joint.stiffness.is_some())
     };
-    bodies
-        .extend(bodies.iter().flat_map(|&id| springs_of(id)).flat_map(Attached::bodies).collect::<Vec<_>>());
-    for id in bodies {
+    let mut others = bodies.iter().flat_map(|&id| springs_of(id)).flat_map(Attached::bodies).scratch();
+    bodies.append(&mut others);
+    bodies.sort_unstable();
+    bodies.dedup();
+    for &id in &*bodies {
         if let Some(place) = store.find(id).ok().filter(|place| place.home == Home::Dynamic) {
             let rate = springs_of(id).map(|spring| rate_of(spring, store)).fold(0.0, f32::max);
             store.dynamic.spring_rate.set(place.row, rate);
@@ -25,9 +33,7 @@ pub fn renew(joints: &mut Joints, store: &mut Store) {
 
 /// The most substeps in a unit of time that the springs of any awake body need.
 pub fn rate(store: &Store) -> f32 {
-    // Bits are in the order of these numbers, and quicker to compare.
-    let bits = store.dynamic.spring_rate.values_in(0..store.awake).iter().map(|it| it.to_bits());
-    f32::from_bits(bits.max().unwrap_or(0))
+    extremes(store.dynamic.spring_rate.values_in(0..store.awake))[1]
 }
 
 /// The rate at which the solver's limits leave a spring as stiff as it is, however its bodies turn.

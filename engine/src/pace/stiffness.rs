@@ -9,6 +9,7 @@
 
 use super::{Reading, Slice};
 use crate::bodies::{Retuning, Store, Table, Tangle};
+use crate::math::{ToScratch, extremes};
 use crate::settings::Settings;
 use crate::tuning::{CRUSHED, DRIVEN_SUBSTEPS};
 
@@ -20,16 +21,15 @@ pub fn stiffness_of(substep: f32) -> f32 {
     1.0 / (substep * substep)
 }
 
-/// Gives new bodies the stiffness of the `longest` substep. Returns the longest that all awake bodies allow.
-pub fn begin(store: &mut Store, longest: f32) -> f32 {
+/// Gives new bodies the stiffness of a `substep`. Returns the longest that all awake bodies allow.
+pub fn begin(store: &mut Store, substep: f32) -> f32 {
     let column = &mut store.dynamic.stiffness;
-    // Bits are in the order of these numbers, and quicker to compare.
-    let bits = column.values_in(0..store.awake).iter().map(|it| it.to_bits());
-    let [least, most] = bits.fold([u32::MAX, 0], |[least, most], it| [least.min(it), most.max(it)]);
-    if least == 0 {
-        column.change_first(store.awake, |it| if it == 0.0 { stiffness_of(longest) } else { it });
+    let [least, most] = extremes(column.values_in(0..store.awake));
+    if least == 0.0 {
+        column.change_first(store.awake, |it| if it == 0.0 { stiffness_of(substep) } else { it });
     }
-    longest.min(1.0 / f32::from_bits(most).sqrt())
+    let of_others = 1.0 / most.sqrt();
+    if least == 0.0 { substep.min(of_others) } else { of_others }
 }
 
 /// Makes the contacts of fluid as stiff as the `substep` that its pressure takes anyway.
@@ -81,15 +81,14 @@ pub fn answer_crushes(
         let now = it.rows.map(|row| bodies.stiffness[row as usize]);
         (it.rows, now[0].max(now[1]) * (it.sag / (0.9 * CRUSHED)).min(MAX_JUMP))
     };
-    let needs: Vec<_> = crushed.map(need).collect();
+    let needs = crushed.map(need).scratch();
     let mut explained = f32::INFINITY;
     if is_driven && !needs.is_empty() {
-        let inverses = bodies.inverse_mass[..store.awake].iter();
-        let [least, most] = inverses.fold([f32::INFINITY, 0.0_f32], |[a, b], &it| [a.min(it), b.max(it)]);
+        let [least, most] = extremes(&bodies.inverse_mass[..store.awake]);
         explained = stiffness_of(slice.base_substep / DRIVEN_SUBSTEPS) * most / least;
     }
     let limit = explained.min(stiffness_of(slice.step / settings.accuracy.max_substeps as f32));
-    for &(rows, need) in &needs {
+    for &(rows, need) in &*needs {
         for row in rows {
             if is_free(bodies, row) {
                 bodies.stiffness.update(row as usize, |it| *it = it.max(need.min(limit)));

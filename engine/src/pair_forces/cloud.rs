@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use educe::Educe;
 use rayon::prelude::*;
 
 use super::matrix::{Cutoffs, Matrix};
@@ -26,7 +27,8 @@ pub(super) struct Wanted<'a> {
     pub limit: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(super) struct Cloud {
     pub neighbours: Neighbours,
     pub places: Places,
@@ -63,7 +65,7 @@ impl Cloud {
         }
         (self.is_listed, self.searches) = (false, self.searches + 1);
         sites.anchor(&mut neighbours.members);
-        neighbours.plan = neighbours.plan.next(&neighbours.members, cutoffs, skin, sites.wrap);
+        neighbours.plan.renew(&neighbours.members, cutoffs, skin, sites.wrap);
         neighbours.search(cutoffs, sites.wrap, limit)?;
         neighbours.members.note_slots(sites.bodies.len());
         self.places.load(sites, &neighbours.members, cutoffs, has_velocities);

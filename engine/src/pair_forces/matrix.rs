@@ -3,6 +3,8 @@
 //! Species that no force names are alike, so they share the last *class*. Forces of one kind that
 //! act between different classes share a *layer*, which is one pass over the pairs.
 
+use educe::Educe;
+
 use super::PairForce;
 use super::laws::PairLaw;
 use super::tuning::{MAX_LAYERS, MAX_SAMPLES};
@@ -11,7 +13,8 @@ use crate::error::{Error, check};
 use crate::math::Record;
 
 /// One law with an entry for each two classes: that which feels times their number, plus the other.
-#[derive(Clone, Debug)]
+#[derive(Educe, Debug)]
+#[educe(Clone)]
 pub(super) struct Layer {
     pub law: PairLaw,
     /// The spare lane of the first is the square of the cutoff, which is zero where the law does not act.
@@ -20,7 +23,8 @@ pub(super) struct Layer {
 }
 
 /// How far each class feels each other one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Educe, Debug, Default, PartialEq)]
+#[educe(Clone)]
 pub(crate) struct Cutoffs {
     pub classes: usize,
     entries: Vec<f32>,
@@ -63,7 +67,8 @@ pub(super) struct Demand {
     pub stiffness: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(super) struct Matrix {
     pub layers: Vec<Layer>,
     pub cutoffs: Cutoffs,

@@ -2,12 +2,14 @@
 //!
 //! That order lasts from one search to the next, however the broad phase moves their rows.
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
 use super::matrix::Cutoffs;
 use super::sites::OBSTACLE;
 use crate::bodies::{BodyId, Home, NO_ROW, Store, Table};
+use crate::math::Scratch;
 use crate::tuning::CHUNK;
 use crate::{buffer, parallel};
 
@@ -47,7 +49,8 @@ impl Roll {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Members {
     pub ids: Vec<BodyId>,
@@ -64,8 +67,8 @@ pub(super) struct Members {
 
 impl Members {
     /// How many there are of each class.
-    pub fn census(&self, cutoffs: &Cutoffs) -> Vec<usize> {
-        let mut counts = vec![0; cutoffs.classes];
+    pub fn census(&self, cutoffs: &Cutoffs) -> Scratch<usize> {
+        let mut counts = Scratch::filled(0, cutoffs.classes);
         match &mut counts[..] {
             [all] => *all = self.len(),
             counts => self.species.iter().for_each(|&species| counts[cutoffs.class_of(species)] += 1),
@@ -127,7 +130,7 @@ impl Members {
             }
             Some(has_moved)
         });
-        let has_moved = moves.into_iter().try_fold(false, |any, it| Some(any | it?));
+        let has_moved = moves.iter().try_fold(false, |any, &it| Some(any | it?));
         if has_moved == Some(true) || has_moved.is_some() && self.slots.len() != bodies.len() {
             self.note_slots(bodies.len());
         }

@@ -34,6 +34,8 @@ pub(crate) use sites::Sites;
 pub use sums::{Neighbour, Neighbourhoods};
 pub(crate) use tuning::MAX_PAIRS;
 
+use educe::Educe;
+
 use crate::bodies::Store;
 use crate::error::{Error, check};
 use crate::handle::Arena;
@@ -47,7 +49,8 @@ use pace::{Pace, Survey};
 use sweep::Detail;
 use tuning::{SCATTERED, SKIN_EVALUATIONS};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct PairForces {
     pub all: Arena<PairForce>,
     matrix: Matrix,

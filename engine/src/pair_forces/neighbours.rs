@@ -1,59 +1,33 @@
 //! Verlet lists: each member's neighbours within its cutoff and a skin.
-//!
-//! Each lists all of its neighbours, so a pass writes to its own slots only, needs no colours, and
-//! can be asymmetric. The lists of a *block* of eight slots lie side by side, one in each lane.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use educe::Educe;
 use rayon::prelude::*;
 
 use super::matrix::Cutoffs;
 use super::members::Members;
 use super::plan::Plan;
-use super::search::{Found, Search};
+use super::search::Search;
 use super::tuning::PATCH;
 use crate::broad::Grid;
+use crate::buffer::Spare;
 use crate::error::{Error, check};
-use crate::math::{Lanes, Lookup, Vec2s, WIDTH, Wrap, lanes_of, sample_rows};
+use crate::math::{Lanes, Scratch, ToScratch, Vec2s, Wrap, lanes_of, sample_rows};
+use crate::neighbours::{Found, Lists};
 use crate::parallel;
 
-/// The lists of [`PATCH`] slots.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Patch {
-    pub others: Vec<Lookup>,
-    /// For each block, where its lists end, and whether any reaches across a seam.
-    pub blocks: Vec<(u32, bool)>,
-}
-
-/// The lists of one block.
-pub(super) struct List<'a> {
-    /// One neighbour for each slot. A slot with none left names itself. Never empty.
-    pub others: &'a [Lookup],
-    pub crosses_seam: bool,
-}
-
-impl Patch {
-    #[inline(always)]
-    pub fn lists(&self) -> impl Iterator<Item = List<'_>> {
-        let mut start = 0;
-        self.blocks.iter().map(move |&(end, crosses_seam)| List {
-            others: &self.others[std::mem::replace(&mut start, end as usize)..end as usize],
-            crosses_seam,
-        })
-    }
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(super) struct Neighbours {
     pub members: Members,
     pub plan: Plan,
-    pub patches: Vec<Patch>,
+    /// The lists of each [`PATCH`] slots.
+    pub patches: Vec<Lists>,
     /// How many neighbours the lists have room for.
     pub entries: usize,
     grids: Vec<Grid>,
-    order: Vec<u32>,
-    part: Vec<u32>,
-    spare: Members,
+    spare: Spare<Members>,
 }
 
 impl Neighbours {
@@ -66,16 +40,16 @@ impl Neighbours {
         let search = Search { members, longest_reach, grids: &self.grids, reaches: &reaches, cutoffs, wrap };
         if members.len().saturating_mul(members.len()) > limit {
             // One far-sighted body in the sample must not speak for thousands.
-            let mut counts: Vec<usize> = sample_rows(members.len()).map(|slot| search.count(slot)).collect();
+            let mut counts = sample_rows(members.len()).map(|slot| search.count(slot)).scratch();
             counts.sort_unstable();
             check::count(WHAT, counts[counts.len() / 4].saturating_mul(members.len()), limit)?;
         }
         let entries = AtomicUsize::new(0);
-        self.patches.resize_with(members.len().div_ceil(PATCH), Patch::default);
+        self.patches.resize_with(members.len().div_ceil(PATCH), Lists::default);
         parallel::each(self.patches.par_iter_mut().enumerate(), |(index, patch)| {
             let room = limit.saturating_sub(entries.load(Relaxed));
             Found::lend(|found| search.fill(patch, index * PATCH, room, found));
-            entries.fetch_add(patch.others.len() * WIDTH, Relaxed);
+            entries.fetch_add(patch.entries(), Relaxed);
         });
         self.entries = entries.into_inner();
         // How far past the limit the threads got depends on their timing.
@@ -83,9 +57,9 @@ impl Neighbours {
     }
 
     fn sort(&mut self, cutoffs: &Cutoffs) {
-        let Self { members, plan, grids, order, part, .. } = self;
+        let Self { members, plan, grids, .. } = self;
+        let (mut order, mut part) = (Scratch::new(), Scratch::new());
         grids.resize_with(plan.layouts.len(), Grid::default);
-        order.clear();
         for (level, (grid, &layout)) in grids.iter_mut().zip(&plan.layouts).enumerate() {
             let is_on_level = |&species: &u8| usize::from(plan.levels[cutoffs.class_of(species)]) == level;
             let points = |start: usize| {
@@ -97,13 +71,13 @@ impl Neighbours {
                 };
                 (Vec2s::load(&members.x, &members.y, start), holds.simd_gt(Lanes::ZERO))
             };
-            grid.sort(layout, members.len(), points, part);
+            grid.sort(layout, members.len(), points, &mut part);
             let first = order.len() as u32;
             order.extend_from_slice(&part[..grid.len()]);
             if first > 0 {
                 grid.starts.iter_mut().for_each(|start| *start += first);
             }
         }
-        members.permute(order, &mut self.spare);
+        members.permute(&order, &mut self.spare);
     }
 }

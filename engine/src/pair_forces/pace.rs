@@ -7,12 +7,14 @@ use wide::u32x8;
 
 use super::matrix::Matrix;
 use super::members::Members;
-use super::neighbours::{List, Patch};
 use super::sites::{Sites, dynamic_eight};
 use super::strays::{Stray, keep_closing_speeds};
 use super::tuning::*;
 use crate::broad::crowd;
-use crate::math::{Aabb, LaneOps, Lanes, Record, Records, Vec2s, WIDTH, lanes_of, sample_rows};
+use crate::math::{
+    Aabb, LaneOps, Lanes, Record, Records, Vec2s, WIDTH, lanes_of, sample_rows, with_best_simd,
+};
+use crate::neighbours::{List, Lists};
 use crate::pace::{Need, Rule};
 use crate::parallel;
 
@@ -110,7 +112,7 @@ pub(super) struct Survey<'a> {
     pub sites: Sites<'a>,
     pub matrix: &'a Matrix,
     pub members: &'a Members,
-    pub patches: &'a [Patch],
+    pub patches: &'a [Lists],
     /// Force, stiffness and damping, by slot.
     pub forces: &'a [Record],
 }
@@ -124,16 +126,19 @@ impl Survey<'_> {
         let area =
             Aabb { min: Vec2::select(wraps, Vec2::MIN, min), max: Vec2::select(wraps, Vec2::MAX, max) };
         let patches = parallel::map(self.patches.par_iter().enumerate(), |(index, patch)| {
-            let mut rates = Rates::default();
-            for (list, start) in patch.lists().zip((index * PATCH..).step_by(WIDTH)) {
-                let eight = self.of_block(start, &list, drift, area);
-                rates = rates.with(eight, |most: Lanes, it| it.greater(most), |sum: Lanes, it| sum + it);
-            }
-            rates
+            with_best_simd!(_, [], {
+                let mut rates = Rates::default();
+                for (list, start) in patch.lists().zip((index * PATCH..).step_by(WIDTH)) {
+                    let eight = self.of_block(start, &list, drift, area);
+                    rates = rates.with(eight, |most: Lanes, it| it.greater(most), |sum: Lanes, it| sum + it);
+                }
+                rates
+            })
         });
         let total = |sum: f64, lanes: Lanes| sum + lanes.to_array().map(f64::from).iter().sum::<f64>();
         let mut rates = patches
-            .into_iter()
+            .iter()
+            .copied()
             .fold(Rates::default(), |all: Rates, it| all.with(it, |most, it| most.max(it.largest()), total));
         if rates.leaving > rates.travel {
             rates.travel = rates.travel.max(self.travel_of_strays(drift, area));

@@ -1,5 +1,6 @@
 //! Where the members are at some moment of a slice.
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -7,7 +8,10 @@ use super::matrix::Cutoffs;
 use super::members::Members;
 use super::tuning::PATCH;
 use crate::bodies::{Store, Table};
-use crate::math::{LaneOps, Lanes, Lookup, Record, Records, Vec2s, WIDTH, Wrap, lanes_of, sample_rows};
+use crate::math::{
+    LaneOps, Lanes, Lookup, Record, Records, ToScratch, Vec2s, WIDTH, Wrap, lanes_of, sample_rows,
+    with_best_simd,
+};
 use crate::solver::Motions;
 use crate::{buffer, parallel};
 
@@ -106,7 +110,8 @@ fn finite(vector: Vec2s) -> Vec2s {
 }
 
 /// What neighbours read of each other: a record for each slot, and spare ones up to whole lanes.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(super) struct Places {
     /// With the class. One that has crossed a seam since the last search stays on its anchor's side.
     pub positions: Vec<Record>,
@@ -141,43 +146,47 @@ impl Places {
 
         let quarter_lap = 0.25 * sites.wrap.narrowest();
         let mut velocities = self.velocities.chunks_mut(PATCH);
-        let patches: Vec<_> = self.positions.chunks_mut(PATCH).map(|it| (it, velocities.next())).collect();
+        let mut patches =
+            self.positions.chunks_mut(PATCH).map(|it| (it, velocities.next().unwrap_or_default())).scratch();
         let changes =
-            parallel::map(patches.into_par_iter().enumerate(), |(patch, (positions, velocities))| {
+            parallel::map(patches.par_iter_mut().enumerate(), |(patch, (positions, velocities))| {
                 let slots = patch * PATCH..members.len().min((patch + 1) * PATCH);
                 let (rows, species) = (&members.rows[slots.clone()], &members.species[slots.clone()]);
-                let (mut furthest, mut differs) = (Lanes::ZERO, Lanes::ZERO);
-                for (block, (records, rows)) in
-                    positions.as_chunks_mut().0.iter_mut().zip(rows.chunks(WIDTH)).enumerate()
-                {
-                    let (start, last) = (block * WIDTH, rows.len() - 1);
-                    let anchor = match last + 1 {
-                        WIDTH => Vec2s::load(&members.x, &members.y, slots.start + start),
-                        _ => Vec2s::of(|lane| members.anchor(slots.start + start + lane.min(last))),
-                    };
-                    let position = finite(sites.positions(rows));
-                    let has_crossed =
-                        (position - anchor).length_squared().simd_gt(quarter_lap * quarter_lap).any();
-                    let linear =
-                        if has_crossed { position - sites.wrap.laps(position - anchor) } else { position };
-                    let angular = match cutoffs.classes {
-                        1 => Lanes::ZERO,
-                        _ => lanes_of(|lane| cutoffs.class_of(species[start + lane.min(last)]) as f32),
-                    };
-                    furthest = (linear - anchor - drift).length_squared().greater(furthest);
-                    let new = Records { linear, angular, inverse: Lanes::ZERO }.to_array();
-                    let [old, twos] =
-                        [std::mem::replace(records, new), new].map(bytemuck::cast::<_, [Lanes; 4]>);
-                    differs =
-                        old.into_iter().zip(twos).fold(differs, |any, (old, new)| any | old.simd_ne(new));
-                }
-                for (records, rows) in
-                    velocities.unwrap_or_default().as_chunks_mut().0.iter_mut().zip(rows.chunks(WIDTH))
-                {
-                    *records =
-                        Records { linear: finite(sites.velocities(rows)), ..Records::default() }.to_array();
-                }
-                (differs.any(), furthest.largest())
+                with_best_simd!(_, [positions, velocities], {
+                    let (mut furthest, mut differs) = (Lanes::ZERO, Lanes::ZERO);
+                    for (block, (records, rows)) in
+                        positions.as_chunks_mut().0.iter_mut().zip(rows.chunks(WIDTH)).enumerate()
+                    {
+                        let (start, last) = (block * WIDTH, rows.len() - 1);
+                        let anchor = match last + 1 {
+                            WIDTH => Vec2s::load(&members.x, &members.y, slots.start + start),
+                            _ => Vec2s::of(|lane| members.anchor(slots.start + start + lane.min(last))),
+                        };
+                        let position = finite(sites.positions(rows));
+                        let has_crossed =
+                            (position - anchor).length_squared().simd_gt(quarter_lap * quarter_lap).any();
+                        let linear = if has_crossed {
+                            position - sites.wrap.laps(position - anchor)
+                        } else {
+                            position
+                        };
+                        let angular = match cutoffs.classes {
+                            1 => Lanes::ZERO,
+                            _ => lanes_of(|lane| cutoffs.class_of(species[start + lane.min(last)]) as f32),
+                        };
+                        furthest = (linear - anchor - drift).length_squared().greater(furthest);
+                        let new = Records { linear, angular, inverse: Lanes::ZERO }.to_array();
+                        let [old, twos] =
+                            [std::mem::replace(records, new), new].map(bytemuck::cast::<_, [Lanes; 4]>);
+                        differs =
+                            old.into_iter().zip(twos).fold(differs, |any, (old, new)| any | old.simd_ne(new));
+                    }
+                    for (records, rows) in velocities.as_chunks_mut().0.iter_mut().zip(rows.chunks(WIDTH)) {
+                        *records = Records { linear: finite(sites.velocities(rows)), ..Records::default() }
+                            .to_array();
+                    }
+                    (differs.any(), furthest.largest())
+                })
             });
         Change {
             has_moved: changes.iter().any(|change| change.0),

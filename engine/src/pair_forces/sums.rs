@@ -80,7 +80,7 @@ impl<'a> Neighbourhoods<'a> {
         let (members, positions) = (&self.cloud.neighbours.members, &self.cloud.places.positions);
         let mut sums = vec![start; positions.len()];
         let patches = self.cloud.neighbours.patches.par_iter().zip(sums.par_chunks_mut(PATCH)).enumerate();
-        let sum_patch = |(index, (patch, sums)): (usize, (&super::neighbours::Patch, &mut [T]))| {
+        let sum_patch = |(index, (patch, sums)): (usize, (&crate::neighbours::Lists, &mut [T]))| {
             for ((list, sums), first) in
                 patch.lists().zip(sums.chunks_mut(WIDTH)).zip((index * PATCH..).step_by(WIDTH))
             {

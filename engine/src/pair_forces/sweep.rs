@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use super::laws::Kernel;
 use super::matrix::Layer;
 use super::members::Members;
-use super::neighbours::{List, Patch};
 use super::sites::{OBSTACLE, Places, Sites};
 use super::tuning::PATCH;
 use crate::math::{Lanes, Level, Lookup, Record, Records, Simd, Vec2s, WIDTH, lanes_of, with_best_simd};
+use crate::neighbours::{List, Lists};
 use crate::panics::Panics;
 
 /// What is summed.
@@ -53,7 +53,7 @@ pub(super) struct Sweep<'a> {
     pub layer: &'a Layer,
     pub classes: usize,
     /// The patch, and its number.
-    pub patch: &'a Patch,
+    pub patch: &'a Lists,
     pub index: usize,
     pub members: &'a Members,
     pub places: &'a Places,

@@ -11,22 +11,21 @@
 //! earlier   1 4 7 . . . . . 7 4 1
 //! ```
 
-use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use super::{Instant, Padded, lock, share_out};
-use crate::math::pause;
+use crate::math::{Scratch, ToScratch, pause};
 
 /// One round of tasks. Those that share a strip run in the order in which they were added.
 pub struct Graph {
-    tasks: Vec<Task>,
+    tasks: Scratch<Task>,
     /// One for each strip of each task.
-    claims: Vec<Claim>,
+    claims: Scratch<Claim>,
     /// For each strip, the first task that claims it, and its latest claim.
-    ends: Vec<Option<(usize, usize)>>,
+    ends: Scratch<Option<(usize, usize)>>,
 }
 
 struct Task {
@@ -46,11 +45,7 @@ type Turn = (usize, usize);
 
 impl Graph {
     pub fn new(strips: usize) -> Self {
-        Self {
-            tasks: Vec::with_capacity(strips + 1),
-            claims: Vec::with_capacity(2 * strips),
-            ends: vec![None; strips],
-        }
+        Self { tasks: Scratch::new(), claims: Scratch::new(), ends: Scratch::filled(None, strips) }
     }
 
     /// Adds a task that needs these strips to itself: at least one, and each once.
@@ -102,9 +97,9 @@ struct Run<'a> {
     graph: &'a Graph,
     rounds: usize,
     /// For each task, the strips that its next turn still waits for.
-    waits: Vec<AtomicUsize>,
+    waits: Scratch<AtomicUsize>,
     /// Each thread's turns that are ready, the latest last.
-    ready: Vec<Padded<Mutex<VecDeque<Turn>>>>,
+    ready: Scratch<Padded<Mutex<Scratch<Turn>>>>,
     /// The tasks that have not had their last turn.
     unfinished: AtomicUsize,
     has_panicked: AtomicBool,
@@ -115,15 +110,16 @@ impl<'a> Run<'a> {
         let run = Self {
             graph,
             rounds,
-            waits: graph.tasks.iter().map(|task| (task.claims.len() - task.unshared).into()).collect(),
-            ready: (0..threads).map(|_| Padded(Mutex::default())).collect(),
+            waits: graph.tasks.iter().map(|task| (task.claims.len() - task.unshared).into()).scratch(),
+            ready: (0..threads).map(|_| Padded(Mutex::new(Scratch::new()))).scratch(),
             unfinished: (graph.tasks.len() * rounds.min(1)).into(),
             has_panicked: false.into(),
         };
+        run.ready.iter().for_each(|ready| lock(&ready.0).reserve(graph.tasks.len()));
         for task in (0..graph.tasks.len()).filter(|&task| run.waits[task].load(Relaxed) == 0) {
-            let (mut ready, turn) = (lock(&run.ready[run.home(task)].0), (0, task));
-            if run.home(task).is_multiple_of(2) { ready.push_front(turn) } else { ready.push_back(turn) }
+            lock(&run.ready[run.home(task)].0).push((0, task));
         }
+        run.ready.iter().step_by(2).for_each(|ready| lock(&ready.0).reverse());
         run
     }
 
@@ -142,9 +138,12 @@ impl<'a> Run<'a> {
         }
         let (_alarm, mut idle) = (Alarm(&self.has_panicked), 0_u8);
         while self.unfinished.load(Relaxed) > 0 && !self.has_panicked.load(Relaxed) {
-            let own = lock(&self.ready[thread].0).pop_back();
+            let own = lock(&self.ready[thread].0).pop();
+            let oldest = |ready: &Padded<Mutex<Scratch<Turn>>>| {
+                ready.0.try_lock().ok().filter(|it| !it.is_empty()).map(|mut it| it.remove(0))
+            };
             let mut others = self.ready[thread + 1..].iter().chain(&self.ready[..thread]);
-            match own.or_else(|| others.find_map(|ready| ready.0.try_lock().ok()?.pop_front())) {
+            match own.or_else(|| others.find_map(oldest)) {
                 Some(turn) => self.take(turn, &mut work),
                 None => (0..8).for_each(|_| {
                     idle = idle.wrapping_add(1);
@@ -162,7 +161,7 @@ impl<'a> Run<'a> {
             let first = self.graph.ends[claim.strip].map_or(task, |ends| ends.0);
             let (round, next) = claim.next.map_or((round + 1, first), |next| (round, next));
             if round < self.rounds && self.waits[next].fetch_sub(1, AcqRel) == 1 {
-                lock(&self.ready[self.home(next)].0).push_back((round, next));
+                lock(&self.ready[self.home(next)].0).push((round, next));
             }
         }
         if round + 1 == self.rounds {

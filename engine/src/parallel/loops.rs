@@ -6,6 +6,7 @@ use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
 use super::{Instant, Padded, lock, share_out};
+use crate::math::{Scratch, ToScratch};
 
 /// What a loop runs over.
 pub trait Tasks: IntoParallelIterator<Iter: IndexedParallelIterator> {}
@@ -26,20 +27,48 @@ pub fn each_group<T: Tasks>(strips: usize, tasks: T, work: impl Fn(T::Item) + Sy
 }
 
 /// As [`each`], and gives the tasks' results in order.
-pub fn map<T: Tasks, Output: Send>(tasks: T, work: impl Fn(T::Item) -> Output + Sync) -> Vec<Output> {
+#[track_caller]
+pub fn map<T: Tasks, Output: Send>(tasks: T, work: impl Fn(T::Item) -> Output + Sync) -> Scratch<Output> {
     map_groups(usize::MAX, tasks, work)
 }
 
 /// As [`each_group`], and gives the tasks' results in order.
+#[track_caller]
 pub fn map_groups<T: Tasks, Output: Send>(
     strips: usize,
     tasks: T,
     work: impl Fn(T::Item) -> Output + Sync,
-) -> Vec<Output> {
+) -> Scratch<Output> {
     let tasks = tasks.into_par_iter();
-    let mut outputs: Vec<_> = (0..tasks.len()).map(|_| None).collect();
-    each_group(strips, tasks.zip(&mut outputs), |(task, output)| *output = Some(work(task)));
-    outputs.into_iter().flatten().collect()
+    let mut outputs = (0..tasks.len()).map(|_| None).scratch();
+    each_group(strips, tasks.zip(&mut *outputs), |(task, output)| *output = Some(work(task)));
+    outputs.drain(..).flatten().scratch()
+}
+
+/// As [`each`], where each task fills a list. Gives those end to end.
+#[track_caller]
+pub fn gather<T: Tasks, Item: Send>(
+    tasks: T,
+    fill: impl Fn(T::Item, &mut Vec<Item>) + Sync,
+) -> Scratch<Item> {
+    let mut all = Scratch::new();
+    gather_groups(usize::MAX, tasks, &mut all, fill);
+    all
+}
+
+/// The same for [`each_group`], which adds the lists to `all`.
+pub fn gather_groups<T: Tasks, Item: Send>(
+    strips: usize,
+    tasks: T,
+    all: &mut Vec<Item>,
+    fill: impl Fn(T::Item, &mut Vec<Item>) + Sync,
+) {
+    let tasks = tasks.into_par_iter();
+    let mut lists = (0..tasks.len()).map(|_| Scratch::new()).scratch();
+    each_group(strips, tasks.zip(&mut *lists), |(task, list)| fill(task, list));
+    lists.iter_mut().for_each(|list| all.append(list));
+    // They go back last first, so that each task has the same buffer the next time.
+    lists.reverse();
 }
 
 /// Gives each thread the same share of every loop, so that a row stays in one core's cache from
@@ -70,9 +99,9 @@ impl<Task, Work: Fn(Task) + Sync> ProducerCallback<Task> for Loop<Work> {
             }
             let (threads, mut rest) = (team.threads, Share { tasks: Some(tasks), count });
             let edge = |thread: usize| if thread == threads { count } else { thread * strips / threads };
-            let shares: Vec<_> = (0..threads)
+            let shares = (0..threads)
                 .map(|thread| Padded(Mutex::new(rest.split_front(edge(thread + 1) - edge(thread)))))
-                .collect();
+                .scratch();
             team.run(count, |own| {
                 for thread in (own..threads).chain(0..own) {
                     let take = || {
@@ -125,7 +154,9 @@ mod tests {
                     *runs += 1;
                     index
                 };
-                pool.install(|| lead(usize::MAX, || results = map(runs.par_iter_mut().enumerate(), task)));
+                pool.install(|| {
+                    lead(usize::MAX, || results = map(runs.par_iter_mut().enumerate(), task).to_vec())
+                });
                 assert_eq!((runs, results), (vec![1; count], (0..count).collect()));
             }
         }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub use clock::Instant;
 pub use graph::Graph;
-pub use loops::{each, each_group, map, map_groups};
+pub use loops::{each, each_group, gather, gather_groups, map, map_groups};
 
 use crate::tuning::SHARED_WORK;
 use crew::Crew;
@@ -33,7 +33,8 @@ struct Team {
     threads: usize,
     /// Whether tasks are timed one by one, which only a lone thread can do truly.
     is_timed: bool,
-    crew: Crew,
+    /// `None` for a thread on its own.
+    crew: Option<Crew>,
     sharing: Sharing,
 }
 
@@ -41,7 +42,10 @@ impl Team {
     /// Runs `help` with its thread's index, here and on whichever others come: up to `most` in all.
     fn run(&self, most: usize, help: impl Fn(usize) + Sync) {
         let index = || rayon::current_thread_index().unwrap_or(0).min(self.threads - 1);
-        if self.threads == 1 { help(0) } else { self.crew.run(self.threads.min(most) - 1, &|| help(index())) }
+        match self.crew.as_ref().filter(|_| self.threads > 1) {
+            Some(crew) => crew.run(self.threads.min(most) - 1, &|| help(index())),
+            None => help(0),
+        }
     }
 
     fn note_span(&mut self, span: Duration) {
@@ -82,10 +86,10 @@ pub fn lead(work: usize, job: impl FnOnce() + Send) -> Sharing {
         job();
         return Sharing::default();
     }
-    rayon::scope(|_| {
+    Crew::muster(|crew| {
+        let team = Team { threads: rayon::current_num_threads(), crew: Some(crew), ..Team::default() };
         // A thread that waits for a task may start the step of another world.
-        let _outer =
-            Outer(TEAM.replace(Some(Team { threads: rayon::current_num_threads(), ..Team::default() })));
+        let _outer = Outer(TEAM.replace(Some(team)));
         job();
         TEAM.take().map(|team| team.sharing).unwrap_or_default()
     })
@@ -104,7 +108,7 @@ pub fn time() {
 /// Runs work that forks by itself, and counts its time as shared.
 pub fn forking<Output>(work: impl FnOnce() -> Output) -> Output {
     let Some(mut team) = TEAM.take() else { return work() };
-    team.crew = Crew::default();
+    team.crew.iter().for_each(Crew::dismiss);
     let (start, output) = (Instant::now(), work());
     team.sharing.shared += start.elapsed();
     TEAM.set(Some(team));

@@ -109,7 +109,7 @@ fn settings(world: &World) -> WorldKeys {
     let usual = Accuracy::default();
     WorldKeys {
         gravity: Some(world.gravity().into()),
-        substeps: Some(world.substeps()),
+        substeps: world.settings.substeps,
         tolerance: Some(world.tolerance()).filter(|&it| it != usual.tolerance),
         max_substeps: Some(world.max_substeps()).filter(|&it| it != usual.max_substeps),
         max_slices: Some(world.max_slices()).filter(|&it| it != usual.max_slices),

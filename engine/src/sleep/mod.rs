@@ -11,6 +11,7 @@ mod rim;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use educe::Educe;
 use rayon::prelude::*;
 
 pub use footing::Footing;
@@ -53,7 +54,8 @@ impl Island {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Sleep {
     pub watch: Watch,
     pub rim: Rim,
@@ -127,14 +129,12 @@ impl Sleep {
         if self.islands.is_empty() {
             return Vec::new();
         }
-        let in_chunk = |chunk: usize| {
-            let mut keys = Vec::new();
+        let in_chunk = |chunk: usize, keys: &mut Vec<u32>| {
             for start in (chunk * CHUNK..store.awake).take(CHUNK).step_by(WIDTH) {
-                wrap.images().for_each(|shift| self.approached_by(start, shift, store, dt, &mut keys));
+                wrap.images().for_each(|shift| self.approached_by(start, shift, store, dt, keys));
             }
-            keys
         };
-        let mut keys = parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).concat();
+        let mut keys = parallel::gather(0..store.awake.div_ceil(CHUNK), in_chunk).to_vec();
         keys.extend(obstacles.kinematic.moving_areas().flat_map(|area| self.islands_around(area, wrap)));
         keys.sort_unstable();
         keys.dedup();
@@ -164,7 +164,7 @@ impl Sleep {
                 .filter(|key| !watched.contains(key))
                 .collect::<BTreeSet<_>>()
         };
-        parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).into_iter().flatten().collect()
+        parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk).drain(..).flatten().collect()
     }
 
     fn approached_by(&self, start: usize, shift: glam::Vec2, store: &Store, dt: f32, keys: &mut Vec<u32>) {

@@ -1,10 +1,11 @@
 //! Decides which bodies have come to rest.
 
+use educe::Educe;
 use glam::{Vec2, Vec3};
 
 use crate::bodies::{BodyId, Column, Store};
 use crate::forces::Push;
-use crate::math::{Record, wrap_angle};
+use crate::math::{Record, Scratch, ToScratch, wrap_angle};
 use crate::tuning::{REST_DISTANCE, REST_STEPS, STOPPED_DISTANCE};
 
 /// How still a body has been.
@@ -112,7 +113,8 @@ impl Swing {
 }
 
 /// Looks at the awake bodies every so many steps.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
 pub struct Watch {
     /// For each slot.
@@ -159,13 +161,13 @@ impl Watch {
         restless: u64,
         time: f32,
         dt: f32,
-    ) -> Vec<Verdict> {
+    ) -> Scratch<Verdict> {
         let bodies = &store.dynamic;
         let stays_awake = |row: usize| {
             bodies.traits[row].stays_awake || bodies.fluid[row].is_some() || bodies.is_among(row, restless)
         };
         if (0..store.awake).all(stays_awake) {
-            return Vec::new();
+            return Scratch::new();
         }
         self.sightings.resize(store.slots.generations.len(), Sighting::default());
         let look_at = |row: usize| {
@@ -192,6 +194,6 @@ impl Watch {
             self.sightings[id.index()] = now;
             Verdict { rest: now.rest.min(last.rest), gain, drift: now.drift.max(last.drift) }
         };
-        (0..store.awake).map(look_at).collect()
+        (0..store.awake).map(look_at).scratch()
     }
 }

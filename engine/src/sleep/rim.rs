@@ -145,27 +145,28 @@ impl Rim {
             return Vec::new();
         }
         let (bodies, mut tree) = (&store.dynamic, Tree::default());
-        let movers = parallel::map(0..store.awake.div_ceil(CHUNK), |chunk| {
-            let mut areas = Vec::new();
-            for start in (chunk * CHUNK..store.awake).take(CHUNK).step_by(WIDTH) {
-                let (travel, radius) = (bodies.velocities(start).length() * dt, load(&bodies.radius, start));
-                let moves =
-                    travel.simd_gt(radius * WAKE_TRAVEL) & bodies.solid_radii(start).simd_gt(Lanes::ZERO);
-                let rows =
-                    set_bits(moves.to_bitmask()).map(|lane| start + lane).filter(|&row| row < store.awake);
-                for area in rows.map(|row| influence(bodies, row, dt)) {
-                    // Consecutive rows are mostly neighbours, and one box does for those that overlap.
-                    match areas.last_mut() {
-                        Some((last, count)) if *count < WIDTH && area.overlaps(last) => {
-                            (*last, *count) = (area.union(*last), *count + 1);
+        let movers =
+            parallel::gather(0..store.awake.div_ceil(CHUNK), |chunk, areas: &mut Vec<(Aabb, usize)>| {
+                for start in (chunk * CHUNK..store.awake).take(CHUNK).step_by(WIDTH) {
+                    let (travel, radius) =
+                        (bodies.velocities(start).length() * dt, load(&bodies.radius, start));
+                    let moves =
+                        travel.simd_gt(radius * WAKE_TRAVEL) & bodies.solid_radii(start).simd_gt(Lanes::ZERO);
+                    let rows = set_bits(moves.to_bitmask())
+                        .map(|lane| start + lane)
+                        .filter(|&row| row < store.awake);
+                    for area in rows.map(|row| influence(bodies, row, dt)) {
+                        // Consecutive rows are mostly neighbours, and one box does for those that overlap.
+                        match areas.last_mut() {
+                            Some((last, count)) if *count < WIDTH && area.overlaps(last) => {
+                                (*last, *count) = (area.union(*last), *count + 1);
+                            }
+                            _ => areas.push((area, 1)),
                         }
-                        _ => areas.push((area, 1)),
                     }
                 }
-            }
-            areas
-        });
-        tree.rebuild(movers.into_iter().flatten().map(|entry| entry.0));
+            });
+        tree.rebuild(movers.iter().map(|entry| entry.0));
         let is_disturbed = |id: BodyId, slip: Vec3| {
             let row = store.place(id).row;
             let area = Aabb::around(bodies.position(row), WAKE_MARGIN[0] * bodies.radius[row]);

@@ -24,9 +24,23 @@ impl Mirror for Slots {
     }
 }
 
+/// The fewest substeps, or zero if they are left to the engine.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Substeps(u32);
+
+impl Mirror for Substeps {
+    type Live = Option<u32>;
+    fn of(live: &Self::Live) -> Self {
+        Self(live.unwrap_or(0))
+    }
+    fn live(self) -> Self::Live {
+        (self.0 > 0).then_some(self.0)
+    }
+}
+
 structs! {
     Settings = crate::Settings {
-        gravity: Vec2, substeps: u32, sleeping: bool, bounds: Option<Bounds>;
+        gravity: Vec2, substeps: Substeps, sleeping: bool, bounds: Option<Bounds>;
         accuracy = Default::default()
     }
     Filter = crate::Filter { layers: u32, mask: u32; group = 0 }

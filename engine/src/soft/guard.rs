@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -44,7 +45,8 @@ pub struct Edge {
     pub owner: Handle,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Guard {
     /// Those of this step that have an end that is awake.
     pub edges: Vec<Edge>,

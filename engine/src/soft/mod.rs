@@ -17,6 +17,8 @@ pub(crate) use guard::Surroundings;
 pub(crate) use mesh::{Mesh, enclosed};
 pub(crate) use solid::segments_cross;
 
+use educe::Educe;
+
 use crate::bodies::{BodyId, Store};
 use crate::handle::{Arena, handle};
 use crate::joints::{JointId, Joints};
@@ -94,7 +96,8 @@ impl Spawned {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct SoftBodies {
     pub arena: Arena<Spawned>,
     pressure: Pressure,

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 
 use super::Spawned;
@@ -22,7 +23,8 @@ const DAMPING: f32 = 2.0;
 const MAX_DEFICIT: f32 = 0.1;
 
 /// The whole, awake blobs of this step.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Pressure {
     blobs: Vec<Blob>,
     nodes: Vec<Node>,

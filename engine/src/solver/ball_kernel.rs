@@ -149,7 +149,7 @@ impl<L: Vector> Batches<'_, L> {
         velocities: &mut [Record],
         shifts: &[Record],
         surface: Surface<L>,
-        per_substep: L,
+        (per_substep, is_timed): (L, bool),
     ) {
         let (shifts, normal) = (self.gather(shifts), self.normal());
         let (old_load, old_tangent) = (self.get(|it| it.normal_impulse), self.get(|it| it.tangent_impulse));
@@ -164,7 +164,9 @@ impl<L: Vector> Batches<'_, L> {
         let mass = L::one() / ends.inverse_mass();
         let speed = ends.relative().dot(normal) + gap.greater(L::zero()) * per_substep;
         // An open contact may let go but not brake, or it would swallow the next substep's bounce.
-        let most = gap.is_positive().select(old_load, L::splat(f32::MAX));
+        // Nor may one whose bounces are timed, until it has a load.
+        let is_open = if is_timed { gap.is_positive() | !old_load.is_positive() } else { gap.is_positive() };
+        let most = is_open.select(old_load, L::splat(f32::MAX));
         let load = (old_load - speed * mass).within(L::zero(), most);
         let tangent = self.solve_friction(&mut ends, levers, old_tangent, surface, load);
         ends.push_linear(normal * (load - old_load) + normal.perp() * (tangent - old_tangent));
@@ -197,25 +199,56 @@ impl<L: Vector> Batches<'_, L> {
 /// The passes that seldom have anything to do, and so take one batch at a time.
 impl<L: Simd> Batches<'_, L> {
     /// Returns whether anything bounced.
+    ///
+    /// A pair bounces at the start of the substep in which it would touch, and so seems a little larger than it is. If it
+    /// `is_timed`, its balls are set back along their new paths, which then pass through the true point of the hit.
     #[inline(always)]
     pub fn bounce(
         &mut self,
         rebound: &mut Rebound,
         window: &mut Window,
         surface: Surface<L>,
-        substep: L,
+        (substep, is_timed): (L, bool),
     ) -> bool {
-        let ends = self.gather(window.velocities);
+        let (ends, normal, mut gap) = (self.gather(window.velocities), self.normal(), self.get(|it| it.gap));
+        let mut lead = L::zero();
+        if is_timed {
+            let start = self.get(|it| it.start_gap);
+            let (now, is_in_lanes) = (
+                self.gather(window.shifts).relative().dot(normal) + start,
+                start.simd_lt(L::splat(f32::MAX)),
+            );
+            // To be set back into a neighbour is no overlap, and must not push. It is a hit that came earlier.
+            (gap, lead) = (
+                is_in_lanes.select(now.greater(gap.lesser(L::zero())), gap),
+                is_in_lanes & (now - start.lesser(L::zero())),
+            );
+            self.set(|it| &mut it.gap, gap);
+        }
         let (threshold, restitution) = (L::from(rebound.threshold), L::from(rebound.restitution));
-        let approach = -ends.relative().dot(self.normal());
-        let arrives = ((approach + threshold) * substep).simd_gt(self.get(|it| it.gap));
+        let approach = -ends.relative().dot(normal);
+        let arrives = ((approach + threshold) * substep).simd_gt(gap);
         let hit = arrives & approach.simd_gt(threshold) & restitution.is_positive();
         if !hit.any() {
             return false;
         }
         self.strike(ends, hit & (approach * (restitution + L::one())), window, surface);
+        if is_timed {
+            // Under the pull of cohesion, only the start of a substep keeps the energy.
+            self.separate(window, &ends, hit & !threshold.is_positive() & (-lead * (restitution + L::one())));
+        }
         rebound.speed = (hit & approach).greater(rebound.speed.into()).into();
         true
+    }
+
+    /// Moves the balls apart by a `distance`, about the centre of their `masses`.
+    #[inline(always)]
+    fn separate(&self, window: &mut Window, masses: &Both<L>, distance: L) {
+        let (mut moved, push) =
+            (self.gather(window.shifts), self.normal() * (distance / masses.inverse_mass()));
+        moved.a.linear -= push * masses.a.inverse;
+        moved.b.linear += push * masses.b.inverse;
+        self.scatter_linear(moved, window.shifts);
     }
 
     /// Slows the pairs within `reach` that would overlap a substep on. Returns whether any was too fast.
@@ -249,13 +282,9 @@ impl<L: Simd> Batches<'_, L> {
     pub fn part(&self, window: &mut Window, mask: L, start: L, share: L) {
         let start = start.greater(self.radii()[0].lesser(self.radii()[1]) * -MAX_PUSH_DEPTH);
         if (mask & (self.get(|it| it.start_gap) - start).simd_gt(self.get(|it| it.gap))).any() {
-            let (masses, mut moved) = (self.gather(window.velocities), self.gather(window.shifts));
-            let normal = self.normal();
-            let short = mask & (-moved.relative().dot(normal) - start.greater(start * share));
-            let push = normal * (short.greater(L::zero()) / masses.inverse_mass());
-            moved.a.linear -= push * masses.a.inverse;
-            moved.b.linear += push * masses.b.inverse;
-            self.scatter_linear(moved, window.shifts);
+            let parted = self.gather(window.shifts).relative().dot(self.normal());
+            let short = mask & (-parted - start.greater(start * share));
+            self.separate(window, &self.gather(window.velocities), short.greater(L::zero()));
         }
     }
 }

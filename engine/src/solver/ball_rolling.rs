@@ -5,12 +5,12 @@
 
 use wide::u32x8;
 
-use super::ball_batch::Batch;
+use super::ball_batch::{Batch, Batches};
 use super::memory::{Entries, Memory, key};
 use super::window::Window;
 use crate::bodies::BodyId;
 use crate::colouring::live_mask;
-use crate::math::{LaneOps, Lanes, Lookup, Vector, lanes_of, set_bits};
+use crate::math::{Lanes, Lookup, Simd, Vector, lanes_of, set_bits};
 
 /// What a batch needs to resist rolling.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,17 +70,17 @@ impl Rolling {
     }
 
     #[inline(always)]
-    pub fn resist(&mut self, batch: &Batch, window: &mut Window) {
-        let (sides, limit) = (batch.sides(), self.arm * batch.normal_impulse);
-        if !(limit + self.impulse.abs()).is_positive().any() {
+    pub fn resist<L: Simd>(&mut self, batch: Batches<L>, window: &mut Window) {
+        let (old, limit) = (L::from(self.impulse), L::from(self.arm) * batch.get(|it| it.normal_impulse));
+        if !(limit + old.abs()).is_positive().any() {
             return;
         }
-        let (inertias, mut ends) = (sides.gather(window.shifts, None), sides.gather(window.velocities, None));
+        let (inertias, mut ends) = (batch.gather(window.shifts), batch.gather(window.velocities));
         let roll = ends.b.angular - ends.a.angular;
-        let impulse = (self.impulse - roll * inertias.inverse_mass().inverse_or_zero()).within(-limit, limit);
-        ends.a.angular -= inertias.a.inverse * (impulse - self.impulse);
-        ends.b.angular += inertias.b.inverse * (impulse - self.impulse);
-        self.impulse = impulse;
-        sides.scatter(ends, window.velocities, false);
+        let impulse = (old - roll * inertias.inverse_mass().inverse_or_zero()).within(-limit, limit);
+        ends.a.angular -= inertias.a.inverse * (impulse - old);
+        ends.b.angular += inertias.b.inverse * (impulse - old);
+        self.impulse = impulse.into();
+        batch.scatter(ends, window.velocities);
     }
 }

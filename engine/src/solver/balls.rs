@@ -3,6 +3,7 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
+use educe::Educe;
 use wide::u32x8;
 
 use super::ball_batch::{Batch, Batches, Rebound, Surface};
@@ -21,7 +22,7 @@ use crate::colouring::{Colours, Palette, live_mask};
 use crate::math::{
     LaneOps, Lanes, Level, Lookup, Record, Records, Simd, Vec2s, Vector, pick, prefetch, with_best_simd,
 };
-use crate::pace::Tally;
+use crate::pace::{Crowd, Tally};
 use crate::surface::Material;
 use crate::tuning::{BALL_FREQUENCY, CONTACT_DAMPING};
 
@@ -52,7 +53,8 @@ macro_rules! for_batches {
 }
 
 /// The ball contacts of one group.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct BallContacts {
     /// The first row of the group's window.
     pub(super) start: usize,
@@ -269,8 +271,8 @@ impl BallContacts {
 
     #[inline(always)]
     fn solve<L: Vector>(&mut self, window: &mut Window, context: &Context) {
-        for (cohesion, batch) in self.cohesions.iter_mut().zip(&mut self.batches) {
-            cohesion.solve(batch, window);
+        for (index, cohesion) in self.cohesions.iter_mut().enumerate() {
+            cohesion.solve(Batches::<L::Eight>::at(&mut self.batches, index), window);
         }
         let softness = softness(context);
         let (velocities, substep) = (&mut *window.velocities, context.slice.substep);
@@ -284,7 +286,7 @@ impl BallContacts {
         let (velocities, shifts) = (&mut *window.velocities, &*window.shifts);
         let (surfaces, per_substep) =
             ([&self.frictions[..], &self.surface_speeds], 1.0 / context.slice.substep);
-        let coheres = !self.cohesions.is_empty();
+        let (coheres, is_timed) = (!self.cohesions.is_empty(), self.is_timed(context));
         // The usual case has a loop of its own, which looks nothing up.
         if let ([&[friction], &[speed]], false) = (surfaces, coheres) {
             for_batches!(self, size_of::<Batch>(), |_, mut batches| {
@@ -293,7 +295,7 @@ impl BallContacts {
                     speed: Vector::of_lanes(|_| speed),
                     coheres: false,
                 };
-                batches.relax(velocities, shifts, surface, Vector::splat(per_substep));
+                batches.relax(velocities, shifts, surface, (Vector::splat(per_substep), is_timed));
             });
         } else {
             for_batches!(self, size_of::<Batch>(), |first, mut batches| {
@@ -301,13 +303,19 @@ impl BallContacts {
                     velocities,
                     shifts,
                     surface_at(surfaces, coheres, first),
-                    Vector::splat(per_substep),
+                    (Vector::splat(per_substep), is_timed),
                 );
             });
         }
-        for (rolling, batch) in self.rollings.iter_mut().zip(&self.batches) {
-            rolling.resist(batch, window);
+        for (index, rolling) in self.rollings.iter_mut().enumerate() {
+            rolling.resist(Batches::<L::Eight>::at(&mut self.batches, index), window);
         }
+    }
+
+    /// Whether its balls [bounce](Batches::bounce) at the true time of each hit.
+    #[inline(always)]
+    fn is_timed(&self, context: &Context) -> bool {
+        self.can_bounce && context.slice.crowd == Crowd::Gas
     }
 
     #[inline(always)]
@@ -316,15 +324,15 @@ impl BallContacts {
         let is_dense = 8 * self.len > window.velocities.len();
         if is_dense
             && self.least_threshold > 0.0
-            && speed_spread(window.velocities) < 0.99 * self.least_threshold
+            && speed_spread::<L>(window.velocities) < 0.99 * self.least_threshold
         {
             return false;
         }
-        let (mut any, substep) = (false, L::splat(context.slice.substep));
+        let (mut any, timing) = (false, (L::splat(context.slice.substep), self.is_timed(context)));
         for (index, rebound) in self.rebounds.iter_mut().enumerate() {
             let surface =
                 surface_at([&self.frictions, &self.surface_speeds], !self.cohesions.is_empty(), index);
-            any |= Batches::at(&mut self.batches, index).bounce(rebound, window, surface, substep);
+            any |= Batches::at(&mut self.batches, index).bounce(rebound, window, surface, timing);
         }
         any
     }

@@ -13,7 +13,7 @@ use super::gauge::Stiffnesses;
 use super::sides::{Axis, Both, Inertias};
 use super::window::Window;
 use super::{ball_batch, manifold_batch};
-use crate::math::{LaneOps, Lanes, Lookup, Records, Vec2s, Vector};
+use crate::math::{LaneOps, Lanes, Lookup, Records, Simd, Vec2s, Vector};
 use crate::pace::{Reading, Source};
 use crate::tuning::{CRUSHED, MAX_COHESIVE_SAG, MAX_TURN};
 
@@ -166,17 +166,17 @@ impl BallCohesion {
 
     /// Gives a substep what the warm start has not.
     #[inline(always)]
-    pub fn solve(&mut self, batch: &mut ball_batch::Batch, window: &mut Window) {
-        let (sides, cohesion) = (batch.sides(), &mut self.cohesion);
-        let shift = sides.gather(window.shifts, None).relative();
+    pub fn solve<L: Simd>(&mut self, batches: ball_batch::Batches<L>, window: &mut Window) {
+        let (shift, mut ends) =
+            (batches.gather(window.shifts).relative().eight(0), batches.gather(window.velocities));
+        let (batch, cohesion) = (&mut batches.0[0], &mut self.cohesion);
         let change = cohesion.follow(0, (self.offset + shift).length() - (self.radii[0] + self.radii[1]));
         let pull = self.direction * cohesion.pulls[0];
         let swerve = cohesion.swerve(self.offset, shift, batch.impulse() - pull);
         batch.total_impulse += batch.normal.dot(cohesion.swerve - pull);
         batch.total_tangent += batch.normal.cross(cohesion.swerve - pull);
-        let mut ends = sides.gather(window.velocities, None);
-        ends.push_linear(swerve - self.direction * change);
-        sides.scatter(ends, window.velocities, false);
+        ends.push_linear((swerve - self.direction * change).to());
+        batches.scatter_linear(ends, window.velocities);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The constraints of one strip, or those between two distant blocks of strips.
 
+use educe::Educe;
+
 use super::balls::BallContacts;
 use super::context::{Context, Pass};
 use super::holds::Hold;
@@ -11,7 +13,8 @@ use crate::math::{WIDTH, with_widest_simd};
 use crate::pace::{Reading, Tally};
 use crate::tuning::{ABSORB_BATCHES, ABSORB_PASSES, CALM_REVIEWS, LOCAL_BOUNCE_PASSES, PARTING_PASSES};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Group {
     pub joints: JointGroup,
     pub balls: BallContacts,

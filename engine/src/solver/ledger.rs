@@ -3,10 +3,12 @@
 //! A contact that lasts carries its total from slice to slice, with its remembered impulses. One
 //! that ends leaves it here.
 
+use educe::Educe;
 use rustc_hash::FxHashMap;
 
 use super::report::Solved;
 use crate::bodies::BodyId;
+use crate::buffer;
 use crate::lazy::Lazy;
 
 /// A contact, with the bodies that its rows stood for.
@@ -27,44 +29,41 @@ impl Past {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Ledger {
-    /// In the lists that they came in, so that a violent step leaves no large buffer behind.
-    entries: Vec<Box<[Past]>>,
-    /// How many entries there are, and how many were left when they were last merged.
-    len: usize,
+    entries: Vec<Past>,
+    /// How many were left when they were last merged.
     merged: usize,
-    /// Each body of each entry, in order, with the list and the place of that entry.
-    by_body: Lazy<Vec<(BodyId, [u32; 2])>>,
+    /// Each body of each entry, in order, with the place of that entry.
+    by_body: Lazy<Vec<(BodyId, u32)>>,
 }
 
 impl Ledger {
     pub fn clear(&mut self) {
-        *self = Self::default();
+        let len = self.entries.len();
+        self.entries.clear();
+        // A violent step should leave no large buffer behind.
+        buffer::trim(&mut self.entries, len);
+        (self.merged, self.by_body) = Default::default();
     }
 
-    /// Takes the contacts that have ended among so many bodies.
-    pub fn append(&mut self, parted: Vec<Box<[Past]>>, bodies: usize) {
-        self.len += parted.iter().map(|list| list.len()).sum::<usize>();
-        self.entries.extend(parted.into_iter().filter(|list| !list.is_empty()));
+    /// Lets `add` append the contacts that have ended among so many bodies.
+    pub fn append(&mut self, bodies: usize, add: impl FnOnce(&mut Vec<Past>)) {
+        add(&mut self.entries);
         // The same pair may part in every slice.
-        if self.len > 2 * self.merged + 4 * bodies {
-            let merged = merge(self.entries.drain(..).flatten());
-            *self = Self {
-                len: merged.len(),
-                merged: merged.len(),
-                entries: vec![merged.into()],
-                ..Self::default()
-            };
+        if self.entries.len() > 2 * self.merged + 4 * bodies {
+            self.entries = merge(self.iter());
+            self.merged = self.entries.len();
         }
     }
 
-    pub fn lists(&self) -> &[Box<[Past]>] {
+    pub fn entries(&self) -> &[Past] {
         &self.entries
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Past> {
-        self.entries.iter().flatten().copied()
+        self.entries.iter().copied()
     }
 
     /// Each contact of one body once, given those of the last slice.
@@ -82,16 +81,12 @@ impl Ledger {
         };
         let own =
             index[index.partition_point(|entry| entry.0 < id)..].iter().take_while(|entry| entry.0 == id);
-        own.map(|&(_, [list, place])| self.entries[list as usize][place as usize]).collect()
+        own.map(|&(_, place)| self.entries[place as usize]).collect()
     }
 
-    fn index(&self) -> Vec<(BodyId, [u32; 2])> {
-        let mut index = Vec::with_capacity(2 * self.len);
-        for (entries, list) in self.entries.iter().zip(0..) {
-            index.extend(
-                entries.iter().zip(0..).flat_map(|(it, place)| it.bodies.map(|id| (id, [list, place]))),
-            );
-        }
+    fn index(&self) -> Vec<(BodyId, u32)> {
+        let mut index: Vec<_> =
+            self.iter().zip(0..).flat_map(|(it, place)| it.bodies.map(|id| (id, place))).collect();
         index.sort_unstable();
         index
     }
@@ -106,9 +101,8 @@ impl Ledger {
 }
 
 impl From<Vec<Past>> for Ledger {
-    fn from(list: Vec<Past>) -> Self {
-        let (len, entries) = (list.len(), Vec::from_iter((!list.is_empty()).then(|| list.into())));
-        Self { entries, len, ..Self::default() }
+    fn from(entries: Vec<Past>) -> Self {
+        Self { entries, ..Self::default() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use wide::u32x8;
 
 use super::batches::{Paired, for_batches, join_alike};
@@ -29,7 +30,8 @@ use crate::tuning::{CONTACT_DAMPING, FLUSH, OBSTACLE_FREQUENCY, SHAPE_DAMPING, S
 const PREFETCH: usize = 2;
 
 /// The contacts of one group: those between bodies, or those with obstacles.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct ManifoldContacts {
     pub contacts: Vec<PartContact>,
     /// The first row of the group's window.

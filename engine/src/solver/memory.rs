@@ -2,27 +2,29 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use wide::u32x8;
 
 use super::unfiled::{Named, Unfiled};
-use crate::buffer;
+use crate::buffer::{self, Spare};
 use crate::colouring::Strips;
-use crate::math::{Lookup, Record, Records, Rows, WIDTH, set_bits};
+use crate::math::{Lookup, Record, Records, Rows, Scratch, ToScratch, WIDTH, set_bits};
 
 /// Two of the last slice's rows, lower first. An obstacle counts as a row above all others.
 pub type Key = [u32; 2];
 
 /// Values by key. Each strip has a [`Partition`] of the lists here, sorted by the keys' lower rows.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Memory<V> {
     /// The last slice's.
     strips: Strips,
     /// For each strip, the first entry of each row and the end of the last. Then an empty row.
-    firsts: Vec<u32>,
+    firsts: Spare<Vec<u32>>,
     /// Each entry's higher row. Padded, so that eight can be read from any entry.
-    partners: Vec<u32>,
+    partners: Spare<Vec<u32>>,
     /// Each entry's value, and a default one after them.
-    values: Vec<V>,
+    values: Spare<Vec<V>>,
     pub unfiled: Unfiled<V>,
 }
 
@@ -53,8 +55,9 @@ pub struct Partition<'a, V> {
 impl<V: Copy> Partition<'_, V> {
     /// Replaces the contents, by a counting sort.
     #[inline(always)]
-    pub fn fill(self, entries: impl Iterator<Item = Entries<V>> + Clone) {
-        let Self { first_entry, firsts, partners, values } = self;
+    pub fn fill(&mut self, entries: impl Iterator<Item = Entries<V>> + Clone) {
+        let (first_entry, firsts) = (self.first_entry, &mut *self.firsts);
+        let (partners, values) = (&mut *self.partners, &mut *self.values);
         firsts.fill(0);
         if values.is_empty() {
             return;
@@ -97,7 +100,7 @@ impl<V: Copy + Default + Named> Memory<V> {
         &mut self,
         strips: Strips,
         rooms: impl Iterator<Item = usize> + Clone,
-    ) -> Vec<Partition<'_, V>> {
+    ) -> Scratch<Partition<'_, V>> {
         let (entries, stride) = (rooms.clone().sum::<usize>(), strips.length() + 1);
         self.strips = strips;
         buffer::fit(&mut self.firsts, strips.count() * stride + 2);
@@ -115,7 +118,7 @@ impl<V: Copy + Default + Named> Memory<V> {
                 values: values.split_off_mut(..room).unwrap_or_default(),
             }
         });
-        partitions.collect()
+        partitions.scratch()
     }
 
     /// Where a row's first entry is noted. Rows from outside the strips share the empty one.

@@ -34,6 +34,7 @@ mod window;
 
 use std::ops::Range;
 
+use educe::Educe;
 use rayon::prelude::*;
 
 pub use context::{Context, Press};
@@ -47,11 +48,11 @@ pub use window::Motions;
 use crate::bodies::{BodyId, Table};
 use crate::colouring::Strips;
 use crate::joints::Joints;
-use crate::math::Record;
+use crate::math::{Record, Scratch, ToScratch};
 use crate::narrow::PartContact;
 use crate::pace::{Reading, Slice, Source, Tally};
 use crate::parallel;
-use crate::tuning::BOUNCE_ROUNDS;
+use crate::tuning::{BOUNCE_ROUNDS, CHUNK};
 use context::Pass;
 use direct::Direct;
 use group::Group;
@@ -61,7 +62,8 @@ use memory::Memory;
 use recall::Remembered;
 use schedule::{BodyPass, Schedule, Sweep};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Solver {
     pub motions: Motions,
     /// The body in each row of the last slice.
@@ -102,14 +104,15 @@ impl Solver {
         }
         let terms = Terms::new(&mut joints.reactions, slice, tolerance);
         let start = || Report { terms: &terms, news: News::default() };
-        let of_groups = parallel::map_groups(self.strips.count(), &self.groups, |group| {
+        let mut of_groups = parallel::map_groups(self.strips.count(), &self.groups, |group| {
             let mut report = start();
             group.joints.report(&mut report);
             report.news
         });
         let mut report = start();
         self.direct.iter().for_each(|direct| direct.report(&mut report));
-        let mut news = of_groups.into_iter().fold(report.news, News::and);
+        let mut news = of_groups.drain(..).fold(report.news, News::and);
+        drop(terms);
         news.outdated.iter().for_each(|&slot| joints.list(slot as usize));
         news.broken.sort_unstable_by_key(|it| it.slot);
         news
@@ -141,7 +144,7 @@ impl Solver {
             ]),
             false => sweeps.push(Sweep { before, pass, after, context }),
         };
-        let mut sweeps = Vec::with_capacity(2 + context.slice.substeps as usize * (2 + bounce_rounds));
+        let mut sweeps = Scratch::new();
         add(&mut sweeps, window::load, Pass::Prepare, window::kick, context);
         for substep in 1..=context.slice.substeps {
             let context = Context { elapsed: (substep - 1) as f32 * context.slice.substep, ..context };
@@ -179,7 +182,7 @@ impl Solver {
 
     /// Hands `read` the contacts and joints of the last slice whose error is more than `least`, group by group.
     pub fn read_loads(&self, least: f32, read: &mut dyn FnMut(&[Reading])) {
-        let mut readings = Vec::new();
+        let mut readings = Scratch::new();
         for (index, group) in self.groups.iter().enumerate() {
             readings.clear();
             group.read_loads(self.strips.window(index).start, least, &mut readings);
@@ -194,7 +197,7 @@ impl Solver {
                 sag: 0.0,
                 is_hit: false,
             };
-            read(&self.direct_joints.iter().map(unloaded).collect::<Vec<_>>());
+            read(&self.direct_joints.iter().map(unloaded).scratch());
         }
     }
 
@@ -251,25 +254,25 @@ impl Solver {
         self.ledger.of_body_with(id, last.chain(self.restored.of_body(id)))
     }
 
-    /// What `read` makes of each contact that touched or cohered in the last slice.
+    /// What `read` makes of each contact that touched or cohered in the last slice, in a list for each group.
     pub fn read_touched<T: Send>(&self, read: impl Fn(Past) -> Option<T> + Sync) -> Vec<Vec<T>> {
-        let mut all = self.read_solved(|_| true, |it| read(self.past(it)?));
-        all.push(self.restored.iter().filter_map(read).collect());
-        all
+        let of_group = |group: &Group| group.solved().filter_map(|it| read(self.past(it)?)).collect();
+        let mut all = parallel::map(&self.groups, of_group);
+        all.drain(..).chain([self.restored.iter().filter_map(&read).collect()]).collect()
     }
 
-    /// What `read` makes of the contacts of the last slice, open ones too, group by group. Those between
+    /// What `read` makes of the contacts of the last slice, open ones too. Those between
     /// bodies are left out where a group's rows are of no interest.
     pub fn read_solved<T: Send>(
         &self,
         is_of_interest: impl Fn(Range<usize>) -> bool + Sync,
         read: impl Fn(Solved) -> Option<T> + Sync,
-    ) -> Vec<Vec<T>> {
-        parallel::map(self.groups.par_iter().enumerate(), |(index, group)| {
+    ) -> Scratch<T> {
+        parallel::gather(self.groups.par_iter().enumerate(), |(index, group), found| {
             if group.contact_count() > 0 && is_of_interest(self.strips.window(index)) {
-                group.solved().filter_map(&read).collect()
+                found.extend(group.solved().filter_map(&read));
             } else {
-                group.obstacles.solved().filter_map(&read).collect()
+                found.extend(group.obstacles.solved().filter_map(&read));
             }
         })
     }
@@ -280,13 +283,13 @@ impl Solver {
         (speed, bodies): (f32, &Table),
         is_of_interest: impl Fn(Range<usize>) -> bool + Sync,
         read: impl Fn(Solved) -> Option<T> + Sync,
-    ) -> Vec<Vec<T>> {
-        parallel::map(self.groups.par_iter().enumerate(), |(index, group)| {
+    ) -> Scratch<T> {
+        parallel::gather(self.groups.par_iter().enumerate(), |(index, group), found| {
             let window = self.strips.window(index);
             let between_bodies = (group.contact_count() > 0 && is_of_interest(window))
                 .then(|| group.balls.struck(speed, bodies).chain(group.shapes.struck(speed, bodies)));
             let all = between_bodies.into_iter().flatten().chain(group.obstacles.struck(speed, bodies));
-            all.filter_map(&read).collect()
+            found.extend(all.filter_map(&read));
         })
     }
 
@@ -296,25 +299,27 @@ impl Solver {
         &self,
         is_of_interest: impl Fn(BodyId) -> bool + Sync,
         read: impl Fn(Past) -> Option<T> + Sync,
-    ) -> Vec<Vec<T>> {
+    ) -> Scratch<T> {
         let is_chosen = |row: u32| is_of_interest(self.ids[row as usize]);
         let mut all = self.read_ended(|past| is_of_interest(past.bodies[0]).then(|| read(past))?);
-        all.extend(parallel::map(&self.groups, |group| {
+        parallel::gather_groups(self.strips.count(), &self.groups, &mut all, |group, found| {
             let balls = group.balls.solved().filter(|it| it.rows.into_iter().all(is_chosen));
             let solved = balls
                 .chain(group.shapes.solved_among(is_chosen))
                 .chain(group.obstacles.solved_among(is_chosen));
-            solved
+            let pasts = solved
                 .filter(Solved::acted)
-                .filter_map(|contact| read(Past { bodies: contact.bodies(&self.ids), contact }))
-                .collect()
-        }));
+                .map(|contact| Past { bodies: contact.bodies(&self.ids), contact });
+            found.extend(pasts.filter_map(&read));
+        });
         all
     }
 
     /// What `read` makes of the shares that earlier slices of the step have left in the ledger.
-    pub fn read_ended<T: Send>(&self, read: impl Fn(Past) -> Option<T> + Sync) -> Vec<Vec<T>> {
-        parallel::map(self.ledger.lists(), |list| list.iter().copied().filter_map(&read).collect())
+    pub fn read_ended<T: Send>(&self, read: impl Fn(Past) -> Option<T> + Sync) -> Scratch<T> {
+        parallel::gather(self.ledger.entries().par_chunks(CHUNK), |pasts, found| {
+            found.extend(pasts.iter().copied().filter_map(&read));
+        })
     }
 
     /// The manifolds between the bodies of a group, and those with obstacles.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::direct::{Direct, Mechanism, Search};
 use super::group::Group;
-use super::joints::{Connection, Connections, Dealer};
+use super::joints::{Connection, Dealer};
 use super::ledger::Past;
 use super::memory::Entries;
 use super::{Context, Solved, Solver};
@@ -12,7 +12,7 @@ use crate::bodies::Store;
 use crate::broad::BroadPhase;
 use crate::colouring::{Palette, Strips};
 use crate::joints::Joints;
-use crate::math::with_best_simd;
+use crate::math::{Scratch, ToScratch, with_best_simd};
 use crate::narrow::NarrowPhase;
 use crate::{buffer, parallel};
 
@@ -75,15 +75,15 @@ impl Solver {
         joints: &mut Joints,
         store: &Store,
         context: &Context,
-    ) -> Vec<u32> {
+    ) -> Scratch<u32> {
         let strips = self.strips;
-        let (found, too_wide) = Search::new(&self.groups, strips, store).run(joints);
+        let (mut found, too_wide) = Search::new(&self.groups, strips, store).run(joints);
         let renewed = self.switch_to(&found, &broad.renewed);
-        Direct::pack_all(&mut self.direct, found, strips, (joints, context));
+        Direct::pack_all(&mut self.direct, &mut found, strips, (joints, context));
         let dealer = Dealer { joints, store, strips, direct: &self.direct_joints };
         let changed = if broad.sorted || self.connections.is_empty() {
             dealer.deal(&mut self.connections);
-            vec![true; strips.groups()]
+            Scratch::filled(true, strips.groups())
         } else if renewed.is_empty() {
             return too_wide;
         } else {
@@ -93,20 +93,20 @@ impl Solver {
         let outdated = groups.filter(|(index, (group, connections))| {
             changed[*index] && group.joints.len() + connections.len() > 0
         });
-        parallel::each(outdated.collect::<Vec<_>>(), |(index, (group, connections))| {
-            group.joints.pack(connections, strips.window(index), (joints, context));
+        parallel::each(&mut *outdated.scratch(), |(index, (group, connections))| {
+            group.joints.pack(connections, strips.window(*index), (joints, context));
         });
         too_wide
     }
 
     /// Notes which joints are solved directly. Returns the `renewed` rows, and those of the joints that
     /// have come or gone, in order.
-    fn switch_to(&mut self, mechanisms: &[Mechanism], renewed: &[u32]) -> Vec<u32> {
-        let now = mechanisms.iter().flatten().filter_map(|it| it.joint()).collect();
-        let before = std::mem::replace(&mut self.direct_joints, now);
+    fn switch_to(&mut self, mechanisms: &[Mechanism], renewed: &[u32]) -> Scratch<u32> {
+        let before = self.direct_joints.drain(..).scratch();
+        self.direct_joints.extend(mechanisms.iter().flat_map(|it| it.iter()).filter_map(|it| it.joint()));
         self.direct_joints.sort_unstable_by_key(|it| it.slot);
-        let mut rows = renewed.to_vec();
-        for (one, other) in [(&before, &self.direct_joints), (&self.direct_joints, &before)] {
+        let mut rows = renewed.iter().copied().scratch();
+        for (one, other) in [(&*before, &self.direct_joints), (&self.direct_joints, &*before)] {
             let switched =
                 one.iter().filter(|it| other.binary_search_by_key(&it.slot, |it| it.slot).is_err());
             rows.extend(switched.flat_map(Connection::rows).filter(|&row| (row as usize) < self.strips.rows));
@@ -123,7 +123,7 @@ impl Solver {
 
     /// Lists the bodies of each far group, after [`pack_joints`](Self::pack_joints).
     pub fn list_far_rows(&mut self, broad: &BroadPhase) {
-        let mut busy = Vec::new();
+        let mut busy = Scratch::new();
         for (index, (group, pairs)) in self.groups.iter_mut().zip(&broad.groups).enumerate() {
             group.far_rows.clear();
             if index >= self.strips.count() && group.contact_count() + group.joints.len() > 0 {
@@ -134,9 +134,9 @@ impl Solver {
                 ));
             }
         }
-        parallel::each(busy, |(rows, (balls, shapes), connections)| {
+        parallel::each(&mut *busy, |(rows, (balls, shapes), connections)| {
             rows.extend(balls.iter().chain(shapes.iter().map(|contact| &contact.rows)).flatten());
-            rows.extend(connections.into_iter().flat_map(Connections::rows));
+            rows.extend(connections.iter().flat_map(|it| it.rows()));
             rows.sort_unstable();
             rows.dedup();
         });
@@ -145,19 +145,18 @@ impl Solver {
     /// Moves to the ledger what the batches that will be dealt again would forget of this step.
     fn record_parted(&mut self, afresh: bool, broad: &BroadPhase) {
         let Self { groups, ids, ledger, .. } = self;
-        let parted =
-            parallel::map_groups(broad.strips.count(), groups.par_iter().enumerate(), |(index, group)| {
-                let (mut parted, past) =
-                    (Vec::new(), |contact: Solved| Past { bodies: contact.bodies(ids), contact });
+        ledger.append(ids.len(), |entries| {
+            let groups = groups.par_iter().enumerate();
+            parallel::gather_groups(broad.strips.count(), groups, entries, |(index, group), parted| {
+                let past = |contact: Solved| Past { bodies: contact.bodies(ids), contact };
                 if afresh || broad.groups[index].balls.changed {
                     parted.extend(group.balls.parted().map(past));
                 }
                 for list in [&group.shapes, &group.obstacles].into_iter().filter(|list| !list.are_kept) {
                     parted.extend(list.parted().map(past));
                 }
-                parted.into_boxed_slice()
             });
-        ledger.append(parted, ids.len());
+        });
     }
 
     /// Stores the impulses of the batches that will be dealt again.
@@ -173,12 +172,12 @@ impl Solver {
         let ball_rooms =
             groups.iter().enumerate().map(|(index, it)| usize::from(repacks(index)) * it.balls.len);
         let manifold_rooms = groups.iter().map(|it| it.shapes.contacts.len() + it.obstacles.contacts.len());
-        let (balls, manifolds) = (
+        let (mut balls, mut manifolds) = (
             self.ball_memory.partitions(strips, ball_rooms),
             self.manifold_memory.partitions(strips, manifold_rooms),
         );
         parallel::each(
-            (groups, balls, manifolds).into_par_iter().enumerate(),
+            (groups, &mut *balls, &mut *manifolds).into_par_iter().enumerate(),
             |(index, (group, balls, manifolds))| {
                 with_best_simd!(_, [balls], balls.fill(group.balls.impulses()));
                 keep_if_alike(index, group);
@@ -188,6 +187,7 @@ impl Solver {
                 with_best_simd!(_, [manifolds, shapes, obstacles], manifolds.fill(shapes.chain(obstacles)));
             },
         );
+        drop((balls, manifolds));
         for (index, far) in self.groups.iter_mut().enumerate().skip(strips.count()) {
             keep_if_alike(index, far);
             self.ball_memory.unfiled.all.extend(far.balls.loads());
@@ -208,8 +208,8 @@ impl Solver {
         };
         let rooms = near.iter().enumerate().map(room);
         if rooms.clone().any(|room| room > 0) {
-            let partitions = self.rolling_memory.partitions(self.strips, rooms);
-            parallel::each((near, partitions).into_par_iter(), |(group, partition)| {
+            let mut partitions = self.rolling_memory.partitions(self.strips, rooms);
+            parallel::each((near, &mut *partitions).into_par_iter(), |(group, partition)| {
                 partition.fill(group.balls.rolling_impulses());
             });
         } else {

@@ -1,6 +1,7 @@
 //! Fills a batch of manifolds with the geometry and the materials of its contacts.
 
 use bytemuck::cast;
+use educe::Educe;
 use wide::u32x8;
 
 use super::cohesion::Cohesion;
@@ -122,7 +123,8 @@ fn surface(a: &Material, b: &Material) -> Record {
 }
 
 /// What some manifolds start a slice from.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Gaps {
     /// From the end of the last slice. Otherwise they are as they were found, and then moved.
     pub are_resumed: bool,

@@ -18,7 +18,7 @@ use super::direct::Direct;
 use super::group::Group;
 use super::window::{Motions, Window};
 use crate::colouring::Strips;
-use crate::math::{Lender, Record, WIDTH};
+use crate::math::{Lender, Record, Scratch, ToScratch, WIDTH};
 use crate::parallel::Graph;
 
 /// Something done to each body.
@@ -44,10 +44,10 @@ enum Visit {
 /// The visits of a pass, and what each waits for.
 pub struct Schedule {
     strips: Strips,
-    visits: Vec<Visit>,
+    visits: Scratch<Visit>,
     graph: Graph,
     /// For each strip, how many visits have bounced anything in it. Only the visit that has the strip reads it.
-    bounces: Vec<AtomicU32>,
+    bounces: Scratch<AtomicU32>,
 }
 
 thread_local! {
@@ -62,15 +62,15 @@ impl Schedule {
             |first: usize| (first..=count).step_by(2).map(|seam| seam.saturating_sub(1)..count.min(seam + 1));
         let far = strips.far().filter(|&group| !groups[group].far_rows.is_empty()).map(Visit::Far);
         let in_lanes = pairs(1).map(Visit::Even).chain(far).chain(pairs(0).map(Visit::Odd));
-        let visits: Vec<_> = in_lanes.chain((0..direct.len()).map(Visit::Direct)).collect();
-        for visit in &visits {
+        let visits = in_lanes.chain((0..direct.len()).map(Visit::Direct)).scratch();
+        for visit in &*visits {
             match visit {
                 Visit::Even(pair) | Visit::Odd(pair) => graph.add(pair.clone()),
                 &Visit::Far(group) => graph.add(strips.runs(&groups[group].far_rows).map(|(strip, _)| strip)),
-                &Visit::Direct(index) => graph.add(direct[index].claims(strips, groups)),
+                &Visit::Direct(index) => graph.add(direct[index].claims(strips, groups).drain(..)),
             }
         }
-        Self { strips, visits, graph, bounces: (0..count).map(|_| AtomicU32::new(0)).collect() }
+        Self { strips, visits, graph, bounces: (0..count).map(|_| AtomicU32::new(0)).scratch() }
     }
 
     /// Runs the sweeps in turn.

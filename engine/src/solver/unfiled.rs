@@ -1,5 +1,7 @@
 //! Remembered impulses that belong to no strip: those of far contacts, and of woken or restored bodies.
 
+use educe::Educe;
+
 use super::memory::Key;
 use crate::math::prefetch;
 
@@ -15,7 +17,8 @@ pub trait Named {
 }
 
 /// A list that is filled in bulk, and then indexed by hash. A whole pile may wake at once, so nothing is moved for that.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Unfiled<V> {
     pub all: Vec<(Key, V)>,
     /// The first entry with each hash, and the next after each entry.

@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use bytemuck::cast;
+use educe::Educe;
 use glam::Vec2;
 
 use super::context::Context;
 use crate::forces::Push;
-use crate::math::{self, LaneOps, Lanes, Level, Record, Records, Simd, WIDTH, with_best_simd};
+use crate::math::{self, LaneOps, Lanes, Level, Record, Records, Simd, Vec2s, WIDTH, with_best_simd};
 
 /// Three records for each awake body, and spare ones up to a whole number of lanes.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Motions {
     pub velocities: Vec<Record>,
     /// The displacement since the start of the slice, which stays precise far from the origin.
@@ -131,27 +133,36 @@ fn in_twos(records: &mut [Record]) -> &mut [[Record; 2]] {
 }
 
 /// A bound on the speed of any of these bodies against any other.
-pub fn speed_spread(velocities: &[Record]) -> f32 {
-    let (mut lowest, mut highest) = ([Lanes::splat(f32::INFINITY); 4], [Lanes::splat(f32::NEG_INFINITY); 4]);
+#[inline(always)]
+pub fn speed_spread<L: Simd>(velocities: &[Record]) -> f32 {
+    let (mut lowest, mut highest) = ([L::splat(f32::INFINITY); 4], [L::splat(f32::NEG_INFINITY); 4]);
     for &eight in velocities.as_chunks::<WIDTH>().0 {
         for (index, two) in cast::<_, [Lanes; 4]>(eight).into_iter().enumerate() {
+            let two = L::from(two);
             (lowest[index], highest[index]) = (two.lesser(lowest[index]), two.greater(highest[index]));
         }
     }
-    let [lowest, highest] = [lowest, highest].map(|lanes| Records::from_array(cast(lanes)).linear);
+    let [lowest, highest] =
+        [lowest, highest].map(|lanes| <Records>::from_array(cast(lanes.map(Into::<Lanes>::into))).linear);
     let spread = |lowest: Lanes, highest: Lanes| highest.largest() + (-lowest).largest();
     Vec2::new(spread(lowest.x, highest.x), spread(lowest.y, highest.y)).length()
 }
 
 /// Fills the records from the columns.
 pub fn load(window: &mut Window, context: &Context) {
+    with_best_simd!(level, [window], load_in(level, window, context));
+}
+
+#[inline(always)]
+fn load_in<L: Simd>(_: Level<L>, window: &mut Window, context: &Context) {
     let (bodies, starts) = (context.bodies, window.rows().step_by(WIDTH));
     let records = window.velocities.as_chunks_mut().0.iter_mut().zip(window.shifts.as_chunks_mut().0);
     for ((velocities, shifts), start) in records.zip(starts) {
         let (angular, inverse) = (math::load(&bodies.spin, start), math::load(&bodies.inverse_mass, start));
-        *velocities = Records { linear: bodies.velocities(start), angular, inverse }.to_array();
-        *shifts =
-            Records { inverse: math::load(&bodies.inverse_inertia, start), ..Records::default() }.to_array();
+        let linear = bodies.velocities(start).to::<L>();
+        *velocities = Records { linear, angular: angular.into(), inverse: inverse.into() }.to_array();
+        let inverse = L::from(math::load(&bodies.inverse_inertia, start));
+        *shifts = Records { linear: Vec2s::zero(), angular: L::zero(), inverse }.to_array();
     }
     window.gains.fill(Record::default());
 }

@@ -12,13 +12,16 @@ pub use fill::{Fill, Lattice};
 pub use region::Region;
 pub use sink::{Sink, SinkId};
 
+use educe::Educe;
+
 use crate::bodies::Body;
 use crate::error::{Error, check};
 use crate::handle::Arena;
 use crate::math::Random;
 use crate::shape::Shape;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Sources {
     pub emitters: Arena<Emitter>,
     pub sinks: Arena<Sink>,

@@ -106,7 +106,8 @@ impl World {
             self.joints.reactions[id.index()].load =
                 Load { sizes: [force.length(), torque.abs()], step: self.last_dt };
         }
-        for place in new.bodies().map(|body| self.store.place(body)).collect::<Vec<_>>() {
+        for body in new.bodies() {
+            let place = self.store.place(body);
             if place.home == Home::Dynamic {
                 self.store.outdate(place, Stale::Joints);
             }

@@ -28,6 +28,7 @@ mod waking;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use educe::Educe;
 use glam::Vec2;
 
 pub use body_mut::BodyMut;
@@ -40,12 +41,14 @@ pub use stress::Stresses;
 
 use crate::bodies::{BodyId, Store};
 use crate::broad::Obstacles;
+use crate::buffer::Spare;
 use crate::error::Error;
 use crate::events::Events;
 use crate::fluid::FluidSolver;
 use crate::forces::Forces;
 use crate::index::QueryIndex;
 use crate::joints::Joints;
+use crate::math::Pool;
 use crate::narrow::Screen;
 use crate::pair_forces::PairForces;
 use crate::settings::{Bounds, Settings};
@@ -58,7 +61,8 @@ use crate::zones::Zones;
 use query::Sensors;
 
 /// Bodies, and all that acts on them.
-#[derive(Clone)]
+#[derive(Educe)]
+#[educe(Clone)]
 #[doc(alias("b2World", "b2CreateWorld", "PhysicsWorld", "PhysicsPipeline"))]
 pub struct World {
     pub(crate) settings: Settings,
@@ -95,7 +99,9 @@ pub struct World {
     pub(crate) last_dt: f32,
     pub(crate) stats: Stats,
     /// Room for the columns that users write. It is empty between calls.
-    scratch: Vec<f32>,
+    scratch: Spare<Vec<f32>>,
+    /// The buffers of the step, if the world is large.
+    pool: Spare<Pool>,
 }
 
 impl World {
@@ -140,7 +146,8 @@ impl World {
             awaits_scene: true,
             last_dt: 0.0,
             stats: Stats::default(),
-            scratch: Vec::new(),
+            scratch: Spare::default(),
+            pool: Spare::default(),
         };
         world.set_bounds(settings.bounds)?;
         Ok(world)
@@ -165,17 +172,17 @@ impl World {
         self.change_settings(self.settings.gravity(gravity))
     }
 
-    /// See [`Settings::substeps`].
+    /// See [`Settings::substeps`]. It is 1 if that is left to the engine.
     pub fn substeps(&self) -> u32 {
-        self.settings.substeps
+        self.settings.substeps.unwrap_or(1)
     }
 
-    /// Changes the fewest substeps, and wakes every body.
+    /// Changes the fewest substeps, or leaves them to the engine with `None`, and wakes every body.
     ///
     /// # Errors
     ///
     /// If the number is not from 1 to 256, or is above [`max_substeps`](Self::max_substeps).
-    pub fn set_substeps(&mut self, substeps: u32) -> Result<(), Error> {
+    pub fn set_substeps(&mut self, substeps: impl Into<Option<u32>>) -> Result<(), Error> {
         self.change_settings(self.settings.substeps(substeps))
     }
 

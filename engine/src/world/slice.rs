@@ -6,6 +6,7 @@ use crate::bodies::{BodyId, Build, Tangle};
 use crate::broad::Traffic;
 use crate::events::BrokenJoint;
 use crate::joints::JointId;
+use crate::math::{Scratch, ToScratch};
 use crate::narrow::Inputs;
 use crate::pace::{
     Budget, Cut, Need, ROUNDING, Review, Rule, Slice, Source, Typical, springs, stiffness, tangles,
@@ -39,7 +40,7 @@ struct Guess {
 impl World {
     /// Simulates as much of what is left of the step as the contacts are good for.
     /// Returns the bodies that are no longer finite.
-    pub(super) fn run_slice(&mut self, course: Course, budget: &mut Budget) -> Vec<BodyId> {
+    pub(super) fn run_slice(&mut self, course: Course, budget: &mut Budget) -> Scratch<BodyId> {
         let elapsed = budget.step - budget.left;
         let guess = self.timed(Stage::Broad, |world| world.find_pairs(course, budget));
         self.timed(Stage::Forces, |world| world.sum_forces(budget.step, guess.cut));
@@ -59,12 +60,15 @@ impl World {
     fn find_pairs(&mut self, course: Course, budget: &mut Budget) -> Guess {
         let traffic = Traffic::of(&self.store, budget.step, &self.settings);
         let (wrap, pace) = (self.settings.wrap(), self.zones.current().pace);
-        let fluid = if course.has_fluid { self.fluid.pace.need(budget.step) } else { Need::NONE };
+        let [fluid, walls] = match course.has_fluid {
+            true => [self.fluid.pace.need_of_search(budget.step), self.fluid.pace.need(budget.step)],
+            false => [Need::NONE; 2],
+        };
         let edits = need_of_edited_joints(&self.joints, &self.store, wrap);
         let joints = Rule::Joint.substeps(JOINT_TURN / pace.joint_turning).and(edits);
         let pairs = if course.has_pairs { self.pair_forces.need() } else { Need::NONE };
         let of_search = fluid.and(joints).and(pairs).and(traffic.need_of_search(&self.store, wrap));
-        let need = of_search.and(traffic.need_of_flow());
+        let need = of_search.and(traffic.need_of_flow()).and(walls);
         let mut firm_substep = self.firm_substep(budget);
         let expected = pace.expected(firm_substep.min(need.substep));
         let cut = budget.cut(need.and(expected), firm_substep);
@@ -99,7 +103,10 @@ impl World {
         let rate = springs::rate(&self.store);
         budget.note_load(rate * rate);
         let of_springs = (1.0 / rate).max(budget.step / self.settings.accuracy.max_substeps as f32);
-        stiffness::begin(&mut self.store, budget.step / self.settings.substeps as f32).min(of_springs)
+        // Under a force, a new body may be in flight. Only a review can tell that it lies in a heap.
+        let of_new = if budget.least_substeps == 1 { 1 } else { self.settings.usual_substeps() };
+        let of_bodies = stiffness::begin(&mut self.store, budget.step / of_new as f32);
+        of_bodies.min(of_springs).min(budget.step / budget.least_substeps as f32)
     }
 
     /// Settles the slice, now that its contacts have shown what they need, and pays for it.
@@ -185,7 +192,7 @@ impl World {
             Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
         solver.pack(broad, narrow, &context);
         let too_wide = solver.pack_joints(broad, &mut self.joints, &self.store, &context);
-        too_wide.into_iter().for_each(|row| self.store.dynamic.build.set(row as usize, Build::Heap));
+        too_wide.iter().for_each(|&row| self.store.dynamic.build.set(row as usize, Build::Heap));
         solver.list_far_rows(broad);
         solver.set_holds(self.sleep.rim.holds(&self.store));
     }
@@ -222,10 +229,10 @@ impl World {
 
     /// Sets each body's stiffness for the next slice, and foresees what that will need.
     /// Returns the rows that are pressed in so far that their normals must be found again.
-    fn answer_loads(&mut self, slice: &Slice, found: Need, budget: &mut Budget) -> Vec<u32> {
+    fn answer_loads(&mut self, slice: &Slice, found: Need, budget: &mut Budget) -> Scratch<u32> {
         let Self { store, settings, forces, zones, stats, .. } = self;
         let Zone { solver, pace, .. } = zones.current_mut();
-        let (tally, mut deep) = (solver.census().tally, Vec::new());
+        let (tally, mut deep) = (solver.census().tally, Scratch::new());
         let may_be_tangled = store.dynamic.tangle.uniform() != Some(&Tangle::Clear);
         solver.read_loads(if may_be_tangled { DEEP_OVERLAP } else { CRUSHED }, &mut |readings| {
             deep.extend_from_slice(readings)
@@ -252,10 +259,10 @@ impl World {
         deep.iter()
             .filter(|it| it.source == Source::Contact && it.error > FLUTTER.0)
             .flat_map(|it| it.rows)
-            .collect()
+            .scratch()
     }
 
-    fn advance(&mut self, slice: &Slice, elapsed: f32, pinched: &[u32]) -> Vec<BodyId> {
+    fn advance(&mut self, slice: &Slice, elapsed: f32, pinched: &[u32]) -> Scratch<BodyId> {
         let Self { store, obstacles, screen, sensors, zones, .. } = self;
         let (Zone { broad, narrow, solver, .. }, wrap, dt) =
             (zones.current_mut(), self.settings.wrap(), slice.length);

@@ -6,7 +6,8 @@ use crate::advance::Departures;
 use crate::bodies::{Applied, Focus, NO_ROW};
 use crate::error::{Error, check};
 use crate::fluid::FluidSolver;
-use crate::pace::{Budget, Cut, Need, springs, stiffness, tangles};
+use crate::math::Scratch;
+use crate::pace::{Budget, Crowd, Cut, Need, springs, stiffness, tangles};
 use crate::panics::Panics;
 use crate::parallel::{self, Instant};
 use crate::sleep::Island;
@@ -52,7 +53,11 @@ impl World {
         let mut outcome = Ok(());
         self.stats.sharing = parallel::lead(self.expected_work(), || {
             start();
+            let has_own_pool = self.store.len() > SINGLE_STRIP;
+            let swap_pools = |world: &mut Self| has_own_pool.then(|| world.pool.swap_with_thread());
+            swap_pools(self);
             outcome = self.run_zones(dt);
+            swap_pools(self);
         });
         let panics = [&mut self.forces.panics, &mut self.pair_forces.panics, &mut self.screen.panics]
             .map(std::mem::take);
@@ -63,7 +68,7 @@ impl World {
     /// The work that threads could share, going by the last step.
     fn expected_work(&self) -> usize {
         // Pair forces cost a body about as much again as a pile's contacts.
-        let passes = self.settings.substeps as usize * (1 + usize::from(self.pair_forces.is_on()));
+        let passes = self.settings.usual_substeps() as usize * (1 + usize::from(self.pair_forces.is_on()));
         let least = self.store.awake * passes;
         if self.store.awake > SINGLE_STRIP { least.max(self.stats.all_work) } else { 0 }
     }
@@ -81,14 +86,20 @@ impl World {
         self.timed(Stage::Broad, |world| world.arrange_zones(dt));
         self.timed(Stage::Events, |world| world.watch_sensors(dt));
         let departures = Departures::of(&self.store.obstacles, &self.obstacles.kinematic_rows);
-        let (rest_time, mut sleepers, mut efforts) = (self.sleep.watch.tick(dt), Vec::new(), Vec::new());
+        let (rest_time, mut sleepers, mut efforts) = (self.sleep.watch.tick(dt), Vec::new(), Scratch::new());
         self.fluid.pace.slices = 0;
         for zone in 0..self.zones.all.len() {
             self.zones.current = zone;
             let focus = self.timed(Stage::Broad, Self::focus);
-            let mut budget = Budget::new(&self.settings, dt);
-            let has_fluid = self.timed(Stage::Fluid, |world| world.pace_fluid(&departures, &mut budget));
-            let has_pairs = self.pair_forces.is_on() && !self.zones.current().is_dry;
+            let may_be_wet = !self.zones.current().is_dry;
+            let (has_fluid, has_pairs) =
+                (may_be_wet && FluidSolver::is_needed(&self.store), may_be_wet && self.pair_forces.is_on());
+            let are_free = self.forces.are_absent(&self.store.dynamic, self.settings.gravity);
+            let crowd = Crowd::of(&self.store, has_fluid || has_pairs, are_free);
+            let mut budget = Budget::new(&self.settings, crowd, dt);
+            if has_fluid {
+                self.timed(Stage::Fluid, |world| world.pace_fluid(&departures, &mut budget));
+            }
             let focus =
                 self.run_slices(focus, Course { departures: &departures, has_fluid, has_pairs }, &mut budget);
             let Budget { slices, substeps, .. } = budget;
@@ -104,7 +115,7 @@ impl World {
             self.store.dynamic.compact();
             self.store.obstacles.compact();
         }
-        self.zones.account.enter(&efforts, self.settings.substeps);
+        self.zones.account.enter(&efforts, self.settings.usual_substeps());
         self.timed(Stage::Events, |world| world.conclude(&departures, sleepers, dt));
         [self.stats.evaluations, self.stats.searches] = self.pair_forces.counts();
         self.pair_forces.failure.take().map_or(Ok(()), Err)
@@ -127,7 +138,7 @@ impl World {
         if changes.moves_joints {
             self.zones.all.iter_mut().for_each(|zone| zone.solver.forget_joints());
         }
-        self.zones.foresee(self.foreseen_effort(dt), self.settings.substeps);
+        self.zones.foresee(self.foreseen_effort(dt), self.settings.usual_substeps());
         if self.zones.may_be_several() {
             let driven = self.settings.gravity.length() * dt * dt + self.obstacles.kinematic.travel();
             let stride = Stride { dt, driven, wrap: self.settings.wrap() };
@@ -173,7 +184,7 @@ impl World {
             let broken = self.run_slice(course, budget);
             if !broken.is_empty() {
                 self.unfocus(focus);
-                broken.into_iter().for_each(|id| self.put_aside(id));
+                broken.iter().for_each(|&id| self.put_aside(id));
                 self.zones.take_changes(&mut self.store);
                 focus = self.focus();
             }
@@ -181,24 +192,19 @@ impl World {
         focus
     }
 
-    /// Sets the fluid's pace, if the zone has any.
-    fn pace_fluid(&mut self, departures: &Departures, budget: &mut Budget) -> bool {
-        if self.zones.current().is_dry || !FluidSolver::is_needed(&self.store) {
-            return false;
-        }
+    fn pace_fluid(&mut self, departures: &Departures, budget: &mut Budget) {
         // The pace follows the forces and the obstacles as they are now, not as in the last step.
         let dt = budget.step;
         self.place_obstacles(departures, 0.0, dt);
-        self.sum_forces(dt, Cut { length: dt, substeps: self.settings.substeps });
+        self.sum_forces(dt, Cut { length: dt, substeps: self.settings.usual_substeps() });
         self.fluid.set_pace(&self.store, &self.obstacles, &self.forces.pushes, &self.settings, dt);
         stiffness::match_fluid(
             &mut self.store,
-            self.fluid.pace.need(dt).substep.min(dt / self.settings.substeps as f32),
+            self.fluid.pace.need(dt).substep.min(dt / self.settings.usual_substeps() as f32),
         );
         let [slices, substeps] = self.fluid.wanted();
         budget.fall_short(Cap::Slices, slices);
         budget.fall_short(Cap::Substeps, substeps);
-        true
     }
 
     fn sum_up_zone(&mut self, budget: &Budget) {

@@ -121,20 +121,25 @@ impl World {
         let mut all = Vec::new();
         parallel::lead(self.store.dynamic.len(), || {
             for solver in self.zones.all.iter().map(|zone| &zone.solver) {
-                all.extend(solver.read_ended(|past| self.share_of_awake(past, false).map(&read)));
+                all.push(std::mem::take(
+                    &mut *solver.read_ended(|past| self.share_of_awake(past, false).map(&read)),
+                ));
                 all.extend(
                     solver.read_touched(|past| self.share_of_awake(past, past.contact.touched()).map(&read)),
                 );
             }
             let islands: Vec<_> = self.sleep.islands.values().collect();
-            all.extend(parallel::map(islands, |island| {
-                island
-                    .contacts
-                    .iter()
-                    .filter_map(|contact| self.share_of_sleeper(contact))
-                    .map(&read)
-                    .collect()
-            }));
+            all.extend(
+                parallel::map(islands, |island| -> Vec<T> {
+                    island
+                        .contacts
+                        .iter()
+                        .filter_map(|contact| self.share_of_sleeper(contact))
+                        .map(&read)
+                        .collect()
+                })
+                .drain(..),
+            );
         });
         all.into_iter().flatten()
     }

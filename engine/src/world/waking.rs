@@ -122,7 +122,7 @@ impl World {
             self.zones.all[usize::from(zone)].pace.clock.postpone();
         }
         members.iter().for_each(|&id| self.index.note_sleep_change(id));
-        let work = members.len() * self.settings.substeps as usize;
+        let work = members.len() * self.settings.usual_substeps() as usize;
         parallel::join_or_lead(work, || self.hand_back(islands, zone));
         self.sleep.are_footed = false;
         members
@@ -146,15 +146,16 @@ impl World {
             let is_in_zone = places.iter().all(|&it| store.is_awake(it) && bodies.zone[it.row] == zone);
             is_in_zone.then(|| (None, places.map(|place| bodies.last_row[place.row])))
         };
-        let legacies = parallel::map(islands, |Island { contacts, impulses, border_impulses, .. }| {
-            let contacts = if sleep.rim.is_empty() { &[] } else { &contacts[..] };
-            let contacts: Vec<_> =
-                contacts.iter().filter_map(|&it| Some((heir_of(it.bodies)?, it))).collect();
-            (contacts, impulses, border_impulses.divide(place))
-        });
+        let mut legacies =
+            parallel::map(islands, |Island { contacts, impulses, border_impulses, .. }| {
+                let contacts = if sleep.rim.is_empty() { &[] } else { &contacts[..] };
+                let contacts: Vec<_> =
+                    contacts.iter().filter_map(|&it| Some((heir_of(it.bodies)?, it))).collect();
+                (contacts, impulses, border_impulses.divide(place))
+            });
 
         let solver = &mut zones.all[usize::from(zone)].solver;
-        for (contacts, impulses, shares) in legacies {
+        for (contacts, impulses, shares) in legacies.drain(..) {
             for (heir, contact) in contacts {
                 sleep.islands.entry(heir).and_modify(|heir| heir.contacts.push(contact));
             }

@@ -73,7 +73,7 @@ impl Account {
         let bodies = zones.iter().map(|zone| zone.bodies).sum::<usize>() as f32;
         let spent: f32 = zones.iter().map(|zone| zone.bodies as f32 * zone.per_body()).sum();
         let excess = spent - bodies * (SLICE + least_substeps as f32);
-        self.wait -= excess;
+        self.wait -= excess.max(0.0);
         if excess <= 0.0 {
             // The next need will be another one.
             (self.wait, self.patience) = (FORGETTING * self.wait, FORGETTING * self.patience);

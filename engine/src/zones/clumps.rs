@@ -112,13 +112,13 @@ pub fn may_meet(bodies: &Table, mut zones: impl Iterator<Item = Range<usize>>, s
     let mut tree = Tree::default();
     tree.rebuild(areas.iter().map(|entry| entry.1));
 
-    let runs = parallel::map(0..largest.len().div_ceil(CHUNK), |chunk| {
+    let runs = parallel::gather(0..largest.len().div_ceil(CHUNK), |chunk, runs| {
         let starts = (chunk * CHUNK..largest.end).take(CHUNK).step_by(LONGEST);
-        starts.map(|start| bounds(bodies, start..largest.end.min(start + LONGEST))).collect::<Vec<_>>()
+        runs.extend(starts.map(|start| bounds(bodies, start..largest.end.min(start + LONGEST))));
     });
-    let travel = stride.travel(runs.iter().flatten().map(|run| run.1).fold(0.0, f32::max));
+    let travel = stride.travel(runs.iter().map(|run| run.1).fold(0.0, f32::max));
     let is_last = |zone: usize| areas.last().is_some_and(|last| last.0 == zone);
-    runs.iter().flatten().any(|run| stride.meeting(&tree, run.0.grown(travel)).next().is_some())
+    runs.iter().any(|run| stride.meeting(&tree, run.0.grown(travel)).next().is_some())
         || (areas.iter().filter(|(zone, _)| !is_last(*zone)))
             .any(|&(zone, area)| stride.meeting(&tree, area).any(|item| areas[item].0 != zone))
 }

@@ -15,6 +15,8 @@ use std::ops::Range;
 pub use account::{Account, Effort};
 pub use clumps::Stride;
 
+use educe::Educe;
+
 use crate::bodies::Store;
 use crate::broad::BroadPhase;
 use crate::joints::Joints;
@@ -26,7 +28,8 @@ use crate::solver::Solver;
 const LEAST_BODIES: usize = 256;
 
 /// Some awake bodies, and what the stages remember of them.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Zone {
     pub pace: Pace,
     pub broad: BroadPhase,
@@ -40,7 +43,8 @@ pub struct Zone {
     pub rows_changed: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Educe, Debug)]
+#[educe(Clone)]
 pub struct Zones {
     /// Never empty. Bodies that are new, or have just woken, are in the first.
     pub all: Vec<Zone>,

@@ -33,8 +33,9 @@ fn a_bad_tolerance_or_cap_is_an_error_and_changes_nothing() {
         assert_eq!(field(world.set_max_slices(cap)), "max_slices");
         assert_eq!(field(world.set_fixed_budget(cap)), "substeps");
     }
-    assert_eq!(field(world.set_max_substeps(3)), "max_substeps");
     assert_eq!(world.settings(), usual);
+    world.set_substeps(4).unwrap();
+    assert_eq!(field(world.set_max_substeps(3)), "max_substeps");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod containers;
 mod distance;
 mod events;
 mod extremes;
+mod fewest_substeps;
 mod groups;
 mod heavy_loads;
 mod joints;

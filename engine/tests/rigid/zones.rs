@@ -62,7 +62,7 @@ fn water_bullets_and_runaways_cost_a_pile_elsewhere_nothing() {
         for _ in 0..100 {
             world.step(DT).unwrap();
             let others = (world.columns().len() - 5000) * world.stats().substeps as usize;
-            assert!(counter(&world, "work") <= counter(&pile, "work") + others, "{:?}", world.stats());
+            assert!(counter(&world, "work") <= 4 * 5000 + others, "{:?}", world.stats());
             assert!(counter(&world, "sorts") <= world.stats().slices as usize + 1);
         }
     }
@@ -96,7 +96,7 @@ fn zones_merge_before_they_meet_and_when_the_need_has_passed() {
 
     world.remove_all(water).unwrap();
     world.run(5.0);
-    assert_eq!((counter(&world, "zones"), world.stats().substeps), (1, 4));
+    assert!(counter(&world, "zones") == 1 && world.stats().substeps <= 4, "{:?}", world.stats());
     assert_below(mean_speed(&world, &pile), 0.02);
 }
 

@@ -335,7 +335,7 @@ fn the_tolerance_and_the_caps_are_read_written_and_checked() {
     assert_eq!((world.tolerance(), world.max_substeps(), world.max_slices()), (0.004, 500, 7));
     let (again, _) = World::from_scene_toml(&world.to_scene_toml(&info).unwrap()).unwrap();
     assert_eq!(again.settings(), world.settings());
-    for (key, value) in [("tolerance", "0"), ("max_substeps", "3"), ("max_slices", "5000")] {
+    for (key, value) in [("tolerance", "0"), ("max_substeps", "0"), ("max_slices", "5000")] {
         let message = refusal(&format!("[world]\n{key} = {value}")).to_string();
         assert!(message.contains(key), "{message}");
     }

@@ -11,8 +11,8 @@ use bytemuck::cast;
 
 use crate::math::{LaneOps, Lanes, Level, Record, Simd, Vector};
 
-/// Its methods need a processor with AVX. So, unless the whole build assumes that, it is not named
-/// outside `unchecked`, and a kernel that [`with_avx_or`] hands it to must not pass the type on.
+/// Its methods need a processor with AVX. Unless the whole build assumes that, nothing outside `unchecked` can name
+/// it, so a kernel learns of it only from a [`Level`].
 #[derive(Clone, Copy)]
 pub struct Avx(pub(super) __m256);
 
@@ -32,11 +32,11 @@ pub fn with_avx_or<State, Output>(
         unsafe {
             enabled(
                 #[inline(always)]
-                || wide(Level::default(), state),
+                || wide(Level::assumed(), state),
             )
         }
     } else {
-        plain(Level::default(), state)
+        plain(Level::PLAIN, state)
     }
 }
 
@@ -139,6 +139,11 @@ impl Vector for Avx {
     #[inline(always)]
     fn sqrt(self) -> Self {
         Self(avx!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn round_down(self) -> Self {
+        Self(avx!(_mm256_floor_ps(self.0)))
     }
 
     #[inline(always)]

@@ -10,8 +10,8 @@ use std::sync::LazyLock;
 use super::avx::Avx;
 use crate::math::{LaneOps, Level, Vector};
 
-/// Its methods need a processor with AVX-512. So it is not named outside this file, and a kernel
-/// that [`with_avx512_or`] hands it to must not pass the type on.
+/// Its methods need a processor with AVX-512. Nothing outside this file can name it, so a kernel learns of it
+/// only from a [`Level`].
 #[derive(Clone, Copy)]
 pub struct Avx512(__m512);
 
@@ -37,7 +37,7 @@ pub fn with_avx512_or<State, Output>(
         unsafe {
             enabled(
                 #[inline(always)]
-                || wide(Level::default(), state),
+                || wide(Level::assumed(), state),
             )
         }
     } else {

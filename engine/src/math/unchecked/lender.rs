@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::lookup::prefetch_at;
+use crate::math::{Scratch, ToScratch};
 
 /// `N` columns, cut into pieces of one length. Unlike with a lock for each, neighbouring pieces
 /// can be borrowed as one slice.
@@ -13,7 +14,7 @@ pub struct Lender<'a, T, const N: usize> {
     columns: [*mut T; N],
     len: usize,
     piece: usize,
-    is_lent: Vec<AtomicBool>,
+    is_lent: Scratch<AtomicBool>,
     borrow: PhantomData<&'a mut [T]>,
 }
 
@@ -23,7 +24,7 @@ unsafe impl<T: Send, const N: usize> Sync for Lender<'_, T, N> {}
 impl<'a, T, const N: usize> Lender<'a, T, N> {
     pub fn new(columns: [&'a mut [T]; N], piece: usize) -> Self {
         let len = columns.iter().map(|column| column.len()).min().unwrap_or(0);
-        let is_lent = (0..len.div_ceil(piece)).map(|_| AtomicBool::new(false)).collect();
+        let is_lent = (0..len.div_ceil(piece)).map(|_| AtomicBool::new(false)).scratch();
         Self { columns: columns.map(<[T]>::as_mut_ptr), len, piece, is_lent, borrow: PhantomData }
     }
 

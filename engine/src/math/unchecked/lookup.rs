@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use bytemuck::cast;
+use educe::Educe;
 use wide::u32x8;
 
+use crate::buffer;
 use crate::math::{Rows, WIDTH};
 
 /// Eight rows to read and write, with one range check for all of them.
@@ -80,7 +82,8 @@ impl Lookup {
 }
 
 /// A list of [`Lookup`]s that is read many times, with one range check for a whole run of them.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Lookups {
     all: Vec<Lookup>,
     /// No row of theirs is this high.
@@ -92,6 +95,13 @@ impl Lookups {
     pub fn restart(&mut self, bound: usize) {
         self.all.clear();
         self.bound = bound;
+    }
+
+    /// Makes room for so many more.
+    #[inline(always)]
+    pub fn reserve(&mut self, additional: usize) {
+        let len = self.all.len() + additional;
+        buffer::make_room(&mut self.all, len);
     }
 
     /// Panics if a row is not below the bound.

@@ -1,4 +1,4 @@
-//! The engine's only `unsafe`: addressing eight scattered rows, AVX, and lending to threads.
+//! The engine's only `unsafe`: addressing eight scattered rows, AVX, lending to threads, and reusing memory.
 
 /// Gives a register the operators that follow from its others.
 #[cfg(target_arch = "x86_64")]
@@ -34,7 +34,9 @@ mod avx;
 mod avx512;
 mod board;
 mod lender;
+mod level;
 mod lookup;
+mod shelf;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "avx"))]
 pub(super) use avx::Avx;
@@ -44,4 +46,6 @@ pub use avx::with_avx_or;
 pub use avx512::with_avx512_or;
 pub use board::{Board, pause};
 pub use lender::Lender;
+pub use level::Level;
 pub use lookup::{Lookup, Lookups, prefetch};
+pub use shelf::Shelf;

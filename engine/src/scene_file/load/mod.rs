@@ -128,7 +128,7 @@ pub(super) fn corners(Pair(corners): Pair<Pair>) -> Result<[Vec2; 2], Fault> {
 fn empty_world(mut keys: WorldKeys) -> Result<World, Fault> {
     let mut settings = Settings::default();
     set(&mut settings.gravity, keys.gravity.take());
-    set(&mut settings.substeps, keys.substeps.take());
+    settings.substeps = keys.substeps.take();
     set(&mut settings.accuracy.tolerance, keys.tolerance.take());
     set(&mut settings.accuracy.max_substeps, keys.max_substeps.take());
     set(&mut settings.accuracy.max_slices, keys.max_slices.take());

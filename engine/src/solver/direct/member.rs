@@ -3,12 +3,16 @@
 //! A taut chain swings sideways faster than a substep can follow. So the part of its geometric stiffness
 //! that the masses cannot follow is taken implicitly, which damps that swing.
 
+use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::system::{Equation, Node, UNBOUNDED};
 use crate::math::Lanes;
 use crate::pace::Slice;
 use crate::solver::joints::{Applied, Block};
+
+/// A lock or a spring for each freedom, two limits and a motor.
+const MOST_EQUATIONS: usize = 6;
 
 /// What a pass reads of a block in lanes, and the impulses that it finds, for each freedom.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,7 +62,7 @@ pub struct Member {
     gives_way: bool,
     /// Its first equation, and the freedom and the role of each.
     first: usize,
-    roles: Vec<(usize, Role)>,
+    roles: ArrayVec<(usize, Role), MOST_EQUATIONS>,
 }
 
 impl Member {

@@ -12,8 +12,10 @@ mod pack;
 mod search;
 mod system;
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use educe::Educe;
 use glam::{DVec3, Vec2};
 
 pub use search::{Mechanism, Search};
@@ -23,7 +25,7 @@ use super::group::Group;
 use super::joints::{Applied, Block, Report, Stop};
 use super::window::Window;
 use crate::colouring::Strips;
-use crate::math::{Lender, Record};
+use crate::math::{Lender, Record, Scratch, ToScratch};
 use crate::pace::Slice;
 use crate::tuning::{BLOCK_JOINT_FREQUENCY, DIRECT_MENDING};
 use contact::Contact;
@@ -42,7 +44,8 @@ const SINGLE_BREAKS: usize = 8;
 const CONTACT_LEAK: f64 = 1e-2;
 
 /// The mechanisms that start in one strip. Blocks measure their joints, and keep their impulses.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Direct {
     /// The rows of their bodies in order, and the row that their window starts at.
     pub rows: Vec<u32>,
@@ -56,8 +59,9 @@ pub struct Direct {
     order: Vec<bool>,
     bodies: Vec<Body>,
     mechanisms: Vec<Extent>,
-    system: System,
 }
+
+thread_local!(static SYSTEM: RefCell<System> = RefCell::default());
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Body {
@@ -81,9 +85,9 @@ struct Extent {
 
 impl Direct {
     /// The strips that a visit must have to itself: those of its bodies, and one of each far group that it borrows from.
-    pub fn claims(&self, strips: Strips, groups: &[Group]) -> Vec<usize> {
+    pub fn claims(&self, strips: Strips, groups: &[Group]) -> Scratch<usize> {
         let far = self.contacts.iter().filter_map(|(lane, ..)| groups[lane.group].far_rows.first());
-        let mut claims: Vec<_> = self.rows.iter().chain(far).map(|&row| strips.of(row)).collect();
+        let mut claims = self.rows.iter().chain(far).map(|&row| strips.of(row)).scratch();
         claims.sort_unstable();
         claims.dedup();
         claims
@@ -136,8 +140,8 @@ impl Direct {
             block.prepare(window, &[0.0], context);
             readings.curvatures = block.alone().curvatures(window, context);
         }
-        let given: Vec<_> = self.blocks.iter().map(|it| it.pushed(Default::default())).collect();
-        let given: Vec<_> = given.into_iter().map(|both| [both.a.to_array(), both.b.to_array()]).collect();
+        let given = self.blocks.iter().map(|it| it.pushed(Default::default()));
+        let given = given.map(|both| [both.a.to_array(), both.b.to_array()]).scratch();
         for Extent { members, contacts, bodies, .. } in &self.mechanisms {
             let bodies = &mut self.bodies[bodies.clone()];
             for member in &self.members[members.clone()] {
@@ -172,9 +176,18 @@ impl Direct {
             let stop = Stop { rate, ..Stop::relaxed(context) }.to();
             readings.allowed = stop.allowed(block.freedoms[block.kind.limited].value, block.limits).0;
         }
-        for index in 0..self.mechanisms.len() {
-            self.solve_mechanism(self.mechanisms[index].clone(), is_anew, rate.into(), window, context);
-        }
+        SYSTEM.with_borrow_mut(|system| {
+            for index in 0..self.mechanisms.len() {
+                self.solve_mechanism(
+                    self.mechanisms[index].clone(),
+                    system,
+                    is_anew,
+                    rate.into(),
+                    window,
+                    context,
+                );
+            }
+        });
         for (block, readings) in self.blocks.iter_mut().zip(&mut self.readings) {
             if is_anew {
                 block.applied = Applied::default();
@@ -194,12 +207,13 @@ impl Direct {
     fn solve_mechanism(
         &mut self,
         extent: Extent,
+        system: &mut System,
         is_anew: bool,
         rate: f64,
         window: &mut Window,
         context: &Context,
     ) {
-        let Self { blocks, readings, system, .. } = self;
+        let Self { blocks, readings, .. } = self;
         let order = &self.order
             [extent.members.start + extent.contacts.start..extent.members.end + extent.contacts.end];
         let (members, contacts) = (&mut self.members[extent.members], &mut self.contacts[extent.contacts]);

@@ -1,16 +1,13 @@
 //! Lays out the mechanisms that the search has found, for one slice.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
-
 use super::contact::Contact;
-use super::member::{Member, Readings};
+use super::member::Member;
 use super::search::{Constraint, Mechanism};
 use super::{Body, Direct, Extent};
+use crate::buffer;
 use crate::colouring::Strips;
 use crate::joints::{Joints, Reaction};
-use crate::math::WIDTH;
+use crate::math::{Scratch, ToScratch, WIDTH};
 use crate::pace::stiffness::stiffness_of;
 use crate::solver::context::Context;
 use crate::solver::joints::{Block, Connection, Stop};
@@ -20,48 +17,53 @@ impl Direct {
     /// Deals the mechanisms out, by the first strip that each touches.
     pub fn pack_all(
         all: &mut Vec<Self>,
-        mechanisms: Vec<Mechanism>,
+        mechanisms: &mut [Mechanism],
         strips: Strips,
         sources: (&Joints, &Context),
     ) {
-        let mut by_strip = BTreeMap::<usize, Vec<Mechanism>>::new();
-        for mechanism in mechanisms {
-            let first = mechanism.iter().flat_map(Constraint::rows).min().unwrap_or(0);
-            by_strip.entry(strips.of(first)).or_default().push(mechanism);
-        }
-        all.resize_with(by_strip.len(), Self::default);
-        for (direct, (strip, mechanisms)) in all.iter_mut().zip(by_strip) {
-            direct.start = strips.start(strip);
-            direct.pack(&mechanisms, sources);
+        let first_strip = |it: &Mechanism| strips.of(it.iter().flat_map(Constraint::rows).min().unwrap_or(0));
+        mechanisms.sort_by_key(first_strip);
+        let by_strip = || mechanisms.chunk_by(|a, b| first_strip(a) == first_strip(b));
+        buffer::make_room(all, by_strip().count());
+        all.resize_with(by_strip().count(), Self::default);
+        let mut nodes = Scratch::filled(0, if all.is_empty() { 0 } else { strips.rows });
+        for (direct, mechanisms) in all.iter_mut().zip(by_strip()) {
+            direct.start = strips.start(first_strip(&mechanisms[0]));
+            direct.pack(mechanisms, &mut nodes, sources);
         }
     }
 
-    fn pack(&mut self, mechanisms: &[Mechanism], (joints, context): (&Joints, &Context)) {
+    /// `nodes` has each row's node in its mechanism, or zero until it has one.
+    fn pack(&mut self, mechanisms: &[Mechanism], nodes: &mut [u32], (joints, context): (&Joints, &Context)) {
         self.members.clear();
         self.contacts.clear();
         self.order.clear();
         self.bodies.clear();
         self.mechanisms.clear();
-        mechanisms.iter().for_each(|mechanism| self.add(mechanism, joints, context));
+        let constraints = || mechanisms.iter().flat_map(|it| it.iter());
+        buffer::make_room(&mut self.members, constraints().filter_map(Constraint::joint).count());
+        buffer::make_room(&mut self.contacts, constraints().filter(|it| it.joint().is_none()).count());
+        mechanisms.iter().for_each(|mechanism| self.add(mechanism, nodes, joints, context));
         self.rows.clear();
         self.rows.extend(self.bodies.iter().map(|body| (self.start + body.row) as u32));
         self.rows.sort_unstable();
 
         self.blocks.clear();
-        let connections = mechanisms.iter().flatten().filter_map(Constraint::joint);
-        let mut by_kind: Vec<(Connection, &mut Member)> = connections.zip(&mut self.members).collect();
-        by_kind.sort_by_key(|(connection, _)| connection.kind as u8);
-        for eight in
-            by_kind.chunk_by_mut(|a, b| a.0.kind == b.0.kind).flat_map(|alike| alike.chunks_mut(WIDTH))
-        {
-            for (lane, (_, member)) in eight.iter_mut().enumerate() {
+        let connections = constraints().filter_map(Constraint::joint);
+        let mut by_kind = connections.zip(0..).scratch();
+        by_kind.sort_unstable_by_key(|&(connection, member)| (connection.kind as u8, member));
+        for eight in by_kind.chunk_by(|a, b| a.0.kind == b.0.kind).flat_map(|alike| alike.chunks(WIDTH)) {
+            for (lane, &(_, member)) in eight.iter().enumerate() {
+                let member: &mut Member = &mut self.members[member];
                 (member.block, member.lane) = (self.blocks.len(), lane);
             }
             let connections = std::array::from_fn(|lane| eight.get(lane).unwrap_or(&eight[0]).0);
+            let len = self.blocks.len();
+            buffer::make_room(&mut self.blocks, len + 1);
             self.blocks.push(Block::new(connections.each_ref(), self.start, joints, context));
         }
         self.readings.clear();
-        self.readings.resize(self.blocks.len(), Readings::default());
+        buffer::fit(&mut self.readings, self.blocks.len());
         for Extent { members, firmness, .. } in &self.mechanisms {
             for member in &self.members[members.clone()] {
                 self.readings[member.block].firmness.as_mut_array()[member.lane] = *firmness;
@@ -69,16 +71,17 @@ impl Direct {
         }
     }
 
-    fn add(&mut self, mechanism: &Mechanism, joints: &Joints, context: &Context) {
+    fn add(&mut self, mechanism: &Mechanism, nodes: &mut [u32], joints: &Joints, context: &Context) {
         let [members, contacts, bodies] = [self.members.len(), self.contacts.len(), self.bodies.len()];
-        let mut nodes = FxHashMap::default();
         let mut node = |row: u32| {
-            *nodes.entry(row).or_insert_with(|| {
+            let node = &mut nodes[row as usize];
+            if *node == 0 {
                 self.bodies.push(Body { row: row as usize - self.start, ..Body::default() });
-                self.bodies.len() - bodies
-            })
+                *node = (self.bodies.len() - bodies) as u32;
+            }
+            *node as usize
         };
-        for constraint in mechanism {
+        for constraint in mechanism.iter() {
             self.order.push(constraint.joint().is_some());
             match *constraint {
                 Constraint::Joint(Connection { ends, .. }) => {
@@ -98,8 +101,8 @@ impl Direct {
             self.bodies[bodies..].iter().map(|body| 1.0 / context.bodies.inverse_mass[self.start + body.row]);
         let (mass, lightest) = (masses.clone().sum(), masses.fold(f32::INFINITY, f32::min));
         let is_anchored = self.members[members..].iter().any(|member| member.nodes.contains(&0));
-        let is_tree =
-            self.contacts.len() == contacts && mechanism.len() < nodes.len() + usize::from(is_anchored);
+        let is_tree = self.contacts.len() == contacts
+            && mechanism.len() < self.bodies.len() - bodies + usize::from(is_anchored);
         // A heavy body may land at once, so the joints under it cannot wait to firm up.
         let least = if self.contacts.len() > contacts { mass / lightest } else { 1.0 };
         self.mechanisms.push(Extent {

@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashSet;
 use wide::u32x8;
 
 use super::lane::Lane;
 use crate::bodies::{Build, Store, Tangle};
 use crate::colouring::{Strips, live_lanes};
 use crate::joints::{JointKind, Joints, Reaction};
-use crate::math::{LaneOps, pick, set_bits};
+use crate::math::{LaneOps, Scratch, ToScratch, extremes, pick, set_bits};
 use crate::solver::group::Group;
 use crate::solver::joints::Connection;
 use crate::tuning::{FEW_DIRECT, HEAVY_STRAIN, MAX_MECHANISM_WIDTH, OUTSTANDING_STRAIN, UNEQUAL_MASSES};
@@ -37,17 +36,27 @@ impl Constraint {
 }
 
 /// Constraints that share bodies, in reverse Cuthill–McKee order, which keeps the envelope narrow.
-pub type Mechanism = Vec<Constraint>;
+pub type Mechanism = Scratch<Constraint>;
+
+/// What the search knows of a row.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// The number of the last spread that visited it.
+    visit: u32,
+    is_taken: bool,
+    /// Whether its contacts have proved too many.
+    is_too_wide: bool,
+}
 
 pub struct Search<'a> {
     groups: &'a [Group],
     strips: Strips,
     store: &'a Store,
-    found: Vec<Mechanism>,
-    /// The rows of those.
-    taken: FxHashSet<u32>,
-    /// The rows whose contacts have proved too many.
-    too_wide: FxHashSet<u32>,
+    found: Scratch<Mechanism>,
+    /// One for each row, once there is anything to search from.
+    marks: Scratch<Mark>,
+    spreads: u32,
+    too_wide: Scratch<u32>,
 }
 
 impl<'a> Search<'a> {
@@ -56,24 +65,34 @@ impl<'a> Search<'a> {
             groups,
             strips,
             store,
-            found: Vec::new(),
-            taken: FxHashSet::default(),
-            too_wide: FxHashSet::default(),
+            found: Scratch::new(),
+            marks: Scratch::new(),
+            spreads: 0,
+            too_wide: Scratch::new(),
         }
     }
 
     /// Returns the mechanisms, and the rows whose contacts proved too many for one.
-    pub fn run(mut self, joints: &mut Joints) -> (Vec<Mechanism>, Vec<u32>) {
-        for row in self.overloaded_rows() {
+    pub fn run(mut self, joints: &mut Joints) -> (Scratch<Mechanism>, Scratch<u32>) {
+        for &row in &*self.overloaded_rows() {
             self.take_with_contacts(row, joints);
         }
-        self.take_strained(joints);
-        (self.found, self.too_wide.into_iter().collect())
+        // Strains are not negative, so their bits sort as they do.
+        let rank = |slot: usize| (joints.reactions[slot].strain.to_bits(), Reverse(slot as u32));
+        let mut ranks = joints.strained.ones().map(rank).scratch();
+        let mut seeds = BinaryHeap::from(std::mem::take(&mut *ranks));
+        self.take_strained(&mut seeds, joints);
+        *ranks = seeds.into_vec();
+        (self.found, self.too_wide)
+    }
+
+    fn mark(&self, row: u32) -> Mark {
+        self.marks.get(row as usize).copied().unwrap_or_default()
     }
 
     /// The bodies of slender columns, and those that may meet a much heavier one.
-    fn overloaded_rows(&self) -> Vec<u32> {
-        let (bodies, awake, mut rows) = (&self.store.dynamic, self.store.awake, Vec::new());
+    fn overloaded_rows(&self) -> Scratch<u32> {
+        let (bodies, awake, mut rows) = (&self.store.dynamic, self.store.awake, Scratch::new());
         if bodies.build.values_in(0..awake).contains(&Build::Slender) {
             rows.extend((0..awake as u32).filter(|&row| bodies.build[row as usize] == Build::Slender));
         }
@@ -81,9 +100,7 @@ impl<'a> Search<'a> {
             if !bodies.build.values_in(rows.clone()).contains(&Build::Small) {
                 return false;
             }
-            // Bits are in the order of these numbers, and quicker to compare.
-            let bits = || bodies.inverse_mass[rows.clone()].iter().map(|it| it.to_bits());
-            let [least, most] = [bits().min(), bits().max()].map(|bits| f32::from_bits(bits.unwrap_or(0)));
+            let [least, most] = extremes(&bodies.inverse_mass[rows]);
             most > UNEQUAL_MASSES * least
         };
         if !may_be_unequal(0..awake) {
@@ -108,14 +125,12 @@ impl<'a> Search<'a> {
     /// The mechanisms of the joints that are strained, the worst first, for as long as solving them is cheaper
     /// than more substeps. The joints of one that is too wide are marked as a mesh, and start no other search.
     /// If strained joints are left over, only the mechanisms that stand out from those are kept.
-    fn take_strained(&mut self, joints: &mut Joints) {
-        // Strains are not negative, so their bits sort as they do.
-        let rank = |slot: usize| (joints.reactions[slot].strain.to_bits(), Reverse(slot as u32));
-        let mut seeds: BinaryHeap<_> = joints.strained.ones().map(rank).collect();
-        let (few, mut taken, mut strains) = (FEW_DIRECT.0 + self.store.awake / FEW_DIRECT.1, 0, Vec::new());
+    fn take_strained(&mut self, seeds: &mut BinaryHeap<(u32, Reverse<u32>)>, joints: &mut Joints) {
+        let (few, mut taken, mut strains) =
+            (FEW_DIRECT.0 + self.store.awake / FEW_DIRECT.1, 0, Scratch::new());
         while let Some((bits, Reverse(slot))) = seeds.pop() {
             let seed = Connection::of(slot, joints, self.store).filter(|it| {
-                !self.taken.contains(&it.rows()[0])
+                !self.mark(it.rows()[0]).is_taken
                     && joints.strained.contains(slot as usize)
                     && is_rigid(it, joints)
             });
@@ -123,9 +138,8 @@ impl<'a> Search<'a> {
             let (row, strain) = (seed.rows()[0], f32::from_bits(bits));
             if strain < HEAVY_STRAIN && taken >= few {
                 let least = (OUTSTANDING_STRAIN * strain).min(HEAVY_STRAIN);
-                return self
-                    .found
-                    .truncate(self.found.len() - strains.iter().filter(|&&it| it < least).count());
+                let outstanding = self.found.len() - strains.iter().filter(|&&it| it < least).count();
+                return self.found.truncate(outstanding);
             }
             let before = self.found.len();
             self.take_with_contacts(row, joints);
@@ -141,16 +155,19 @@ impl<'a> Search<'a> {
                 }
             }
             strains.extend(self.found[before..].iter().map(|_| strain));
-            taken += self.found[before..].iter().map(Vec::len).sum::<usize>();
+            taken += self.found[before..].iter().map(|it| it.len()).sum::<usize>();
         }
     }
 
     fn take_with_contacts(&mut self, row: u32, joints: &Joints) {
-        if !self.taken.contains(&row)
+        if !self.mark(row).is_taken
             && self.lends_contacts(row)
             && let Err(front) = self.take(row, true, joints)
         {
-            self.too_wide.extend(front.iter().flat_map(Constraint::rows).chain([row]));
+            for row in front.iter().flat_map(Constraint::rows).chain([row]) {
+                self.marks[row as usize].is_too_wide = true;
+                self.too_wide.push(row);
+            }
         }
     }
 
@@ -162,7 +179,7 @@ impl<'a> Search<'a> {
             mechanism = self.spread(last.rows()[0], has_contacts, joints).unwrap_or(mechanism);
         }
         mechanism.reverse();
-        self.taken.extend(mechanism.iter().flat_map(Constraint::rows));
+        mechanism.iter().flat_map(Constraint::rows).for_each(|row| self.marks[row as usize].is_taken = true);
         // A contact on its own is solved exactly in its lane.
         if !matches!(mechanism[..], [] | [Constraint::Contact(..)]) {
             self.found.push(mechanism);
@@ -171,17 +188,19 @@ impl<'a> Search<'a> {
     }
 
     /// All that hangs together with a body, breadth first. Fails with those so far, if the front grows too wide.
-    fn spread(&self, seed: u32, has_contacts: bool, joints: &Joints) -> Result<Mechanism, Mechanism> {
-        let (mut found, mut visited, mut next) = (Mechanism::new(), FxHashSet::default(), 0);
-        let mut rows = [seed; 2];
+    fn spread(&mut self, seed: u32, has_contacts: bool, joints: &Joints) -> Result<Mechanism, Mechanism> {
+        self.marks.resize(self.store.awake, Mark::default());
+        self.spreads += 1;
+        let (mut found, mut rows, mut next) = (Mechanism::new(), [seed; 2], 0);
         loop {
             for row in rows {
-                if visited.contains(&row) {
+                if self.mark(row).visit == self.spreads {
                     continue;
                 }
                 // A constraint is found from the first of its bodies to be visited.
-                let is_new =
-                    |rows: [u32; 2]| rows.iter().all(|it| !visited.contains(it) && !self.taken.contains(it));
+                let is_new = |rows: [u32; 2]| {
+                    rows.map(|it| self.mark(it)).iter().all(|it| it.visit != self.spreads && !it.is_taken)
+                };
                 let held = joints.of(self.store.dynamic.id[row as usize]);
                 let held = held.filter_map(|id| Connection::of(id.0.slot, joints, self.store));
                 found.extend(
@@ -201,7 +220,7 @@ impl<'a> Search<'a> {
                 if meets_heap || found.len() - next > MAX_MECHANISM_WIDTH {
                     return Err(found);
                 }
-                visited.insert(row);
+                self.marks[row as usize].visit = self.spreads;
             }
             let Some(constraint) = found.get(next) else { return Ok(found) };
             (rows, next) = (constraint.rows(), next + 1);
@@ -214,7 +233,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_in_heap(&self, row: u32) -> bool {
-        self.store.dynamic.build[row as usize] == Build::Heap || self.too_wide.contains(&row)
+        self.store.dynamic.build[row as usize] == Build::Heap || self.mark(row).is_too_wide
     }
 
     fn each_contact_of(&self, row: u32, mut visit: impl FnMut(Lane, [u32; 2])) {

@@ -97,9 +97,10 @@ impl Equation {
     }
 
     /// What a unit impulse does to each node.
-    #[inline]
+    #[inline(always)]
     fn response(&self, nodes: &[Node]) -> [DVec3; 2] {
-        [0, 1].map(|side| self.jacobian[side] * nodes[self.nodes[side]].inverse_mass)
+        let ([a, b], [of_a, of_b]) = (self.nodes, self.jacobian);
+        [of_a * nodes[a].inverse_mass, of_b * nodes[b].inverse_mass]
     }
 
     #[inline]

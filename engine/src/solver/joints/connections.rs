@@ -1,12 +1,13 @@
 //! The awake joints, by the rows that they hold and the groups that solve them.
 
+use educe::Educe;
 use glam::Vec2;
 
 use crate::bodies::{Home, Store};
 use crate::colouring::Strips;
 use crate::handle::Handle;
 use crate::joints::{JointId, JointKind, Joints};
-use crate::math::{Record, rotation};
+use crate::math::{Record, Scratch, rotation};
 use crate::parallel;
 use crate::solver::context::Context;
 use crate::tuning::CHUNK;
@@ -101,7 +102,8 @@ impl Connection {
 }
 
 /// The awake joints of one group that are solved in lanes, each list in the order of its slots.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Connections {
     /// Springs, ropes and distance joints between two dynamic bodies.
     pub links: Vec<Connection>,
@@ -152,19 +154,19 @@ impl Dealer<'_> {
             return;
         }
         let (filled, slots) = (&self.joints.arena.filled, self.joints.reactions.len());
-        let found: Vec<Vec<_>> = parallel::map(0..slots.div_ceil(CHUNK), |chunk| {
+        let mut found = parallel::gather(0..slots.div_ceil(CHUNK), |chunk, found| {
             let slots = (chunk * CHUNK..slots).take(CHUNK).filter(|&slot| filled.contains(slot));
-            slots.filter_map(|slot| self.place(slot as u32)).collect()
+            found.extend(slots.filter_map(|slot| self.place(slot as u32)));
         });
-        found.into_iter().flatten().for_each(|(group, connection)| groups[group].push(connection));
+        found.drain(..).for_each(|(group, connection)| groups[group].push(connection));
     }
 
     /// Deals again the joints of some rows, which are sorted. Returns whether each group may have changed.
-    pub fn renew(self, rows: &[u32], groups: &mut [Connections]) -> Vec<bool> {
+    pub fn renew(self, rows: &[u32], groups: &mut [Connections]) -> Scratch<bool> {
         let (changed, store) = (self.strips.groups_among(rows), self.store);
         let stays =
             |connection: &Connection| connection.rows().iter().all(|row| rows.binary_search(row).is_err());
-        for (connections, _) in groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed) {
+        for (connections, _) in groups.iter_mut().zip(&*changed).filter(|(_, changed)| **changed) {
             connections.lists().into_iter().for_each(|list| list.retain(stays));
         }
         let rows = rows.iter().map(|&row| row as usize).filter(|&row| row < store.awake);
@@ -174,9 +176,9 @@ impl Dealer<'_> {
             }
         }
         for list in
-            groups.iter_mut().zip(&changed).filter(|(_, changed)| **changed).flat_map(|it| it.0.lists())
+            groups.iter_mut().zip(&*changed).filter(|(_, changed)| **changed).flat_map(|it| it.0.lists())
         {
-            list.sort_by_key(|connection| connection.slot);
+            list.sort_unstable_by_key(|connection| connection.slot);
             list.dedup_by_key(|connection| connection.slot);
         }
         changed

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use educe::Educe;
+
 use super::block::Applied;
 use super::breaking::Breaking;
 use super::connections::{Attachment, Connection, End};
@@ -77,7 +79,8 @@ struct Plan {
     is_plain: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Links {
     batches: Vec<Batch>,
     plans: Vec<Plan>,

@@ -24,17 +24,21 @@ pub use edits::need_of_edited_joints;
 pub use report::{Broken, News, Report, Terms};
 pub use response::Stop;
 
+use educe::Educe;
+
 use super::batches::join_alike;
 use super::context::{Context, Pass};
 use super::window::Window;
+use crate::buffer;
 use crate::colouring::Palette;
 use crate::joints::Joints;
-use crate::math::with_widest_simd;
+use crate::math::{ToScratch, with_widest_simd};
 use crate::pace::Reading;
 use links::Links;
 
 /// The joints of one group that are solved in lanes.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct JointGroup {
     blocks: Vec<Block>,
     links: Links,
@@ -57,8 +61,8 @@ impl JointGroup {
         window: Range<usize>,
         (joints, context): (&Joints, &Context),
     ) {
-        let (start, mut by_kind) = (window.start, connections.blocks.clone());
-        by_kind.sort_by_key(|connection| connection.kind as u8);
+        let (start, mut by_kind) = (window.start, connections.blocks.iter().copied().scratch());
+        by_kind.sort_unstable_by_key(|connection| (connection.kind as u8, connection.slot));
         self.blocks.clear();
         Palette::lend(|palette| {
             self.links.pack(&connections.links, window.clone(), palette, (joints, context));
@@ -66,7 +70,9 @@ impl JointGroup {
             for alike in by_kind.chunk_by(|a, b| a.kind == b.kind) {
                 let rows = alike.iter().map(|it| it.rows().map(|row| row - start as u32));
                 let first = self.blocks.len();
-                self.blocks.extend(palette.batches(window.len(), rows).iter().map(|members| {
+                let dealt = palette.batches(window.len(), rows);
+                buffer::make_room(&mut self.blocks, first + dealt.len());
+                self.blocks.extend(dealt.iter().map(|members| {
                     Block::new(
                         std::array::from_fn(|lane| &alike[members[lane] as usize]),
                         start,

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -20,7 +21,8 @@ use crate::world::{BodyRef, World};
 /// A body, and the piece of it that is the sensor unless all of it is.
 pub type SensorName = (BodyId, Option<u32>);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Sensors {
     /// What each sensor held after the last step, in the order of handles.
     pub inside: BTreeMap<SensorName, Vec<BodyId>>,

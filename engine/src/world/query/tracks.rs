@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use educe::Educe;
 use glam::Vec2;
 
 use super::sensors::SensorName;
@@ -59,7 +60,8 @@ impl Leg {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub struct Tracks {
     /// Each sensor, and where it may be in this step.
     areas: Vec<(SensorName, Aabb)>,
@@ -96,12 +98,12 @@ impl Tracks {
             };
             set_bits(lanes).map(move |lane| start + lane).filter(move |row| rows.contains(row))
         };
-        let in_chunk = |chunk: usize| -> Vec<Leg> {
+        let in_chunk = |chunk: usize, legs: &mut Vec<Leg>| {
             let rows = (chunk * CHUNK..store.awake).take(CHUNK).step_by(WIDTH).flat_map(suspects);
-            rows.filter_map(|row| self.leg(bodies, row, shifts[row], times, step)).collect()
+            legs.extend(rows.filter_map(|row| self.leg(bodies, row, shifts[row], times, step)));
         };
-        let legs = parallel::map(0..store.awake.div_ceil(CHUNK), in_chunk);
-        self.legs.extend(legs.into_iter().flatten());
+        let mut legs = parallel::gather(0..store.awake.div_ceil(CHUNK), in_chunk);
+        self.legs.append(&mut legs);
     }
 
     /// A body's leg, if it could matter.
