@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use shingle::{Vec2, World};
 
-use crate::engines::{Effort, Engine, Lineup, Name};
+use crate::builds::Twin;
+use crate::engines::{Effort, Lineup, Name, Runner};
 use crate::options::{Threads, recipe, threads};
 use crate::race::scorable;
 use crate::score::{Quality, Samples};
@@ -112,9 +113,8 @@ impl Score {
 
 /// One engine on its way through a scene.
 struct Run {
-    name: Name,
+    runner: Runner,
     effort: Effort,
-    engine: Box<dyn Engine>,
     script: Script,
     seconds: f64,
     score: Score,
@@ -130,14 +130,16 @@ struct Course {
 
 impl Course {
     fn enter(&self, name: Name, effort: Effort) -> Result<Run> {
-        let (engine, script) = (name.load(&self.start, effort)?, Script::new(&self.start));
-        Ok(Run { name, effort, engine, script, seconds: 0.0, score: Score::default() })
+        let runner = Runner { name, engine: name.load(&self.start, effort)?, twin: None };
+        Ok(Run { runner, effort, script: Script::new(&self.start), seconds: 0.0, score: Score::default() })
     }
 
     /// Takes a turn of frames, and scores the last.
-    fn take_turn(&self, Run { engine, script, seconds, score, .. }: &mut Run) -> Result<()> {
-        *seconds += (0..TURN).map(|_| script.advance(&mut **engine)).sum::<Result<f64>>()?;
-        score.follow(&Quality::of(&**engine, &script.scene, self.arena, Samples::default()), self.turns);
+    fn take_turn(&self, Run { runner, script, seconds, score, .. }: &mut Run) -> Result<()> {
+        let own = (0..TURN).map(|_| script.advance(&mut *runner.engine)).collect::<Result<_>>()?;
+        *seconds += runner.times(own)?.iter().sum::<f64>();
+        score
+            .follow(&Quality::of(&*runner.engine, &script.scene, self.arena, Samples::default()), self.turns);
         Ok(())
     }
 
@@ -193,6 +195,10 @@ fn race(scene: Hard, options: &Options) -> Result<()> {
         }
     }
     ensure!(!runs.is_empty(), "no engine is left to run");
+    let mut unwarmed = *recipe;
+    (unwarmed.bodies, unwarmed.warm_up) = (bodies, 0);
+    let runners = runs.iter_mut().map(|run| &mut run.runner);
+    options.lineup.add_twin(runners, |program| Twin::of_scene(program, &unwarmed, true))?;
     for _ in progress("timing", course.turns).wrap_iter(0..course.turns) {
         runs.iter_mut().try_for_each(|run| course.take_turn(run))?;
     }
@@ -201,11 +207,11 @@ fn race(scene: Hard, options: &Options) -> Result<()> {
 }
 
 fn print(runs: &[Run], limits: &Score) {
-    let own = runs.iter().find(|run| run.name == Name::Shingle).map(|run| run.seconds);
+    let own = runs.iter().find(|run| run.runner.name == Name::Shingle).map(|run| run.seconds);
     println!(
         "  engine     steps × substeps  seconds   ratio  overlap: at end  on average  at worst  energy  escaped  limits"
     );
-    for Run { name, effort, seconds, score, .. } in runs {
+    for Run { runner: Runner { name, .. }, effort, seconds, score, .. } in runs {
         let effort = if *name == Name::Shingle {
             "its own".to_owned()
         } else {

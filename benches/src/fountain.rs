@@ -8,7 +8,8 @@ use clap::Args;
 use fastrand::Rng;
 use shingle::{Body, BodyId, Settings, Shape, Vec2, World};
 
-use crate::engines::{Lineup, Name};
+use crate::builds::Twin;
+use crate::engines::{Engine, Lineup, Name};
 use crate::options::{Steps, Threads, threads};
 use crate::score::{Quality, Samples};
 use crate::timing::{TURN, Times, progress, seconds};
@@ -35,8 +36,8 @@ const HEIGHT: f32 = 16.0;
 const PITCH: f32 = 1.1;
 
 /// What every engine is told to do. Its world is never stepped, and only hands out the handles.
-struct Script {
-    scene: World,
+pub struct Fountain {
+    pub scene: World,
     arena: [Vec2; 2],
     /// The balls of each step, oldest first.
     alive: VecDeque<Vec<BodyId>>,
@@ -45,8 +46,8 @@ struct Script {
     random: Rng,
 }
 
-impl Script {
-    fn new(bodies: usize) -> Result<Self> {
+impl Fountain {
+    pub fn new(bodies: usize) -> Result<Self> {
         let per_step = bodies.div_ceil(LIFE);
         let half = 0.5 * PITCH * (per_step * PERIOD + 1) as f32;
         let mut scene = World::new(Settings::default().gravity([0.0, -10.0]).sleeping(false))?;
@@ -72,36 +73,41 @@ impl Script {
         self.step += 1;
         Ok([old, new])
     }
+
+    /// Takes a step. Returns the seconds that the engine spent on it, and on the changes before it.
+    pub fn advance(&mut self, engine: &mut dyn Engine) -> Result<f64> {
+        let [old, new] = self.next()?;
+        let new = new.iter().map(|&id| self.scene.body(id)).collect::<Result<Vec<_>, _>>()?;
+        let mut replaced = Ok(());
+        let time = seconds(|| replaced = engine.replace(&old, &new));
+        replaced.map(|()| time + seconds(|| engine.advance()))
+    }
 }
 
 pub fn run(options: &Options) -> Result<()> {
     println!("fountain, {} bodies, {}", options.bodies, threads(options.threads.count()));
     options.threads.install(|| {
-        let start = Script::new(options.bodies.get())?;
+        let start = Fountain::new(options.bodies.get())?;
         let mut sides = Vec::new();
-        for runner in options.lineup.start(&start.scene, 0) {
-            sides.push((runner, Script::new(options.bodies.get())?, Times::default()));
+        let mut runners = options.lineup.start(&start.scene, 0);
+        options.lineup.add_twin(&mut runners, |program| Twin::of_fountain(program, options.bodies.get()))?;
+        for runner in runners {
+            sides.push((runner, Fountain::new(options.bodies.get())?, Times::default()));
         }
         let warm_up = 2 * LIFE / TURN;
         let turns = warm_up + options.steps.get().div_ceil(TURN);
         let bar = progress("pouring", turns);
         for turn in bar.wrap_iter(0..turns) {
             for (runner, script, times) in &mut sides {
-                let step = |_| {
-                    let [old, new] = script.next()?;
-                    let new = new.iter().map(|&id| script.scene.body(id)).collect::<Result<Vec<_>, _>>()?;
-                    let mut replaced = Ok(());
-                    let time = seconds(|| replaced = runner.engine.replace(&old, &new));
-                    replaced.map(|()| time + seconds(|| runner.engine.advance()))
-                };
-                let calls = (0..TURN).map(step).collect::<Result<Vec<f64>>>()?;
+                let own = (0..TURN).map(|_| script.advance(&mut *runner.engine)).collect::<Result<_>>()?;
+                let calls = runner.times(own)?;
                 if turn >= warm_up {
                     times.add_turn(calls);
                 }
             }
         }
         let shingle = sides.iter().find(|side| side.0.name == Name::Shingle).map(|side| &side.2);
-        for (runner, Script { scene, arena, .. }, times) in &sides {
+        for (runner, Fountain { scene, arena, .. }, times) in &sides {
             let mut samples = Samples::default();
             samples.sample(&*runner.engine, scene);
             let quality = Quality { energy: None, ..Quality::of(&*runner.engine, scene, *arena, samples) };

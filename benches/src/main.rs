@@ -22,6 +22,7 @@ mod script;
 mod stages;
 mod timing;
 mod validation;
+mod walker;
 
 use clap::Parser;
 
@@ -35,6 +36,8 @@ enum Command {
     Accuracy(accuracy::Options),
     /// Race a heap of which 1% is replaced in each step
     Fountain(fountain::Options),
+    /// Race a thousand small worlds, each with a walker that is driven at random
+    Walker(walker::Options),
     /// Race Shingle's fluid against Salva, each at its largest stable time step
     DamBreak(dam_break::Options),
     /// Race Lennard-Jones atoms against LAMMPS
@@ -55,7 +58,7 @@ enum Command {
     Compare(builds::Options),
     /// The other side of `compare`
     #[command(hide = true)]
-    TakeTurns(options::Solo),
+    TakeTurns(builds::TwinOptions),
     /// Measure each engine's peak memory for a body (Linux only)
     Memory(memory::Options),
     /// Draw the results of races as an SVG chart
@@ -71,6 +74,7 @@ fn main() -> anyhow::Result<()> {
         Command::Race(options) => race::run(&options),
         Command::Accuracy(options) => accuracy::run(&options),
         Command::Fountain(options) => fountain::run(&options),
+        Command::Walker(options) => walker::run(&options),
         Command::Span(options) => scaling::by_span(&options),
         Command::DamBreak(options) => dam_break::run(&options),
         Command::Argon(options) => argon::run(&options),

@@ -42,7 +42,7 @@ fn measure(recipe: &Recipe, lineup: &Lineup) -> Result<()> {
     // Both stay alive, or the engine would reuse their pages unseen.
     let scene = recipe.scene(recipe.bodies)?;
     let start = scene.build()?;
-    let before = status_bytes("VmRSS:")?;
+    let before = resident_bytes()?;
     for Runner { name, .. } in lineup.start(&start, recipe.warm_up) {
         let peak = status_bytes("VmHWM:")? - before;
         let (mebibytes, each) = (peak / f64::from(1 << 20), peak / recipe.bodies as f64);
@@ -50,6 +50,10 @@ fn measure(recipe: &Recipe, lineup: &Lineup) -> Result<()> {
         println!("{} peaks at {mebibytes:.1} MiB, {each:.0} bytes a body", name.title());
     }
     Ok(())
+}
+
+pub fn resident_bytes() -> Result<f64> {
+    status_bytes("VmRSS:")
 }
 
 fn status_bytes(field: &str) -> Result<f64> {

@@ -51,6 +51,9 @@ pub struct Scenes {
     /// Scenes, separated by commas
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "gas,pile,mixer", value_parser = recipe)]
     scene: Vec<&'static Recipe>,
+    /// Every built-in scene
+    #[arg(long, conflicts_with = "scene")]
+    all: bool,
     /// Body counts, separated by commas [default: each scene's own]
     #[arg(long, value_name = "COUNTS", value_delimiter = ',')]
     bodies: Vec<NonZeroUsize>,
@@ -62,7 +65,8 @@ pub struct Scenes {
 impl Scenes {
     /// Every scene at every size, with `bodies` and `warm_up` as they were asked for.
     pub fn each(&self) -> impl Iterator<Item = Recipe> {
-        self.scene.iter().flat_map(move |&recipe| {
+        let recipes = if self.all { scenes::all().collect() } else { self.scene.clone() };
+        recipes.into_iter().flat_map(move |recipe| {
             let own_size = self.bodies.is_empty().then_some(recipe.bodies);
             self.bodies.iter().map(|bodies| bodies.get()).chain(own_size).map(move |bodies| {
                 let mut recipe = *recipe;

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
+use shingle::World;
 use shingle::scenes::{Recipe, Scene};
-use shingle::{Vec2, World};
 
-use crate::engines::{Engine, Lineup, Name, Runner};
+use crate::builds::Twin;
+use crate::engines::{Lineup, Name, Runner};
 use crate::options::{Scenes, Steps, Threads, threads};
-use crate::score::{Quality, Samples};
-use crate::timing::{TURN, Times, take_watched_turns};
+use crate::score::Quality;
+use crate::timing::Times;
 use crate::{queries, script};
 
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub struct Options {
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "10000")]
     queries: Option<NonZeroUsize>,
     /// Give Shingle this many substeps, whatever the scene needs
-    #[arg(long, value_name = "SUBSTEPS")]
+    #[arg(long, value_name = "SUBSTEPS", conflicts_with = "shingle")]
     fixed_budget: Option<u32>,
     #[command(flatten)]
     lineup: Lineup,
@@ -91,21 +92,6 @@ pub fn scorable(scene: &Scene, name: &str) -> Result<World> {
     Ok(start)
 }
 
-/// The engines take turns at `steps` steps. Gives each one's times, and the quality of its result.
-pub fn take_scored_turns(
-    engines: &mut [&mut dyn Engine],
-    steps: usize,
-    start: &World,
-    arena: [Vec2; 2],
-) -> Vec<(Times, Quality)> {
-    let mut samples = vec![Samples::default(); engines.len()];
-    let watch = |index: usize, engine: &&mut dyn Engine| samples[index].sample(&**engine, start);
-    let times = take_watched_turns(engines, steps, TURN, |engine| engine.advance(), watch);
-    let qualities =
-        engines.iter().zip(samples).map(|(engine, samples)| Quality::of(&**engine, start, arena, samples));
-    times.into_iter().zip(qualities).collect()
-}
-
 fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
     let mut scene = recipe.scene(recipe.bodies)?;
     if let Some(substeps) = options.fixed_budget {
@@ -120,12 +106,10 @@ fn race(recipe: &Recipe, options: &Options) -> Result<Race> {
     };
     let mut runners = options.lineup.start(&start, warm_up);
     ensure!(!runners.is_empty(), "no engine is left to run");
-    let results = if is_whole {
-        script::run(&mut runners, steps, &start, scene.arena)?
-    } else {
-        let mut engines: Vec<_> = runners.iter_mut().map(|runner| &mut *runner.engine as _).collect();
-        take_scored_turns(&mut engines, steps, &start, scene.arena)
-    };
+    let mut warmed = *recipe;
+    warmed.warm_up = warm_up;
+    options.lineup.add_twin(&mut runners, |program| Twin::of_scene(program, &warmed, true))?;
+    let results = script::run(&mut runners, steps, &start, scene.arena)?;
 
     let shingle =
         runners.iter().position(|runner| runner.name == Name::Shingle).map(|index| results[index].0.clone());

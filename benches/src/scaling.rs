@@ -4,9 +4,10 @@ use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use shingle::World;
 
-use crate::engines::{Engine, warmed_up};
+use crate::engines::{Engine, Name, Runner, warmed_up};
 use crate::options::{Solo, threads};
-use crate::race::{scorable, take_scored_turns};
+use crate::race::scorable;
+use crate::script;
 use crate::timing::{DT, TURN, Times, seconds, take_turns, time_calls};
 
 /// Each scene against itself with ten times the bodies.
@@ -107,13 +108,14 @@ pub fn by_substeps(options: &Solo) -> Result<()> {
         let mut scene = recipe.scene(recipe.bodies)?;
         let start = scorable(&scene, recipe.name)?;
         options.threads.install(|| {
-            let mut worlds = Vec::new();
+            let mut runners = Vec::new();
             for substeps in SUBSTEPS {
                 scene.settings = scene.settings.substeps(substeps).sleeping(false);
-                worlds.push_mut(scene.build()?).warm_up(recipe.name, recipe.warm_up);
+                let mut engine = Box::new(scene.build()?);
+                engine.warm_up(recipe.name, recipe.warm_up);
+                runners.push(Runner { name: Name::Shingle, engine, twin: None });
             }
-            let mut engines: Vec<_> = worlds.iter_mut().map(|world| world as _).collect();
-            let results = take_scored_turns(&mut engines, options.steps.get(), &start, scene.arena);
+            let results = script::run(&mut runners, options.steps.get(), &start, scene.arena)?;
             for (substeps, (time, quality)) in SUBSTEPS.iter().zip(&results) {
                 let ratio = time.over(&results[1].0);
                 println!("  {substeps:>2} substeps: {time}, {ratio:.2}× the time of 4; {quality}");

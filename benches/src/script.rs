@@ -85,7 +85,7 @@ impl Script {
     }
 }
 
-/// The engines take turns at `steps` steps from the start. Gives each one's times, and its quality.
+/// The engines take turns at `steps` steps of a scene that began at `start`. Gives each one's times, and its quality.
 pub fn run(
     runners: &mut [Runner],
     steps: usize,
@@ -94,10 +94,11 @@ pub fn run(
 ) -> Result<Vec<(Times, Quality)>> {
     let mut sides = vec![(Script::new(start), Times::default(), Samples::default()); runners.len()];
     for done in progress("timing", steps.div_ceil(TURN)).wrap_iter((0..steps).step_by(TURN)) {
-        for (Runner { engine, .. }, (script, times, samples)) in runners.iter_mut().zip(&mut sides) {
-            let turn = (done..steps).take(TURN).map(|_| script.advance(&mut **engine));
-            times.add_turn(turn.collect::<Result<Vec<f64>>>()?);
-            samples.sample(&**engine, &script.scene);
+        for (runner, (script, times, samples)) in runners.iter_mut().zip(&mut sides) {
+            let turn = (done..steps).take(TURN).map(|_| script.advance(&mut *runner.engine));
+            let own = turn.collect::<Result<Vec<f64>>>()?;
+            times.add_turn(runner.times(own)?);
+            samples.sample(&*runner.engine, &script.scene);
         }
     }
     let result = |(runner, (script, times, samples)): (&Runner, (Script, Times, Samples))| {

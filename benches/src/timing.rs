@@ -56,26 +56,14 @@ pub fn take_turns<T>(
     contestants: &mut [T],
     calls: usize,
     turn: usize,
-    call: impl FnMut(&mut T),
-) -> Vec<Times> {
-    take_watched_turns(contestants, calls, turn, call, |_, _| ())
-}
-
-/// The same, and after each turn `watch` gets the contestant and its index. That is not timed.
-pub fn take_watched_turns<T>(
-    contestants: &mut [T],
-    calls: usize,
-    turn: usize,
     mut call: impl FnMut(&mut T),
-    mut watch: impl FnMut(usize, &T),
 ) -> Vec<Times> {
     let mut times = vec![Times::default(); contestants.len()];
     let bar = progress("timing", calls);
     for done in (0..calls).step_by(turn) {
         let turn = turn.min(calls - done);
-        for (index, (contestant, times)) in contestants.iter_mut().zip(&mut times).enumerate() {
+        for (contestant, times) in contestants.iter_mut().zip(&mut times) {
             times.add_turn(time_calls(turn, || call(contestant)));
-            watch(index, contestant);
         }
         bar.inc(turn as u64);
     }

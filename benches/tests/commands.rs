@@ -59,6 +59,7 @@ fn the_other_commands_report() {
         ("race --scene hinges,ragdolls,tumbler --bodies 100 --steps 20 --engines shingle", "widest gap", 3),
         ("race --scene pyramids,junkyard,washer --bodies 100 --engines shingle", ", 0 escaped", 3),
         ("fountain --bodies 500 --steps 2 --engines shingle", ", 0 escaped", 1),
+        ("walker --worlds 3 --steps 10 --engines shingle", "resets a world", 1),
         ("span --scene mixer --bodies 3000 --steps 2", "on 16 threads", 1),
         ("accuracy --bodies 300 --engines shingle", "its own", 7),
         ("scaling --scene gas,galaxy --bodies 100 --steps 2", "1000 bodies cost", 2),
@@ -100,6 +101,23 @@ fn a_build_takes_turns_with_another() {
         Command::new(program).args(["compare", "--bodies", "100", "--with", program]).output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
     assert_eq!(report.matches("the other build takes").count(), 3, "{report}");
+}
+
+#[test]
+fn a_race_can_take_its_times_from_another_build() {
+    let program = env!("CARGO_BIN_EXE_benches");
+    for command in ["race --scene pile,ragdolls --steps 15", "fountain --steps 10", "accuracy hot"] {
+        let run = |other: &str| {
+            let arguments = command.split(' ').chain(["--bodies", "100", "--engines", "shingle"]);
+            Command::new(program).args(arguments).args(["--shingle", other]).output().unwrap()
+        };
+        let (twinned, absent) = (run(program), run("./absent"));
+        assert!(
+            twinned.status.success() && String::from_utf8_lossy(&twinned.stdout).contains("1.00×"),
+            "{twinned:?}"
+        );
+        assert!(String::from_utf8_lossy(&absent.stderr).contains("cannot run ./absent"), "{absent:?}");
+    }
 }
 
 #[test]

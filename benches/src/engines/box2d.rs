@@ -6,7 +6,7 @@ use std::ffi::c_void;
 
 use anyhow::{Result, bail, ensure};
 use boxdd_sys::ffi::*;
-use shingle::{BodyId, BodyKind, BodyRef, Part, Vec2, World};
+use shingle::{BodyId, BodyKind, BodyRef, JointId, Part, Vec2, World};
 
 use super::{Effort, Engine, Link, State, check_copyable, copy_joints, density, spring};
 use crate::timing::DT;
@@ -18,6 +18,7 @@ const BODIES_PER_WORKER: usize = 4 * u16::MAX as usize;
 pub struct Box2d {
     world: b2WorldId,
     bodies: HashMap<BodyId, b2BodyId>,
+    hinges: Vec<b2JointId>,
     effort: Effort,
 }
 
@@ -41,7 +42,9 @@ impl Box2d {
             }
             b2CreateWorld(&definition)
         };
-        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), effort };
+        ensure!(world.index1 != 0, "it has room for no more worlds");
+        let mut engine =
+            Self { world, bodies: HashMap::with_capacity(scene.len()), hinges: Vec::new(), effort };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
         copy_joints(scene, &mut engine)?;
         Ok(engine)
@@ -157,7 +160,7 @@ impl Engine for Box2d {
             if let Some(spring) = spring {
                 (hinge.enableSpring, (hinge.hertz, hinge.dampingRatio)) = (true, spring);
             }
-            b2CreateRevoluteJoint(self.world, &hinge);
+            self.hinges.push(b2CreateRevoluteJoint(self.world, &hinge));
         }
         Ok(())
     }
@@ -165,6 +168,16 @@ impl Engine for Box2d {
     fn set_velocity(&mut self, id: BodyId, velocity: Vec2) {
         // SAFETY: the body is live, and no step is running.
         unsafe { b2Body_SetLinearVelocity(self.bodies[&id], to_box2d(velocity)) }
+    }
+
+    fn set_motor_speeds(&mut self, speeds: &[(JointId, f32)]) {
+        for (&hinge, &(_, speed)) in self.hinges.iter().zip(speeds) {
+            // SAFETY: no step is running, and the joint is checked to be live.
+            unsafe {
+                assert!(b2Joint_IsValid(hinge));
+                b2RevoluteJoint_SetMotorSpeed(hinge, speed);
+            }
+        }
     }
 
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {

@@ -10,13 +10,16 @@ mod rapier;
 #[cfg(feature = "peers")]
 pub mod salva;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use indicatif::ProgressIterator;
 use serde::{Deserialize, Serialize};
 use shingle::scenes::Recipe;
-use shingle::{BodyId, BodyRef, Joint, JointKind, JointRef, Vec2, World};
+use shingle::{BodyId, BodyRef, Joint, JointId, JointKind, JointRef, Vec2, World};
 
+use crate::builds::Twin;
 use crate::timing::{DT, progress};
 
 /// How finely a peer cuts each frame. Its contacts are as stiff as that allows.
@@ -97,6 +100,9 @@ pub trait Engine {
 
     fn set_velocity(&mut self, id: BodyId, velocity: Vec2);
 
+    /// Gives a speed to the motor of each hinge, in the order of the scene's joints.
+    fn set_motor_speeds(&mut self, speeds: &[(JointId, f32)]);
+
     /// The distance to the first body on a ray. The direction has unit length.
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32>;
 
@@ -138,6 +144,13 @@ impl Engine for World {
 
     fn set_velocity(&mut self, id: BodyId, velocity: Vec2) {
         self.body_mut(id).and_then(|mut body| body.set_velocity(velocity)).expect("the body can move");
+    }
+
+    fn set_motor_speeds(&mut self, speeds: &[(JointId, f32)]) {
+        for &(id, speed) in speeds {
+            let edit = |joint: &mut Joint| joint.motor.iter_mut().for_each(|motor| motor.speed = speed);
+            self.edit_joint(id, edit).expect("the joint is in the scene");
+        }
     }
 
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
@@ -196,17 +209,45 @@ pub struct Lineup {
     /// Engines, separated by commas
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = BUILT)]
     pub engines: Vec<Name>,
+    /// Take Shingle's times from this other build, so that it has no target flags while the peers have theirs
+    #[arg(long, value_name = "FILE")]
+    pub shingle: Option<PathBuf>,
 }
 
-const BUILT: &str = if cfg!(feature = "peers") { "shingle,box2d,rapier" } else { "shingle" };
+/// The engines of this build.
+pub const BUILT: &str = if cfg!(feature = "peers") { "shingle,box2d,rapier" } else { "shingle" };
 
 /// An engine that has a scene, and its name.
 pub struct Runner {
     pub name: Name,
     pub engine: Box<dyn Engine>,
+    /// Another build that takes the same steps. Those give the same bits, so only its times are needed.
+    pub twin: Option<Twin>,
+}
+
+impl Runner {
+    /// The times that count for the turn that it has just taken: its `own`, or else its twin's.
+    pub fn times(&mut self, own: Vec<f64>) -> Result<Vec<f64>> {
+        let Some(twin) = &mut self.twin else { return Ok(own) };
+        Ok(twin.take_turn()?.into_iter().take(own.len()).collect())
+    }
 }
 
 impl Lineup {
+    /// Gives Shingle the twin that `start` makes, if another build was named.
+    pub fn add_twin<'a>(
+        &self,
+        runners: impl IntoIterator<Item = &'a mut Runner>,
+        start: impl FnOnce(&Path) -> Result<Twin>,
+    ) -> Result<()> {
+        if let Some((runner, program)) =
+            runners.into_iter().find(|it| it.name == Name::Shingle).zip(self.shingle.as_ref())
+        {
+            runner.twin = Some(start(program)?);
+        }
+        Ok(())
+    }
+
     /// The engines that can run the scene, loaded and warmed up. Each of the others says why not.
     pub fn start(&self, scene: &World, warm_up: usize) -> Vec<Runner> {
         let mut runners = Vec::new();
@@ -214,7 +255,7 @@ impl Lineup {
             match name.load(scene, Effort::USUAL) {
                 Ok(mut engine) => {
                     engine.warm_up(name.title(), warm_up);
-                    runners.push(Runner { name, engine });
+                    runners.push(Runner { name, engine, twin: None });
                 }
                 Err(reason) => eprintln!("  {} is left out: {reason}", name.title()),
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 use rapier2d::prelude::*;
-use shingle::{BodyId, BodyKind, BodyRef, Form, Part, Vec2, World};
+use shingle::{BodyId, BodyKind, BodyRef, Form, JointId, Part, Vec2, World};
 
 use super::{Effort, Engine, Link, State, check_copyable, copy_joints, density, spring};
 use crate::timing::DT;
@@ -12,6 +12,7 @@ use crate::timing::DT;
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: HashMap<BodyId, RigidBodyHandle>,
+    hinges: Vec<ImpulseJointHandle>,
     steps: usize,
 }
 
@@ -26,7 +27,12 @@ impl Rapier {
         parameters.contact_softness.natural_frequency *= haste;
         parameters.static_contact_softness.natural_frequency *= haste;
         parameters.normalized_max_corrective_velocity *= haste;
-        let mut engine = Self { world, bodies: HashMap::with_capacity(scene.len()), steps: effort.steps };
+        let mut engine = Self {
+            world,
+            bodies: HashMap::with_capacity(scene.len()),
+            hinges: Vec::new(),
+            steps: effort.steps,
+        };
         scene.bodies().try_for_each(|body| engine.add_body(body))?;
         copy_joints(scene, &mut engine)?;
         Ok(engine)
@@ -113,12 +119,19 @@ impl Engine for Rapier {
         } else if let Some(motor) = link.joint.motor {
             hinge = hinge.motor_velocity(motor.speed, 1e6).motor_max_force(motor.strength);
         }
-        self.world.insert_impulse_joint(self.bodies[&second], self.bodies[&first], hinge);
+        self.hinges.push(self.world.insert_impulse_joint(self.bodies[&second], self.bodies[&first], hinge));
         Ok(())
     }
 
     fn set_velocity(&mut self, id: BodyId, velocity: Vec2) {
         self.world.bodies[self.bodies[&id]].set_linvel(to_rapier(velocity), true);
+    }
+
+    fn set_motor_speeds(&mut self, speeds: &[(JointId, f32)]) {
+        for (&hinge, &(_, speed)) in self.hinges.iter().zip(speeds) {
+            let hinge = self.world.impulse_joints.get_mut(hinge, false).expect("the joint is in the scene");
+            hinge.data.set_motor_velocity(JointAxis::AngX, speed, 1e6);
+        }
     }
 
     fn cast_ray(&self, origin: Vec2, direction: Vec2, length: f32) -> Option<f32> {
