@@ -28,6 +28,21 @@ pub enum Error {
     /// The call makes no sense for this kind of body or joint.
     #[error("{0}")]
     Unsupported(&'static str),
+    /// A property is given to, or asked of, a kind of thing that does not have it.
+    #[error("`{0}` does not apply to this kind")]
+    Inapplicable(&'static str),
+    /// No [property](crate::Properties) has this path.
+    #[error("there is no property `{0}`")]
+    UnknownProperty(String),
+    /// A [property](crate::Properties) was given a value of another type.
+    #[error("{field} must be {expected}")]
+    #[non_exhaustive]
+    WrongType {
+        /// The property.
+        field: &'static str,
+        /// What it takes.
+        expected: &'static str,
+    },
     /// A stated limit of size was passed.
     #[error("too many {what}: {requested}, where the limit is {limit}")]
     #[non_exhaustive]

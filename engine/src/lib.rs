@@ -111,6 +111,7 @@ mod lazy;
 mod math;
 mod panics;
 mod parallel;
+mod properties;
 mod shape;
 mod surface;
 mod tuning;
@@ -170,6 +171,7 @@ pub use pair_forces::{
     CustomLaw, Flocking, ForceTable, LennardJones, Neighbour, Neighbourhoods, PairBatch, PairBodies,
     PairForce, PairForceId, PairLaw, Pairing, SoftRepulsion,
 };
+pub use properties::{Dimension, Properties, Property, Range, Value, ValueKind};
 #[cfg(feature = "scene-files")]
 pub use scene_file::{Drive, SceneError, SceneInfo};
 pub use settings::{Bounds, Settings};

@@ -5,49 +5,53 @@ use glam::Vec2;
 use crate::bodies::Body;
 use crate::error::{Error, check};
 use crate::math::Wrap;
+use crate::properties::{Declared, Range, properties, ranges};
 use crate::shape::Shape;
 use crate::surface::Material;
 use crate::tuning::USUAL_SUBSTEPS;
 
-/// How a [`World`](crate::World) starts. The world has a getter and a setter for each.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-#[doc(alias("b2WorldDef", "IntegrationParameters"))]
-pub struct Settings {
-    pub(crate) gravity: Vec2,
-    /// `None` leaves the fewest to the engine.
-    pub(crate) substeps: Option<u32>,
-    pub(crate) sleeping: bool,
-    pub(crate) bounds: Option<Bounds>,
-    pub(crate) accuracy: Accuracy,
-}
-
-/// How right a step should be, and the most that it may spend on that.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Accuracy {
-    pub tolerance: f32,
-    pub max_substeps: u32,
-    pub max_slices: u32,
-    pub fluid_compression: f32,
-}
-
-impl Default for Accuracy {
-    fn default() -> Self {
-        Self { tolerance: 0.015, max_substeps: 256, max_slices: 128, fluid_compression: 0.01 }
+properties! {
+    /// How a [`World`](crate::World) starts. The world has a getter and a setter for each.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[must_use]
+    #[doc(alias("b2WorldDef", "IntegrationParameters"))]
+    pub struct Settings {
+        /// The acceleration of every dynamic body.
+        pub(crate) gravity: Vec2 = Vec2::ZERO, FINITE, ACCELERATION;
+        /// The fewest solver passes in a step, unless that is left to the engine.
+        pub(crate) substeps: u32, range(1.0, 256.0, "from 1 to 256"), NUMBER;
+        /// The mean overlap that lasting contacts may have, over the radius or half thickness of the
+        /// smaller body. It covers the errors of joints too, over their size.
+        /// From 0.0001 to 0.25. A quarter of it takes twice the substeps.
+        pub(crate) tolerance: f32 = 0.015, range(1e-4, 0.25, "from 0.0001 to 0.25"), NUMBER => tolerance;
+        /// The most solver passes in a step: from [`substeps`](Self::substeps()) to 4,096.
+        /// [`Stats::shortfall`](crate::Stats::shortfall) tells when a scene needs more.
+        pub(crate) max_substeps: u32 = 256, CAP, NUMBER => max_substeps;
+        /// The most times that contacts are looked for in a step, from 1 to 4,096.
+        /// [`Stats::shortfall`](crate::Stats::shortfall) tells when a scene needs more.
+        pub(crate) max_slices: u32 = 128, CAP, NUMBER => max_slices;
+        /// The mean share by which fluid may be compressed, by its weight or its flow. From 0.001 to 0.05.
+        /// Four times as much takes half the substeps, and makes water bouncier.
+        pub(crate) fluid_compression: f32 = 0.01, range(1e-3, 0.05, "from 0.001 to 0.05"), NUMBER => fluid_compression;
+        /// Whether supported bodies that have come to rest stop costing time.
+        pub(crate) sleeping: bool = true => sleeping;
+    }
+    others {
+        pub(crate) bounds: Option<Bounds>,
+    }
+    also {
+        /// What the walls of the bounds are made of.
+        Settings { bounds: Some(Bounds { material: walls, .. }), .. } => walls: Material;
     }
 }
+
+const CAP: Range = ranges::range(1.0, Settings::HIGHEST_CAP as f32, "from 1 to 4096");
 
 impl Default for Settings {
     /// No gravity, since no direction is assumed to be up; sleeping on; no bounds; a tolerance of
     /// 1.5%; up to 256 substeps, in up to 128 slices; fluid that compresses by 1%.
     fn default() -> Self {
-        Self {
-            gravity: Vec2::ZERO,
-            substeps: None,
-            sleeping: true,
-            bounds: None,
-            accuracy: Accuracy::default(),
-        }
+        Self::with_defaults(None)
     }
 }
 
@@ -69,40 +73,10 @@ impl Settings {
         Self { substeps: substeps.into(), ..self }
     }
 
-    /// The mean overlap that lasting contacts may have, over the radius or half thickness of the
-    /// smaller body. It covers the errors of joints too, over their size.
-    /// From 0.0001 to 0.25. A quarter of it takes twice the substeps.
-    pub fn tolerance(self, tolerance: f32) -> Self {
-        Self { accuracy: Accuracy { tolerance, ..self.accuracy }, ..self }
-    }
-
-    /// The most solver passes in a step: from [`substeps`](Self::substeps) to 4,096.
-    /// [`Stats::shortfall`](crate::Stats::shortfall) tells when a scene needs more.
-    pub fn max_substeps(self, max_substeps: u32) -> Self {
-        Self { accuracy: Accuracy { max_substeps, ..self.accuracy }, ..self }
-    }
-
-    /// The most times that contacts are looked for in a step, from 1 to 4,096.
-    /// [`Stats::shortfall`](crate::Stats::shortfall) tells when a scene needs more.
-    pub fn max_slices(self, max_slices: u32) -> Self {
-        Self { accuracy: Accuracy { max_slices, ..self.accuracy }, ..self }
-    }
-
     /// Holds a frame rate, at the price of accuracy: every step takes this many substeps, from 1 to
     /// 256, and looks for contacts at most once in four of them.
     pub fn fixed_budget(self, substeps: u32) -> Self {
         self.substeps(substeps).max_substeps(substeps).max_slices(substeps.div_ceil(4))
-    }
-
-    /// The mean share by which fluid may be compressed, by its weight or its flow. From 0.001 to 0.05.
-    /// Four times as much takes half the substeps, and makes water bouncier.
-    pub fn fluid_compression(self, fluid_compression: f32) -> Self {
-        Self { accuracy: Accuracy { fluid_compression, ..self.accuracy }, ..self }
-    }
-
-    /// Whether supported bodies that have come to rest stop costing time.
-    pub fn sleeping(self, sleeping: bool) -> Self {
-        Self { sleeping, ..self }
     }
 
     /// Closes the world in with walls, or wraps it around.
@@ -111,23 +85,15 @@ impl Settings {
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        check::vector("gravity", self.gravity)?;
-        let substeps = self.substeps.unwrap_or(1);
-        check::that((1..=256).contains(&substeps), "substeps", substeps as f32, "from 1 to 256")?;
-        let Accuracy { tolerance, max_substeps, max_slices, fluid_compression } = self.accuracy;
-        check::that((1e-4..=0.25).contains(&tolerance), "tolerance", tolerance, "from 0.0001 to 0.25")?;
-        let fits = (substeps..=Self::HIGHEST_CAP).contains(&max_substeps);
-        check::that(fits, "max_substeps", max_substeps as f32, "from `substeps` to 4096")?;
-        let fits = (1..=Self::HIGHEST_CAP).contains(&max_slices);
-        check::that(fits, "max_slices", max_slices as f32, "from 1 to 4096")?;
-        let fits = (1e-3..=0.05).contains(&fluid_compression);
-        check::that(fits, "fluid_compression", fluid_compression, "from 0.001 to 0.05")?;
+        self.check()?;
+        let fits = self.substeps.unwrap_or(1) <= self.max_substeps;
+        check::that(fits, "max_substeps", self.max_substeps as f32, "from `substeps` to 4096")?;
         self.bounds.as_ref().map_or(Ok(()), Bounds::validate)
     }
 
     /// The fewest substeps for all but a crowd of balls.
     pub(crate) fn usual_substeps(&self) -> u32 {
-        self.substeps.unwrap_or(USUAL_SUBSTEPS.min(self.accuracy.max_substeps))
+        self.substeps.unwrap_or(USUAL_SUBSTEPS.min(self.max_substeps))
     }
 
     pub(crate) fn wrap(&self) -> Wrap {
@@ -195,7 +161,6 @@ impl Bounds {
     fn validate(&self) -> Result<(), Error> {
         check::size("the width of the bounds", self.max.x - self.min.x)?;
         check::size("the height of the bounds", self.max.y - self.min.y)?;
-        self.material.validate()?;
         self.walls().map_or(Ok(()), |walls| walls.validate())
     }
 

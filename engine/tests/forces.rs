@@ -297,12 +297,12 @@ mod fields {
     fn bad_values_are_refused_by_name_and_change_nothing() {
         let mut world = world(0.0);
         let bad = [
-            (Field::uniform([f32::NAN, 0.0]), "field acceleration"),
-            (Field::wind(Vec2::X, -1.0, 0.0), "linear drag"),
-            (Field::point_gravity(Vec2::ZERO, f32::INFINITY, 0.0), "gravity strength"),
-            (Field::point_gravity(Vec2::NAN, 1.0, 0.0), "field position"),
-            (Field::vortex(Vec2::ZERO, 1.0, 0.0), "vortex core"),
-            (Field::uniform(Vec2::X).within_radius(-1.0), "region radius"),
+            (Field::uniform([f32::NAN, 0.0]), "acceleration"),
+            (Field::wind(Vec2::X, -1.0, 0.0), "linear_drag"),
+            (Field::point_gravity(Vec2::ZERO, f32::INFINITY, 0.0), "strength"),
+            (Field::point_gravity(Vec2::NAN, 1.0, 0.0), "position"),
+            (Field::vortex(Vec2::ZERO, 1.0, 0.0), "core"),
+            (Field::uniform(Vec2::X).within_radius(-1.0), "within_radius"),
             (Field::gravity_of(BodyId::default(), 1.0, 0.0), "stale handle"),
         ];
         for (field, name) in bad {

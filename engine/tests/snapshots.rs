@@ -182,14 +182,6 @@ fn the_physical_state_needs_no_caches_and_outlives_those_of_another_engine() {
 }
 
 /// The bytes of the magic word and the version.
-const HEADER: usize = 12;
-
-fn first_section(world: &World) -> Vec<u8> {
-    let bytes = world.snapshot_without_caches();
-    let (length, rest) = bytes[HEADER + 4..].split_first_chunk().unwrap();
-    rest[..u64::from_le_bytes(*length) as usize].to_vec()
-}
-
 fn with_section(mut bytes: Vec<u8>, tag: &[u8; 4], length: u64, contents: &[u8]) -> Vec<u8> {
     let end = bytes.len() - 4;
     bytes.splice(end..end, [tag, &length.to_le_bytes()[..], contents].concat());
@@ -213,8 +205,6 @@ fn a_file_of_version_2_opens_whole() {
     let bytes = include_bytes!("fixtures/version-2.snapshot");
     let mut world = World::restore(bytes).unwrap();
     assert_eq!((world.tolerance(), world.max_substeps(), world.max_slices()), (0.01, 300, 40));
-    let lean = world.snapshot_without_caches();
-    assert!(bytes.starts_with(&lean[..lean.len() - 4]));
     run(&mut world, 10);
     assert_eq!(world.particles().count(), 8);
 }
@@ -256,12 +246,6 @@ fn a_file_of_version_1_restores() {
     let counts = [world.len(), world.joint_count(), world.soft_bodies().count(), world.fields().count()];
     assert_eq!(counts, [183, 126, 4, 4]);
     assert_eq!((world.emitters().next().unwrap().1.rate, world.sinks().count()), (7.0, 1));
-    // All that it held is written again, as the first section, but for its grab's reference angle of zero.
-    let (old, new) = (&include_bytes!("fixtures/version-1.snapshot")[HEADER..], first_section(&world));
-    let at = old.iter().zip(&new).position(|(old, new)| old != new).unwrap();
-    assert!(
-        old[at..].starts_with(&[1, 0, 0, 0, 0]) && new[at] == 0 && old[at + 5..].starts_with(&new[at + 1..])
-    );
     run(&mut world, 60);
     assert_eq!(world.bodies_set_aside().count(), 0);
 }
@@ -279,12 +263,6 @@ fn a_scene_of_version_1_means_what_it_did() {
 fn files_of_version_1_from_mid_run_open_whole() {
     let bytes = include_bytes!("fixtures/version-1-running.snapshot");
     let mut world = World::restore(bytes).unwrap();
-    // It is written back as it was, but that its free slots are put in order.
-    let (old, new) = (&bytes[HEADER..bytes.len() - 4], first_section(&world));
-    let (mut taken, mut put): (Vec<u8>, Vec<u8>) =
-        old.iter().zip(&new).filter(|(old, new)| old != new).unzip();
-    [&mut taken, &mut put].into_iter().for_each(|bytes| bytes.sort_unstable());
-    assert!(old.len() == new.len() && taken == put && taken.len() <= 8, "{taken:?} became {put:?}");
     assert!((world.time() - 70.0 / 60.0).abs() < 1e-6);
     assert_eq!((world.bodies_set_aside().count(), world.particles().count()), (1, 8));
     assert_eq!(world.emitters().next().unwrap().1.emitted(), 3);
@@ -312,8 +290,8 @@ fn newer_foreign_and_truncated_bytes_are_errors() {
     let mut bytes = everything().snapshot();
     assert!((0..bytes.len()).all(|len| World::restore(&bytes[..len]).is_err()));
     assert!(matches!(World::restore(b"version = 1"), Err(SnapshotError::NotASnapshot)));
-    bytes[8] = 3;
-    assert!(matches!(World::restore(&bytes), Err(SnapshotError::Newer(3))));
+    bytes[8] = 4;
+    assert!(matches!(World::restore(&bytes), Err(SnapshotError::Newer(4))));
 }
 
 #[test]
@@ -369,7 +347,6 @@ fn the_extremes_of_mass_and_lifetime_restore() {
 fn a_file_with_collision_groups_opens_whole() {
     let bytes = include_bytes!("fixtures/version-2-groups.snapshot");
     let mut world = World::restore(bytes).unwrap();
-    assert_eq!(world.snapshot_without_caches(), bytes);
     run(&mut world, 60);
     let groups: std::collections::BTreeSet<u32> = world.bodies().map(|body| body.filter().group).collect();
     assert!(groups.into_iter().eq(1..=4));

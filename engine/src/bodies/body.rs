@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::Fluid;
-use super::{NO_ROW, Row};
+use super::{Fluid, Motion, NO_ROW, Row, Traits};
 use crate::error::{Error, ShapeFault, check};
 use crate::math::{Pose, wrap_angle};
+use crate::properties::{Declared, Group, declare, words};
 use crate::shape::Shape;
 use crate::surface::{Combine, Filter, Material};
 
@@ -22,6 +22,8 @@ pub enum BodyKind {
     Fixed,
 }
 
+words! { BodyKind { "dynamic" => Dynamic, "kinematic" => Kinematic, "fixed" => Fixed } }
+
 impl BodyKind {
     #[inline]
     pub(crate) fn default_material(self) -> Material {
@@ -35,59 +37,6 @@ impl BodyKind {
         }
         Ok(())
     }
-}
-
-/// A body's own share in the forces on it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Motion {
-    pub gravity_scale: f32,
-    pub acceleration: Vec2,
-    pub angular_acceleration: f32,
-    pub linear_damping: f32,
-    pub angular_damping: f32,
-    pub linear_drag: f32,
-    pub quadratic_drag: f32,
-}
-
-impl Default for Motion {
-    fn default() -> Self {
-        Self {
-            gravity_scale: 1.0,
-            acceleration: Vec2::ZERO,
-            angular_acceleration: 0.0,
-            linear_damping: 0.0,
-            angular_damping: 0.0,
-            linear_drag: 0.0,
-            quadratic_drag: 0.0,
-        }
-    }
-}
-
-impl Motion {
-    #[inline]
-    pub fn validate(&self) -> Result<(), Error> {
-        check::finite("gravity scale", self.gravity_scale)?;
-        check::vector("acceleration", self.acceleration)?;
-        check::finite("angular acceleration", self.angular_acceleration)?;
-        check::non_negative("linear damping", self.linear_damping)?;
-        check::non_negative("angular damping", self.angular_damping)?;
-        check::non_negative("linear drag", self.linear_drag)?;
-        check::non_negative("quadratic drag", self.quadratic_drag)
-    }
-}
-
-/// The choices that give a body special treatment.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Traits {
-    pub bullet: bool,
-    pub sensor: bool,
-    pub rotation_locked: bool,
-    pub stays_awake: bool,
-    pub contact_events: bool,
-    /// Set aside for a number that was not finite.
-    pub broken: bool,
-    /// The least approach speed that is reported as a hit.
-    pub hit_threshold: Option<f32>,
 }
 
 /// How a body's mass and moment are decided.
@@ -178,6 +127,53 @@ pub struct Body {
     pub(crate) user_data: u64,
 }
 
+declare! {
+    impl Body {
+        /// What moves it.
+        Body { kind, .. } => kind: BodyKind;
+        /// Where the shape's origin lies.
+        Body { position, .. } => position: Vec2, FINITE, LENGTH;
+        /// The turn from x towards y.
+        Body { angle, .. } => angle: f32, FINITE, ANGLE;
+        /// Of a dynamic body's centre of mass, or a kinematic one's origin.
+        Body { velocity, .. } => velocity: Vec2, FINITE, SPEED;
+        /// How fast it turns.
+        Body { spin: angular_velocity, .. } => angular_velocity: f32, FINITE, SPIN;
+        /// It decides the mass, unless that is given.
+        Body { inertia: Inertia { density, .. }, .. } => density: f32, POSITIVE, DENSITY;
+        /// The mass, whatever the density.
+        Body { inertia: Inertia { mass, .. }, .. } => mass: Option<f32>, POSITIVE, MASS;
+        /// The moment about the centre of mass, if not that of an even solid.
+        Body { inertia: Inertia { moment: inertia, .. }, .. } => inertia: Option<f32>, POSITIVE, powers(1, 2, 0);
+        /// What it is a particle of.
+        Body { fluid, .. } => fluid: Option<Fluid>;
+        /// Its kind for pair forces.
+        Body { species, .. } => species: u8, range(0.0, (SPECIES - 1) as f32, "from 0 to 63"), NUMBER;
+        /// The time after which it is removed.
+        Body { lifetime, .. } => lifetime: Option<f32>, NON_NEGATIVE, TIME;
+        /// A number of the user's, which the engine only carries.
+        Body { user_data, .. } => user_data: u64;
+    }
+    includes { material: Material, filter: Filter, motion: Motion, traits: Traits }
+    hooks {
+        fn conclude(&mut self, path: &str) {
+            match (path, self.fluid) {
+                ("density", _) => *self = self.clone().density(self.inertia.density),
+                ("fluid.density", Some(fluid)) => *self = self.clone().density(fluid.density),
+                ("mass", _) => self.implied.mass = false,
+                ("inertia", _) => self.implied.moment = false,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Group for Body {
+    fn blank() -> Self {
+        Self::dynamic(Shape::point())
+    }
+}
+
 /// Declares builders that each set one field.
 macro_rules! builders {
     ($($(#[$doc:meta])* $name:ident($argument:ident: $Type:ty) => $($field:ident).+ = $value:expr;)*) => {$(
@@ -252,9 +248,6 @@ impl Body {
         velocity(velocity: impl Into<Vec2>) => velocity = velocity.into();
         /// In radians / time.
         angular_velocity(angular_velocity: f32) => spin = angular_velocity;
-        /// Whether nothing can turn the body.
-        #[doc(alias("lock_rotations", "motionLocks", "fixedRotation"))]
-        lock_rotation(locked: bool) => traits.rotation_locked = locked;
         /// The whole surface at once.
         material(material: Material) => material = material;
         /// See [`Material::friction`](field@Material::friction).
@@ -277,32 +270,6 @@ impl Body {
         cohesion_rule(rule: Combine) => material.cohesion_rule = Some(rule);
         /// Which bodies it collides with.
         filter(filter: Filter) => filter = filter;
-        /// Velocity decays as e^(-rate · time), at any time step. In 1 / time.
-        linear_damping(rate: f32) => motion.linear_damping = rate;
-        /// Angular velocity decays as e^(-rate · time), at any time step. In 1 / time.
-        angular_damping(rate: f32) => motion.angular_damping = rate;
-        /// A force of `coefficient` · speed against the motion. In mass / time.
-        linear_drag(coefficient: f32) => motion.linear_drag = coefficient;
-        /// A force of `coefficient` · speed² against the motion. In mass / length.
-        quadratic_drag(coefficient: f32) => motion.quadratic_drag = coefficient;
-        /// The share of the world's gravity that the body feels.
-        gravity_scale(scale: f32) => motion.gravity_scale = scale;
-        /// The body's own constant acceleration, in length / time².
-        acceleration(acceleration: impl Into<Vec2>) => motion.acceleration = acceleration.into();
-        /// The body's own constant angular acceleration, in radians / time².
-        angular_acceleration(acceleration: f32) => motion.angular_acceleration = acceleration;
-        /// Whether it is swept against dynamic bodies even when a cap on the work leaves others unswept.
-        #[doc(alias("isBullet", "ccd_enabled"))]
-        bullet(bullet: bool) => traits.bullet = bullet;
-        /// Whether it only notices what is inside it or crosses it, and collides with nothing.
-        #[doc(alias("isSensor", "trigger"))]
-        sensor(sensor: bool) => traits.sensor = sensor;
-        /// Whether it may sleep. One that may not keeps its pile awake, or in a large pile what is near.
-        can_sleep(can_sleep: bool) => traits.stays_awake = !can_sleep;
-        /// Whether the start and the end of its contacts are reported.
-        contact_events(report: bool) => traits.contact_events = report;
-        /// Reports its hits at this approach speed or more, in length / time.
-        hit_events(threshold: f32) => traits.hit_threshold = Some(threshold);
         /// Its kind for [pair forces](crate::PairForce), from 0 to 63. It is 0 by default.
         species(species: u8) => species = species;
         /// Removes the body after this much simulated time.
@@ -350,17 +317,8 @@ impl Body {
 
     /// The body as it is stored, if spawned when the world's time is `now`.
     pub(crate) fn to_row(&self, now: f64) -> Result<Row, Error> {
-        self.validate_nature()?;
+        self.check()?;
         self.to_row_of_valid_nature(now)
-    }
-
-    fn validate_nature(&self) -> Result<(), Error> {
-        self.material.validate()?;
-        self.motion.validate()?;
-        check_species(self.species)?;
-        self.fluid.as_ref().map_or(Ok(()), Fluid::validate)?;
-        self.traits.hit_threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
-        self.lifetime.map_or(Ok(()), |lifetime| check::non_negative("lifetime", lifetime))
     }
 
     /// As [`to_row`](Self::to_row), for a body that [is like](Self::is_like) one that passed.
@@ -370,7 +328,7 @@ impl Body {
         check::vector("position", self.position)?;
         check::finite("angle", self.angle)?;
         check::vector("velocity", self.velocity)?;
-        check::finite("angular velocity", self.spin)?;
+        check::finite("angular_velocity", self.spin)?;
         if self.fluid.is_some() && (self.kind != BodyKind::Dynamic || self.shape.as_ball().is_none()) {
             return Err(Error::Unsupported("a particle of fluid must be a dynamic ball"));
         }
@@ -383,7 +341,7 @@ impl Body {
             }
             Some(solid) => (self.position, solid.centroid.length() + solid.reach),
         };
-        let locked = self.traits.rotation_locked;
+        let locked = self.traits.lock_rotation;
         Ok(Row {
             user_data: self.user_data,
             x: pivot.x,

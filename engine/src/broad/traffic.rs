@@ -44,7 +44,7 @@ pub struct Traffic {
 
 impl Traffic {
     pub fn of(store: &Store, step: f32, settings: &Settings) -> Self {
-        let (tolerance, gravity) = (settings.accuracy.tolerance, settings.gravity.length());
+        let (tolerance, gravity) = (settings.tolerance, settings.gravity.length());
         let (bodies, mut rows) = (&store.dynamic, sample::solid_rows(store));
         let classes = Class::of_sample(rows.iter().map(|&row| bodies.radius[row]));
         // Fluid is cut as finely as its own pressure needs.

@@ -29,7 +29,7 @@ pub struct Hits {
 impl Hits {
     pub fn observe(&mut self, store: &Store, solver: &Solver, pushes: &Column<Push>, slice: &Slice) {
         let least =
-            |traits: &[Traits]| traits.iter().filter_map(|it| it.hit_threshold).fold(f32::INFINITY, f32::min);
+            |traits: &[Traits]| traits.iter().filter_map(|it| it.hit_events).fold(f32::INFINITY, f32::min);
         let threshold = least(store.dynamic.traits.values()).min(least(store.obstacles.traits.values()));
         if threshold == f32::INFINITY {
             return;
@@ -97,7 +97,7 @@ fn hit(Past { bodies, contact }: Past, store: &Store, pushes: &Column<Push>, sli
     let approach = (own.velocity_at(row, point) - others.velocity_at(other, point)).dot(normal);
     let speed = approach.max(bounce_speed);
     let is_heard =
-        sides.iter().any(|&(table, row)| table.traits[row].hit_threshold.is_some_and(|least| speed >= least));
+        sides.iter().any(|&(table, row)| table.traits[row].hit_events.is_some_and(|least| speed >= least));
     // In a later slice, the impulse may be from an earlier one.
     let has_met = !slice.resumes || bounce_speed > 0.0 || contact.gap < 0.1 * contact.thickness;
     (is_heard && has_met && speed > pushes[row].speed_per_step).then(|| {

@@ -34,7 +34,7 @@ use crate::math::{Aabb, Record, WIDTH, Wrap};
 use crate::narrow::Screen;
 use crate::neighbours::Lists;
 use crate::pace::Slice;
-use crate::settings::{Accuracy, Settings};
+use crate::settings::Settings;
 use crate::solver::{Context, Motions};
 use cells::{Cells, Midway};
 use links::Eight;
@@ -92,8 +92,8 @@ impl FluidSolver {
         let demand = survey.demand();
         let pace = self.pace.next(&demand, dt, settings);
         self.census = demand.census;
-        self.max_strain = MAX_STRAIN
-            * (settings.accuracy.fluid_compression / Accuracy::default().fluid_compression).max(1.0).sqrt();
+        self.max_strain =
+            MAX_STRAIN * (settings.fluid_compression / Settings::default().fluid_compression).max(1.0).sqrt();
         self.easing = ((self.pace.stiffness / pace.stiffness) as f32).min(1.0);
         self.pace = pace;
     }

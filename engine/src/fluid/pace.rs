@@ -7,7 +7,7 @@
 use super::survey::Demand;
 use super::tuning::*;
 use crate::pace::{Need, Rule};
-use crate::settings::{Accuracy, Settings};
+use crate::settings::Settings;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "snapshots", derive(serde::Serialize, serde::Deserialize))]
@@ -54,7 +54,7 @@ impl Pace {
 
     /// The pace of the next step, of `dt`.
     pub(super) fn next(self, demand: &Demand, dt: f32, settings: &Settings) -> Self {
-        let Accuracy { max_substeps, max_slices, fluid_compression, .. } = settings.accuracy;
+        let Settings { max_substeps, max_slices, fluid_compression, .. } = *settings;
         let max_substeps = max_substeps.min(max_slices * SUBSTEPS_PER_CAP);
         let (dt, old, census) = (f64::from(dt), self.stiffness, &demand.census);
         let (compression, least_mass) = (f64::from(fluid_compression), census.least_mass());

@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use self::FieldKind::{BodyGravity, PointGravity, Uniform, Vortex, Wind};
+use self::FieldRegion::{Circle, Rect};
 use super::batch::Batch;
 use super::custom::{Custom, ForceChunk};
 use crate::bodies::{BodyId, Home, Store, Table};
-use crate::error::{Error, check};
+use crate::error::Error;
 use crate::handle::handle;
 use crate::math::{LaneOps, Lanes, Vec2s, Wrap};
 use crate::panics::Panics;
+use crate::properties::{Declared, declare, words};
 
 handle! {
     /// Names a [`Field`] of a [`World`](crate::World).
@@ -104,6 +107,62 @@ pub struct Field {
     pub(crate) custom: Option<Custom>,
     /// The seams that it reaches across, once it is [acting](Self::acting).
     pub(crate) wrap: Wrap,
+}
+
+words! {
+    FieldKind {
+        "uniform" => Uniform { acceleration: Vec2::ZERO },
+        "wind" => Wind { velocity: Vec2::ZERO, linear_drag: 0.0, quadratic_drag: 0.0 },
+        "point_gravity" => PointGravity { strength: 0.0, softening: 0.0 },
+        "body_gravity" => BodyGravity { constant: 0.0, softening: 0.0 },
+        "vortex" => Vortex { acceleration: 0.0, core: 1.0 },
+        "custom" => FieldKind::Custom,
+    }
+}
+
+declare! {
+    impl Field {
+        /// What it does.
+        Field { kind, .. } => kind: FieldKind;
+        /// Its centre, and that of its region.
+        Field { position, source: None, .. } => position: Vec2, FINITE, LENGTH;
+        /// Limits it to a disc around its position.
+        Field { region: Circle { radius: within_radius }, .. } => within_radius: f32, POSITIVE, LENGTH;
+        /// Limits it to a box around its position, of this full width and height.
+        Field { region: Rect { size: within_rect }, .. } => within_rect: Vec2, POSITIVE, LENGTH;
+        /// Limits it to the bodies on any of these layers.
+        Field { layers, .. } => layers: Option<u32>;
+        /// What a uniform field gives every body.
+        Field { kind: Uniform { acceleration }, .. } => acceleration: Vec2, FINITE, ACCELERATION;
+        /// Of the medium.
+        Field { kind: Wind { velocity, .. }, .. } => velocity: Vec2, FINITE, SPEED;
+        /// Force over speed through the medium.
+        Field { kind: Wind { linear_drag, .. }, .. } => linear_drag: f32, NON_NEGATIVE, powers(1, 0, -1);
+        /// Force over the square of that speed.
+        Field { kind: Wind { quadratic_drag, .. }, .. } => quadratic_drag: f32, NON_NEGATIVE, powers(1, -1, 0);
+        /// G · M of a point's gravity, or the peak acceleration of a vortex.
+        Field { kind: PointGravity { strength, .. } | Vortex { acceleration: strength, .. }, .. } => strength: f32;
+        /// G, for a body's gravity.
+        Field { kind: BodyGravity { constant, .. }, .. } => constant: f32, FINITE, powers(-1, 3, -2);
+        /// The distance within which gravity stops growing. Zero gives Newton's law.
+        Field { kind: PointGravity { softening, .. } | BodyGravity { softening, .. }, .. }
+            => softening: f32, NON_NEGATIVE, LENGTH;
+        /// The distance at which a vortex peaks.
+        Field { kind: Vortex { core, .. }, .. } => core: f32, POSITIVE, LENGTH;
+    }
+    hooks {
+        fn prepare(&mut self, name: &str) {
+            match name {
+                "within_radius" => self.region = Circle { radius: 1.0 },
+                "within_rect" => self.region = Rect { size: Vec2::ONE },
+                _ => {}
+            }
+        }
+
+        fn conclude(&mut self, _: &str) {
+            self.custom.take_if(|_| self.kind != FieldKind::Custom);
+        }
+    }
 }
 
 impl Field {
@@ -225,37 +284,15 @@ impl Field {
     ///
     /// If a value is out of range, or a body's gravity follows no body.
     pub fn validate(&self) -> Result<(), Error> {
-        check::vector("field position", self.position)?;
-        match self.region {
-            FieldRegion::Everywhere => {}
-            FieldRegion::Circle { radius } => check::positive("region radius", radius)?,
-            FieldRegion::Rect { size } => {
-                check::positive("region width", size.x)?;
-                check::positive("region height", size.y)?;
-            }
-        }
+        self.check()?;
         match self.kind {
-            FieldKind::Uniform { acceleration } => check::vector("field acceleration", acceleration),
-            FieldKind::Wind { velocity, linear_drag, quadratic_drag } => {
-                check::vector("wind velocity", velocity)?;
-                check::non_negative("linear drag", linear_drag)?;
-                check::non_negative("quadratic drag", quadratic_drag)
+            BodyGravity { .. } if self.source.is_none() => {
+                Err(Error::Unsupported("a body's gravity must follow that body"))
             }
-            FieldKind::PointGravity { strength, softening } => {
-                check::finite("gravity strength", strength)?;
-                check::non_negative("softening", softening)
+            FieldKind::Custom if self.custom.is_none() => {
+                Err(Error::Unsupported("a custom field needs its closure"))
             }
-            FieldKind::BodyGravity { constant, softening } => {
-                self.source.ok_or(Error::Unsupported("a body's gravity must follow that body"))?;
-                check::finite("gravitational constant", constant)?;
-                check::non_negative("softening", softening)
-            }
-            FieldKind::Vortex { acceleration, core } => {
-                check::finite("vortex acceleration", acceleration)?;
-                check::positive("vortex core", core)
-            }
-            FieldKind::Custom if self.custom.is_some() => Ok(()),
-            FieldKind::Custom => Err(Error::Unsupported("a custom field needs its closure")),
+            _ => Ok(()),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Joints and springs: what they are, and which bodies they hold. The solver has their kernels.
 
+mod drive;
 mod joint;
 
 use std::collections::BTreeSet;
@@ -9,7 +10,8 @@ use fixedbitset::FixedBitSet;
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
-pub use joint::{Anchor, Joint, JointKind, Motor, Stiffness};
+pub use drive::{Motor, Stiffness};
+pub use joint::{Anchor, Joint, JointKind};
 
 use crate::bodies::{BodyId, Home, Stale, Store};
 use crate::buffer::Steady;

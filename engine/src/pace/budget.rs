@@ -49,8 +49,8 @@ impl Budget {
             shortfall: None,
             least_substeps: crowd.least_substeps(settings),
             crowd,
-            max_substeps: settings.accuracy.max_substeps,
-            max_slices: settings.accuracy.max_slices,
+            max_substeps: settings.max_substeps,
+            max_slices: settings.max_slices,
         }
     }
 

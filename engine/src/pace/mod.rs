@@ -97,8 +97,7 @@ impl Pace {
         // It outlasts a few short steps, as a spring that stiffened while it was stretched would gain energy.
         let lasting = self.base_substep * (1.0 - SPRING_STIFFENING * cut.length / step);
         self.base_substep = lasting.max(step / settings.usual_substeps() as f32);
-        let shortest =
-            self.base_substep * settings.usual_substeps() as f32 / settings.accuracy.max_substeps as f32;
+        let shortest = self.base_substep * settings.usual_substeps() as f32 / settings.max_substeps as f32;
         Slice {
             step,
             length: cut.length,

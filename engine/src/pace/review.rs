@@ -182,7 +182,7 @@ impl Review<'_> {
 
     /// No body is made softer than the `fewest` substeps allow.
     fn judge(&self, cluster: &Cluster, fewest: u32) -> Verdict {
-        let (tolerance, step, loads) = (self.settings.accuracy.tolerance, self.slice.step, cluster.loads());
+        let (tolerance, step, loads) = (self.settings.tolerance, self.slice.step, cluster.loads());
         // The mean of few contacts jumps as they open and close, and a hit among them soon passes.
         let doubt = 1.0 + 4.0 / (cluster.constraints as f32).max(16.0).sqrt();
         let passing = 1.0 + PEAK_OVERLAP * cluster.hits as f32 / cluster.constraints.max(1) as f32;
@@ -214,7 +214,7 @@ impl Review<'_> {
             return bodies.retuning.set(row, Retuning::default());
         }
         // A body may take at once the stiffness that carries its load at its present overlap: no force changes.
-        let limit = stiffness_of(self.slice.step / self.settings.accuracy.max_substeps as f32);
+        let limit = stiffness_of(self.slice.step / self.settings.max_substeps as f32);
         if member.overlap > 0.0 {
             now = verdict.holding.min(member.load / member.overlap).min(limit).max(now);
         }

@@ -87,7 +87,7 @@ pub fn answer_crushes(
         let [least, most] = extremes(&bodies.inverse_mass[..store.awake]);
         explained = stiffness_of(slice.base_substep / DRIVEN_SUBSTEPS) * most / least;
     }
-    let limit = explained.min(stiffness_of(slice.step / settings.accuracy.max_substeps as f32));
+    let limit = explained.min(stiffness_of(slice.step / settings.max_substeps as f32));
     for &(rows, need) in &*needs {
         for row in rows {
             if is_free(bodies, row) {

@@ -7,25 +7,13 @@ use super::keys::{Keys, Pair, keys, words};
 use super::pair_force::PairForceKeys;
 use super::read::{self, Read};
 use super::shape::ShapeKeys;
-use crate::{JointKind, Lattice, SoftKind};
+use crate::{Emitter, Field, Joint, Lattice, Settings, Sink, SoftKind};
 
 /// The name of the body that the walls of the bounds are.
 pub const WALLS: &str = "walls";
 
 words! { LatticeWord for Lattice { Square = "square", Hexagonal = "hexagonal" } }
-words! {
-    JointWord for JointKind {
-        Spring = "spring", Distance = "distance", Rope = "rope", Revolute = "revolute",
-        Prismatic = "prismatic", Weld = "weld", Wheel = "wheel", Grab = "grab",
-    }
-}
 words! { SoftWord for SoftKind { Rope = "rope", Cloth = "cloth", Solid = "solid", Blob = "blob" } }
-words! {
-    FieldWord {
-        Uniform = "uniform", Wind = "wind", PointGravity = "point_gravity", BodyGravity = "body_gravity",
-        Vortex = "vortex",
-    }
-}
 
 type Check = fn(Value) -> Result<(), Fault>;
 
@@ -72,16 +60,16 @@ fn check_templates(table: Value) -> Result<(), Fault> {
 
 /// Where a key belongs that has strayed into a table of other `keys`.
 pub fn home_of(key: &str, keys: &[&str]) -> Option<&'static str> {
-    let (is_top_level, is_body) = (keys.contains(&"version"), keys == BodyKeys::NAMES);
-    let copies_a_body = keys.contains(&"body") && keys != TieKeys::NAMES;
+    let (is_top_level, is_body) = (keys.contains(&"version"), keys == BodyKeys::names());
+    let copies_a_body = keys.contains(&"body") && keys != TieKeys::names();
     let homes = [
         // A body's `gravity` is more likely to be its `gravity_scale`.
-        (WorldKeys::NAMES, is_top_level || is_body && key != "gravity", "under `[world]`"),
-        (BodyKeys::NAMES, is_top_level, "under a `[[body]]`"),
-        (BodyKeys::NAMES, copies_a_body && key != "position", "in `body = { .. }`"),
-        (ShapeKeys::NAMES, is_body, "in `shape = { .. }`"),
-        (ShapeKeys::NAMES, keys.contains(&"region"), "in `region = { .. }`"),
-        (HeadKeys::NAMES, true, "above the first table"),
+        (WorldKeys::names(), is_top_level || is_body && key != "gravity", "under `[world]`"),
+        (BodyKeys::names(), is_top_level, "under a `[[body]]`"),
+        (BodyKeys::names(), copies_a_body && key != "position", "in `body = { .. }`"),
+        (ShapeKeys::names(), is_body, "in `shape = { .. }`"),
+        (ShapeKeys::names(), keys.contains(&"region"), "in `region = { .. }`"),
+        (HeadKeys::names(), true, "above the first table"),
     ];
     homes.into_iter().find(|(names, applies, _)| *applies && names.contains(&key)).map(|(.., home)| home)
 }
@@ -90,10 +78,8 @@ keys! {
     /// The keys that go above the first table.
     HeadKeys { version: u32, title: String, about: String, view: Pair<Pair>, follow: String }
     WorldKeys {
-        gravity: Pair, substeps: u32, tolerance: f32, max_substeps: u32, max_slices: u32, sleeping: bool,
-        bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walls: BodyKeys, walled: bool,
-        mutual_gravity: MutualGravityKeys, fluid_compression: f32,
-    }
+        bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walled: bool, mutual_gravity: MutualGravityKeys,
+    } + Settings;
     MutualGravityKeys { constant: f32, softening: f32, opening_angle: f32 }
     /// Bodies that differ only in what the lists give.
     CrowdKeys {
@@ -118,21 +104,11 @@ keys! {
     }
     StayKeys { joint: i64, spans: Vec<i64> }
     JointKeys {
-        kind: JointWord, bodies: Vec<String>, at: Pair, anchors: Pair<Pair>, world_anchors: Pair<Pair>,
-        length: f32, reference_angle: f32, axis: Pair,
-        stiffness: f32, damping: f32, frequency: f32, damping_ratio: f32,
-        pull_only: bool, max_stretch: f32, limits: Pair, motor: MotorKeys, max_force: f32, collide: bool,
-        break_force: f32, break_torque: f32, break_impulse: f32,
-    }
+        bodies: Vec<String>, at: Pair, anchors: Pair<Pair>, world_anchors: Pair<Pair>,
+        stiffness: f32, damping: f32, frequency: f32, damping_ratio: f32, motor: MotorKeys,
+    } + Joint;
     MotorKeys { speed: f32, strength: f32, forward: String, backward: String, brake: bool }
-    FieldKeys {
-        kind: FieldWord, position: Pair, follow: String, within_radius: f32, within_rect: Pair, layers: u32,
-        acceleration: Pair, velocity: Pair, linear_drag: f32, quadratic_drag: f32,
-        strength: f32, constant: f32, softening: f32, core: f32,
-    }
-    EmitterKeys {
-        region: ShapeKeys, body: BodyKeys, rate: f32, spread: f32, speed_variation: f32, radii: Pair,
-        limit: u64, seed: u64,
-    }
-    SinkKeys { region: ShapeKeys, outside: bool, layers: u32 }
+    FieldKeys { follow: String } + Field;
+    EmitterKeys { region: ShapeKeys, body: BodyKeys } + Emitter;
+    SinkKeys { region: ShapeKeys } + Sink;
 }

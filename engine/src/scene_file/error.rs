@@ -113,7 +113,7 @@ impl Fault {
             let mut numbers = Vec::new();
             find_number(value, number, &mut Vec::new(), &mut numbers);
             let is_named =
-                |step: &Step| matches!(step, Step::Key(key) if field.ends_with(&key.replace('_', " ")));
+                |step: &Step| matches!(step, Step::Key(key) if field.replace(' ', "_").ends_with(key));
             let named = numbers.iter().find(|(path, _)| path.iter().any(is_named));
             if let Some((path, found)) = named.or(numbers.first().filter(|_| numbers.len() == 1)) {
                 self.path.extend_from_slice(path);

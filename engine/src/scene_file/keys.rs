@@ -8,10 +8,10 @@ use super::error::Fault;
 /// A TOML table whose keys may each be left out.
 pub trait Keys: Sized {
     /// All that it can have.
-    const NAMES: &[&str];
+    fn names() -> Vec<&'static str>;
 
     /// The keys that are given.
-    fn given(&self) -> Vec<&'static str>;
+    fn given(&self) -> Vec<&str>;
 
     /// Appends a line for each key that is given.
     fn write(&self, text: &mut String);
@@ -26,49 +26,73 @@ pub trait Keys: Sized {
     }
 }
 
-pub fn write_key(text: &mut String, key: &str, value: &Option<impl Serialize>) {
-    if let Some(value) = value {
-        text.extend([key, " = "]);
-        value.serialize(toml::ser::ValueSerializer::new(text)).expect("entries hold only what TOML can");
-        text.push('\n');
-    }
+pub fn write_key(text: &mut String, key: &str, value: &impl Serialize) {
+    text.extend([key, " = "]);
+    value.serialize(toml::ser::ValueSerializer::new(text)).expect("entries hold only what TOML can");
+    text.push('\n');
 }
 
-/// Declares tables of [`Keys`]. An unknown key is an error.
+/// Declares tables of [`Keys`]. After `+` comes a type whose properties are keys too. An unknown key is an error.
 macro_rules! keys {
-    ($($(#[$doc:meta])* $Name:ident { $($key:ident: $Type:ty),* $(,)? })*) => {$(
+    ($($(#[$doc:meta])* $Name:ident { $($key:ident: $Type:ty),* $(,)? } $(+ $Declared:ty;)?)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Default, PartialEq, serde::Serialize)]
+        #[derive(Clone, Default, PartialEq)]
         pub struct $Name {
             $(pub $key: Option<$Type>,)*
+            pub assigned: super::assigned::Assigned,
+        }
+
+        impl $Name {
+            fn properties() -> &'static [crate::Property] {
+                crate::properties::first!($(<$Declared as crate::Properties>::properties(),)? &[])
+            }
         }
 
         impl super::read::Read for $Name {
             fn read(table: super::document::Value) -> Result<Self, super::error::Fault> {
-                let mut keys = Self::default();
+                let (mut keys, names) = (Self::default(), <Self as super::keys::Keys>::names);
                 for (key, value) in super::read::members(table)? {
                     match key {
                         $(stringify!($key) => keys.$key = Some(super::read::member(key, value)?),)*
-                        _ => return Err(super::read::unknown_key(key, <Self as super::keys::Keys>::NAMES)),
+                        _ => keys.assigned.read((Self::properties(), &names), "", (key, value))?,
                     }
                 }
                 Ok(keys)
             }
         }
 
-        impl super::keys::Keys for $Name {
-            const NAMES: &[&str] = &[$(stringify!($key)),*];
+        impl serde::Serialize for $Name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::SerializeMap;
+                let mut table = serializer.serialize_map(None)?;
+                $(self.$key.iter().try_for_each(|it| table.serialize_entry(stringify!($key), it))?;)*
+                self.assigned.entries().try_for_each(|(key, it)| table.serialize_entry(key, &it))?;
+                table.end()
+            }
+        }
 
-            fn given(&self) -> Vec<&'static str> {
-                [$(self.$key.is_some().then_some(stringify!($key))),*].into_iter().flatten().collect()
+        impl super::keys::Keys for $Name {
+            fn names() -> Vec<&'static str> {
+                let own = [$(stringify!($key)),*];
+                let declared = Self::properties().iter().map(|it| it.name).filter(|it| !own.contains(it));
+                own.into_iter().chain(declared).collect()
+            }
+
+            fn given(&self) -> Vec<&str> {
+                let own = [$(self.$key.is_some().then_some(stringify!($key))),*].into_iter().flatten();
+                own.chain(self.assigned.entries().map(|it| it.0)).collect()
             }
 
             fn write(&self, text: &mut String) {
-                $(super::keys::write_key(text, stringify!($key), &self.$key);)*
+                $(self.$key.iter().for_each(|it| super::keys::write_key(text, stringify!($key), it));)*
+                self.assigned.entries().for_each(|(key, it)| super::keys::write_key(text, key, &it));
             }
 
             fn or(self, others: &Self) -> Self {
-                Self { $($key: self.$key.or_else(|| others.$key.to_owned()),)* }
+                Self {
+                    $($key: self.$key.or_else(|| others.$key.to_owned()),)*
+                    assigned: self.assigned.or(&others.assigned),
+                }
             }
         }
     )*};

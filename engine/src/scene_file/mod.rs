@@ -5,6 +5,7 @@
 //! program is. A [fault](error) carries the path of its key, which leads to its line.
 
 mod advice;
+mod assigned;
 mod body;
 mod document;
 mod entries;

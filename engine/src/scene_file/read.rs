@@ -5,6 +5,7 @@ use super::document::{Content, Value};
 use super::entries::home_of;
 use super::error::{Fault, Under};
 use super::keys::Pair;
+use crate::ValueKind;
 
 /// What a key can hold.
 pub trait Read: Sized {
@@ -103,7 +104,7 @@ impl Read for f32 {
 }
 
 macro_rules! whole_numbers {
-    ($($Type:ty: $expected:literal,)*) => {$(
+    ($($Type:ty: $expected:expr,)*) => {$(
         impl Read for $Type {
             fn read(value: Value) -> Result<Self, Fault> {
                 let number = match value.content() {
@@ -117,9 +118,9 @@ macro_rules! whole_numbers {
 }
 
 whole_numbers! {
-    u8: "a whole number from 0 to 255",
-    u32: "a whole number from 0 to 4294967295",
-    u64: "a whole number, 0 or more, of up to 64 bits",
+    u8: ValueKind::Whole(8).expected(),
+    u32: ValueKind::Whole(32).expected(),
+    u64: ValueKind::Whole(64).expected(),
     usize: "a whole number, 0 or more",
     i64: "a whole number",
 }
@@ -128,12 +129,6 @@ impl Read for String {
     fn read(value: Value) -> Result<Self, Fault> {
         let Content::String(text) = value.content() else { return Err(mismatch(value, "text in quotes")) };
         Ok(text.to_owned())
-    }
-}
-
-impl<T: Read> Read for Box<T> {
-    fn read(value: Value) -> Result<Self, Fault> {
-        T::read(value).map(Self::new)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::assigned::Assigned;
 use super::body::BodyKeys;
 use super::entries::*;
 use super::keys::{Keys, Pair, unless};
@@ -11,11 +12,10 @@ use super::pair_force::PairForceKeys;
 use super::shape::{Parts, ShapeKeys};
 use super::{Drive, SceneError, SceneInfo, VERSION, load};
 use crate::error::check;
-use crate::settings::Accuracy;
 use crate::soft::{Spawned, Tether};
 use crate::{
-    BodyId, BodyRef, Bounds, Emitter, Field, FieldKind, FieldRegion, Joint, JointId, JointRef, Material,
-    PairLaw, Sink, Stiffness, Vec2, World,
+    BodyId, BodyRef, Emitter, Field, FieldKind, Joint, JointId, JointRef, Material, PairLaw, Settings, Sink,
+    Stiffness, Vec2, World,
 };
 
 /// Fewer bodies of a sort than this are clearer one by one.
@@ -30,7 +30,7 @@ pub fn save(world: &World, info: &SceneInfo) -> Result<String, SceneError> {
     text.insert_str(0, &head(world, info, names));
     write_all(&mut text, "joint", world.joints().map(|it| joint(it, names, info.drives.get(&it.id()))));
     write_all(&mut text, "soft_mesh", meshes(world, names));
-    write_all(&mut text, "field", world.fields().filter_map(|(_, it)| field(&it, names)));
+    write_all(&mut text, "field", world.fields().map(|(_, it)| field(&it, names)));
     write_all(&mut text, "pair_force", world.pair_forces().filter_map(|(_, it)| PairForceKeys::of(it)));
     write_all(&mut text, "emitter", world.emitters().map(|(_, it)| emitter(it)));
     write_all(&mut text, "sink", world.sinks().map(|(_, it)| sink(it)));
@@ -45,6 +45,7 @@ fn head(world: &World, info: &SceneInfo, names: &Names) -> String {
         about: info.about.clone(),
         view: info.view.map(corners).filter(|&view| load::corners(view).is_ok()),
         follow: info.follow.and_then(|id| names.get(&id).cloned()),
+        ..HeadKeys::default()
     };
     top.write(&mut text);
     text.push_str("\n[world]\n");
@@ -105,26 +106,20 @@ fn plain_walls(world: &World) -> Option<BodyRef<'_>> {
 
 fn settings(world: &World) -> WorldKeys {
     let (bounds, walls) = (world.bounds(), plain_walls(world));
-    let material = walls.map(|walls| walls.material()).or(bounds.as_ref().map(Bounds::wall_material));
-    let usual = Accuracy::default();
+    let made_of = |material: Material| bounds.map(|bounds| bounds.material(material));
+    let usual = Settings { bounds: made_of(Material::OBSTACLE), ..Settings::default() };
+    let settings = Settings { bounds: walls.map_or(bounds, |it| made_of(it.material())), ..world.settings };
     WorldKeys {
-        gravity: Some(world.gravity().into()),
-        substeps: world.settings.substeps,
-        tolerance: Some(world.tolerance()).filter(|&it| it != usual.tolerance),
-        max_substeps: Some(world.max_substeps()).filter(|&it| it != usual.max_substeps),
-        max_slices: Some(world.max_slices()).filter(|&it| it != usual.max_slices),
-        fluid_compression: Some(world.fluid_compression()).filter(|&it| it != usual.fluid_compression),
-        sleeping: Some(world.sleeping()),
+        assigned: Assigned::between(&usual, &settings),
         bounds: bounds.map(|bounds| corners(bounds.corners())),
         wrap: bounds.and_then(|bounds| unless(Pair(bounds.wraps()), Pair([false; 2]))),
         periodic: None,
-        walls: material
-            .and_then(|it| unless(BodyKeys::of_material(it, Material::OBSTACLE), BodyKeys::default())),
         walled: bounds.and_then(|bounds| bounds.walls()).and(unless(walls.is_some(), true)),
         mutual_gravity: world.mutual_gravity().map(|gravity| MutualGravityKeys {
             constant: Some(gravity.constant),
             softening: Some(gravity.softening),
             opening_angle: Some(gravity.opening_angle),
+            ..Default::default()
         }),
     }
 }
@@ -169,16 +164,13 @@ fn write_bodies(world: &World, info: &SceneInfo, text: &mut String) -> Names {
 fn shared_keys(mut keys: BodyKeys) -> BodyKeys {
     let is_solid = keys.fluid.is_none();
     keys.shape.take_if(|shape| is_solid && shape.ball.is_some());
-    let lifetime = keys.lifetime.map(|_| 0.0);
-    BodyKeys {
-        position: None,
-        angle: None,
-        velocity: None,
-        angular_velocity: None,
-        user_data: None,
-        lifetime,
-        ..keys
+    for key in ["position", "angle", "velocity", "angular_velocity", "user_data"] {
+        keys.assigned.remove(key);
     }
+    if keys.assigned.has("lifetime") {
+        keys.assigned.set("lifetime", &0.0_f32);
+    }
+    keys
 }
 
 /// The bodies but for plain walls, in groups that could each be a crowd, in the order of handles.
@@ -199,28 +191,31 @@ fn sorts(world: &World, names: &Names) -> Vec<Vec<BodyId>> {
 }
 
 fn crowd(world: &World, ids: &[BodyId]) -> CrowdKeys {
-    /// Moves a value that all have into the shared keys.
-    fn list<T: PartialEq + Copy>(values: impl Iterator<Item = T>, shared: &mut Option<T>) -> Option<Vec<T>> {
+    /// The values, unless all agree. Otherwise their key is taken out of the `shared` ones.
+    fn list<T: PartialEq + Copy>(
+        values: impl Iterator<Item = T>,
+        key: &str,
+        shared: &mut Assigned,
+    ) -> Option<Vec<T>> {
         let values: Vec<T> = values.collect();
-        let differ = values.iter().any(|&value| value != values[0]);
-        shared.take_if(|_| differ);
-        differ.then_some(values)
+        values.iter().any(|&value| value != values[0]).then(|| shared.remove(key)).map(|()| values)
     }
     let bodies = || ids.iter().filter_map(|&id| world.body(id).ok());
     let mut body = bodies().next().map(BodyKeys::of_spawned).unwrap_or_default();
-    let is_ball = body.shape.as_ref().is_some_and(|shape| shape.ball.is_some());
-    let radii = list(bodies().filter(|_| is_ball).map(|it| it.radius()), &mut None);
+    let shared = &mut body.assigned;
+    shared.remove("position");
+    let radii = list(bodies().filter_map(|it| it.shape().as_ball()), "radius", shared);
     body.shape.take_if(|_| radii.is_some());
     CrowdKeys {
-        name: None,
         positions: Some(bodies().map(|it| it.position().into()).collect()),
-        angles: list(bodies().map(|it| it.angle()), &mut body.angle),
-        velocities: list(bodies().map(|it| it.table.velocity(it.row).into()), &mut body.velocity),
-        angular_velocities: list(bodies().map(|it| it.table.spin[it.row]), &mut body.angular_velocity),
+        angles: list(bodies().map(|it| it.angle()), "angle", shared),
+        velocities: list(bodies().map(|it| it.table.velocity(it.row).into()), "velocity", shared),
+        angular_velocities: list(bodies().map(|it| it.table.spin[it.row]), "angular_velocity", shared),
         radii,
-        lifetimes: list(bodies().filter_map(|it| it.lifetime()), &mut body.lifetime),
-        user_data: list(bodies().map(|it| it.user_data()), &mut body.user_data),
-        body: Some(BodyKeys { position: None, ..body }),
+        lifetimes: list(bodies().filter_map(|it| it.lifetime()), "lifetime", shared),
+        user_data: list(bodies().map(|it| it.user_data()), "user_data", shared),
+        body: Some(body),
+        ..CrowdKeys::default()
     }
 }
 
@@ -237,22 +232,14 @@ fn joint(attached: JointRef, names: &Names, drive: Option<&Drive>) -> JointKeys 
             ..JointKeys::default()
         },
     };
+    let plain = Joint { stiffness: joint.stiffness, motor: joint.motor, ..Joint::new(joint.kind) };
+    let mut assigned = Assigned::between(&plain, joint);
+    assigned.set("kind", &joint.kind);
     JointKeys {
-        kind: Some(joint.kind.into()),
         bodies: Some(std::iter::once(first).chain(second).map(|id| names[&id].clone()).collect()),
         anchors: Some(corners(joint.anchors.map(|anchor| anchor.point()))),
-        length: joint.length,
-        reference_angle: joint.reference_angle,
-        axis: joint.kind.has_axis().then(|| joint.axis.into()),
-        pull_only: unless(joint.pull_only, false),
-        max_stretch: joint.max_stretch,
-        limits: joint.limits.map(Pair),
         motor: joint.motor.map(|it| motor(it, drive)),
-        max_force: joint.max_force,
-        collide: unless(joint.collide, Joint::new(joint.kind).collide),
-        break_force: joint.break_force,
-        break_torque: joint.break_torque,
-        break_impulse: joint.break_impulse,
+        assigned,
         ..sprung
     }
 }
@@ -262,7 +249,14 @@ fn motor(present: crate::Motor, drive: Option<&Drive>) -> MotorKeys {
     let crate::Motor { speed, strength } = motor.unwrap_or(present);
     let [forward, backward] = [forward, backward].map(|name| Drive::key(&name?));
     let brake = unless(brake && (forward.is_some() || backward.is_some()), false);
-    MotorKeys { speed: Some(speed), strength: Some(strength), forward, backward, brake }
+    MotorKeys {
+        speed: Some(speed),
+        strength: Some(strength),
+        forward,
+        backward,
+        brake,
+        ..MotorKeys::default()
+    }
 }
 
 fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {
@@ -271,6 +265,7 @@ fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {
     let stay = |stay: &Tether| StayKeys {
         joint: Some(number(&stay.joint)),
         spans: Some(stay.spans.iter().map(number).collect()),
+        ..StayKeys::default()
     };
     let alive =
         world.soft_bodies.arena.iter().filter(|(_, soft)| soft.points.iter().any(|&id| world.contains(id)));
@@ -285,73 +280,31 @@ fn meshes(world: &World, names: &Names) -> Vec<MeshKeys> {
         area: Some(soft.area),
         frequency: Some(soft.frequency),
         user_data: unless(soft.user_data, 0),
+        ..MeshKeys::default()
     };
     alive.map(|(_, soft)| mesh(soft)).collect()
 }
 
-fn field(field: &Field, names: &Names) -> Option<FieldKeys> {
-    let mut keys = FieldKeys {
-        position: field.source.is_none().then(|| field.position.into()),
+fn field(field: &Field, names: &Names) -> FieldKeys {
+    FieldKeys {
         follow: field.source.map(|id| names[&id].clone()),
-        layers: field.layers,
-        ..FieldKeys::default()
-    };
-    match field.region {
-        FieldRegion::Everywhere => {}
-        FieldRegion::Circle { radius } => keys.within_radius = Some(radius),
-        FieldRegion::Rect { size } => keys.within_rect = Some(size.into()),
+        assigned: Assigned::between(&Field::new(FieldKind::Custom), field),
     }
-    Some(match field.kind {
-        FieldKind::Uniform { acceleration } => {
-            FieldKeys { kind: Some(FieldWord::Uniform), acceleration: Some(acceleration.into()), ..keys }
-        }
-        FieldKind::Wind { velocity, linear_drag, quadratic_drag } => FieldKeys {
-            kind: Some(FieldWord::Wind),
-            velocity: Some(velocity.into()),
-            linear_drag: Some(linear_drag),
-            quadratic_drag: Some(quadratic_drag),
-            ..keys
-        },
-        FieldKind::PointGravity { strength, softening } => FieldKeys {
-            kind: Some(FieldWord::PointGravity),
-            strength: Some(strength),
-            softening: Some(softening),
-            ..keys
-        },
-        FieldKind::BodyGravity { constant, softening } => FieldKeys {
-            kind: Some(FieldWord::BodyGravity),
-            constant: Some(constant),
-            softening: Some(softening),
-            ..keys
-        },
-        FieldKind::Vortex { acceleration, core } => FieldKeys {
-            kind: Some(FieldWord::Vortex),
-            strength: Some(acceleration),
-            core: Some(core),
-            ..keys
-        },
-        FieldKind::Custom => return None,
-    })
 }
 
 fn emitter(emitter: &Emitter) -> EmitterKeys {
-    EmitterKeys {
-        region: Some(ShapeKeys::of_region(&emitter.region)),
-        body: Some(BodyKeys { position: None, ..BodyKeys::of(&emitter.template) }),
-        rate: Some(emitter.rate),
-        spread: unless(emitter.spread, 0.0),
-        speed_variation: unless(emitter.speed_variation, 0.0),
-        radii: emitter.radii.map(Pair),
-        // TOML's integers are signed.
-        limit: emitter.limit.map(|limit| limit.saturating_sub(emitter.emitted).min(i64::MAX as u64)),
-        seed: unless(emitter.seed & i64::MAX as u64, 0),
-    }
+    let (region, mut body) = (ShapeKeys::of_region(&emitter.region), BodyKeys::of(&emitter.template));
+    body.assigned.remove("position");
+    // TOML's integers are signed.
+    let limit = emitter.limit.map(|limit| limit.saturating_sub(emitter.emitted).min(i64::MAX as u64));
+    let left = Emitter { limit, seed: emitter.seed & i64::MAX as u64, ..emitter.clone() };
+    let plain = Emitter::new(emitter.region.clone(), emitter.template.clone(), f32::NAN);
+    EmitterKeys { region: Some(region), body: Some(body), assigned: Assigned::between(&plain, &left) }
 }
 
 fn sink(sink: &Sink) -> SinkKeys {
     SinkKeys {
         region: Some(ShapeKeys::of_region(&sink.region)),
-        outside: unless(sink.outside, false),
-        layers: sink.layers,
+        assigned: Assigned::between(&Sink::new(sink.region.clone()), sink),
     }
 }

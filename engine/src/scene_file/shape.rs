@@ -3,11 +3,11 @@
 use glam::Vec2;
 
 use super::SceneInfo;
-use super::body::BodyKeys;
+use super::assigned::Assigned;
 use super::error::{Fault, Under, need};
-use super::keys::{Keys, Pair, keys, set, unless};
+use super::keys::{Keys, Pair, keys, unless};
 use crate::error::check;
-use crate::{Filter, Form, Material, Region, Shape, Surface};
+use crate::{Form, Region, Shape, Surface};
 
 keys! {
     /// One outline, and its rounding, its place and its surface.
@@ -16,9 +16,7 @@ keys! {
         capsule: Capsule, chain: Vec<Pair>, closed_chain: Vec<Pair>, agitator: Agitator,
         compound: Vec<ShapeKeys>,
         rounding: f32, position: Pair, angle: f32,
-        material: Box<BodyKeys>, filter: FilterKeys, sensor: bool, one_way: Pair,
-    }
-    FilterKeys { layers: u32, mask: u32, group: u32 }
+    } + Surface;
     Regular { sides: usize, radius: f32 }
     Capsule { length: f32, radius: f32 }
     Agitator { vanes: usize, length: f32, radius: f32 }
@@ -85,7 +83,7 @@ impl ShapeKeys {
         let (rounding, position, angle) = (self.rounding.take(), self.position.take(), self.angle.take());
         let surface = self.take_surface()?;
         let key = match self.given()[..] {
-            [key] => key,
+            [key] => key.to_owned(),
             [] => return Err(Fault::new("give an outline, such as `ball = 0.5` or `rect = [2, 1]`")),
             [first, second, ..] => {
                 return Err(Fault::at_key(second, format!("there is a `{first}` already")));
@@ -95,7 +93,7 @@ impl ShapeKeys {
             Some(pieces) => Self::compound(pieces, parts),
             None => self.outline(parts),
         }
-        .under(key)?;
+        .under(&key)?;
         if let Some(rounding) = rounding.filter(|&rounding| rounding != 0.0) {
             check::size("rounding", rounding)?;
             draft.form = draft.form.rounded(rounding);
@@ -117,21 +115,9 @@ impl ShapeKeys {
     }
 
     fn take_surface(&mut self) -> Result<Surface, Fault> {
-        let material = self.material.take().map(|mut keys| {
-            let mut material = Material::default();
-            keys.take_material(&mut material);
-            keys.finish("a material").and(material.validate().map_err(Fault::from)).map(|()| material)
-        });
-        let filter = self.filter.take().map(|keys| {
-            let mut filter = Filter::default();
-            set(&mut filter.layers, keys.layers);
-            set(&mut filter.mask, keys.mask);
-            set(&mut filter.group, keys.group);
-            filter
-        });
-        let (sensor, one_way) = (self.sensor.take().unwrap_or(false), self.one_way.take().map(Vec2::from));
-        let surface = Surface { material: material.transpose().under("material")?, filter, sensor, one_way };
-        surface.validate().under("one_way").map(|()| surface)
+        let mut surface = Surface::default();
+        std::mem::take(&mut self.assigned).apply(&mut surface, "a shape")?;
+        Ok(surface.validate().map(|()| surface)?)
     }
 
     fn outline(self, parts: &mut Parts) -> Result<Draft, Fault> {
@@ -146,17 +132,17 @@ impl ShapeKeys {
                 region.shape
             }
             Self { polygon: Some(points), .. } => Shape::polygon(points),
-            Self { regular: Some(Regular { sides, radius }), .. } => {
+            Self { regular: Some(Regular { sides, radius, .. }), .. } => {
                 check::count("sides", need(sides, "sides")?, Shape::MAX_POLYGON_POINTS)?;
                 check::size("radius", need(radius, "radius")?)?;
                 Shape::regular(need(sides, "sides")?, need(radius, "radius")?)
             }
-            Self { capsule: Some(Capsule { length, radius }), .. } => {
+            Self { capsule: Some(Capsule { length, radius, .. }), .. } => {
                 Shape::capsule(need(length, "length")?, need(radius, "radius")?)
             }
             Self { chain: Some(points), .. } => Shape::chain(points),
             Self { closed_chain: Some(points), .. } => Shape::closed_chain(points),
-            Self { agitator: Some(Agitator { vanes, length, radius }), .. } => {
+            Self { agitator: Some(Agitator { vanes, length, radius, .. }), .. } => {
                 Shape::agitator(need(vanes, "vanes")?, need(length, "length")?, need(radius, "radius")?)
             }
             _ => return Err(Fault::new("write `point = true`, or give another outline")),
@@ -179,18 +165,7 @@ impl ShapeKeys {
     }
 
     fn with_surface(self, surface: &Surface) -> Self {
-        let usual = Filter::default();
-        Self {
-            material: surface.material.map(|it| BodyKeys::of_material(it, Material::default()).into()),
-            filter: surface.filter.map(|it| FilterKeys {
-                layers: unless(it.layers, usual.layers),
-                mask: unless(it.mask, usual.mask),
-                group: unless(it.group, usual.group),
-            }),
-            sensor: unless(surface.sensor, false),
-            one_way: surface.one_way.map(Pair::from),
-            ..self
-        }
+        Self { assigned: Assigned::between(&Surface::default(), surface), ..self }
     }
 
     fn of_form(form: &Form) -> Self {
@@ -203,9 +178,10 @@ impl ShapeKeys {
                 Self { rect: Some(Pair([width, height])), ..rounded(rounding) }
             }
             Form::Polygon { ref points, rounding } => Self { polygon: pairs(points), ..rounded(rounding) },
-            Form::Capsule { length, radius } => {
-                Self { capsule: Some(Capsule { length: Some(length), radius: Some(radius) }), ..none }
-            }
+            Form::Capsule { length, radius } => Self {
+                capsule: Some(Capsule { length: Some(length), radius: Some(radius), ..Default::default() }),
+                ..none
+            },
             Form::Chain { ref points, closed: false, rounding } => {
                 Self { chain: pairs(points), ..rounded(rounding) }
             }
@@ -213,7 +189,12 @@ impl ShapeKeys {
                 Self { closed_chain: pairs(points), ..rounded(rounding) }
             }
             Form::Agitator { vanes, length, radius } => {
-                let agitator = Agitator { vanes: Some(vanes), length: Some(length), radius: Some(radius) };
+                let agitator = Agitator {
+                    vanes: Some(vanes),
+                    length: Some(length),
+                    radius: Some(radius),
+                    ..Default::default()
+                };
                 Self { agitator: Some(agitator), ..none }
             }
             Form::Compound(ref pieces) => {

@@ -164,7 +164,7 @@ impl Watch {
     ) -> Scratch<Verdict> {
         let bodies = &store.dynamic;
         let stays_awake = |row: usize| {
-            bodies.traits[row].stays_awake || bodies.fluid[row].is_some() || bodies.is_among(row, restless)
+            !bodies.traits[row].can_sleep || bodies.fluid[row].is_some() || bodies.is_among(row, restless)
         };
         if (0..store.awake).all(stays_awake) {
             return Scratch::new();

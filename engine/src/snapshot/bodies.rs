@@ -1,12 +1,14 @@
-//! The tables of bodies, in format version 1.
+//! The tables of bodies.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::keyed::{Keyed, Keys, Stored};
 use super::mirror::Mirror;
-use super::{SnapshotError, append, require, stored};
+use super::{SnapshotError, append, require, stored, surfaces};
 use crate::bodies::{Body, BodyId, BodyKind, Column, Home, NO_ROW, Row, Store, Table};
 use crate::error::{Error, check};
+use crate::properties::Changes;
 use crate::shape::Shape;
 
 /// Distinct values, numbered in the order in which they were met.
@@ -39,24 +41,35 @@ struct Shared<T> {
     numbers: Vec<u32>,
 }
 
-impl<T: Mirror<Live: Copy + PartialEq> + Serialize + Clone> Shared<T> {
+impl<T: Stored<Live: Copy + PartialEq> + Serialize> Shared<T> {
     fn of(column: &Column<T::Live>) -> Self {
-        let mut palette = Palette::new();
-        let numbers = column.values().iter().map(|value| palette.number(T::of(value))).collect();
+        let (mut palette, mut last) = (Palette::new(), None);
+        let number = |&value: &T::Live| {
+            let known = last.filter(|&(other, _)| other == value);
+            last.insert(known.unwrap_or_else(|| (value, palette.number(T::store(&value))))).1
+        };
+        let numbers = column.values().iter().map(number).collect();
         Self {
             values: palette.values,
             numbers: if column.uniform().is_some() { Vec::new() } else { numbers },
         }
     }
 
-    fn get(&self, row: usize) -> Result<T::Live, SnapshotError> {
+    fn restore(self) -> Result<Shared<T::Live>, SnapshotError> {
+        let values = self.values.into_iter().map(T::restore).collect::<Result<_, _>>()?;
+        Ok(Shared { values, numbers: self.numbers })
+    }
+}
+
+impl<T: Copy + PartialEq> Shared<T> {
+    fn get(&self, row: usize) -> Result<T, SnapshotError> {
         let number = if self.numbers.is_empty() { Some(&0) } else { self.numbers.get(row) };
         let value = number.and_then(|&number| self.values.get(number as usize));
-        value.map(|value| value.clone().live()).ok_or(SnapshotError::Damaged("a column lacks a value"))
+        value.copied().ok_or(SnapshotError::Damaged("a column lacks a value"))
     }
 
     /// Stages take other paths for a column that is stored once, so that must be as it was.
-    fn match_storage(&self, column: &mut Column<T::Live>) {
+    fn match_storage(&self, column: &mut Column<T>) {
         if !self.numbers.is_empty() {
             column.spread();
         }
@@ -86,23 +99,29 @@ enum Outline {
 macro_rules! rows {
     ($($column:ident: $Stored:ty,)*) => {
         #[derive(Serialize, Deserialize)]
-        struct Rows {
+        struct Rows<K> {
             own: Vec<Own>,
             $($column: Shared<$Stored>,)*
         }
 
-        impl Rows {
+        impl<K: Keys> Rows<K> {
             fn with_shared(own: Vec<Own>, table: &Table) -> Self {
                 Self { own, $($column: Shared::of(&table.$column),)* }
             }
 
-            /// A row with nothing but its shared values, which are yet to be checked.
-            fn shared(&self, index: usize) -> Result<Row, SnapshotError> {
-                Ok(Row { $($column: self.$column.get(index)?,)* ..Row::default() })
-            }
-
-            fn match_storage(&self, table: &mut Table) {
-                $(self.$column.match_storage(&mut table.$column);)*
+            /// Hands `put` each row, with nothing but its shared values, which are yet to be checked.
+            fn restore(
+                self,
+                (store, home): (&mut Store, Home),
+                mut put: impl FnMut(&mut Store, &Own, Row) -> Result<(), SnapshotError>,
+            ) -> Result<(), SnapshotError> {
+                $(let $column = self.$column.restore()?;)*
+                store.table_mut(home).reserve(self.own.len());
+                for (index, own) in self.own.iter().enumerate() {
+                    put(store, own, Row { $($column: $column.get(index)?,)* ..Row::default() })?;
+                }
+                $($column.match_storage(&mut store.table_mut(home).$column);)*
+                Ok(())
             }
         }
     };
@@ -110,33 +129,34 @@ macro_rules! rows {
 
 rows! {
     kind: stored::BodyKind,
-    material: stored::Material,
-    filter: stored::Filter,
-    motion: stored::Motion,
-    traits: stored::Traits,
+    material: Keyed<stored::Material, K>,
+    filter: Keyed<stored::Filter, K>,
+    motion: Keyed<stored::Motion, K>,
+    traits: Keyed<stored::Traits, K>,
     applied: stored::Applied,
     expiry: Option<f64>,
-    fluid: Option<stored::Fluid>,
+    fluid: Option<Keyed<stored::Fluid, K>>,
 }
 
 pub const HOMES: [Home; 3] = [Home::Dynamic, Home::Obstacles, Home::Aside];
 
 #[derive(Serialize, Deserialize)]
-pub struct Bodies {
+pub struct Bodies<K> {
     pub slots: stored::Slots,
     pub shapes: Vec<stored::Shape>,
     /// One for each of [`HOMES`].
-    tables: [Rows; 3],
+    tables: [Rows<K>; 3],
 }
 
-impl Bodies {
+impl<K: Keys> Bodies<K> {
     pub fn of(store: &Store) -> Self {
         let (mut shapes, mut seen) = (Palette::new(), FxHashMap::default());
         let mut number = |shape: &Shape| {
             let address = shape.geometry().map(std::ptr::from_ref);
             *seen.entry(address).or_insert_with(|| {
                 let shape = stored::Shape::of(shape);
-                shapes.number((shape.surfaces().to_vec(), shape))
+                let surfaces = shape.surfaces().iter().map(Keyed::<surfaces::Surface, Changes>::store);
+                shapes.number((surfaces.collect::<Vec<_>>(), shape))
             })
         };
         let tables = HOMES.map(|home| Rows::of(store.table(home), &mut number));
@@ -154,24 +174,22 @@ impl Bodies {
         check::count("bodies", live, crate::World::MAX_BODIES)?;
         let mut is_placed = vec![false; self.slots.generations.len()];
         store.slots = self.slots.live();
-        for (rows, home) in self.tables.iter().zip(HOMES) {
-            store.table_mut(home).reserve(rows.own.len());
-            for index in 0..rows.own.len() {
-                let row = rows.row(index, &shapes)?;
+        for (rows, home) in self.tables.into_iter().zip(HOMES) {
+            rows.restore((&mut store, home), |store, own, shared| {
+                let row = own.row(shared, &shapes)?;
                 let is_new =
                     store.slots.is_live(row.id.0) && !std::mem::replace(&mut is_placed[row.id.index()], true);
                 require(is_new, "a body's handle is not its own")?;
                 store.check_room(&row, 0)?;
-                require(store.put(row, home != Home::Aside).home == home, "a body is in the wrong table")?;
-            }
-            rows.match_storage(store.table_mut(home));
+                require(store.put(row, home != Home::Aside).home == home, "a body is in the wrong table")
+            })?;
         }
         require(store.len() == live, "a handle has no body")?;
         Ok(store)
     }
 }
 
-impl Rows {
+impl<K: Keys> Rows<K> {
     fn of(table: &Table, number: &mut impl FnMut(&Shape) -> u32) -> Self {
         let own = |row: usize| Own {
             id: Mirror::of(&table.id[row]),
@@ -185,35 +203,35 @@ impl Rows {
         };
         Self::with_shared((0..table.len()).map(own).collect(), table)
     }
+}
 
+impl Own {
     /// The row passes the checks of a spawn, and then takes the numbers that a spawn would round.
-    fn row(&self, index: usize, shapes: &[Shape]) -> Result<Row, SnapshotError> {
-        let own = &self.own[index];
-        let shape = match own.outline {
+    fn row(&self, shared: Row, shapes: &[Shape]) -> Result<Row, SnapshotError> {
+        let shape = match self.outline {
             Outline::Disc(0.0) => Shape::point(),
             Outline::Disc(radius) => Shape::ball(radius),
             Outline::Shape(number) => {
                 shapes.get(number as usize).cloned().ok_or(SnapshotError::Damaged("a shape is missing"))?
             }
         };
-        let [x, y, angle, velocity_x, velocity_y, spin] = own.state;
-        let shared = self.shared(index)?;
+        let [x, y, angle, velocity_x, velocity_y, spin] = self.state;
         let body = Body::new(shared.kind, shape)
             .with_nature_of(&shared)
             .mass(1.0)
             .inertia(1.0)
-            .user_data(own.user_data);
+            .user_data(self.user_data);
         let body =
             body.position([x, y]).angle(angle).velocity([velocity_x, velocity_y]).angular_velocity(spin);
-        let id: BodyId = own.id.clone().live();
+        let id: BodyId = self.id.clone().live();
         let row = Row {
             id,
             x,
             y,
             angle,
             spin,
-            inverse_mass: own.inverse_mass,
-            inverse_inertia: own.inverse_inertia,
+            inverse_mass: self.inverse_mass,
+            inverse_inertia: self.inverse_inertia,
             last_row: NO_ROW,
             applied: shared.applied,
             expiry: shared.expiry,

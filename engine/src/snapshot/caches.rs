@@ -6,7 +6,7 @@ use crate::world::World;
 
 /// The section starts with this, and is read only if it matches. Raise the last number whenever
 /// the section's layout or meaning changes, as builds from git can share a version.
-const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 pub fn of(world: &World) -> impl Serialize {
     (ENGINE, world.caches())

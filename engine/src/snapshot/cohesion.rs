@@ -1,14 +1,15 @@
-//! The section that holds the cohesion of materials. It is left out if all have the default.
+//! The section in which format version 2 holds the cohesion of materials.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::bodies::HOMES;
 use super::mirror::Mirror;
 use super::{SnapshotError, require, stored};
+use crate::properties::Declared;
 use crate::surface::Material;
 use crate::world::World;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Cohesions {
     /// For each table, one for each row, or one for all if its materials are stored once.
     tables: [Vec<Cohesion>; 3],
@@ -17,7 +18,7 @@ pub struct Cohesions {
     bounds: Option<Cohesion>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Cohesion {
     force: f32,
     range: f32,
@@ -25,35 +26,14 @@ struct Cohesion {
 }
 
 impl Cohesion {
-    fn of(material: &Material) -> Self {
-        Self {
-            force: material.cohesion,
-            range: material.cohesion_range,
-            rule: Mirror::of(&material.cohesion_rule),
-        }
-    }
-
     fn give(self, material: &mut Material) -> Result<(), SnapshotError> {
         (material.cohesion, material.cohesion_range) = (self.force, self.range);
         material.cohesion_rule = self.rule.live();
-        Ok(material.validate()?)
+        Ok(material.check()?)
     }
 }
 
 impl Cohesions {
-    pub fn of(world: &World) -> Option<Self> {
-        let tables = HOMES.map(|home| world.store.table(home).material.values());
-        let emitters = || world.emitters().map(|(_, emitter)| &emitter.template.material);
-        let bounds = world.settings.bounds.map(|bounds| bounds.wall_material());
-        let values = |it: &Material| (it.cohesion, it.cohesion_range, it.cohesion_rule);
-        let mut all = tables.into_iter().flatten().chain(emitters()).chain(&bounds);
-        all.any(|it| values(it) != values(&Material::DYNAMIC)).then(|| Self {
-            tables: tables.map(|materials| materials.iter().map(Cohesion::of).collect()),
-            emitters: emitters().map(Cohesion::of).collect(),
-            bounds: bounds.as_ref().map(Cohesion::of),
-        })
-    }
-
     pub fn restore(self, world: &mut World) -> Result<(), SnapshotError> {
         const MISFIT: &str = "the cohesions do not fit the materials";
         for (cohesions, home) in self.tables.into_iter().zip(HOMES) {

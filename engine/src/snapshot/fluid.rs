@@ -1,24 +1,18 @@
-//! The section that holds the fluid's compression. It is left out if that is the default.
+//! The section in which format version 2 holds the fluid's compression.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::SnapshotError;
-use crate::settings::Accuracy;
 use crate::world::World;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct FluidSettings {
     compression: f32,
 }
 
 impl FluidSettings {
-    pub fn of(world: &World) -> Option<Self> {
-        let compression = world.settings.accuracy.fluid_compression;
-        (compression != Accuracy::default().fluid_compression).then_some(Self { compression })
-    }
-
     pub fn restore(self, world: &mut World) -> Result<(), SnapshotError> {
-        world.settings.accuracy.fluid_compression = self.compression;
+        world.settings.fluid_compression = self.compression;
         Ok(world.settings.validate()?)
     }
 }

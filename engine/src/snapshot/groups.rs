@@ -1,12 +1,12 @@
-//! The section that holds the collision groups. It is left out if there are none.
+//! The section in which format version 2 holds the collision groups.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::bodies::HOMES;
 use super::{SnapshotError, require};
 use crate::world::World;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct Groups {
     /// For each table, one for each row, or one for all if its filters are stored once.
     tables: [Vec<u32>; 3],
@@ -15,15 +15,6 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn of(world: &World) -> Option<Self> {
-        let tables = HOMES.map(|home| {
-            world.store.table(home).filter.values().iter().map(|it| it.group).collect::<Vec<_>>()
-        });
-        let emitters: Vec<u32> = world.emitters().map(|(_, emitter)| emitter.template.filter.group).collect();
-        let any = tables.iter().flatten().chain(&emitters).any(|&group| group != 0);
-        any.then_some(Self { tables, emitters })
-    }
-
     pub fn restore(self, world: &mut World) -> Result<(), SnapshotError> {
         const MISFIT: &str = "the collision groups do not fit the bodies";
         for (groups, home) in self.tables.into_iter().zip(HOMES) {

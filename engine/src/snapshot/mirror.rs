@@ -55,10 +55,10 @@ impl<T: Mirror> Mirror for [T; 2] {
     }
 }
 
-/// Declares stored structs whose fields match the engine's. A field that the engine's gains is
-/// then a compile error here, and cannot be forgotten.
+/// Declares stored structs whose fields match the engine's. Those that the engine's has gained come from the value
+/// after `..`, and are then [keyed](super::keyed).
 macro_rules! structs {
-    ($($Name:ident = $Live:ty { $($field:ident: $Type:ty),* $(,)? $(; $unsaved:ident = $default:expr)* })*) => {$(
+    ($($Name:ident = $Live:ty { $($field:ident: $Type:ty),* $(,)? $(; ..$rest:expr)? })*) => {$(
         #[derive(Clone, serde::Serialize, serde::Deserialize)]
         pub struct $Name {
             $(pub $field: $Type,)*
@@ -69,9 +69,10 @@ macro_rules! structs {
             fn of(live: &$Live) -> Self {
                 Self { $($field: Mirror::of(&live.$field),)* }
             }
+            #[allow(clippy::needless_update)]
             fn live(self) -> $Live {
                 type Live = $Live;
-                Live { $($field: self.$field.live(),)* $($unsaved: $default,)* }
+                Live { $($field: self.$field.live(),)* $(..$rest)? }
             }
         }
     )*};

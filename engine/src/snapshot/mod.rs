@@ -1,7 +1,7 @@
 //! Snapshots: a world as versioned bytes.
 //!
 //! A snapshot is a list of [sections]. The physical state is written through
-//! [types of its own](stored), which never change. What the solver remembers follows in a
+//! [types of its own](stored), which never change, and [by key](keyed) where those lack a property. What the solver remembers follows in a
 //! [section](caches) that only the same version of the engine reads, so tuning can change it freely.
 
 mod bodies;
@@ -11,6 +11,7 @@ mod fluid;
 mod groups;
 #[cfg(feature = "scene-files")]
 mod info;
+mod keyed;
 mod mirror;
 mod pace;
 mod pair_forces;
@@ -19,29 +20,31 @@ mod sections;
 mod space;
 mod state;
 mod stored;
-mod strengths;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 
 use std::io::Read;
 use std::path::Path;
 
 use crate::atomic_file::write_atomically;
 use crate::error::Error;
+use crate::properties::Changes;
 use crate::world::World;
 use cohesion::Cohesions;
 use fluid::FluidSettings;
 use groups::Groups;
+use keyed::Keys;
 use pace::Pace;
 use pair_forces::{PairForces, Species};
 use past::Past;
 use sections::{Sections, Tag};
 use space::Space;
 use state::State;
-use strengths::Strengths;
 use surfaces::Surfaces;
 
 const MAGIC: &[u8; 8] = b"SHINGLE\0";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const STATE: Tag = *b"WRLD";
 const PACE: Tag = *b"PACE";
@@ -53,7 +56,6 @@ const FLUID: Tag = *b"FLUI";
 const SURFACES: Tag = *b"SURF";
 const SPACE: Tag = *b"SPAC";
 const PAST: Tag = *b"PAST";
-const STRENGTHS: Tag = *b"STRG";
 const CACHES: Tag = *b"memo";
 
 /// Why a snapshot could not be restored or saved.
@@ -69,6 +71,9 @@ pub enum SnapshotError {
     /// A later version of the engine wrote it, with a part of the world that this one cannot simulate.
     #[error("the snapshot has a section `{0}` that this engine does not know, so it needs a later one")]
     UnknownSection(String),
+    /// The same for a property of something in it.
+    #[error("the snapshot has a property `{0}` that this engine does not know, so it needs a later one")]
+    UnknownProperty(String),
     /// It is cut short, or its bytes have changed, or its parts contradict each other.
     #[error("the snapshot is damaged: {0}")]
     Damaged(&'static str),
@@ -125,15 +130,11 @@ impl World {
 
     fn physical_bytes(&self) -> Vec<u8> {
         let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-        let state = State::of(self);
+        let state = State::<Changes>::of(self);
         let bytes = sections::write(sections::write(header, STATE, &state), PACE, &Pace::of(self));
         let bytes = sections::write_some(bytes, SURFACES, Surfaces::of(self, &state));
         let bytes = sections::write_some(bytes, SPACE, Space::of(self));
         let bytes = sections::write_some(bytes, PAST, Past::of(self));
-        let bytes = sections::write_some(bytes, COHESIONS, Cohesions::of(self));
-        let bytes = sections::write_some(bytes, STRENGTHS, Strengths::of(self));
-        let bytes = sections::write_some(bytes, GROUPS, Groups::of(self));
-        let bytes = sections::write_some(bytes, FLUID, FluidSettings::of(self));
         let bytes = sections::write_some(bytes, SPECIES, Species::of(self));
         sections::write_some(bytes, PAIR_FORCES, PairForces::of(self))
     }
@@ -156,24 +157,22 @@ impl World {
         let (version, contents) = unseal(bytes)?;
         if version == 1 {
             // It has the state with no frame, and then the caches of an older engine.
-            let state: Result<State, _> = postcard::from_bytes(contents);
+            let state: Result<State<()>, _> = postcard::from_bytes(contents);
             let state = state.map_err(|_| SnapshotError::Damaged("its state cannot be decoded"))?;
             return Ok((state.into_world(bytes.len())?, Sections::default()));
         }
         let sections = Sections::split(
             contents,
-            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE, PAST, STRENGTHS],
+            &[STATE, PACE, GROUPS, COHESIONS, FLUID, SPECIES, PAIR_FORCES, SURFACES, SPACE, PAST],
         )?;
-        let mut state: State = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
-        let mut surfaces: Surfaces = sections.read(SURFACES)?.unwrap_or_default();
-        surfaces.dress(&mut state)?;
-        let mut world = state.into_world(bytes.len())?;
-        surfaces.restore(&mut world)?;
+        let mut world = match version {
+            2 => restore_state::<()>(&sections, bytes.len())?,
+            _ => restore_state::<Changes>(&sections, bytes.len())?,
+        };
         sections.read::<Space>(SPACE)?.map_or(Ok(()), |space| space.restore(&mut world))?;
         sections.read::<Past>(PAST)?.map_or(Ok(()), |past| past.restore(&mut world))?;
         sections.read::<Pace>(PACE)?.map_or(Ok(()), |pace| pace.restore(&mut world))?;
         sections.read::<Groups>(GROUPS)?.map_or(Ok(()), |groups| groups.restore(&mut world))?;
-        sections.read::<Strengths>(STRENGTHS)?.map_or(Ok(()), |it| it.restore(&mut world))?;
         sections.read::<Cohesions>(COHESIONS)?.map_or(Ok(()), |it| it.restore(&mut world))?;
         sections.read::<Species>(SPECIES)?.map_or(Ok(()), |species| species.restore(&mut world))?;
         sections.read::<PairForces>(PAIR_FORCES)?.map_or(Ok(()), |forces| forces.restore(&mut world))?;
@@ -200,6 +199,15 @@ impl World {
     pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Self, SnapshotError> {
         Self::restore(&read_file(path.as_ref())?)
     }
+}
+
+/// The world of the main section, in a snapshot of `size` bytes.
+fn restore_state<K: Keys>(sections: &Sections, size: usize) -> Result<World, SnapshotError> {
+    let mut state: State<K> = sections.read(STATE)?.ok_or(SnapshotError::Damaged("it has no world"))?;
+    let mut surfaces: Surfaces<K> = sections.read(SURFACES)?.unwrap_or_default();
+    surfaces.dress(&mut state)?;
+    let mut world = state.into_world(size)?;
+    surfaces.restore(&mut world).map(|()| world)
 }
 
 /// Some other file, however long, is read no further than its first bytes.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::SnapshotError;
 use crate::error::check;
 use crate::pace::stiffness::stiffness_of;
-use crate::settings::Accuracy;
+use crate::settings::Settings;
 use crate::world::World;
 
 #[derive(Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct Pace {
 
 impl Pace {
     pub fn of(world: &World) -> Self {
-        let Accuracy { tolerance, max_substeps, max_slices, .. } = world.settings.accuracy;
+        let Settings { tolerance, max_substeps, max_slices, .. } = world.settings;
         let column = &world.store.dynamic.stiffness;
         let mut sample: Vec<f32> =
             crate::math::sample_rows(world.store.dynamic.len()).map(|row| column[row]).collect();
@@ -31,7 +31,7 @@ impl Pace {
 
     pub fn restore(self, world: &mut World) -> Result<(), SnapshotError> {
         let Self { tolerance, max_substeps, max_slices, tuned_substep } = self;
-        world.settings.accuracy = Accuracy { tolerance, max_substeps, max_slices, ..world.settings.accuracy };
+        world.settings = Settings { tolerance, max_substeps, max_slices, ..world.settings };
         world.settings.validate()?;
         check::non_negative("the tuned substep", tuned_substep)?;
         let (bodies, stiffness) = (&mut world.store.dynamic, stiffness_of(tuned_substep));

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
+use super::keyed::{Keyed, Keys, Stored};
 use super::mirror::Mirror;
 use super::{SnapshotError, require, stored};
 use crate::bodies::{BodyKind, Home};
@@ -13,26 +14,26 @@ use crate::joints::{Attached, JointId, Reaction};
 use crate::{Field, FieldKind, Form, Settings, Shape, World};
 
 #[derive(Serialize, Deserialize)]
-pub struct State {
-    settings: stored::Settings,
+pub struct State<K> {
+    settings: Keyed<stored::Settings, K>,
     time: f64,
     last_dt: f32,
-    bodies: Bodies,
+    bodies: Bodies<K>,
     walls: Option<stored::BodyId>,
     targets: Vec<(stored::BodyId, Vec2, f32)>,
-    joints: Items<stored::Attached>,
+    joints: Items<stored::Attached<K>>,
     soft_bodies: Items<stored::SoftBody>,
-    fields: Items<stored::Field>,
+    fields: Items<Keyed<stored::Field, K>>,
     mutual_gravity: Option<stored::MutualGravity>,
-    emitters: Items<stored::Emitter>,
-    sinks: Items<stored::Sink>,
+    emitters: Items<Keyed<stored::Emitter, K>>,
+    sinks: Items<Keyed<stored::Sink, K>>,
     sensors: Vec<(stored::BodyId, Vec<stored::BodyId>)>,
 }
 
-impl State {
+impl<K: Keys> State<K> {
     pub fn of(world: &World) -> Self {
         Self {
-            settings: Mirror::of(&world.settings),
+            settings: Keyed::store(&world.settings),
             time: world.time,
             last_dt: world.last_dt,
             bodies: Bodies::of(&world.store),
@@ -61,7 +62,7 @@ impl State {
         check::count("vanes", self.vanes(), Shape::MAX_PARTS + size)?;
 
         let mut world = World::new(Settings::default())?;
-        (world.settings, world.time, world.last_dt) = (self.settings.live(), self.time, self.last_dt);
+        (world.settings, world.time, world.last_dt) = (self.settings.restore()?, self.time, self.last_dt);
         world.settings.validate()?;
         check::non_negative("time", self.time as f32)?;
         check::non_negative("dt", self.last_dt)?;
@@ -114,19 +115,19 @@ impl State {
     }
 
     pub fn shapes(&self) -> impl Iterator<Item = &stored::Shape> {
-        let emitted = self.emitters.values.iter().flat_map(|it| [&it.region.shape, &it.template.shape]);
+        let emitted = self.emitters.values.iter().flat_map(|it| [&it.0.region.shape, &it.0.template.shape]);
         self.bodies
             .shapes
             .iter()
             .chain(emitted)
-            .chain(self.sinks.values.iter().map(|sink| &sink.region.shape))
+            .chain(self.sinks.values.iter().map(|sink| &sink.0.region.shape))
     }
 
     /// In the same order.
     pub fn shapes_mut(&mut self) -> impl Iterator<Item = &mut stored::Shape> {
         let emitted =
-            self.emitters.values.iter_mut().flat_map(|it| [&mut it.region.shape, &mut it.template.shape]);
-        let drained = self.sinks.values.iter_mut().map(|sink| &mut sink.region.shape);
+            self.emitters.values.iter_mut().flat_map(|it| [&mut it.0.region.shape, &mut it.0.template.shape]);
+        let drained = self.sinks.values.iter_mut().map(|sink| &mut sink.0.region.shape);
         self.bodies.shapes.iter_mut().chain(emitted).chain(drained)
     }
 }
@@ -187,11 +188,11 @@ pub struct Items<T> {
     values: Vec<T>,
 }
 
-impl<T: Mirror> Items<T> {
+impl<T: Stored> Items<T> {
     pub fn of(arena: &Arena<T::Live>) -> Self {
         Self {
             slots: Mirror::of(&arena.slots),
-            values: arena.iter().map(|(_, value)| T::of(value)).collect(),
+            values: arena.iter().map(|(_, value)| T::store(value)).collect(),
         }
     }
 
@@ -200,7 +201,7 @@ impl<T: Mirror> Items<T> {
         require(handles.len() == self.values.len(), "handles and values do not pair up")?;
         let mut values: Vec<_> = self.slots.generations.iter().map(|_| None).collect();
         for (handle, value) in handles.iter().zip(self.values) {
-            values[handle.slot as usize] = Some(value.live());
+            values[handle.slot as usize] = Some(value.restore()?);
         }
         let filled = handles.iter().map(|handle| handle.slot as usize).collect();
         Ok(Arena { slots: self.slots.live(), values, len: handles.len(), filled })

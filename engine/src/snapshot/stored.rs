@@ -1,12 +1,13 @@
 //! The values of the main section. Their order and their types are the format, and never change:
-//! what the engine gains goes into a section of its own.
+//! a property that the engine gains is [keyed](super::keyed), and an enum only gains variants at its end.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::SnapshotError;
+use super::keyed::{Keyed, Keys, Stored};
 use super::mirror::{Mirror, enums, structs};
-use super::surfaces::Surface;
-use crate::{Anchor, Form, bodies};
+use crate::{Anchor, Form, Surface, bodies};
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Slots {
@@ -41,30 +42,27 @@ impl Mirror for Substeps {
 structs! {
     Settings = crate::Settings {
         gravity: Vec2, substeps: Substeps, sleeping: bool, bounds: Option<Bounds>;
-        accuracy = Default::default()
+        ..Default::default()
     }
-    Filter = crate::Filter { layers: u32, mask: u32; group = 0 }
+    Filter = crate::Filter { layers: u32, mask: u32; ..Default::default() }
     Material = crate::Material {
         friction: f32, restitution: f32, rolling_resistance: f32, surface_speed: f32,
         friction_rule: Option<Combine>, restitution_rule: Option<Combine>;
-        cohesion = 0.0; cohesion_range = crate::Material::DYNAMIC.cohesion_range; cohesion_rule = None
+        ..Default::default()
     }
     Motion = bodies::Motion {
         gravity_scale: f32, acceleration: Vec2, angular_acceleration: f32,
-        linear_damping: f32, angular_damping: f32, linear_drag: f32, quadratic_drag: f32,
-    }
-    Traits = bodies::Traits {
-        bullet: bool, sensor: bool, rotation_locked: bool, stays_awake: bool, contact_events: bool,
-        broken: bool, hit_threshold: Option<f32>,
+        linear_damping: f32, angular_damping: f32, linear_drag: f32, quadratic_drag: f32;
+        ..Default::default()
     }
     Applied = bodies::Applied { force: Vec2, torque: f32 }
     Inertia = bodies::Inertia { density: f32, mass: Option<f32>, moment: Option<f32> }
-    Fluid = crate::Fluid { density: f32, viscosity: f32, surface_tension: f32 }
+    Fluid = crate::Fluid { density: f32, viscosity: f32, surface_tension: f32; ..Default::default() }
     Body = crate::Body {
         kind: BodyKind, shape: Shape, position: Vec2, angle: f32, velocity: Vec2, spin: f32,
         inertia: Inertia, material: Material, filter: Filter, motion: Motion, traits: Traits,
         fluid: Option<Fluid>, lifetime: Option<f32>, user_data: u64;
-        species = 0; implied = Default::default()
+        ..crate::Body::dynamic(crate::Shape::point())
     }
     Motor = crate::Motor { speed: f32, strength: f32 }
     Joint = crate::Joint {
@@ -72,19 +70,22 @@ structs! {
         axis: Vec2, stiffness: Option<Stiffness>, pull_only: bool, max_stretch: Option<f32>,
         limits: Option<[f32; 2]>, motor: Option<Motor>, max_force: Option<f32>, collide: bool,
         break_force: Option<f32>, break_torque: Option<f32>;
-        break_impulse = None
+        ..crate::Joint::distance()
     }
-    Attached = crate::joints::Attached { first: BodyId, second: Option<BodyId>, joint: Joint }
     Field = crate::Field {
         kind: FieldKind, position: Vec2, region: FieldRegion, layers: Option<u32>, source: Option<BodyId>;
-        custom = None; wrap = Default::default()
+        ..crate::Field::uniform(Vec2::ZERO)
     }
     MutualGravity = crate::MutualGravity { constant: f32, softening: f32, opening_angle: f32 }
     Emitter = crate::Emitter {
         region: Region, template: Body, rate: f32, spread: f32, speed_variation: f32,
-        radii: Option<[f32; 2]>, limit: Option<u64>, seed: u64, owed: f64, emitted: u64,
+        radii: Option<[f32; 2]>, limit: Option<u64>, seed: u64, owed: f64, emitted: u64;
+        ..crate::Emitter::new(crate::Region::point(Vec2::ZERO), crate::Body::dynamic(crate::Shape::point()), 0.0)
     }
-    Sink = crate::Sink { region: Region, outside: bool, layers: Option<u32>, removed: u64 }
+    Sink = crate::Sink {
+        region: Region, outside: bool, layers: Option<u32>, removed: u64;
+        ..crate::Sink::new(crate::Region::point(Vec2::ZERO))
+    }
     SoftBody = crate::soft::Spawned {
         kind: SoftKind, points: Vec<BodyId>, links: Vec<JointId>, skin: usize, tethers: Vec<Tether>,
         radius: f32, area: f32, frequency: f32, damping_ratio: f32, user_data: u64,
@@ -111,6 +112,39 @@ enums! {
         Custom,
     }
     FieldRegion = crate::FieldRegion { Everywhere, Circle { radius: f32 }, Rect { size: Vec2 } }
+}
+
+/// Bullet, sensor, rotation locked, stays awake, contact events and broken. Then the threshold of hits.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Traits([bool; 6], Option<f32>);
+
+impl Mirror for Traits {
+    type Live = bodies::Traits;
+    fn of(it: &Self::Live) -> Self {
+        Self(
+            [it.bullet, it.sensor, it.lock_rotation, !it.can_sleep, it.contact_events, it.broken],
+            it.hit_events,
+        )
+    }
+    fn live(self) -> Self::Live {
+        let Self([bullet, sensor, lock_rotation, stays_awake, contact_events, broken], hit_events) = self;
+        let mut traits = bodies::Traits::with_defaults(broken);
+        (traits.bullet, traits.sensor, traits.lock_rotation) = (bullet, sensor, lock_rotation);
+        bodies::Traits { can_sleep: !stays_awake, contact_events, hit_events, ..traits }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Attached<K>(BodyId, Option<BodyId>, Keyed<Joint, K>);
+
+impl<K: Keys> Stored for Attached<K> {
+    type Live = crate::joints::Attached;
+    fn store(live: &Self::Live) -> Self {
+        Self(Mirror::of(&live.first), Mirror::of(&live.second), Keyed::store(&live.joint))
+    }
+    fn restore(self) -> Result<Self::Live, SnapshotError> {
+        Ok(Self::Live { first: self.0.live(), second: self.1.live(), joint: self.2.restore()? })
+    }
 }
 
 macro_rules! handles {
@@ -211,7 +245,7 @@ impl Mirror for Shape {
                     .iter()
                     .map(|piece| (Outline::of(piece.form()), piece.position(), piece.angle()))
                     .collect(),
-                pieces.iter().filter(|_| live.has_surfaces()).map(|it| Mirror::of(it.surface())).collect(),
+                pieces.iter().filter(|_| live.has_surfaces()).map(|it| *it.surface()).collect(),
             ),
             form => Self::Single(Outline::of(&form)),
         }
@@ -223,8 +257,7 @@ impl Mirror for Shape {
                 let placed = |(outline, at, angle): (Outline, _, _)| {
                     crate::Shape::from(outline.live()).placed(at, angle)
                 };
-                let (shape, surfaces) =
-                    (crate::Shape::compound(pieces.into_iter().map(placed)), surfaces.live());
+                let shape = crate::Shape::compound(pieces.into_iter().map(placed));
                 if surfaces.is_empty() { shape } else { shape.with_surfaces(|piece, _| surfaces[piece]) }
             }
         }

@@ -3,9 +3,10 @@
 use super::region::Sampler;
 use super::{Region, check_template, copy_of};
 use crate::bodies::Body;
-use crate::error::{Error, check};
+use crate::error::Error;
 use crate::handle::handle;
 use crate::math::{Random, rotation};
+use crate::properties::{Declared, properties};
 use crate::stats::{Cap, Shortfall};
 
 /// How many places are tried for each body that is due.
@@ -16,32 +17,40 @@ handle! {
     EmitterId
 }
 
-/// Spawns copies of a body at the end of each step, at random free places in a region.
-///
-/// A copy that finds no room waits, but a blocked emitter saves up no burst. Read the fields, and
-/// change them directly or with the builders.
-#[derive(Clone, Debug, PartialEq)]
-#[must_use]
-pub struct Emitter {
-    /// Where the origins of the copies lie.
-    pub region: Region,
-    /// What it emits. The position is ignored.
-    pub template: Body,
-    /// How many bodies it emits in a unit of time, if there is room. Zero pauses it.
-    pub rate: f32,
-    /// Each velocity is turned at random, by up to this angle to either side.
-    pub spread: f32,
-    /// Each speed is changed at random, by up to this share of it, from 0 to 1.
-    pub speed_variation: f32,
-    /// The least and the most radius, if each ball is to have a random one.
-    pub radii: Option<[f32; 2]>,
-    /// It stops once it has [emitted](Self::emitted()) this many.
-    pub limit: Option<u64>,
-    /// The state of its random numbers.
-    pub(crate) seed: u64,
-    /// The bodies that are due, and the share of the next.
-    pub(crate) owed: f64,
-    pub(crate) emitted: u64,
+properties! {
+    /// Spawns copies of a body at the end of each step, at random free places in a region.
+    ///
+    /// A copy that finds no room waits, but a blocked emitter saves up no burst. Read the fields, and
+    /// change them directly or with the builders.
+    #[derive(Clone, Debug, PartialEq)]
+    #[must_use]
+    pub struct Emitter {
+        /// How many bodies it emits in a unit of time, if there is room. Zero pauses it.
+        pub rate: f32 = 0.0, NON_NEGATIVE, RATE => rate;
+        /// Each velocity is turned at random, by up to this angle to either side.
+        pub spread: f32 = 0.0, NON_NEGATIVE, ANGLE => spread;
+        /// Each speed is changed at random, by up to this share of it, from 0 to 1.
+        pub speed_variation: f32 = 0.0, SHARE, NUMBER => speed_variation;
+        /// The least and the most radius, if each ball is to have a random one.
+        pub radii: [f32; 2], POSITIVE, LENGTH;
+        /// It stops once it has [emitted](Self::emitted()) this many.
+        pub limit: u64 => limit;
+        /// Chooses the random numbers. The same seed gives the same bodies.
+        pub(crate) seed: u64 = 0 => seed;
+    }
+    others {
+        /// Where the origins of the copies lie.
+        pub region: Region,
+        /// What it emits. The position is ignored.
+        pub template: Body,
+        /// The bodies that are due, and the share of the next.
+        pub(crate) owed: f64,
+        pub(crate) emitted: u64,
+    }
+    also {
+        /// What it emits. The position is ignored.
+        Emitter { template: body, .. } => body: Body;
+    }
 }
 
 impl Emitter {
@@ -51,19 +60,7 @@ impl Emitter {
     /// Emits `rate` copies of `template` in a unit of time, with their origins in `region`.
     /// They have the template's velocity and lifetime. Its position is ignored.
     pub fn new(region: Region, template: Body, rate: f32) -> Self {
-        let (spread, speed_variation) = (0.0, 0.0);
-        Self {
-            region,
-            template,
-            rate,
-            spread,
-            speed_variation,
-            radii: None,
-            limit: None,
-            seed: 0,
-            owed: 0.0,
-            emitted: 0,
-        }
+        Self::with_defaults(region, template, 0.0, 0).rate(rate)
     }
 
     /// With another [`region`](field@Self::region).
@@ -76,34 +73,9 @@ impl Emitter {
         Self { template, ..self }
     }
 
-    /// With another [`rate`](field@Self::rate).
-    pub fn rate(self, rate: f32) -> Self {
-        Self { rate, ..self }
-    }
-
-    /// With a [`spread`](field@Self::spread).
-    pub fn spread(self, spread: f32) -> Self {
-        Self { spread, ..self }
-    }
-
-    /// With a [`speed_variation`](field@Self::speed_variation).
-    pub fn speed_variation(self, speed_variation: f32) -> Self {
-        Self { speed_variation, ..self }
-    }
-
     /// With [`radii`](field@Self::radii).
     pub fn radii(self, smallest: f32, largest: f32) -> Self {
         Self { radii: Some([smallest, largest]), ..self }
-    }
-
-    /// With a [`limit`](field@Self::limit).
-    pub fn limit(self, limit: u64) -> Self {
-        Self { limit: Some(limit), ..self }
-    }
-
-    /// Chooses the random numbers. The same seed gives the same bodies.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
     }
 
     /// How many bodies it has emitted.
@@ -113,11 +85,8 @@ impl Emitter {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         self.region.validate()?;
-        check_template(&self.template, self.radii)?;
-        check::non_negative("rate", self.rate)?;
-        check::non_negative("spread", self.spread)?;
-        let variation = self.speed_variation;
-        check::that((0.0..=1.0).contains(&variation), "speed variation", variation, "from 0 to 1")
+        self.check()?;
+        check_template(&self.template, self.radii)
     }
 
     /// Lets `dt` pass. Returns how many copies are due, and more than so many to choose them from.

@@ -5,6 +5,7 @@ use super::region::bounds_of;
 use crate::bodies::{BodyId, Table};
 use crate::handle::handle;
 use crate::math::{Lanes, Vec2s, WIDTH, Wrap, set_bits};
+use crate::properties::properties;
 use crate::shape::Convex;
 
 handle! {
@@ -12,33 +13,32 @@ handle! {
     SinkId
 }
 
-/// Removes dynamic bodies at the end of each step. It spares sensors.
-#[derive(Clone, Debug, PartialEq)]
-#[must_use]
-pub struct Sink {
-    /// Where it acts.
-    pub region: Region,
-    /// Whether it removes what is [outside](Self::outside()) its region, and not what touches it.
-    pub outside: bool,
-    /// The [layers](crate::Filter::layers) that it is limited to, if it is.
-    pub layers: Option<u32>,
-    pub(crate) removed: u64,
+properties! {
+    /// Removes dynamic bodies at the end of each step. It spares sensors.
+    #[derive(Clone, Debug, PartialEq)]
+    #[must_use]
+    pub struct Sink {
+        /// Whether it removes what is [outside](Self::outside()) its region, and not what touches it.
+        pub outside: bool = false;
+        /// Limits it to the bodies on any of these [layers](crate::Filter::layers).
+        pub layers: u32 => on_layers;
+    }
+    others {
+        /// Where it acts.
+        pub region: Region,
+        pub(crate) removed: u64,
+    }
 }
 
 impl Sink {
     /// Removes the bodies that touch a region.
     pub fn new(region: Region) -> Self {
-        Self { region, outside: false, layers: None, removed: 0 }
+        Self::with_defaults(region, 0)
     }
 
     /// Removes the bodies whose centres of mass are outside a region. No speed escapes it.
     pub fn outside(region: Region) -> Self {
         Self { outside: true, ..Self::new(region) }
-    }
-
-    /// Removes only bodies on one of these layers.
-    pub fn on_layers(self, mask: u32) -> Self {
-        Self { layers: Some(mask), ..self }
     }
 
     /// With another [`region`](field@Self::region).

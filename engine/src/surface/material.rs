@@ -1,6 +1,6 @@
 //! Surfaces, and how two of them combine.
 
-use crate::error::{Error, check};
+use crate::properties::{Group, properties, words};
 use crate::tuning::MAX_COHESION_RANGE;
 
 /// How the values of two touching bodies become one.
@@ -22,6 +22,12 @@ pub enum Combine {
     Max,
 }
 
+words! {
+    Combine {
+        "geometric_mean" => GeometricMean, "average" => Average, "min" => Min, "multiply" => Multiply, "max" => Max,
+    }
+}
+
 impl Combine {
     #[inline]
     fn apply(self, a: f32, b: f32) -> f32 {
@@ -35,34 +41,43 @@ impl Combine {
     }
 }
 
-/// What a body's surface is like. Read the fields, and change them directly or with the builders.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[must_use]
-#[doc(alias = "b2SurfaceMaterial")]
-pub struct Material {
-    /// Coulomb's coefficient. 0.3 by default.
-    pub friction: f32,
-    /// The share of the approach speed that a bounce returns. Above 1 it adds energy.
-    pub restitution: f32,
-    /// The torque against rolling, over normal force times radius. A pair takes the larger.
-    pub rolling_resistance: f32,
-    /// How fast the surface runs around the body, as a conveyor belt does, in length / time.
-    /// Positive turns from y towards x, so that a surface that faces y carries things along x.
-    #[doc(alias("tangentSpeed", "conveyor"))]
-    pub surface_speed: f32,
-    /// The force with which it pulls on what it touches, or nearly touches. A pair takes the larger.
-    #[doc(alias = "adhesion")]
-    pub cohesion: f32,
-    /// The gap within which cohesion pulls, as a share of the thinner dynamic body's radius, or of a
-    /// shape's half thickness. Above 0 and at most 0.5, and 0.1 by default.
-    pub cohesion_range: f32,
-    /// The rule for friction, if not the default.
-    pub friction_rule: Option<Combine>,
-    /// The rule for restitution, if not the default.
-    pub restitution_rule: Option<Combine>,
-    /// The rule for cohesion, if not the default.
-    pub cohesion_rule: Option<Combine>,
+properties! {
+    /// What a body's surface is like. Read the fields, and change them directly or with the builders.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    #[must_use]
+    #[doc(alias = "b2SurfaceMaterial")]
+    pub struct Material {
+        /// Coulomb's coefficient. 0.3 by default.
+        pub friction: f32 = 0.3, COEFFICIENT, NUMBER => friction;
+        /// The share of the approach speed that a bounce returns. Above 1 it adds energy.
+        pub restitution: f32 = 0.0, COEFFICIENT, NUMBER => restitution;
+        /// The torque against rolling, over normal force times radius. A pair takes the larger.
+        pub rolling_resistance: f32 = 0.0, COEFFICIENT, NUMBER => rolling_resistance;
+        /// How fast the surface runs around the body, as a conveyor belt does, in length / time.
+        /// Positive turns from y towards x, so that a surface that faces y carries things along x.
+        #[doc(alias("tangentSpeed", "conveyor"))]
+        pub surface_speed: f32 = 0.0, FINITE, SPEED => surface_speed;
+        /// The force with which it pulls on what it touches, or nearly touches. A pair takes the larger.
+        #[doc(alias = "adhesion")]
+        pub cohesion: f32 = 0.0, NON_NEGATIVE, FORCE => cohesion;
+        /// The gap within which cohesion pulls, as a share of the thinner dynamic body's radius, or of a
+        /// shape's half thickness. Above 0 and at most 0.5, and 0.1 by default.
+        pub cohesion_range: f32 = 0.1, range(1e-45, MAX_COHESION_RANGE, "above 0, and at most 0.5"), NUMBER
+            => cohesion_range;
+        /// The rule for friction, if not the default.
+        pub friction_rule: Combine => friction_rule;
+        /// The rule for restitution, if not the default.
+        pub restitution_rule: Combine => restitution_rule;
+        /// The rule for cohesion, if not the default.
+        pub cohesion_rule: Combine => cohesion_rule;
+    }
+}
+
+impl Group for Material {
+    fn blank() -> Self {
+        Self::DYNAMIC
+    }
 }
 
 impl Default for Material {
@@ -73,83 +88,10 @@ impl Default for Material {
 
 impl Material {
     /// The default for dynamic bodies: friction 0.3, and no bounce.
-    pub const DYNAMIC: Self = Self {
-        friction: 0.3,
-        restitution: 0.0,
-        rolling_resistance: 0.0,
-        surface_speed: 0.0,
-        cohesion: 0.0,
-        cohesion_range: 0.1,
-        friction_rule: None,
-        restitution_rule: None,
-        cohesion_rule: None,
-    };
+    pub const DYNAMIC: Self = Self::with_defaults();
 
     /// The default for fixed and kinematic bodies: friction 0.3, and restitution 1.
     pub const OBSTACLE: Self = Self { restitution: 1.0, ..Self::DYNAMIC };
-
-    /// With another [`friction`](field@Self::friction).
-    pub const fn friction(self, friction: f32) -> Self {
-        Self { friction, ..self }
-    }
-
-    /// With another [`restitution`](field@Self::restitution).
-    pub const fn restitution(self, restitution: f32) -> Self {
-        Self { restitution, ..self }
-    }
-
-    /// With another [`rolling_resistance`](field@Self::rolling_resistance).
-    pub const fn rolling_resistance(self, resistance: f32) -> Self {
-        Self { rolling_resistance: resistance, ..self }
-    }
-
-    /// With another [`surface_speed`](field@Self::surface_speed).
-    pub const fn surface_speed(self, speed: f32) -> Self {
-        Self { surface_speed: speed, ..self }
-    }
-
-    /// With another [`cohesion`](field@Self::cohesion).
-    pub const fn cohesion(self, force: f32) -> Self {
-        Self { cohesion: force, ..self }
-    }
-
-    /// With another [`cohesion_range`](field@Self::cohesion_range).
-    pub const fn cohesion_range(self, share: f32) -> Self {
-        Self { cohesion_range: share, ..self }
-    }
-
-    /// With a [`friction_rule`](field@Self::friction_rule).
-    pub const fn friction_rule(self, rule: Combine) -> Self {
-        Self { friction_rule: Some(rule), ..self }
-    }
-
-    /// With a [`restitution_rule`](field@Self::restitution_rule).
-    pub const fn restitution_rule(self, rule: Combine) -> Self {
-        Self { restitution_rule: Some(rule), ..self }
-    }
-
-    /// With a [`cohesion_rule`](field@Self::cohesion_rule).
-    pub const fn cohesion_rule(self, rule: Combine) -> Self {
-        Self { cohesion_rule: Some(rule), ..self }
-    }
-
-    #[inline]
-    pub(crate) fn validate(&self) -> Result<(), Error> {
-        let coefficient =
-            |field, value| check::that((0.0..=1e6).contains(&value), field, value, "from 0 to 1e6");
-        coefficient("friction", self.friction)?;
-        coefficient("restitution", self.restitution)?;
-        coefficient("rolling resistance", self.rolling_resistance)?;
-        check::non_negative("cohesion", self.cohesion)?;
-        let range = self.cohesion_range;
-        check::that(
-            range > 0.0 && range <= MAX_COHESION_RANGE,
-            "cohesion range",
-            range,
-            "above 0, and at most 0.5",
-        )?;
-        check::finite("surface speed", self.surface_speed)
-    }
 
     #[inline]
     pub(crate) fn friction_with(&self, other: &Self) -> f32 {

@@ -9,27 +9,36 @@ pub use filter::Filter;
 pub use material::{Combine, Material};
 
 use crate::error::{Error, check};
+use crate::properties::{Declared, properties};
 
-/// How one [piece](crate::Piece) of a shape differs from its body. By default it does not.
-///
-/// [`Shape::material`](crate::Shape::material) and the builders beside it set each field.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-#[doc(alias("b2ShapeDef", "ColliderBuilder", "fixture"))]
-pub struct Surface {
-    /// In place of the body's.
-    pub material: Option<Material>,
-    /// In place of the body's. With no group of its own, the piece stays in that of the body.
-    pub filter: Option<Filter>,
-    /// Whether the piece only notices what is inside it.
-    pub sensor: bool,
-    /// The side on which alone it is solid, in the piece's own coordinates.
-    pub one_way: Option<Vec2>,
+properties! {
+    /// How one [piece](crate::Piece) of a shape differs from its body. By default it does not.
+    ///
+    /// [`Shape::material`](crate::Shape::material) and the builders beside it set each field.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    #[doc(alias("b2ShapeDef", "ColliderBuilder", "fixture"))]
+    pub struct Surface {
+        /// In place of the body's.
+        pub material: Material;
+        /// In place of the body's. With no group of its own, the piece stays in that of the body.
+        pub filter: Filter;
+        /// Whether the piece only notices what is inside it.
+        pub sensor: bool = false;
+        /// The side on which alone it is solid, in the piece's own coordinates.
+        pub one_way: Vec2;
+    }
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::with_defaults()
+    }
 }
 
 impl Surface {
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        self.material.as_ref().map_or(Ok(()), Material::validate)?;
-        self.one_way.map_or(Ok(()), |side| check::direction("one-way side", side).map(drop))
+        self.check()?;
+        self.one_way.map_or(Ok(()), |side| check::direction("one_way", side).map(drop))
     }
 }

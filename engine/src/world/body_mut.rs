@@ -8,6 +8,7 @@ use crate::bodies::{
 };
 use crate::error::{Error, check};
 use crate::math::{Pose, wrap_angle};
+use crate::properties::Declared;
 use crate::shape::Shape;
 use crate::surface::{Filter, Material};
 
@@ -18,20 +19,6 @@ use crate::surface::{Filter, Material};
 pub struct BodyMut<'a> {
     pub(super) world: &'a mut World,
     pub(super) id: BodyId,
-}
-
-/// Declares setters that each change one field of a body's [`Motion`].
-macro_rules! motion_setters {
-    ($($(#[$doc:meta])* $name:ident($field:ident);)*) => {$(
-        $(#[$doc])*
-        ///
-        /// # Errors
-        ///
-        /// If the value is not finite, or a damping or a drag is negative.
-        pub fn $name(&mut self, $field: f32) -> Result<(), Error> {
-            self.change_motion(|motion| motion.$field = $field)
-        }
-    )*};
 }
 
 impl<'a> BodyMut<'a> {
@@ -123,12 +110,12 @@ impl<'a> BodyMut<'a> {
 
     fn set_velocities(&mut self, velocity: Vec2, spin: f32) -> Result<(), Error> {
         check::vector("velocity", velocity)?;
-        check::finite("angular velocity", spin)?;
+        check::finite("angular_velocity", spin)?;
         self.get().kind().check_velocity(velocity, spin)?;
         self.world.arrivals.remove(&self.id);
         self.change(|table, row| {
             table.set_velocity(row, velocity);
-            table.spin[row] = if table.traits[row].rotation_locked { 0.0 } else { spin };
+            table.spin[row] = if table.traits[row].lock_rotation { 0.0 } else { spin };
         });
         Ok(())
     }
@@ -231,7 +218,7 @@ impl<'a> BodyMut<'a> {
     ///
     /// If one of its values is out of range.
     pub fn set_material(&mut self, material: Material) -> Result<(), Error> {
-        material.validate()?;
+        material.check()?;
         if material.restitution != self.get().material().restitution {
             self.world.chosen_restitutions.remove(&self.id);
         }
@@ -271,61 +258,6 @@ impl<'a> BodyMut<'a> {
         let (place, expiry) =
             (self.world.store.place(self.id), lifetime.map(|left| self.world.time + f64::from(left)));
         self.world.store.table_mut(place.home).expiry.set(place.row, expiry);
-        Ok(())
-    }
-
-    motion_setters! {
-        /// See [`Body::linear_damping`].
-        set_linear_damping(linear_damping);
-        /// See [`Body::angular_damping`].
-        set_angular_damping(angular_damping);
-        /// See [`Body::linear_drag`].
-        set_linear_drag(linear_drag);
-        /// See [`Body::quadratic_drag`].
-        set_quadratic_drag(quadratic_drag);
-        /// See [`Body::gravity_scale`].
-        set_gravity_scale(gravity_scale);
-        /// See [`Body::angular_acceleration`].
-        set_angular_acceleration(angular_acceleration);
-    }
-
-    /// See [`Body::acceleration`].
-    ///
-    /// # Errors
-    ///
-    /// If a number is not finite.
-    pub fn set_acceleration(&mut self, acceleration: impl Into<Vec2>) -> Result<(), Error> {
-        self.change_motion(|motion| motion.acceleration = acceleration.into())
-    }
-
-    /// See [`Body::bullet`].
-    pub fn set_bullet(&mut self, bullet: bool) {
-        self.change_traits(|traits| traits.bullet = bullet);
-    }
-
-    /// See [`Body::sensor`].
-    pub fn set_sensor(&mut self, sensor: bool) {
-        self.change_traits(|traits| traits.sensor = sensor);
-    }
-
-    /// See [`Body::can_sleep`].
-    pub fn set_can_sleep(&mut self, can_sleep: bool) {
-        self.change_traits(|traits| traits.stays_awake = !can_sleep);
-    }
-
-    /// See [`Body::contact_events`].
-    pub fn set_contact_events(&mut self, report: bool) {
-        self.change_traits(|traits| traits.contact_events = report);
-    }
-
-    /// Sets the threshold of [`Body::hit_events`], or stops reporting hits.
-    ///
-    /// # Errors
-    ///
-    /// If the value is negative or not finite.
-    pub fn set_hit_events(&mut self, threshold: Option<f32>) -> Result<(), Error> {
-        threshold.map_or(Ok(()), |speed| check::non_negative("hit threshold", speed))?;
-        self.change_traits(|traits| traits.hit_threshold = threshold);
         Ok(())
     }
 
@@ -499,15 +431,16 @@ impl<'a> BodyMut<'a> {
         self.world.store.outdate(self.world.store.place(self.id), Stale::All);
     }
 
-    fn change_traits(&mut self, change: impl FnOnce(&mut Traits)) {
-        self.change_nature(|table, row| table.traits.update(row, change));
+    pub(super) fn change_traits(&mut self, traits: Traits) -> Result<(), Error> {
+        traits.check()?;
+        self.change_nature(|table, row| {
+            table.traits.update(row, |it| *it = Traits { broken: it.broken, ..traits })
+        });
+        Ok(())
     }
 
-    fn change_motion(&mut self, change: impl FnOnce(&mut Motion)) -> Result<(), Error> {
-        let BodyRef { table, row, .. } = self.get();
-        let mut motion = table.motion[row];
-        change(&mut motion);
-        motion.validate()?;
+    pub(super) fn change_motion(&mut self, motion: Motion) -> Result<(), Error> {
+        motion.check()?;
         self.change(|table, row| table.motion.set(row, motion));
         Ok(())
     }

@@ -20,11 +20,11 @@ pub struct BodyRef<'a> {
 
 /// Declares getters that each read one field of a column.
 macro_rules! getters {
-    ($($(#[$doc:meta])* $name:ident -> $Type:ty = $column:ident $(.$field:ident)?;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident -> $Type:ty = $column:ident;)*) => {$(
         $(#[$doc])*
         #[inline]
         pub fn $name(&self) -> $Type {
-            self.table.$column[self.row]$(.$field)?
+            self.table.$column[self.row]
         }
     )*};
 }
@@ -54,30 +54,6 @@ impl<'a> BodyRef<'a> {
         species -> u8 = species;
         /// The user's number.
         user_data -> u64 = user_data;
-        /// See [`Body::linear_damping`].
-        linear_damping -> f32 = motion.linear_damping;
-        /// See [`Body::angular_damping`].
-        angular_damping -> f32 = motion.angular_damping;
-        /// See [`Body::linear_drag`].
-        linear_drag -> f32 = motion.linear_drag;
-        /// See [`Body::quadratic_drag`].
-        quadratic_drag -> f32 = motion.quadratic_drag;
-        /// See [`Body::gravity_scale`].
-        gravity_scale -> f32 = motion.gravity_scale;
-        /// See [`Body::acceleration`].
-        acceleration -> Vec2 = motion.acceleration;
-        /// See [`Body::angular_acceleration`].
-        angular_acceleration -> f32 = motion.angular_acceleration;
-        /// See [`Body::bullet`].
-        is_bullet -> bool = traits.bullet;
-        /// See [`Body::sensor`].
-        is_sensor -> bool = traits.sensor;
-        /// See [`Body::lock_rotation`].
-        is_rotation_locked -> bool = traits.rotation_locked;
-        /// See [`Body::contact_events`].
-        contact_events -> bool = traits.contact_events;
-        /// The threshold of [`Body::hit_events`], if hits are reported.
-        hit_events -> Option<f32> = traits.hit_threshold;
     }
 
     /// Where its shape's origin lies.
@@ -134,11 +110,6 @@ impl<'a> BodyRef<'a> {
     /// Its moment about the centre of mass. Zero for a point, and while rotation is locked.
     pub fn inertia(&self) -> f32 {
         invert(self.table.inverse_inertia[self.row])
-    }
-
-    /// See [`Body::can_sleep`].
-    pub fn can_sleep(&self) -> bool {
-        !self.table.traits[self.row].stays_awake
     }
 
     /// Whether it is dynamic and asleep.

@@ -33,8 +33,8 @@ impl World {
             inverse_mass: &bodies.inverse_mass,
             user_data: &mut bodies.user_data,
         });
-        if bodies.traits.values().iter().any(|traits| traits.rotation_locked) {
-            let locked = (0..bodies.len()).filter(|&row| bodies.traits[row].rotation_locked);
+        if bodies.traits.values().iter().any(|traits| traits.lock_rotation) {
+            let locked = (0..bodies.len()).filter(|&row| bodies.traits[row].lock_rotation);
             locked.for_each(|row| bodies.spin[row] = 0.0);
         }
         let moved = before

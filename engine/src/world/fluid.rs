@@ -61,7 +61,7 @@ impl World {
 
     /// See [`Settings::fluid_compression`](crate::Settings::fluid_compression).
     pub fn fluid_compression(&self) -> f32 {
-        self.settings.accuracy.fluid_compression
+        self.settings.fluid_compression
     }
 
     /// Changes how far fluid may be compressed, and wakes every body. Fluid that is there softens

@@ -2,6 +2,7 @@
 
 mod afresh;
 mod body_mut;
+mod body_properties;
 mod body_ref;
 #[cfg(feature = "snapshots")]
 mod caches;
@@ -158,6 +159,19 @@ impl World {
         self.settings
     }
 
+    /// Replaces all settings, as their own setters would.
+    ///
+    /// # Errors
+    ///
+    /// If one is out of range, or [`set_bounds`](Self::set_bounds) would refuse the bounds.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        settings.validate()?;
+        if settings.bounds != self.settings.bounds {
+            self.set_bounds(settings.bounds)?;
+        }
+        self.change_settings(settings)
+    }
+
     /// See [`Settings::gravity`].
     pub fn gravity(&self) -> Vec2 {
         self.settings.gravity
@@ -188,7 +202,7 @@ impl World {
 
     /// See [`Settings::tolerance`].
     pub fn tolerance(&self) -> f32 {
-        self.settings.accuracy.tolerance
+        self.settings.tolerance
     }
 
     /// Changes the tolerance, and wakes every body.
@@ -202,7 +216,7 @@ impl World {
 
     /// See [`Settings::max_substeps`].
     pub fn max_substeps(&self) -> u32 {
-        self.settings.accuracy.max_substeps
+        self.settings.max_substeps
     }
 
     /// Changes the most substeps, and wakes every body.
@@ -216,7 +230,7 @@ impl World {
 
     /// See [`Settings::max_slices`].
     pub fn max_slices(&self) -> u32 {
-        self.settings.accuracy.max_slices
+        self.settings.max_slices
     }
 
     /// Changes the most slices, and wakes every body.

@@ -102,7 +102,7 @@ impl World {
     fn firm_substep(&mut self, budget: &mut Budget) -> f32 {
         let rate = springs::rate(&self.store);
         budget.note_load(rate * rate);
-        let of_springs = (1.0 / rate).max(budget.step / self.settings.accuracy.max_substeps as f32);
+        let of_springs = (1.0 / rate).max(budget.step / self.settings.max_substeps as f32);
         // Under a force, a new body may be in flight. Only a review can tell that it lies in a heap.
         let of_new = if budget.least_substeps == 1 { 1 } else { self.settings.usual_substeps() };
         let of_bodies = stiffness::begin(&mut self.store, budget.step / of_new as f32);
@@ -239,7 +239,7 @@ impl World {
         });
         let has_newcomers = store.dynamic.tangle.values_in(0..store.awake).contains(&Tangle::Unknown);
         tangles::follow(store, &deep);
-        let tolerance = settings.accuracy.tolerance;
+        let tolerance = settings.tolerance;
         if pace.clock.is_due(slice, tally.sag, has_newcomers || pace.jam.is_suspected(), tolerance) {
             let review = Review { speed_per_step: &|row| forces.pushes[row].speed_per_step, slice, settings };
             let held = solver.holds().map(|(_, hold)| hold.row);
@@ -301,8 +301,7 @@ impl World {
     }
 
     fn conclude_joints(&mut self, slice: &Slice) {
-        let (Zone { solver, pace, .. }, tolerance) =
-            (self.zones.current_mut(), self.settings.accuracy.tolerance);
+        let (Zone { solver, pace, .. }, tolerance) = (self.zones.current_mut(), self.settings.tolerance);
         let report = solver.report_joints(&mut self.joints, slice, tolerance);
         pace.joint_turning = report.turning;
         for Broken { slot, force, torque } in report.broken {

@@ -83,7 +83,7 @@ fn bad_fluids_are_refused_by_name() {
         for (name, fluid) in [
             ("density", WATER.density(bad)),
             ("viscosity", WATER.viscosity(bad)),
-            ("surface tension", WATER.surface_tension(bad)),
+            ("surface_tension", WATER.surface_tension(bad)),
         ] {
             let error = world.spawn(fluid.particle(0.1)).unwrap_err();
             assert!(matches!(error, Error::InvalidValue { field, .. } if field == name), "{error}");

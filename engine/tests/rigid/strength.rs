@@ -227,6 +227,6 @@ fn an_axis_or_a_reference_angle_that_would_do_nothing_is_refused() {
     }
     for mut joint in [Joint::rope(), Joint::distance(), Joint::grab([0.0, 0.0], 1.0)] {
         joint.reference_angle = Some(1.0);
-        assert!(joint.validate().unwrap_err().to_string().contains("reference angle"));
+        assert!(joint.validate().unwrap_err().to_string().contains("reference_angle"));
     }
 }

@@ -111,7 +111,7 @@ fn fields_emitters_and_sinks_have_their_pages() {
     assert_near(field.position(), [-5.0, 10.0], 1e-3);
 
     let mut player = inspecting(Tool::Emitter);
-    player.enter("Rate, /s", "2");
+    player.enter("Rate", "2");
     player.enter("Density", "4");
     player.run(70);
     assert_eq!(player.bodies().len(), 2);

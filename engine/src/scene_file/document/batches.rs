@@ -1,104 +1,68 @@
-//! Feeds the parser a few thousand tokens at a time, and stops at its first error.
+//! Feeds the parser some whole statements at a time, and stops at its first error.
 //!
-//! The parser wants all tokens in one slice, which would take ten times the size of the text. So
-//! a batch ends after a line or a comma. If brackets are open there, the next batch starts with
-//! stand-ins for them, which put the parser back in the state that it was in.
+//! The parser wants all tokens in one slice, which would take ten times the size of the text. But where a line ends
+//! outside all brackets, the tokens so far are a document of their own, and so is the rest.
 
-use toml_parser::lexer::{Token, TokenKind};
+use toml_parser::lexer::Token;
+use toml_parser::lexer::TokenKind::*;
 use toml_parser::parser::{Event, RecursionGuard, ValidateWhitespace, parse_document};
-use toml_parser::{ParseError, Source, Span};
+use toml_parser::{ParseError, Source};
 
-use super::MAX_RECURSION;
+use super::{MAX_RECURSION, MAX_TOKENS};
 
-/// A batch ends at its first chance after so many tokens. Valid text has one within as many again.
+/// A batch ends at its first chance after so many tokens.
 const BATCH: usize = 4096;
 
 /// Gives `take` each event of the text, up to the first error of either.
 pub fn parse(text: &str, mut take: impl FnMut(Event) -> Result<(), ParseError>) -> Result<(), ParseError> {
-    let source = Source::new(text);
-    let mut batch = Batch { source, tokens: Vec::new(), stand_ins: 0, start: 0, events: Vec::new() };
-    let mut open = Vec::new();
+    let (source, mut tokens, mut depth) = (Source::new(text), Vec::new(), 0_usize);
     for token in source.lex() {
-        if batch.can_skip(token) {
-            continue;
-        }
-        batch.tokens.push(token);
+        tokens.push(token);
         match token.kind() {
-            kind @ (TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) => open.push(kind),
-            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => drop(open.pop()),
+            LeftSquareBracket | LeftCurlyBracket => depth += 1,
+            RightSquareBracket | RightCurlyBracket => depth = depth.saturating_sub(1),
+            Newline if depth == 0 && tokens.len() >= BATCH => {
+                parse_batch(source, &tokens, &mut take)?;
+                tokens.clear();
+            }
             _ => {}
         }
-        let can_end =
-            token.kind() == TokenKind::Comma || token.kind() == TokenKind::Newline && open.is_empty();
-        if batch.tokens.len() >= BATCH && can_end {
-            batch.parse(token.span().end(), &mut take)?;
-            batch.restart(token.span().end(), &open);
-        } else if batch.tokens.len() >= 2 * BATCH {
-            batch.parse(token.span().start(), &mut take)?;
-            return Err(ParseError::new("this is neither a key nor a value").with_unexpected(token.span()));
+        // A bracket that was left open would make all the rest one statement, so a long one is tried as it grows.
+        if depth > MAX_RECURSION || tokens.len() > 4 * BATCH && tokens.len().is_power_of_two() {
+            // To be cut short is a mistake too, which the parser places after the last token that says anything.
+            let is_blank = |it: &&Token| matches!(it.kind(), Whitespace | Comment | Newline);
+            let end =
+                tokens.iter().rev().filter(|it| !is_blank(it)).nth(BATCH).map_or(0, |it| it.span().start());
+            let has_failed = parse_batch(source, &tokens, &mut |_| Ok(())).is_err_and(|it| offset(&it) < end);
+            if has_failed || depth > MAX_RECURSION {
+                return parse_batch(source, &tokens, &mut take);
+            }
+            if tokens.len() >= MAX_TOKENS {
+                let message = format!("too many tokens in one statement: the limit is {MAX_TOKENS}");
+                return Err(ParseError::new(message).with_unexpected(token.span()));
+            }
         }
     }
-    batch.parse(usize::MAX, &mut take)
+    parse_batch(source, &tokens, &mut take)
 }
 
-struct Batch<'a> {
-    source: Source<'a>,
-    tokens: Vec<Token>,
-    /// How many of the first tokens are not from the text. Each gives one event.
-    stand_ins: usize,
-    /// The offset in the text at which the batch starts.
-    start: usize,
-    events: Vec<Event>,
+fn parse_batch(
+    source: Source,
+    tokens: &[Token],
+    take: &mut dyn FnMut(Event) -> Result<(), ParseError>,
+) -> Result<(), ParseError> {
+    let (mut of_syntax, mut of_taker) = (None::<ParseError>, None);
+    let mut receiver = |event| {
+        if of_taker.is_none() {
+            of_taker = take(event).err();
+        }
+    };
+    let mut checked = ValidateWhitespace::new(&mut receiver, source);
+    parse_document(tokens, &mut RecursionGuard::new(&mut checked, MAX_RECURSION as u32), &mut of_syntax);
+    // The parser goes on after a mistake, and what it makes of the rest is no news.
+    of_syntax.into_iter().chain(of_taker).min_by_key(offset).map_or(Ok(()), Err)
 }
 
-impl Batch<'_> {
-    /// Whether a token is a valid blank after a line's end. A run of those has no place to end a batch.
-    fn can_skip(&self, token: Token) -> bool {
-        if self.tokens.last().is_none_or(|last| last.kind() != TokenKind::Newline) {
-            return false;
-        }
-        let mut error: Option<ParseError> = None;
-        match (token.kind(), self.source.get(token)) {
-            (TokenKind::Whitespace, _) => {}
-            (TokenKind::Newline, Some(raw)) => raw.decode_newline(&mut error),
-            (TokenKind::Comment, Some(raw)) => raw.decode_comment(&mut error),
-            _ => return false,
-        }
-        error.is_none()
-    }
-
-    /// What the parser says from `end` on is only its answer to being cut short.
-    fn parse(
-        &mut self,
-        end: usize,
-        take: &mut impl FnMut(Event) -> Result<(), ParseError>,
-    ) -> Result<(), ParseError> {
-        let mut error: Option<ParseError> = None;
-        let mut receiver = ValidateWhitespace::new(&mut self.events, self.source);
-        parse_document(
-            &self.tokens,
-            &mut RecursionGuard::new(&mut receiver, MAX_RECURSION as u32),
-            &mut error,
-        );
-        // An error just after a stand-in has its offset.
-        let offset = |error: &ParseError| error.unexpected().map_or(0, |span| span.start()).max(self.start);
-        let error = error.map(|error| (offset(&error), error)).filter(|&(offset, _)| offset < end);
-        let sound = error.as_ref().map_or(end, |&(offset, _)| offset);
-        let events = self.events.drain(..).skip(self.stand_ins);
-        events.take_while(|event| event.span().start() < sound).try_for_each(take)?;
-        error
-            .map_or(Ok(()), |(offset, error)| Err(error.with_unexpected(Span::new_unchecked(offset, offset))))
-    }
-
-    fn restart(&mut self, start: usize, open: &[TokenKind]) {
-        self.tokens.clear();
-        let mut is_in_list = false;
-        for &bracket in open {
-            let is_list = bracket == TokenKind::LeftSquareBracket;
-            let opening = Source::new(if is_list { "k=[" } else { "k={" }).lex().take(3);
-            self.tokens.extend(opening.skip(if is_in_list { 2 } else { 0 }));
-            is_in_list = is_list;
-        }
-        (self.stand_ins, self.start) = (self.tokens.len(), start);
-    }
+fn offset(error: &ParseError) -> usize {
+    error.unexpected().map_or(0, |span| span.start())
 }

@@ -16,6 +16,9 @@ const MAX_VALUES: usize = 1 << 25;
 /// The most values between one pair of square brackets.
 const MAX_LIST: usize = 1 << 22;
 
+/// The most tokens in one statement, which the parser takes whole. The longest that is saved has a quarter of that.
+const MAX_TOKENS: usize = 1 << 26;
+
 /// The most different keys. Only the names of templates can come near it.
 const MAX_KEYS: usize = 1 << 20;
 

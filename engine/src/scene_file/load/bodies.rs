@@ -5,7 +5,7 @@ use crate::error::check;
 use crate::scene_file::body::BodyKeys;
 use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, SinkKeys, WALLS};
 use crate::scene_file::error::{Fault, Under, need};
-use crate::scene_file::keys::{Keys, Pair, set};
+use crate::scene_file::keys::{Pair, set};
 use crate::scene_file::shape::{Parts, ShapeKeys};
 use crate::{Body, BodyId, Emitter, Fill, Region, Shape, Sink};
 
@@ -21,9 +21,10 @@ impl Loader {
         fallback: Option<Shape>,
     ) -> Result<Body, Fault> {
         let keys = keys.unwrap_or_default();
-        BodyKeys { position: keys.position, ..BodyKeys::default() }
-            .finish("a body that is copied")
-            .under("body")?;
+        if keys.assigned.has("position") {
+            return Err(Fault::at_key("position", "this key does not apply to a body that is copied"))
+                .under("body");
+        }
         self.templates.body(keys, fallback, &mut self.parts).under("body")
     }
 
@@ -105,19 +106,16 @@ impl Loader {
     }
 
     pub(super) fn add_emitter(&mut self, keys: EmitterKeys) -> Result<(), Fault> {
-        let radii = keys.radii.map(|Pair(radii)| radii);
-        let template = self.template(keys.body, radii.map(|_| Shape::ball(1.0)))?;
-        let plain = Emitter::new(self.region(keys.region)?, template, need(keys.rate, "rate")?);
-        let mut emitter = Emitter { radii, limit: keys.limit, ..plain };
-        set(&mut emitter.spread, keys.spread);
-        set(&mut emitter.speed_variation, keys.speed_variation);
-        set(&mut emitter.seed, keys.seed);
+        let template = self.template(keys.body, keys.assigned.has("radii").then(|| Shape::ball(1.0)))?;
+        let mut emitter = Emitter::new(self.region(keys.region)?, template, 0.0);
+        keys.assigned.require("rate")?;
+        keys.assigned.apply(&mut emitter, "an emitter")?;
         Ok(self.world.add_emitter(emitter).map(drop)?)
     }
 
     pub(super) fn add_sink(&mut self, keys: SinkKeys) -> Result<(), Fault> {
-        let outside = keys.outside.unwrap_or(false);
-        let sink = Sink { outside, layers: keys.layers, ..Sink::new(self.region(keys.region)?) };
+        let mut sink = Sink::new(self.region(keys.region)?);
+        keys.assigned.apply(&mut sink, "a sink")?;
         Ok(self.world.add_sink(sink).map(drop)?)
     }
 }

@@ -2,13 +2,13 @@
 
 use super::Loader;
 use crate::scene_file::advice::{self, excerpt};
-use crate::scene_file::entries::{FieldKeys, FieldWord, JointKeys, MotorKeys};
+use crate::scene_file::entries::{FieldKeys, JointKeys, MotorKeys};
 use crate::scene_file::error::{Fault, Under, need};
-use crate::scene_file::keys::{Keys, Pair, set};
+use crate::scene_file::keys::Pair;
 use crate::{Anchor, Drive, Field, FieldKind, Joint, JointId, JointKind, Stiffness, Vec2};
 
 impl Loader {
-    pub(super) fn add_joint(&mut self, keys: JointKeys) -> Result<JointId, Fault> {
+    pub(super) fn add_joint(&mut self, mut keys: JointKeys) -> Result<JointId, Fault> {
         let find = |(index, name): (usize, &String)| self.find(name).under_entry("bodies", index);
         let bodies: Vec<_> =
             need(keys.bodies.as_ref(), "bodies")?.iter().enumerate().map(find).collect::<Result<_, _>>()?;
@@ -17,38 +17,20 @@ impl Loader {
             [first, second] => (first, Some(second)),
             _ => return Err(Fault::at_key("bodies", "name two bodies, or one to pin it to the world")),
         };
-        let mut joint = Joint::new(need(keys.kind, "kind")?.into());
+        let mut joint = Joint::new(need(keys.assigned.take("kind"), "kind")?);
         joint.anchors = anchors(&keys, joint.kind, second.is_none())?;
         joint.stiffness = stiffness(&keys)?;
         if joint.kind == JointKind::Grab {
             joint.stiffness = joint.stiffness.or(Joint::grab(Vec2::ZERO, 0.0).stiffness);
-        }
-        if keys.axis.is_some() && !joint.kind.has_axis() {
-            return Err(Fault::at_key("axis", "only prismatic and wheel joints have an axis"));
-        }
-        if keys.reference_angle.is_some() && joint.kind.is_link() {
-            return Err(Fault::at_key("reference_angle", "a spring, rope or distance joint holds no angle"));
+            // Files that 0.2 saved have one, though a grab holds no angle.
+            keys.assigned.remove("reference_angle");
         }
         if let Some(motor) = &keys.motor {
             let [speed, strength] = [need(motor.speed, "speed"), need(motor.strength, "strength")];
             joint = joint.motor(speed.under("motor")?, strength.under("motor")?);
         }
         let drive = keys.motor.as_ref().map_or(Ok(None), drive).under("motor")?;
-        set(&mut joint.axis, keys.axis);
-        set(&mut joint.pull_only, keys.pull_only);
-        set(&mut joint.collide, keys.collide);
-        let joint = Joint {
-            length: keys.length,
-            // Saved files have one for a grab, though it holds no angle.
-            reference_angle: keys.reference_angle.filter(|_| joint.kind.has_angle()),
-            max_stretch: keys.max_stretch,
-            limits: keys.limits.map(|Pair(limits)| limits),
-            max_force: keys.max_force,
-            break_force: keys.break_force,
-            break_torque: keys.break_torque,
-            break_impulse: keys.break_impulse,
-            ..joint
-        };
+        keys.assigned.apply(&mut joint, "this kind of joint")?;
         let id = match second {
             Some(second) => self.world.join(first, second, joint)?,
             None => self.world.pin(first, joint)?,
@@ -58,18 +40,19 @@ impl Loader {
     }
 
     pub(super) fn add_field(&mut self, mut keys: FieldKeys) -> Result<(), Fault> {
-        let mut field = Field::new(field_kind(&mut keys)?);
-        match keys.follow.take() {
-            Some(name) => field.source = Some(self.find(&name).under("follow")?),
-            None => set(&mut field.position, keys.position.take()),
-        }
-        if let Some(radius) = keys.within_radius.take() {
-            field = field.within_radius(radius);
-        } else if let Some(Pair([width, height])) = keys.within_rect.take() {
-            field = field.within_rect(width, height);
-        }
-        field.layers = keys.layers.take();
-        keys.finish("this field, given its kind and its other keys")?;
+        let mut field = Field::new(need(keys.assigned.take("kind"), "kind")?);
+        let required: &[_] = match field.kind {
+            FieldKind::Uniform { .. } => &["acceleration"],
+            FieldKind::Wind { .. } if keys.assigned.has("quadratic_drag") => &["velocity"],
+            FieldKind::Wind { .. } => &["linear_drag", "velocity"],
+            FieldKind::PointGravity { .. } => &["strength"],
+            FieldKind::BodyGravity { .. } => need(keys.follow.as_ref(), "follow").map(|_| &["constant"])?,
+            FieldKind::Vortex { .. } => &["strength", "core"],
+            FieldKind::Custom => return Err(Fault::at_key("kind", "a scene file cannot hold a closure")),
+        };
+        required.iter().try_for_each(|key| keys.assigned.require(key))?;
+        field.source = keys.follow.map(|name| self.find(&name)).transpose().under("follow")?;
+        keys.assigned.apply(&mut field, "this field, given its kind and its other keys")?;
         Ok(self.world.add_field(field).map(drop)?)
     }
 }
@@ -122,37 +105,4 @@ fn stiffness(keys: &JointKeys) -> Result<Option<Stiffness>, Fault> {
             "give `stiffness` with `damping`, or `frequency` with `damping_ratio`",
         )),
     }
-}
-
-/// Takes the keys that the kind of field uses.
-fn field_kind(keys: &mut FieldKeys) -> Result<FieldKind, Fault> {
-    let or_zero = |key: &mut Option<f32>| key.take().unwrap_or(0.0);
-    Ok(match need(keys.kind.take(), "kind")? {
-        FieldWord::Uniform => {
-            FieldKind::Uniform { acceleration: need(keys.acceleration.take(), "acceleration")?.into() }
-        }
-        FieldWord::Wind => {
-            need(keys.linear_drag.or(keys.quadratic_drag), "linear_drag")?;
-            FieldKind::Wind {
-                velocity: need(keys.velocity.take(), "velocity")?.into(),
-                linear_drag: or_zero(&mut keys.linear_drag),
-                quadratic_drag: or_zero(&mut keys.quadratic_drag),
-            }
-        }
-        FieldWord::PointGravity => FieldKind::PointGravity {
-            strength: need(keys.strength.take(), "strength")?,
-            softening: or_zero(&mut keys.softening),
-        },
-        FieldWord::BodyGravity => {
-            need(keys.follow.as_ref(), "follow")?;
-            FieldKind::BodyGravity {
-                constant: need(keys.constant.take(), "constant")?,
-                softening: or_zero(&mut keys.softening),
-            }
-        }
-        FieldWord::Vortex => FieldKind::Vortex {
-            acceleration: need(keys.strength.take(), "strength")?,
-            core: need(keys.core.take(), "core")?,
-        },
-    })
 }

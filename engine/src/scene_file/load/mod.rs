@@ -19,7 +19,7 @@ use super::shape::Parts;
 use super::{SceneError, SceneInfo, VERSION, limits};
 use crate::error::check;
 use crate::sources::Effort;
-use crate::{BodyId, Bounds, JointId, Material, MutualGravity, Settings, Vec2, World};
+use crate::{BodyId, Bounds, JointId, MutualGravity, Settings, Vec2, World};
 use strays::Strays;
 
 struct Loader {
@@ -127,24 +127,15 @@ pub(super) fn corners(Pair(corners): Pair<Pair>) -> Result<[Vec2; 2], Fault> {
 
 fn empty_world(mut keys: WorldKeys) -> Result<World, Fault> {
     let mut settings = Settings::default();
-    set(&mut settings.gravity, keys.gravity.take());
-    settings.substeps = keys.substeps.take();
-    set(&mut settings.accuracy.tolerance, keys.tolerance.take());
-    set(&mut settings.accuracy.max_substeps, keys.max_substeps.take());
-    set(&mut settings.accuracy.max_slices, keys.max_slices.take());
-    set(&mut settings.accuracy.fluid_compression, keys.fluid_compression.take());
-    set(&mut settings.sleeping, keys.sleeping.take());
     if let Some(bounds) = keys.bounds.take() {
-        let ([min, max], mut material) = (corners(bounds).under("bounds")?, Material::OBSTACLE);
+        let [min, max] = corners(bounds).under("bounds")?;
         if keys.wrap.is_some() && keys.periodic.is_some() {
             return Err(Fault::at_key("periodic", "this is another name for `wrap`: give only one"));
         }
         let Pair([x, y]) = keys.wrap.take().or(keys.periodic.take()).unwrap_or(Pair([false; 2]));
-        let mut walls = keys.walls.take().unwrap_or_default();
-        walls.take_material(&mut material);
-        walls.finish("walls, which have only a surface").under("walls")?;
-        settings.bounds = Some(Bounds::new(min, max).wrapping(x, y).material(material));
+        settings.bounds = Some(Bounds::new(min, max).wrapping(x, y));
     }
+    std::mem::take(&mut keys.assigned).apply(&mut settings, "a world without bounds")?;
     let mut world = World::new(settings)?;
     if settings.bounds.is_some() && keys.walled.take() == Some(false) {
         world.remove_all(world.walls())?;

@@ -21,7 +21,9 @@ impl Loader {
             return Err(Fault::at_key("shape", "the points of a soft body are balls: give `point_radius`"))
                 .under("body");
         }
-        point.lock_rotation.get_or_insert(soft_body.point.traits.rotation_locked);
+        if !point.assigned.has("lock_rotation") {
+            point.assigned.set("lock_rotation", &soft_body.point.traits.lock_rotation);
+        }
         soft_body.point = self.template(Some(point), Some(Shape::ball(1.0)))?;
         set(&mut soft_body.point_radius, keys.point_radius.take());
         set(&mut soft_body.frequency, keys.frequency.take());

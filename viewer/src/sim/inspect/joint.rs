@@ -1,8 +1,9 @@
 //! The properties of a joint, with the keys that drive it.
 
 use anyhow::Result;
-use shingle::{Anchor, Drive, Joint, JointId, JointKind, JointRef, Motor, Stiffness, Vec2};
+use shingle::{Anchor, Drive, Joint, JointId, JointKind, JointRef, Motor, Properties, Stiffness, Vec2};
 
+use super::declared::Rows;
 use super::sheet::Sheet;
 use crate::measures::brief;
 use crate::sim::setup::Setup;
@@ -37,8 +38,8 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
     }
     state(sheet, found);
     geometry(sheet, &mut joint, size);
-    if matches!(kind, JointKind::Revolute | JointKind::Prismatic | JointKind::Wheel) {
-        let arm = if kind == JointKind::Prismatic { 1.0 } else { size };
+    if joint.property("motor").is_ok() {
+        let arm = if matches!(kind, JointKind::Revolute | JointKind::Wheel) { size } else { 1.0 };
         sheet.section("Motor", true);
         sheet.option(
             "Has a motor",
@@ -54,17 +55,11 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
     spring(sheet, &mut joint);
     sheet.section("Breaking", true);
     let (force, torque) = ((10.0 * weight).max(2.0 * found.force().length()), 2.0 * found.torque().abs());
-    sheet.option("By force", &mut joint.break_force, force, |sheet, it| sheet.amount("Most force", it));
-    // About what that force gives in a frame.
-    sheet.option("By a blow", &mut joint.break_impulse, force / 60.0, |sheet, it| {
-        sheet.amount("Most impulse", it)
-    });
-    if !kind.is_link() {
-        let torque = torque.max(force * size);
-        sheet.option("By torque", &mut joint.break_torque, torque, |sheet, it| {
-            sheet.amount("Most torque", it)
-        });
-    }
+    // The impulse is about what that force gives in a frame.
+    let starts =
+        [("break_force", force), ("break_impulse", force / 60.0), ("break_torque", torque.max(force * size))];
+    let starts = starts.map(|(name, value)| (name, value.into()));
+    Rows { starts: &starts, ..Rows::of(&|name| name.starts_with("break")) }.walk(sheet, &mut joint);
 
     if (joint, drive.clone()) != before {
         setup.world.edit_joint(id, |old| *old = joint)?;
@@ -92,30 +87,18 @@ fn state(sheet: &mut Sheet, joint: JointRef) {
 }
 
 fn geometry(sheet: &mut Sheet, joint: &mut Joint, size: f32) {
-    use JointKind::*;
-    joint.length.iter_mut().for_each(|length| _ = sheet.amount("Length", length));
-    joint.max_force.iter_mut().for_each(|force| _ = sheet.amount("Most pull", force));
-    sheet.flag("Bodies collide", &mut joint.collide);
-    match joint.kind {
-        Revolute => sheet.option("Has limits", &mut joint.limits, [-1.0, 1.0], |sheet, [lower, upper]| {
-            sheet.angle("Lower", lower) | sheet.angle("Upper", upper)
-        }),
-        Prismatic | Wheel => {
-            sheet.option("Has limits", &mut joint.limits, [-size, size], |sheet, [lower, upper]| {
-                sheet.number("Lower", lower) | sheet.number("Upper", upper)
-            })
-        }
-        _ => false,
+    let turns = joint.kind == JointKind::Revolute;
+    let limits = if turns { [-1.0, 1.0] } else { [-size, size] };
+    let starts = [("limits", limits.into()), ("max_stretch", 2.5.into())];
+    let shows = |name: &str| {
+        !matches!(name, "kind" | "motor") && !name.ends_with("stiffness") && !name.starts_with("break")
     };
+    Rows { shows: &shows, starts: &starts, turns }.walk(sheet, joint);
 
     sheet.section("Anchors", false);
     for (label, anchor) in ["On the first", "On the second"].into_iter().zip(&mut joint.anchors) {
         let mut point: Vec2 = anchor.point();
         sheet.vector(label, &mut point).then(|| *anchor = Anchor::Local(point));
-    }
-    joint.reference_angle.iter_mut().for_each(|angle| _ = sheet.angle("Zero angle", angle));
-    if joint.kind.has_axis() {
-        sheet.vector("Axis", &mut joint.axis);
     }
 }
 
@@ -137,12 +120,6 @@ fn spring(sheet: &mut Sheet, joint: &mut Joint) {
             _ = sheet.option("Is sprung", &mut joint.stiffness, USUAL_SPRING, stiffness)
         }
         _ => joint.stiffness.iter_mut().for_each(|it| _ = stiffness(sheet, it)),
-    }
-    if joint.kind == Spring {
-        sheet.flag("Only pulls", &mut joint.pull_only);
-        sheet.option("Stops stretching", &mut joint.max_stretch, 2.5, |sheet, it| {
-            sheet.amount("At length times", it)
-        });
     }
 }
 

@@ -1,12 +1,12 @@
 //! The inspector's side of the session: every property of what is selected, to read and to change.
 
 mod body;
+mod declared;
 mod field;
 mod joint;
 mod shape;
 mod sheet;
 mod sources;
-mod surface;
 
 use anyhow::{Result, ensure};
 use shingle::BodyId;

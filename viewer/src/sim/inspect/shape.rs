@@ -1,9 +1,9 @@
 //! The properties of a shape, and of each of its pieces.
 
-use shingle::{Filter, Form, Material, Shape, Surface, Vec2};
+use shingle::{Form, Properties, Shape, Surface, Vec2};
 
+use super::declared::Rows;
 use super::sheet::Sheet;
-use super::surface;
 use crate::measures::brief;
 
 /// The pieces, and the points of each, that get rows.
@@ -116,15 +116,9 @@ fn sizes(sheet: &mut Sheet, form: &mut Form) -> bool {
 
 /// A lone piece has its body's surface, so it shows only what it already has of its own.
 fn own_surface(sheet: &mut Sheet, own: &mut Surface, is_one_of_many: bool) -> bool {
-    let material = |sheet: &mut Sheet, it: &mut Material| {
-        surface::material(sheet, it) | surface::finer_material(sheet, it)
-    };
-    sheet.option("One way", &mut own.one_way, Vec2::Y, |sheet, side| sheet.vector("Solid side", side))
-        | ((is_one_of_many || own.sensor) && sheet.flag("Sensor piece", &mut own.sensor))
-        | ((is_one_of_many || own.material.is_some())
-            && sheet.option("Own surface", &mut own.material, Material::default(), material))
-        | ((is_one_of_many || own.filter.is_some())
-            && sheet.option("Own layers", &mut own.filter, Filter::default(), surface::filter))
+    let before = *own;
+    let is_own = |name: &str| before.property(name) != Surface::default().property(name);
+    Rows::of(&|name| is_one_of_many || name == "one_way" || is_own(name)).walk(sheet, own)
 }
 
 impl Piece {

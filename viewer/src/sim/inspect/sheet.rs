@@ -43,6 +43,11 @@ impl<'a> Sheet<'a> {
         (property.label == label && property.section == section.title).then_some(change)
     }
 
+    /// Whether the engine took a value. If not, the edit fails with its reason.
+    pub fn accept(&mut self, outcome: Result<(), shingle::Error>) -> bool {
+        outcome.map_err(|error| self.fault = Some(error.into())).is_ok()
+    }
+
     pub fn fact(&mut self, label: &str, text: impl FnOnce() -> String) {
         self.row(label, || Value::Fact(text()));
     }

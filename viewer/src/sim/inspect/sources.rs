@@ -3,8 +3,9 @@
 use anyhow::Result;
 use shingle::{Body, BodyId, EmitterId, Region, Settings, SinkId, Vec2, World};
 
+use super::declared::Rows;
 use super::sheet::Sheet;
-use super::{body, shape, surface};
+use super::{body, shape};
 use crate::sim::setup::Setup;
 
 /// A description of a body can be read only once it is spawned.
@@ -23,16 +24,10 @@ pub fn walk_emitter(sheet: &mut Sheet, setup: &mut Setup, id: EmitterId) -> Resu
     let (mut scratch, sample) = spawned(&emitter.template)?;
     let (before, radius) = scratch.body(sample).map(|it| (it.to_body(), it.shape().as_ball()))?;
     sheet.section("Emitter", true);
-    sheet.amount("Rate, /s", &mut emitter.rate);
-    sheet.angle("Spread", &mut emitter.spread);
-    sheet.amount("Speed variation", &mut emitter.speed_variation);
-    if let Some(radius) = radius {
-        sheet.option("Mixed sizes", &mut emitter.radii, [0.7 * radius, radius], |sheet, [least, most]| {
-            sheet.amount("Least radius", least) | sheet.amount("Most radius", most)
-        });
-    }
-    let emitted = emitter.emitted();
-    sheet.option("Runs out", &mut emitter.limit, emitted + 100, |sheet, limit| sheet.count("After", limit));
+    let (emitted, largest) = (emitter.emitted(), radius.unwrap_or(size));
+    let shows = |name: &str| !matches!(name, "body" | "seed") && (name != "radii" || radius.is_some());
+    let starts = [("radii", [0.7 * largest, largest].into()), ("limit", (emitted + 100).into())];
+    Rows { starts: &starts, ..Rows::of(&shows) }.walk(sheet, &mut emitter);
     sheet.fact("Emitted", || emitted.to_string());
     region(sheet, &mut emitter.region, size);
 
@@ -54,8 +49,7 @@ pub fn walk_emitter(sheet: &mut Sheet, setup: &mut Setup, id: EmitterId) -> Resu
 pub fn walk_sink(sheet: &mut Sheet, setup: &mut Setup, id: SinkId) -> Result<()> {
     let mut sink = setup.world.sink(id)?.clone();
     sheet.section("Sink", true);
-    sheet.choice("Removes", &mut sink.outside, &[false, true], &["What touches it", "What is outside"]);
-    surface::layers(sheet, &mut sink.layers);
+    Rows::of(&|_| true).walk(sheet, &mut sink);
     sheet.fact("Removed", || sink.removed().to_string());
     region(sheet, &mut sink.region, setup.knobs.usual_radius());
     if sink != *setup.world.sink(id)? {
