@@ -159,8 +159,8 @@ mod snapshot;
 
 pub use glam::Vec2;
 
-pub use app::{FixedStep, Instance, Totals};
-pub use bodies::{Body, BodyId, BodyKind, Columns, ColumnsMut, Fluid, ForceColumns};
+pub use app::{Disc, Drawing, FixedStep, Instance, Line, Totals};
+pub use bodies::{Body, BodyId, BodyKind, Columns, ColumnsMut, Fluid, ForceColumns, Oscillation};
 pub use character::{Character, Touch};
 pub use error::{Error, ShapeFault};
 pub use events::{BrokenJoint, Contact, Events, Hit, SensorEvent};
@@ -175,11 +175,11 @@ pub use properties::{Dimension, Properties, Property, Range, Value, ValueKind};
 #[cfg(feature = "scene-files")]
 pub use scene_file::{Drive, SceneError, SceneInfo};
 pub use settings::{Bounds, Settings};
-pub use shape::{Form, Part, Piece, Shape};
+pub use shape::{Form, Part, Piece, Shape, Tile};
 #[cfg(feature = "snapshots")]
 pub use snapshot::SnapshotError;
 pub use soft::{SoftBody, SoftBodyId, SoftKind};
-pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId};
+pub use sources::{Emitter, EmitterId, Fill, Lattice, Region, Sink, SinkId, Terrain};
 pub use stats::{Cap, Shortfall, Stage, Stats};
 pub use surface::{Combine, Filter, Material, Surface};
 pub use world::{
@@ -202,6 +202,8 @@ mod manual {
     struct Grains;
     #[doc = include_str!("../../docs/joints.md")]
     struct Joints;
+    #[doc = include_str!("../../docs/terrain.md")]
+    struct Terrain;
     #[doc = include_str!("../../docs/soft-bodies.md")]
     struct SoftBodies;
     #[doc = include_str!("../../docs/fluid.md")]

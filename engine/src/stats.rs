@@ -83,11 +83,15 @@ pub(crate) enum Rule {
     PairForce,
     /// The stiffest body or spring.
     Stiffness,
+    /// A kinematic body shakes.
+    Oscillation,
+    /// A light body bobs in a liquid.
+    Buoyancy,
 }
 
 impl Rule {
     /// The name of each, in the order of the variants.
-    const NAMES: [&str; 12] = [
+    const NAMES: [&str; 14] = [
         "step",
         "travel",
         "search",
@@ -100,6 +104,8 @@ impl Rule {
         "fluid",
         "pair force",
         "stiffness",
+        "oscillation",
+        "buoyancy",
     ];
 }
 

@@ -392,3 +392,12 @@ pub const ONE_WAY_DEPTH: f32 = 0.2;
 /// A body that moves more than this share of its thickness in a step is swept against sensors. A slower one
 /// can only graze a corner unseen.
 pub const SENSOR_TRAVEL: f32 = 0.25;
+
+/// The share of the way to its target that a servo aims to go in a step. More would overshoot with a load that lags.
+pub const SERVO_CLOSING: f32 = 0.5;
+
+/// Two gears whose hubs are nearer than this share of their size are on one shaft, and their turns count from the world.
+pub const COAXIAL: f32 = 0.05;
+
+/// An oscillation is followed by so many straight lines in a cycle. Their speeds are then right to 0.04%.
+pub const SLICES_PER_CYCLE: f32 = 64.0;

@@ -158,7 +158,7 @@ fn steady_steps_allocate_nothing() {
     for name in ["gas", "pile", "mixer", "mixed", "net", "dam-break", "argon", "galaxy"] {
         for bodies in [100, 3000] {
             let mut saved = scenes::find(name).unwrap().scene(bodies).unwrap().build().unwrap();
-            run(&mut saved, 240);
+            run(&mut saved, 400);
             let mut world = saved.clone();
             let mut replay = || {
                 allocations(|| {

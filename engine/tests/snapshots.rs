@@ -181,7 +181,6 @@ fn the_physical_state_needs_no_caches_and_outlives_those_of_another_engine() {
     }
 }
 
-/// The bytes of the magic word and the version.
 fn with_section(mut bytes: Vec<u8>, tag: &[u8; 4], length: u64, contents: &[u8]) -> Vec<u8> {
     let end = bytes.len() - 4;
     bytes.splice(end..end, [tag, &length.to_le_bytes()[..], contents].concat());

@@ -22,7 +22,7 @@ macro_rules! examples {
 
 impl Example {
     /// Every one.
-    pub const ALL: &[Self] = examples!["car", "marble-machine", "breaking-bridge"];
+    pub const ALL: &[Self] = examples!["car", "excavator", "marble-machine", "breaking-bridge"];
 
     /// One line on what it shows.
     pub fn about(&self) -> &'static str {
@@ -48,7 +48,7 @@ macro_rules! entries {
 pub(crate) const GROUPS: &[(&str, &[Entry])] = &[
     (
         "PLAY AND BUILD",
-        entries!["playground", "empty", "car", "marble-machine", "breaking-bridge", "pinball"],
+        entries!["playground", "empty", "car", "marble-machine", "breaking-bridge", "pinball", "excavator"],
     ),
     ("EXPERIMENTS", entries!["galton", "cradle", "hourglass", "sandcastle", "dam-break", "waterwheel"]),
     ("JOINTS AND SOFT BODIES", entries!["bridge", "jelly", "cloth", "net", "ragdolls", "tumbler"]),

@@ -79,6 +79,9 @@ pub(crate) struct Skin {
 pub(crate) struct Link {
     pub kind: JointKind,
     pub anchors: [Vec2; 2],
+    /// The points that a pulley hangs from.
+    pub pulleys: Option<[Vec2; 2]>,
+    pub is_ram: bool,
     pub pinned: bool,
     pub has_motor: bool,
     /// The ends of a slider's rail.

@@ -12,7 +12,7 @@ use crate::timing::{TURN, take_turns};
 type Call = Box<dyn FnMut(&mut World)>;
 
 /// Times steps of `changed`, each after a call, against plain steps of `plain`.
-fn race(what: &str, plain: &World, changed: World, call: impl FnMut(&mut World) + 'static) {
+pub fn race(what: &str, plain: &World, changed: World, call: impl FnMut(&mut World) + 'static) {
     let mut entries: [(World, Call); 2] = [(changed, Box::new(call)), (plain.clone(), Box::new(|_| ()))];
     let times = take_turns(&mut entries, STEPS, TURN, |(world, call)| {
         call(world);

@@ -3,6 +3,7 @@
 mod changes;
 mod features;
 mod games;
+mod machines;
 mod pairs;
 mod parts;
 mod rest;
@@ -69,6 +70,8 @@ enum Case {
     Events,
     /// A swept gate, a one-way ledge, a contact hook and a character, each in a pile of 100,000
     Games,
+    /// A lock, a pond and drawing in a pile of 100,000, servos against motors, and digging in a large terrain against a small one
+    Machines,
     /// Bulk writes, a shift of the origin and the contacts of single bodies, against a step of that pile
     Calls,
     /// Spawning 1,000,000 balls, against a step of them
@@ -109,6 +112,7 @@ pub fn run(options: &Options) -> Result<()> {
             Case::ManyVanes => parts::many_vanes(bodies(1_024).min(1_024)),
             Case::Events => parts::events(bodies(100_000)),
             Case::Games => games::features(bodies(100_000)),
+            Case::Machines => machines::run(bodies(100_000)),
             Case::Calls => games::calls(bodies(100_000)),
             Case::Spawn => changes::spawn(bodies(1_000_000)),
             Case::Laws => pairs::laws(bodies(100_000)),

@@ -1,21 +1,18 @@
 //! The end of a slice: solved motion is [guarded](guard), and written back to the columns.
 
+mod departures;
 mod guard;
 mod path;
 
-use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
-use glam::Vec2;
 use rayon::prelude::*;
 
+pub use departures::Departures;
 pub use guard::{Guard, leeway};
 
 use crate::bodies::{BodyId, Table};
-use crate::math::{
-    Level, Records, Scratch, Simd, ToScratch, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd,
-    wrap_angle,
-};
+use crate::math::{Level, Records, Scratch, Simd, Vec2s, WIDTH, Wrap, load, set_bits, store, with_best_simd};
 use crate::parallel;
 use crate::solver::Motions;
 use crate::tuning::CHUNK;
@@ -64,32 +61,5 @@ fn move_rows<L: Simd>(
         }
         let broken = zero_if_finite.simd_ge(L::zero()).to_bitmask() ^ 0xff;
         set_bits(broken).for_each(|lane| note_broken(first + start + lane));
-    }
-}
-
-/// Where the kinematic bodies were at the start of a step. Every zone takes them through all of it.
-pub struct Departures(Scratch<(usize, Vec2, f32)>);
-
-impl Departures {
-    pub fn of(obstacles: &Table, rows: &BTreeSet<u32>) -> Self {
-        Self(
-            rows.iter()
-                .map(|&row| row as usize)
-                .map(|row| (row, obstacles.position(row), obstacles.angle[row]))
-                .scratch(),
-        )
-    }
-
-    /// Puts them where they are so far into the step.
-    pub fn place(&self, obstacles: &mut Table, elapsed: f32) {
-        for &(row, position, angle) in &*self.0 {
-            obstacles.set_position(row, position + obstacles.velocity(row) * elapsed);
-            obstacles.angle[row] = wrap_angle(angle + obstacles.spin[row] * elapsed);
-        }
-    }
-
-    /// Those that are no longer finite.
-    pub fn broken(&self, obstacles: &Table) -> Vec<BodyId> {
-        self.0.iter().filter(|it| !obstacles.is_finite(it.0)).map(|it| obstacles.id[it.0]).collect()
     }
 }

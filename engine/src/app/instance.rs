@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::bodies::{BodyId, BodyKind, Table};
 use crate::tuning::CHUNK;
-use crate::world::World;
+use crate::world::{BodyRef, World};
 
 /// One body to draw: 48 bytes with no padding, in the order of the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -45,6 +45,11 @@ impl Instance {
     /// It is a sensor.
     pub const SENSOR: u32 = 1 << 5;
 
+    /// Of a [line](crate::Line) or a [disc](crate::Disc): it shows a joint of the body.
+    pub const JOINT: u32 = 1 << 6;
+    /// The same for a contact.
+    pub const CONTACT: u32 = 1 << 7;
+
     /// Whether it has any of these flags.
     #[inline]
     pub const fn is(&self, flags: u32) -> bool {
@@ -52,7 +57,7 @@ impl Instance {
     }
 
     #[inline]
-    fn new(table: &Table, row: usize, is_asleep: bool) -> Self {
+    pub(super) fn new(table: &Table, row: usize, is_asleep: bool) -> Self {
         let flags = [
             (Self::SHAPED, table.is_shaped(row)),
             (Self::FLUID, table.fluid[row].is_some()),
@@ -88,9 +93,9 @@ impl World {
         };
         let rows = (0..dynamic.len() + obstacles.len()).into_par_iter();
         rows.with_min_len(CHUNK).map(instance).collect_into_vec(buffer);
-        for (&id, &arrival) in &self.arrivals {
-            let instance = &mut buffer[dynamic.len() + self.store.place(id).row];
-            (instance.velocity, instance.angular_velocity) = arrival;
+        for instance in buffer[dynamic.len()..].iter_mut().filter(|it| it.is(Instance::KINEMATIC)) {
+            let body = BodyRef::new(self, self.store.place(instance.id));
+            (instance.velocity, instance.angular_velocity) = (body.velocity(), body.angular_velocity());
         }
     }
 }

@@ -61,7 +61,8 @@ impl Inertia {
             (None, Some(radius)) => 0.5 * radius * radius,
             (None, None) => return Ok([invert("mass", self.mass.unwrap_or(1.0))?, 0.0]),
         };
-        let mass = self.mass.unwrap_or(self.density * shape.area());
+        let of_pieces = || shape.geometry().and_then(|geometry| geometry.mass);
+        let mass = self.mass.or_else(of_pieces).unwrap_or(self.density * shape.area());
         Ok([invert("mass", mass)?, invert("inertia", self.moment.unwrap_or(mass * gyration))?])
     }
 }
@@ -333,8 +334,10 @@ impl Body {
             return Err(Error::Unsupported("a particle of fluid must be a dynamic ball"));
         }
         self.kind.check_velocity(self.velocity, self.spin)?;
-        let [inverse_mass, inverse_inertia] = self.inertia.inverses(&self.shape, self.kind)?;
-        let (pivot, radius) = match self.shape.geometry() {
+        let loaded = self.loaded_shape()?;
+        let shape = loaded.as_ref().unwrap_or(&self.shape);
+        let [inverse_mass, inverse_inertia] = self.inertia.inverses(shape, self.kind)?;
+        let (pivot, radius) = match shape.geometry() {
             None => (self.position, self.shape.as_ball().unwrap_or(0.0)),
             Some(solid) if self.kind == BodyKind::Dynamic => {
                 (Pose::new(self.position, self.angle).to_world(solid.centroid), solid.reach)
@@ -342,21 +345,36 @@ impl Body {
             Some(solid) => (self.position, solid.centroid.length() + solid.reach),
         };
         let locked = self.traits.lock_rotation;
+        let velocity =
+            if self.kind == BodyKind::Dynamic { self.motion.allowed(self.velocity) } else { self.velocity };
         Ok(Row {
             user_data: self.user_data,
             x: pivot.x,
             y: pivot.y,
             angle: wrap_angle(self.angle),
-            velocity_x: self.velocity.x,
-            velocity_y: self.velocity.y,
+            velocity_x: velocity.x,
+            velocity_y: velocity.y,
             spin: if locked { 0.0 } else { self.spin },
             radius,
             inverse_mass,
             inverse_inertia: if locked { 0.0 } else { inverse_inertia },
             last_row: NO_ROW,
             expiry: self.lifetime.map(|lifetime| now + f64::from(lifetime)),
-            shape: self.shape.geometry().map(|_| self.shape.clone()),
+            shape: shape.geometry().map(|_| shape.clone()),
             ..self.nature()
         })
+    }
+
+    /// Its shape with its mass laid out, unless that lies evenly.
+    #[inline(always)]
+    fn loaded_shape(&self) -> Result<Option<Shape>, Error> {
+        let weighed = self.shape.with_missing_densities(self.inertia.density);
+        match self.traits.center_of_mass.filter(|_| self.kind == BodyKind::Dynamic) {
+            None => Ok(weighed),
+            Some(_) if self.fluid.is_some() || self.shape == Shape::point() => {
+                Err(Error::Unsupported("a point or a particle of fluid cannot have a `center_of_mass`"))
+            }
+            Some(center) => Ok(Some(weighed.as_ref().unwrap_or(&self.shape).centered(center))),
+        }
     }
 }

@@ -24,8 +24,16 @@ impl Likenesses {
                 .geometry()
                 .map(|it| bytemuck::cast::<_, [u32; 16]>([it.parts[0].points.x, it.parts[0].points.y]))
         };
+        let is_centered_alike = |known: &Shape| {
+            known.geometry().is_some_and(|it| it.centroid == geometry.centroid)
+                && known.uncentered() == shape.uncentered()
+        };
         match slot {
-            Some(known) if *known == shape && corners(known) == corners(&shape) => known.clone(),
+            Some(known)
+                if *known == shape && is_centered_alike(known) && corners(known) == corners(&shape) =>
+            {
+                known.clone()
+            }
             _ => slot.insert(shape).clone(),
         }
     }

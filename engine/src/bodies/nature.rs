@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Body;
+use super::{Body, Oscillation};
 use crate::properties::{properties, slot_value};
 
 /// Hands a macro the table. An entry names the builder, the getter and the setter, and goes on as in [`properties!`].
@@ -25,12 +25,27 @@ macro_rules! natures {
                 linear_drag / linear_drag / set_linear_drag: f32 = 0.0, NON_NEGATIVE, powers(1, 0, -1);
                 /// A force of this times the speed², against the motion. In mass / length.
                 quadratic_drag / quadratic_drag / set_quadratic_drag: f32 = 0.0, NON_NEGATIVE, powers(1, -1, 0);
+                /// Whether nothing can move its centre of mass along the world's x.
+                #[doc(alias("enabled_translations", "lock_translations"))]
+                lock_x / is_x_locked / set_x_locked: bool = false;
+                /// The same along y.
+                lock_y / is_y_locked / set_y_locked: bool = false;
+                /// The speed that its centre of mass is held to, in length / time.
+                #[doc(alias("maximumLinearSpeed"))]
+                max_speed / max_speed / set_max_speed: f32, NON_NEGATIVE, SPEED;
+                /// How it shakes while it is kinematic, on top of its velocity.
+                oscillation / oscillation / set_oscillation: Oscillation;
             }
             /// The choices that give a body special treatment.
             traits: Traits, change_traits {
                 /// Whether nothing can turn the body.
                 #[doc(alias("lock_rotations", "motionLocks", "fixedRotation"))]
                 lock_rotation / is_rotation_locked: bool = false;
+                /// Where its mass is centred, in its own coordinates, if not where its shape would have that.
+                #[doc(alias("b2Body_SetMassData", "center_of_gravity"))]
+                center_of_mass / local_center_of_mass / set_center_of_mass: Vec2, BOUNDED, LENGTH;
+                /// After each step, it digs away the [terrain](crate::Terrain) within this distance of its outline.
+                digs / digs / set_digs: f32, range(0.0, 1e9, "from 0 to 1e9"), LENGTH;
                 /// Whether it is swept against dynamic bodies even when a cap on the work leaves others unswept.
                 #[doc(alias("isBullet", "ccd_enabled"))]
                 bullet / is_bullet / set_bullet: bool = false;
@@ -89,6 +104,26 @@ macro_rules! declare_natures {
 }
 
 natures!(declare_natures);
+
+impl Motion {
+    /// One for each axis that the body is free along, and zero for one that is locked.
+    #[inline]
+    pub fn free_axes(&self) -> Vec2 {
+        Vec2::new(f32::from(!self.lock_x), f32::from(!self.lock_y))
+    }
+
+    #[inline]
+    pub fn is_restrained(&self) -> bool {
+        self.lock_x || self.lock_y || self.max_speed.is_some()
+    }
+
+    /// As much of a velocity as the locks and the cap allow.
+    #[inline]
+    pub fn allowed(&self, velocity: Vec2) -> Vec2 {
+        let free = velocity * self.free_axes();
+        self.max_speed.map_or(free, |most| free.as_dvec2().clamp_length_max(most.into()).as_vec2())
+    }
+}
 
 impl Default for Motion {
     fn default() -> Self {

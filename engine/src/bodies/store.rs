@@ -117,6 +117,9 @@ pub struct Store {
     pub apart: FxHashMap<[BodyId; 2], u32>,
     /// The layers whose contacts a user's hook sees. Their balls take the narrow phase, as shapes do.
     pub hooked_layers: u32,
+    /// Whether any body has ever had a lock or a cap on its speed, and whether any has dug. Until then none is looked for.
+    pub has_restraints: bool,
+    pub has_diggers: bool,
     addresses: Vec<Address>,
     shuffler: Spare<Shuffler>,
     /// The tag that the addresses of the rows in `dynamic` have.
@@ -287,6 +290,8 @@ impl Store {
         };
         let place = Place { home, row: self.table(home).len() };
         self.note_place(row.id, place);
+        self.has_restraints |= row.motion.is_restrained();
+        self.has_diggers |= row.traits.digs.is_some();
         // Only a dynamic body bears loads, and a snapshot keeps how it does for no other.
         let row = if home == Home::Dynamic { row } else { row.without_bearings() };
         self.table_mut(home).push(Row { zone: 0, stale: Stale::Nothing, ..row });

@@ -10,7 +10,7 @@ use slab::Slab;
 use super::Fluid;
 use super::likeness::Likenesses;
 use super::shuffle::{Bits, Shuffler};
-use super::{Body, BodyId, BodyKind, Build, Column, Motion, Retuning, Tangle, Traits};
+use super::{Body, BodyId, BodyKind, Build, Column, Motion, Oscillation, Retuning, Tangle, Traits};
 use crate::buffer::Spare;
 use crate::math::{Lanes, Pose, Vec2s, lanes_of, load};
 use crate::shape::{Convex, Geometry, Shape};
@@ -394,6 +394,22 @@ impl Table {
 
     pub fn set_velocity(&mut self, row: usize, velocity: Vec2) {
         (self.velocity_x[row], self.velocity_y[row]) = velocity.into();
+    }
+
+    /// Takes from a body's velocities what its locks and its cap do not allow.
+    pub fn restrain(&mut self, row: usize) {
+        if self.traits[row].lock_rotation {
+            self.spin[row] = 0.0;
+        }
+        if self.kind[row] == BodyKind::Dynamic {
+            self.set_velocity(row, self.motion[row].allowed(self.velocity(row)));
+        }
+    }
+
+    /// The body's oscillation, if it has one and is kinematic.
+    #[inline]
+    pub fn oscillation(&self, row: usize) -> Option<&Oscillation> {
+        self.motion[row].oscillation.as_ref().filter(|_| self.kind[row] == BodyKind::Kinematic)
     }
 
     /// The velocity of the body's material at a point of the world.

@@ -28,13 +28,14 @@ pub struct ObstaclePart {
 
 impl ObstaclePart {
     fn new(obstacles: &Table, row: usize, index: usize, shape: Convex, dt: f32) -> Self {
-        let rim_speed = obstacles.spin[row].abs() * (shape.center.length() + shape.reach);
+        let rim = shape.center.length() + shape.reach;
+        let shaken = obstacles.oscillation(row).map_or(0.0, |it| it.travel(rim, dt));
         Self {
             row,
             index,
             shape,
             origin: obstacles.position(row),
-            travel: (obstacles.velocity(row).length() + rim_speed) * dt,
+            travel: (obstacles.velocity(row).length() + obstacles.spin[row].abs() * rim) * dt + shaken,
             reach: obstacles.part_ref(row, index).material().reach(),
         }
     }

@@ -90,7 +90,10 @@ fn shift_of(body: BodyRef, dt: f32) -> Record {
         Some(&(at, angle)) => {
             Record::new(wrap.shortest(at - body.center_of_mass()), wrap_angle(angle - body.angle()))
         }
-        None => Record::new(body.table.velocity(body.row) * dt, body.table.spin[body.row] * dt),
+        None => {
+            let shaken = body.table.oscillation(body.row).map(|it| it.shift(dt)).unwrap_or_default();
+            Record::new(body.table.velocity(body.row) * dt, body.table.spin[body.row] * dt) + shaken
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::bodies::{Column, Table};
 use crate::math::{LaneOps, Lanes, Record, Records, Vec2s, WIDTH, lanes_of, load};
 
 /// The most drag that is told apart from more, in 1 / substeps. It keeps products finite.
-const MAX_DRAG: f32 = 1e15;
+pub const MAX_DRAG: f32 = 1e15;
 
 /// The fastest that wind takes hold, in 1 / substeps. Wind enters the solver as a kick that drag
 /// then cuts down, and contacts see the velocity in between, so the kick must stay moderate.
@@ -20,11 +20,21 @@ pub struct Batch {
     last: usize,
     /// Where forces are sampled.
     pub position: Vec2s,
-    velocity: Vec2s,
+    pub velocity: Vec2s,
     pub inverse_mass: Lanes,
     pub inverse_inertia: Lanes,
     pub acceleration: Vec2s,
     pub angular_acceleration: Lanes,
+    pub immersion: Immersion,
+}
+
+/// What liquids do, beyond an acceleration.
+#[derive(Clone, Copy, Default)]
+pub struct Immersion {
+    /// Their drags on the motion and on the turn, in 1 / time.
+    pub rates: [Lanes; 2],
+    /// The size of the upthrust, as an acceleration.
+    pub lift: Lanes,
 }
 
 impl Batch {
@@ -78,7 +88,8 @@ impl Batch {
         let drag = self.records(&bodies.motion, |motion| {
             Record::new(Vec2::new(motion.linear_drag, motion.quadratic_drag), 0.0)
         });
-        let mut rate = self.drag_rate(Vec2::ZERO, drag.linear.x, drag.linear.y, timing);
+        let Immersion { rates: [wet, wet_turning], lift } = self.immersion;
+        let mut rate = self.drag_rate(Vec2::ZERO, drag.linear.x, drag.linear.y, timing) + wet;
         let (mut drive, mut windy) = (self.acceleration, Lanes::ZERO);
         for field in fields {
             if let FieldKind::Wind { velocity, linear_drag, quadratic_drag } = field.kind {
@@ -99,9 +110,11 @@ impl Batch {
         let half_kicks =
             Records { linear: drive * half, angular: self.angular_acceleration * half, inverse: Lanes::ZERO };
         let damped = self.records(&bodies.motion, |motion| damping(motion, timing.substep));
+        let angular = damped.angular / (wet_turning * timing.substep + 1.0);
         let (half_kicks, keeps) =
-            (half_kicks.to_array(), Records { linear: damped.linear * keep, ..damped }.to_array());
-        let speeds = (drive.length() * timing.step).to_array();
+            (half_kicks.to_array(), Records { linear: damped.linear * keep, angular, ..damped }.to_array());
+        // What floats feels its weight, though that is borne.
+        let speeds = (drive.length().greater(lift) * timing.step).to_array();
         for (lane, push) in pushes.iter_mut().enumerate().take(WIDTH) {
             *push = Push { half_kick: half_kicks[lane], keep: keeps[lane], speed_per_step: speeds[lane] };
         }

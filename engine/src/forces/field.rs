@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use self::FieldKind::{BodyGravity, PointGravity, Uniform, Vortex, Wind};
+use self::FieldKind::{BodyGravity, Buoyancy, PointGravity, Uniform, Vortex, Wind};
 use self::FieldRegion::{Circle, Rect};
+use super::Timing;
 use super::batch::Batch;
+use super::buoyancy::Liquid;
 use super::custom::{Custom, ForceChunk};
 use crate::bodies::{BodyId, Home, Store, Table};
 use crate::error::Error;
@@ -64,11 +66,21 @@ pub enum FieldKind {
         /// The distance at which it peaks.
         core: f32,
     },
+    /// Upthrust and drag on the part of each body that lies in the region, as in a liquid that fills that.
+    #[non_exhaustive]
+    Buoyancy {
+        /// Of the liquid, in mass / length².
+        density: f32,
+        /// Force over relative speed, for each unit of the mass that is displaced. In 1 / time.
+        drag: f32,
+        /// Of the liquid, in length / time.
+        velocity: Vec2,
+    },
     /// A closure of the user's: see [`Field::custom`].
     Custom,
 }
 
-/// The space around a [`Field`]'s position in which it acts on centres of mass.
+/// The space around a [`Field`]'s position in which it acts on centres of mass. Buoyancy goes by outlines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum FieldRegion {
@@ -116,6 +128,7 @@ words! {
         "point_gravity" => PointGravity { strength: 0.0, softening: 0.0 },
         "body_gravity" => BodyGravity { constant: 0.0, softening: 0.0 },
         "vortex" => Vortex { acceleration: 0.0, core: 1.0 },
+        "buoyancy" => Buoyancy { density: 1.0, drag: 0.0, velocity: Vec2::ZERO },
         "custom" => FieldKind::Custom,
     }
 }
@@ -135,7 +148,11 @@ declare! {
         /// What a uniform field gives every body.
         Field { kind: Uniform { acceleration }, .. } => acceleration: Vec2, FINITE, ACCELERATION;
         /// Of the medium.
-        Field { kind: Wind { velocity, .. }, .. } => velocity: Vec2, FINITE, SPEED;
+        Field { kind: Wind { velocity, .. } | Buoyancy { velocity, .. }, .. } => velocity: Vec2, FINITE, SPEED;
+        /// Of the liquid.
+        Field { kind: Buoyancy { density, .. }, .. } => density: f32, NON_NEGATIVE, DENSITY;
+        /// Force over speed through the liquid, for each unit of the mass that is displaced.
+        Field { kind: Buoyancy { drag, .. }, .. } => drag: f32, NON_NEGATIVE, RATE;
         /// Force over speed through the medium.
         Field { kind: Wind { linear_drag, .. }, .. } => linear_drag: f32, NON_NEGATIVE, powers(1, 0, -1);
         /// Force over the square of that speed.
@@ -205,6 +222,12 @@ impl Field {
     /// A swirl around `position`, whose `acceleration` peaks at the distance `core`.
     pub fn vortex(position: impl Into<Vec2>, acceleration: f32, core: f32) -> Self {
         Self::new(FieldKind::Vortex { acceleration, core }).at(position)
+    }
+
+    /// A liquid of this `density` with no particles, which flows at `velocity`. Give it a region, whose top is then its
+    /// surface. Bodies float in it under the world's gravity, and right themselves. A `drag` of 1 to 3 is like water.
+    pub fn buoyancy(density: f32, drag: f32, velocity: impl Into<Vec2>) -> Self {
+        Self::new(FieldKind::Buoyancy { density, drag, velocity: velocity.into() })
     }
 
     /// A force of the user's. In each step, `force` is given every awake body, in chunks and in
@@ -320,7 +343,7 @@ impl Field {
 
     /// From the field to each body, the shortest way.
     #[inline(always)]
-    fn offset_of(&self, batch: &Batch) -> Vec2s {
+    pub(super) fn offset_of(&self, batch: &Batch) -> Vec2s {
         self.wrap.shortest_lanes(batch.position - Vec2s::splat(self.position))
     }
 
@@ -328,13 +351,19 @@ impl Field {
     #[inline(always)]
     pub(super) fn covers(&self, bodies: &Table, batch: &Batch) -> Lanes {
         let offset = self.offset_of(batch);
-        let mut mask = match self.region {
+        let inside = match self.region {
             FieldRegion::Everywhere => !Lanes::ZERO,
             FieldRegion::Circle { radius } => offset.length_squared().simd_le(radius * radius),
             FieldRegion::Rect { size } => {
                 offset.x.abs().simd_le(0.5 * size.x) & offset.y.abs().simd_le(0.5 * size.y)
             }
         };
+        self.admits(bodies, batch, inside)
+    }
+
+    /// The lanes of a `mask` that it would act on, wherever they were.
+    #[inline(always)]
+    pub(super) fn admits(&self, bodies: &Table, batch: &Batch, mut mask: Lanes) -> Lanes {
         if let Some(layers) = self.layers {
             mask &= batch.mask(|row| bodies.filter[row].layers & layers != 0);
         }
@@ -350,7 +379,7 @@ impl Field {
         bodies: &Table,
         rows: Range<usize>,
         batches: &mut [Batch],
-        panics: &Panics,
+        (gravity, timing, panics): (Vec2, Timing, &Panics),
     ) {
         match (self.kind, &self.custom) {
             (_, Some(custom)) => panics.catch(|| custom.accelerate(self, bodies, rows, batches)),
@@ -364,8 +393,9 @@ impl Field {
             (FieldKind::Vortex { acceleration, core }, _) => self.apply(bodies, batches, |offset| {
                 offset.perp() * (2.0 * acceleration * core / (offset.length_squared() + core * core))
             }),
+            _ if let Some(liquid) = Liquid::of(self, gravity) => liquid.immerse(bodies, batches, timing),
             // Wind is a drag, which comes last. A body's gravity gets here only if it has no mass.
-            (FieldKind::Wind { .. } | FieldKind::BodyGravity { .. } | FieldKind::Custom, _) => {}
+            _ => {}
         }
     }
 

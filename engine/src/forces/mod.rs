@@ -5,6 +5,7 @@
 //! step, so orbits close. Held from the slice's start, the same forces make them spiral outwards.
 
 mod batch;
+mod buoyancy;
 mod custom;
 mod explosion;
 mod field;
@@ -24,10 +25,11 @@ use crate::bodies::{Applied, Column, Motion, Store, Table};
 use crate::buffer::Spare;
 use crate::handle::Arena;
 use crate::math::{Record, Vec2s, WIDTH, Wrap};
-use crate::pace::Cut;
+use crate::pace::{Cut, Need};
 use crate::panics::Panics;
 use crate::parallel;
 use batch::Batch;
+use buoyancy::Liquid;
 pub(crate) use mutual::Attraction;
 
 /// The rows that meet all fields before the next rows meet any, so that their sums stay in cache.
@@ -92,6 +94,18 @@ impl Forces {
         self.pushes.values().iter().all(|it| it.half_kick.linear == Vec2::ZERO && it.keep.linear == Vec2::ONE)
     }
 
+    /// What the liquids need, for what floats in them.
+    pub fn need(&self, store: &Store, gravity: Vec2, wrap: Wrap, step: f32) -> Need {
+        let liquids = self
+            .fields
+            .iter()
+            .filter(|(_, it)| matches!(it.kind, FieldKind::Buoyancy { .. }) && !it.is_orphan(store));
+        let acting = liquids.filter_map(|(_, field)| field.acting(store, wrap, 0.0));
+        let needs = acting
+            .filter_map(|it| Some(Liquid::of(&it, gravity)?.need(&store.dynamic, store.awake, wrap, step)));
+        needs.fold(Need::NONE, Need::and)
+    }
+
     /// Leaves a push for each awake row.
     pub fn update(
         &mut self,
@@ -127,9 +141,9 @@ impl Forces {
                     batch.acceleration += Vec2s::of(|lane| pulls[batch.row(lane)]);
                 }
             }
-            self.acting
-                .iter()
-                .for_each(|field| field.accelerate(bodies, rows.clone(), batches, &self.panics));
+            self.acting.iter().for_each(|field| {
+                field.accelerate(bodies, rows.clone(), batches, (gravity, timing, &self.panics))
+            });
             for (batch, pushes) in batches.iter().zip(pushes.chunks_mut(WIDTH)) {
                 batch.finish(bodies, &self.acting, timing, pushes);
             }

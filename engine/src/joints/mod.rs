@@ -2,6 +2,7 @@
 
 mod drive;
 mod joint;
+mod kind;
 
 use std::collections::BTreeSet;
 
@@ -11,7 +12,8 @@ use glam::Vec2;
 use rustc_hash::FxHashSet;
 
 pub use drive::{Motor, Stiffness};
-pub use joint::{Anchor, Joint, JointKind};
+pub use joint::{Anchor, Joint};
+pub use kind::JointKind;
 
 use crate::bodies::{BodyId, Home, Stale, Store};
 use crate::buffer::Steady;
@@ -51,6 +53,8 @@ pub(crate) struct Reaction {
     /// On the first body.
     pub force: Vec2,
     pub torque: f32,
+    /// How far a gear or a rack is from where its teeth meshed, or a ratchet from its last click.
+    pub slip: f32,
     /// Only if it can break.
     pub load: Load,
     /// How stiff it was in lanes, and the most that it may be next. They are zero if it is new to lanes.

@@ -54,6 +54,13 @@ impl<T> Scratch<T> {
     }
 }
 
+impl<T> Default for Scratch<T> {
+    #[track_caller]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<T> Drop for Scratch<T> {
     #[inline]
     fn drop(&mut self) {

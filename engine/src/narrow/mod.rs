@@ -102,6 +102,8 @@ pub struct Inputs<'a> {
     pub dt: f32,
     /// The length of the last slice, and the most that this one may have.
     pub slices: [f32; 2],
+    /// Whether an obstacle has another velocity in each slice.
+    pub is_shaken: bool,
 }
 
 impl NarrowPhase {
@@ -186,8 +188,8 @@ impl ContactGroup {
     /// The same for those with obstacles.
     fn update_obstacles(&mut self, index: usize, broad: &BroadPhase, inputs: Inputs) {
         let (found, rows) = (&mut self.obstacles, solid(broad.strips.rows(index), broad));
-        if found.resume(broad.foresight.is_resumed() && !broad.foresight.has_strays_in(rows.clone()), inputs)
-        {
+        let are_on_course = broad.foresight.is_resumed() && !broad.foresight.has_strays_in(rows.clone());
+        if found.resume(are_on_course && !inputs.is_shaken, inputs) {
             return;
         }
         let (reach, anchors) = (broad.reach.max(inputs.obstacles.reach()), &mut self.anchors);

@@ -54,6 +54,11 @@ impl Budget {
         }
     }
 
+    /// Raises the floor to the slices of an oscillation. Contacts that were any softer would ring with it.
+    pub fn follow_shaking(&mut self, need: Need) {
+        self.least_substeps = self.least_substeps.max(pieces(self.step, need.slice).min(self.max_substeps));
+    }
+
     /// The next slice: what `need` asks for, if the rest of the step can still be paid. `firm` is the
     /// longest substep that the rest may have.
     pub fn cut(&self, need: Need, firm: f32) -> Cut {

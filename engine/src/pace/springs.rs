@@ -4,7 +4,7 @@
 //! substeps that its stiffest spring needs, and takes that along as it sleeps or changes zone.
 
 use crate::bodies::{BodyId, Home, Store};
-use crate::joints::{Attached, JointKind, Joints};
+use crate::joints::{Attached, JointKind, Joints, Stiffness};
 use crate::math::{ToScratch, extremes};
 use crate::tuning::{MAX_SHARED_SPRING_PHASE, MAX_SPRING_PHASE};
 
@@ -17,7 +17,10 @@ pub fn renew(joints: &mut Joints, store: &mut Store) {
     // Emptying a set takes as long as it has room for.
     joints.reweighed.shrink_to(4 * bodies.len());
     let springs_of = |id: BodyId| {
-        joints.of(id).map(|joint| joints.in_slot(joint.0.slot)).filter(|it| it.joint.stiffness.is_some())
+        joints
+            .of(id)
+            .map(|joint| joints.in_slot(joint.0.slot))
+            .filter(|it| it.joint.stiffness.or(it.joint.angular_stiffness).is_some())
     };
     let mut others = bodies.iter().flat_map(|&id| springs_of(id)).flat_map(Attached::bodies).scratch();
     bodies.append(&mut others);
@@ -25,7 +28,13 @@ pub fn renew(joints: &mut Joints, store: &mut Store) {
     bodies.dedup();
     for &id in &*bodies {
         if let Some(place) = store.find(id).ok().filter(|place| place.home == Home::Dynamic) {
-            let rate = springs_of(id).map(|spring| rate_of(spring, store)).fold(0.0, f32::max);
+            let rates = springs_of(id).flat_map(|it| {
+                let turns = it.joint.kind == JointKind::Revolute;
+                [(it.joint.stiffness, turns), (it.joint.angular_stiffness, true)].map(|(stiffness, turns)| {
+                    stiffness.map_or(0.0, |stiffness| rate_of(it, stiffness, turns, store))
+                })
+            });
+            let rate = rates.fold(0.0, f32::max);
             store.dynamic.spring_rate.set(place.row, rate);
         }
     }
@@ -37,10 +46,10 @@ pub fn rate(store: &Store) -> f32 {
 }
 
 /// The rate at which the solver's limits leave a spring as stiff as it is, however its bodies turn.
-fn rate_of(spring: &Attached, store: &Store) -> f32 {
+fn rate_of(spring: &Attached, stiffness: Stiffness, turns: bool, store: &Store) -> f32 {
     let (joint, bodies) = (&spring.joint, &store.dynamic);
     // The speed that a unit impulse gives the two ends, and the same if each of their joints gave one.
-    let (mut compliance, mut shared) = (0.0, 0.0);
+    let (mut compliance, mut shared, mut inverse_mass) = (0.0, 0.0, 0.0);
     for (place, anchor) in spring.bodies().map(|id| store.place(id)).zip(joint.anchors) {
         let row = match place.home {
             Home::Dynamic => place.row,
@@ -50,16 +59,22 @@ fn rate_of(spring: &Attached, store: &Store) -> f32 {
         let (linear, angular) = (bodies.inverse_mass[row], bodies.inverse_inertia[row]);
         let (own, sharers) = match joint.kind {
             JointKind::Grab => (linear, 1),
-            JointKind::Revolute => (angular, bodies.joint_count[row]),
+            _ if turns => (angular, bodies.joint_count[row]),
             _ => (
                 linear + angular * anchor.point().distance_squared(bodies.local_pivot(row)),
                 bodies.joint_count[row],
             ),
         };
         (compliance, shared) = (compliance + own, shared + own * sharers as f32);
+        inverse_mass += linear;
     }
-    let (stiffness, _, is_per_mass) = joint.stiffness.map(|it| it.coefficients()).unwrap_or_default();
-    let alone = if is_per_mass { stiffness } else { stiffness * compliance };
+    let (stiffness, _, is_per_mass) = stiffness.coefficients();
+    let alone = match is_per_mass {
+        false => stiffness * compliance,
+        // A weld's spring is set for the masses alone, and is quicker where its arms turn the bodies.
+        true if joint.kind == JointKind::Weld && !turns => stiffness * compliance / inverse_mass,
+        true => stiffness,
+    };
     let beside_others = if shared > compliance { alone / MAX_SHARED_SPRING_PHASE } else { 0.0 };
     // With ends that cannot move, this is not a number, and `max` passes it over.
     beside_others.max(alone * (shared / compliance) / MAX_SPRING_PHASE).sqrt()

@@ -27,6 +27,7 @@ pub mod ranges {
     pub const FINITE: Range = range(f32::MIN, f32::MAX, "finite");
     pub const NON_NEGATIVE: Range = range(0.0, f32::MAX, "finite and not negative");
     pub const POSITIVE: Range = range(f32::MIN_POSITIVE, f32::MAX, "positive and finite");
+    pub const BOUNDED: Range = range(-1e9, 1e9, "within ±1e9");
     pub const SHARE: Range = range(0.0, 1.0, "from 0 to 1");
     pub const COEFFICIENT: Range = range(0.0, 1e6, "from 0 to 1e6");
 

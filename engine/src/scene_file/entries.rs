@@ -18,7 +18,7 @@ words! { SoftWord for SoftKind { Rope = "rope", Cloth = "cloth", Solid = "solid"
 type Check = fn(Value) -> Result<(), Fault>;
 
 /// The keys of the top level, each with a check of all that it holds.
-const TOP_LEVEL: [(&str, Check); 17] = [
+const TOP_LEVEL: [(&str, Check); 18] = [
     ("version", check::<u32>),
     ("title", check::<String>),
     ("about", check::<String>),
@@ -27,6 +27,7 @@ const TOP_LEVEL: [(&str, Check); 17] = [
     ("world", check::<WorldKeys>),
     ("template", check_templates),
     ("body", check_each::<BodyKeys>),
+    ("terrain", check_each::<TerrainKeys>),
     ("crowd", check_each::<CrowdKeys>),
     ("soft_body", check_each::<SoftKeys>),
     ("fill", check_each::<FillKeys>),
@@ -88,7 +89,11 @@ keys! {
     }
     FillKeys {
         name: String, region: ShapeKeys, body: BodyKeys, lattice: LatticeWord, gap: f32, jitter: f32,
-        radii: Pair, limit: usize, seed: u64,
+        radii: Pair, limit: usize, seed: u64, mix: Vec<MixKeys>,
+    }
+    MixKeys { share: f32, body: BodyKeys }
+    TerrainKeys {
+        name: String, cell: f32, corner: Pair, rows: Vec<String>, values: Vec<Vec<f32>>, region: ShapeKeys, body: BodyKeys,
     }
     SoftKeys {
         name: String, kind: SoftWord, from: Pair, to: Pair, segments: usize, corner: Pair, columns: usize,

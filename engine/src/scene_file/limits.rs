@@ -37,11 +37,12 @@ fn check_shapes(value: Value, polygon_work: &mut u64) -> Result<usize, Fault> {
     }
     for (key, member) in value.members() {
         let (corners, weight) = match (key, member.content()) {
-            ("polygon", _) => (member.items().count(), 1),
+            ("polygon" | "hull", _) => (member.items().count(), 1),
             ("outline", _) => (member.items().count(), SHORTHAND_WEIGHT),
             ("sides", Content::Integer(sides)) => (usize::try_from(sides).unwrap_or(0), SHORTHAND_WEIGHT),
             _ => (0, 0),
         };
+        let corners = if key == "hull" { corners.min(Shape::MAX_POLYGON_POINTS) } else { corners };
         // One with more is refused when it is built, and says so better.
         if corners <= Shape::MAX_POLYGON_POINTS {
             *polygon_work += weight * (corners * corners) as u64;

@@ -7,19 +7,22 @@ use super::assigned::Assigned;
 use super::error::{Fault, Under, need};
 use super::keys::{Keys, Pair, keys, unless};
 use crate::error::check;
-use crate::{Form, Region, Shape, Surface};
+use crate::{Form, Region, Shape, Surface, Tile};
 
 keys! {
     /// One outline, and its rounding, its place and its surface.
     ShapeKeys {
         point: bool, ball: f32, rect: Pair, corners: Pair<Pair>, polygon: Vec<Pair>, regular: Regular,
         capsule: Capsule, chain: Vec<Pair>, closed_chain: Vec<Pair>, agitator: Agitator,
+        hull: Vec<Pair>, ring: Ring, tile: TileKeys,
         compound: Vec<ShapeKeys>,
         rounding: f32, position: Pair, angle: f32,
     } + Surface;
     Regular { sides: usize, radius: f32 }
     Capsule { length: f32, radius: f32 }
     Agitator { vanes: usize, length: f32, radius: f32 }
+    Ring { inner: f32, outer: f32 }
+    TileKeys { columns: usize, cell: f32, depths: Vec<i64> }
 }
 
 /// How many convex parts a file has asked for so far.
@@ -145,6 +148,21 @@ impl ShapeKeys {
             Self { agitator: Some(Agitator { vanes, length, radius, .. }), .. } => {
                 Shape::agitator(need(vanes, "vanes")?, need(length, "length")?, need(radius, "radius")?)
             }
+            Self { hull: Some(points), .. } => Shape::hull(points),
+            Self { ring: Some(Ring { inner, outer, .. }), .. } => {
+                Shape::ring(need(inner, "inner")?, need(outer, "outer")?)
+            }
+            Self { tile: Some(TileKeys { columns, cell, depths, .. }), .. } => {
+                let depths =
+                    need(depths, "depths")?.into_iter().map(|it| it.clamp(-127, 127) as i8).collect();
+                Form::Tile(Tile {
+                    columns: need(columns, "columns")?,
+                    cell: need(cell, "cell")?,
+                    depths,
+                    rounding: 0.0,
+                })
+                .into()
+            }
             _ => return Err(Fault::new("write `point = true`, or give another outline")),
         };
         shape.validate()?;
@@ -196,6 +214,16 @@ impl ShapeKeys {
                     ..Default::default()
                 };
                 Self { agitator: Some(agitator), ..none }
+            }
+            Form::Ring { inner, outer, rounding } => Self {
+                ring: Some(Ring { inner: Some(inner), outer: Some(outer), ..Default::default() }),
+                ..rounded(rounding)
+            },
+            Form::Tile(Tile { columns, cell, ref depths, rounding }) => {
+                let depths = Some(depths.iter().map(|&it| it.into()).collect());
+                let tile =
+                    TileKeys { columns: Some(columns), cell: Some(cell), depths, ..Default::default() };
+                Self { tile: Some(tile), ..rounded(rounding) }
             }
             Form::Compound(ref pieces) => {
                 let pieces = pieces.iter().map(|piece| {

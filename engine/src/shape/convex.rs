@@ -1,8 +1,10 @@
 //! The one solid that collides: a rounded convex polygon, with a corner in each lane.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
-use crate::math::{Aabb, LaneOps, Lanes, Pose, Vec2s, WIDTH, lanes_of};
+use crate::math::{Aabb, LaneOps, Lanes, Pose, Vec2s, WIDTH, lanes_of, rotation};
 
 /// Everything within `radius` of a point, a segment or a convex polygon: its core.
 ///
@@ -144,6 +146,22 @@ impl Convex {
     pub fn edge(&self, index: usize) -> [Vec2; 2] {
         // The lane after the last corner repeats the first.
         [self.points.lane(index), self.points.lane((index + 1) % WIDTH)]
+    }
+
+    /// Points along its surface, with a rounded corner as sides of up to a 32nd of a turn.
+    pub fn outline(&self) -> impl Iterator<Item = Vec2> {
+        (0..self.count).flat_map(move |corner| {
+            let [before, after] =
+                [corner + self.count - 1, corner].map(|edge| self.normals.lane(edge % self.count));
+            let sweep = if self.count == 1 {
+                TAU
+            } else {
+                libm::atan2f(before.perp_dot(after).abs(), before.dot(after))
+            };
+            let sides = if self.radius > 0.0 { (sweep * (32.0 / TAU)).ceil() } else { 0.0 };
+            let normal = move |step: usize| rotation(sweep * step as f32 / sides.max(1.0)).rotate(before);
+            (0..=sides as usize).map(move |step| self.points.lane(corner) + self.radius * normal(step))
+        })
     }
 
     pub fn bounds(&self) -> Aabb {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::pieces::Pieces;
-use super::{Convex, Shape, outline};
+use super::{Convex, Shape, Tile, outline};
 use crate::error::{Error, check};
 use crate::math::{Pose, rotation};
 use crate::surface::Surface;
@@ -63,6 +63,17 @@ pub enum Form {
         /// Half the thickness of a vane.
         radius: f32,
     },
+    /// See [`Shape::ring`].
+    Ring {
+        /// The radius of the hole.
+        inner: f32,
+        /// That of the rim.
+        outer: f32,
+        /// See [`Shape::rounded`].
+        rounding: f32,
+    },
+    /// A part of a [terrain](crate::Terrain).
+    Tile(Tile),
     /// See [`Shape::compound`].
     Compound(Vec<Piece>),
 }
@@ -137,7 +148,11 @@ impl Form {
             Self::Ball { radius } | Self::Capsule { radius, .. } | Self::Agitator { radius, .. } => {
                 *radius += by
             }
-            Self::Rect { rounding, .. } | Self::Polygon { rounding, .. } | Self::Chain { rounding, .. } => {
+            Self::Rect { rounding, .. }
+            | Self::Polygon { rounding, .. }
+            | Self::Chain { rounding, .. }
+            | Self::Ring { rounding, .. }
+            | Self::Tile(Tile { rounding, .. }) => {
                 *rounding += by;
             }
             Self::Compound(pieces) => {
@@ -190,9 +205,27 @@ impl Form {
                 let tip = |vane| length * rotation(TAU * vane as f32 / vanes as f32);
                 Ok((0..vanes).map(|vane| Convex::new(&[Vec2::ZERO, tip(vane)], radius)).collect())
             }
+            Self::Ring { inner, outer, rounding } => {
+                check::size("inner radius", inner)?;
+                check::size("outer radius", outer)?;
+                check::that(outer >= 1.0001 * inner, "outer radius", outer, "more than the inner")?;
+                check_rounding(rounding)?;
+                let sector = |[from, to]: [Vec2; 2]| [inner * from, outer * from, outer * to, inner * to];
+                Ok(ring_sides().map(|side| Convex::new(&sector(side), rounding)).collect())
+            }
+            Self::Tile(ref tile) => check_rounding(tile.rounding).and_then(|()| tile.parts()),
             Self::Compound(ref pieces) => Pieces::of(pieces).map(|(parts, _)| parts),
         }
     }
+}
+
+pub const RING_SIDES: usize = 64;
+
+/// The sides of a ring of radius one.
+pub(super) fn ring_sides() -> impl Iterator<Item = [Vec2; 2]> {
+    (0..RING_SIDES).map(|side| {
+        [side, (side + 1) % RING_SIDES].map(|corner| rotation(TAU * corner as f32 / RING_SIDES as f32))
+    })
 }
 
 fn check_rounding(rounding: f32) -> Result<(), Error> {

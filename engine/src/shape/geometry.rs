@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
-use super::{Convex, Form, Pieces, Shape};
+use super::{Convex, Form, Moments, Pieces, Shape};
 use crate::error::Error;
 use crate::math::{Aabb, Aabbs, Pose, Tree, WIDTH, set_bits};
 
@@ -21,6 +21,9 @@ enum PartBoxes {
 pub struct Geometry {
     pub parts: Vec<Convex>,
     pub area: f32,
+    /// If every piece has a density.
+    pub mass: Option<f32>,
+    /// The centre of mass.
     pub centroid: Vec2,
     /// The mean squared distance from the centroid: inertia for a unit of mass.
     pub gyration: f32,
@@ -37,28 +40,35 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn of(form: &Form) -> Result<Self, Error> {
+    /// Its centroid is moved to `center`, if that is given.
+    pub fn of(form: &Form, center: Option<Vec2>) -> Result<Self, Error> {
         match form {
-            Form::Compound(pieces) => Pieces::of(pieces).map(|(parts, it)| Self::new(parts, Some(it.into()))),
-            _ => form.parts().map(|parts| Self::new(parts, None)),
+            Form::Compound(pieces) => {
+                Pieces::of(pieces).map(|(parts, it)| Self::new(parts, Some(it.into()), center))
+            }
+            _ => form.parts().map(|parts| Self::new(parts, None, center)),
         }
     }
 
-    fn new(parts: Vec<Convex>, pieces: Option<Box<Pieces>>) -> Self {
+    fn new(parts: Vec<Convex>, pieces: Option<Box<Pieces>>, center: Option<Vec2>) -> Self {
         // Moments about a far origin would cancel badly.
         let origin = parts.first().map_or(Vec2::ZERO, |part| part.center);
-        let is_sensor = |part| pieces.as_ref().and_then(|it| it.surface_of(part)).is_some_and(|it| it.sensor);
-        let mut moments = Moments::default();
+        let surface = |part| pieces.as_ref().and_then(|it| it.surface_of(part));
+        let density = |part| surface(part).and_then(|it| it.density);
+        let has_mass = (0..parts.len()).all(|part| density(part).is_some());
+        let (mut moments, mut area) = (Moments::default(), 0.0);
         // Sensors weigh nothing, unless nothing else does.
         for sensors in [false, true] {
-            if moments.area == 0.0 {
-                let counted = (0..parts.len()).filter(|&part| is_sensor(part) == sensors);
-                counted.for_each(|part| moments.add_part(&parts[part], origin.as_dvec2()));
+            let is_counted = |part| surface(part).is_some_and(|it| it.sensor) == sensors;
+            for part in (0..if area == 0.0 { parts.len() } else { 0 }).filter(|&part| is_counted(part)) {
+                let own = Moments::of_part(&parts[part], origin.as_dvec2());
+                area += own.area;
+                moments.add(&own, density(part).filter(|_| has_mass).map_or(1.0, f64::from));
             }
         }
         let per_area = if moments.area > 0.0 { 1.0 / moments.area } else { 0.0 };
         let offset = moments.first * per_area;
-        let centroid = origin + offset.as_vec2();
+        let centroid = center.unwrap_or(origin + offset.as_vec2());
         let reaches =
             parts.iter().flat_map(|part| part.corners().map(|at| at.distance(centroid) + part.radius));
         let reach = reaches.fold(0.0, f32::max);
@@ -66,7 +76,8 @@ impl Geometry {
         let inner =
             if let [part] = &parts[..] { (-part.nearest(centroid).distance).clamp(0.0, reach) } else { 0.0 };
         Self {
-            area: moments.area as f32,
+            area: area as f32,
+            mass: has_mass.then_some(moments.area as f32),
             centroid,
             gyration: (moments.second * per_area - offset.length_squared()) as f32,
             reach,
@@ -118,59 +129,6 @@ impl Geometry {
         let mut tree = Tree::default();
         tree.rebuild(self.parts.iter().map(Convex::bounds));
         PartBoxes::Many(tree)
-    }
-}
-
-/// The integrals of 1, p and |p|² over a region.
-#[derive(Default)]
-struct Moments {
-    area: f64,
-    first: DVec2,
-    second: f64,
-}
-
-impl Moments {
-    /// A rounded polygon is exactly its core, a slab on each edge and a sector at each corner.
-    fn add_part(&mut self, part: &Convex, origin: DVec2) {
-        let (center, radius) = (part.center.as_dvec2() - origin, f64::from(part.radius));
-        if part.count == 1 {
-            return self.add_sector(center, radius, DVec2::X, std::f64::consts::TAU);
-        }
-        for index in 0..part.count {
-            let [from, to] = part.edge(index).map(|corner| corner.as_dvec2() - origin);
-            let [normal, next] =
-                [index, (index + 1) % part.count].map(|edge| part.normals.lane(edge).as_dvec2());
-            if part.count > 2 {
-                self.add_triangle(center, from, to);
-            }
-            if radius > 0.0 {
-                let lift = normal * radius;
-                self.add_triangle(from, from + lift, to + lift);
-                self.add_triangle(from, to + lift, to);
-                self.add_sector(
-                    to,
-                    radius,
-                    normal,
-                    libm::atan2(normal.perp_dot(next).abs(), normal.dot(next)),
-                );
-            }
-        }
-    }
-
-    fn add_triangle(&mut self, a: DVec2, b: DVec2, c: DVec2) {
-        let (area, sum) = (0.5 * (b - a).perp_dot(c - a), a + b + c);
-        self.area += area;
-        self.first += sum * (area / 3.0);
-        self.second += (a.dot(a) + b.dot(b) + c.dot(c) + sum.dot(sum)) * (area / 12.0);
-    }
-
-    fn add_sector(&mut self, apex: DVec2, radius: f64, start: DVec2, angle: f64) {
-        let area = 0.5 * angle * radius * radius;
-        let chord = DVec2::new(libm::sin(angle), 1.0 - libm::cos(angle));
-        let about_apex = start.rotate(chord) * (radius * radius * radius / 3.0);
-        self.area += area;
-        self.first += about_apex + apex * area;
-        self.second += area * (0.5 * radius * radius + apex.dot(apex)) + 2.0 * apex.dot(about_apex);
     }
 }
 

@@ -1,23 +1,30 @@
 //! Shapes. Every one but the plain ball becomes a list of rounded convex parts.
 
 mod convex;
+mod edges;
 mod form;
 mod gap;
 mod geometry;
+mod moments;
 mod outline;
 mod pieces;
 mod surfaces;
+mod tile;
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
 pub(crate) use convex::{Convex, TurnedBox};
+#[cfg(feature = "snapshots")]
+pub(crate) use form::RING_SIDES;
 pub use form::{Form, Piece};
 pub(crate) use gap::Gap;
 pub(crate) use geometry::{Geometry, turned_parts};
+pub(crate) use moments::Moments;
 pub(crate) use pieces::Pieces;
+pub use tile::Tile;
 
 use crate::error::{Error, check};
 use crate::math::rotation;
@@ -41,6 +48,17 @@ enum Repr {
 struct Built {
     form: Form,
     geometry: Result<Geometry, Error>,
+    /// The shape that it was, if a body has moved its centre of mass.
+    uncentered: Option<Shape>,
+    /// Found when it is first drawn.
+    edges: OnceLock<Box<edges::Edges>>,
+}
+
+impl Built {
+    fn shape(form: Form, center: Option<Vec2>, uncentered: Option<Shape>) -> Shape {
+        let geometry = Geometry::of(&form, center);
+        Shape(Repr::Parts(Arc::new(Self { form, geometry, uncentered, edges: OnceLock::new() })))
+    }
 }
 
 /// All else follows from the form.
@@ -85,6 +103,18 @@ impl Shape {
     #[doc(alias("b2MakePolygon", "convex_decomposition"))]
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Form::Polygon { points: collect(points), rounding: 0.0 }.into()
+    }
+
+    /// The smallest convex polygon that holds some points.
+    #[doc(alias("b2ComputeHull", "convex_hull"))]
+    pub fn hull(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::polygon(outline::hull(collect(points)))
+    }
+
+    /// A solid ring about the origin, between two radii. Its outlines have 64 sides.
+    #[doc(alias = "annulus")]
+    pub fn ring(inner: f32, outer: f32) -> Self {
+        Form::Ring { inner, outer, rounding: 0.0 }.into()
     }
 
     /// A regular polygon about the origin, with a corner at `radius` along x.
@@ -191,6 +221,25 @@ impl Shape {
         }
     }
 
+    /// This shape, for a body whose mass is centred at a point. A ball is then no plain one.
+    pub(crate) fn centered(&self, center: Vec2) -> Self {
+        Built::shape(self.form(), Some(center), Some(self.clone()))
+    }
+
+    /// As it was before that.
+    pub(crate) fn uncentered(&self) -> Self {
+        self.built().and_then(|built| built.uncentered.as_ref()).unwrap_or(self).clone()
+    }
+
+    /// What it is, if it is a tile of terrain.
+    pub(crate) fn as_tile(&self) -> Option<&Tile> {
+        if let Form::Tile(tile) = &self.built()?.form { Some(tile) } else { None }
+    }
+
+    fn built(&self) -> Option<&Built> {
+        if let Repr::Parts(built) = &self.0 { Some(built) } else { None }
+    }
+
     /// What a body of this shape counts towards [`World::MAX_PARTS`](crate::World::MAX_PARTS).
     #[inline]
     pub(crate) fn part_count(&self) -> usize {
@@ -211,11 +260,11 @@ fn collect(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
 
 impl From<Form> for Shape {
     fn from(form: Form) -> Self {
-        Self(match form {
-            Form::Point => Repr::Point,
-            Form::Ball { radius } => Repr::Ball(radius),
-            form => Repr::Parts(Arc::new(Built { geometry: Geometry::of(&form), form })),
-        })
+        match form {
+            Form::Point => Self::point(),
+            Form::Ball { radius } => Self::ball(radius),
+            form => Built::shape(form, None, None),
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::Convex;
+use super::{Convex, Shape};
 use crate::error::ShapeFault;
 use crate::tuning::MIN_SIZE;
 
@@ -47,6 +47,26 @@ pub fn decompose(points: &[Vec2]) -> Result<Vec<Vec<Vec2>>, ShapeFault> {
         (corners.len() >= 3).then_some(corners)
     });
     Some(pieces.collect::<Vec<_>>()).filter(|pieces| !pieces.is_empty()).ok_or(ShapeFault::NoArea)
+}
+
+/// The corners of the convex hull, by Andrew's monotone chain. Points that no polygon may have are left for that to refuse.
+pub fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    if points.len() < 3 || points.len() > Shape::MAX_PARTS || !points.iter().all(|it| it.is_finite()) {
+        return points;
+    }
+    points.sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
+    let half = |points: &mut dyn Iterator<Item = &Vec2>| {
+        let mut corners = Vec::new();
+        for &point in points {
+            while matches!(corners[..], [.., a, b] if turn(a, b, point) <= 0.0) {
+                corners.pop();
+            }
+            corners.push(point);
+        }
+        corners.pop();
+        corners
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
 }
 
 fn distinct(points: &[Vec2], closed: bool) -> Vec<Vec2> {

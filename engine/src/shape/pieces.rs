@@ -15,6 +15,7 @@ pub struct Pieces {
     surfaces: Vec<Surface>,
     pub has_filters: bool,
     pub has_sensors: bool,
+    pub has_densities: bool,
     /// The widest range of cohesion among their own materials.
     pub cohesion_reach: f32,
 }
@@ -38,6 +39,7 @@ impl Pieces {
         let (surface, material) = (piece.surface, piece.surface.material.unwrap_or_default());
         self.has_filters |= surface.filter.is_some();
         self.has_sensors |= surface.sensor;
+        self.has_densities |= surface.density.is_some();
         self.cohesion_reach = self.cohesion_reach.max(material.reach());
         let side = surface.one_way.map(|side| side.as_dvec2().normalize().as_vec2());
         self.surfaces.push(Surface { one_way: side.map(|it| rotation(piece.angle()).rotate(it)), ..surface });

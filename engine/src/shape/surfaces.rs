@@ -20,6 +20,21 @@ impl Shape {
         self.form().covered(Surface { filter: Some(filter), ..Surface::default() }).into()
     }
 
+    /// This shape, with a density in place of its body's. It moves the centre of mass of a [compound](Self::compound).
+    #[must_use]
+    pub fn density(self, density: f32) -> Self {
+        self.form().covered(Surface { density: Some(density), ..Surface::default() }).into()
+    }
+
+    /// This shape with a `density` for the pieces that have none, if others have one.
+    #[inline]
+    pub(crate) fn with_missing_densities(&self, density: f32) -> Option<Self> {
+        self.geometry().filter(|it| it.mass.is_none())?.pieces.as_ref().filter(|it| it.has_densities)?;
+        let filled =
+            |_, piece: &Piece| Surface { density: piece.surface.density.or(Some(density)), ..piece.surface };
+        Some(self.clone().with_surfaces(filled))
+    }
+
     /// This shape, as a [sensor](crate::Body::sensor) on a body whose other pieces are solid. It adds no mass
     /// to them.
     #[must_use]
@@ -77,6 +92,7 @@ impl Form {
             piece.surface = Surface {
                 material: surface.material.or(own.material),
                 filter: surface.filter.or(own.filter),
+                density: surface.density.or(own.density),
                 sensor: surface.sensor || own.sensor,
                 one_way: surface.one_way.map(|side| unrotate(turn, side)).or(own.one_way),
             };

@@ -179,7 +179,9 @@ struct Supports {
 impl Supports {
     fn of(Bonds { store, solver, joints, rim, .. }: Bonds) -> Self {
         let is_still = |obstacles: &Table, row: usize| {
-            obstacles.velocity(row) == Vec2::ZERO && obstacles.spin[row] == 0.0
+            obstacles.velocity(row) == Vec2::ZERO
+                && obstacles.spin[row] == 0.0
+                && obstacles.oscillation(row).is_none_or(|it| it.travel(1.0, 1.0) == 0.0)
         };
         let mut all = Self { supported: rim.holds(store).map(|hold| hold.row).collect(), ..Self::default() };
         for contact in solver.obstacle_contacts() {
@@ -191,7 +193,7 @@ impl Supports {
             let places = || attached.bodies().map(|id| store.place(id));
             let mut rows = places().filter(|&place| store.is_awake(place)).map(|place| place.row as u32);
             let (Some(row), other) = (rows.next(), rows.next()) else { continue };
-            let is_driven = attached.joint.motor.is_some_and(|motor| motor.speed != 0.0)
+            let is_driven = attached.joint.is_running()
                 || places()
                     .any(|place| place.home == Home::Obstacles && !is_still(&store.obstacles, place.row));
             all.driven.extend(is_driven.then_some(row));

@@ -229,6 +229,8 @@ impl Own {
             x,
             y,
             angle,
+            velocity_x,
+            velocity_y,
             spin,
             inverse_mass: self.inverse_mass,
             inverse_inertia: self.inverse_inertia,

@@ -160,7 +160,7 @@ fn restore_joints(world: &mut World, mut arena: Arena<Attached>) -> Result<(), S
         require(Some(*first) != *second, "a body is joined to itself")?;
         let has = [joint.length, joint.reference_angle].map(|it| it.is_some());
         require(
-            has == [joint.kind.is_link(), joint.kind.has_angle()],
+            has == [joint.kind.has_length(), joint.kind.has_angle()],
             "a joint lacks its length or its angle",
         )?;
         world.joints.register(JointId(handle), attached, &mut world.store);

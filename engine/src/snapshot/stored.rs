@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::SnapshotError;
 use super::keyed::{Keyed, Keys, Stored};
 use super::mirror::{Mirror, enums, structs};
-use crate::{Anchor, Form, Surface, bodies};
+use crate::shape::RING_SIDES;
+use crate::{Anchor, Form, Surface, Tile, bodies};
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Slots {
@@ -97,7 +98,7 @@ structs! {
 enums! {
     BodyKind = crate::BodyKind { Dynamic, Kinematic, Fixed }
     Combine = crate::Combine { GeometricMean, Average, Min, Multiply, Max }
-    JointKind = crate::JointKind { Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel, Grab }
+    JointKind = crate::JointKind { Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel, Grab, Gear, Rack, Pulley, Winch, Friction }
     SoftKind = crate::SoftKind { Rope, Cloth, Solid, Blob }
     Stiffness = crate::Stiffness {
         Constant { stiffness: f32, damping: f32 },
@@ -110,6 +111,7 @@ enums! {
         BodyGravity { constant: f32, softening: f32 },
         Vortex { acceleration: f32, core: f32 },
         Custom,
+        Buoyancy { density: f32, drag: f32, velocity: Vec2 },
     }
     FieldRegion = crate::FieldRegion { Everywhere, Circle { radius: f32 }, Rect { size: Vec2 } }
 }
@@ -216,6 +218,8 @@ pub enum Outline {
     Capsule { length: f32, radius: f32 },
     Chain { points: Vec<Vec2>, closed: bool, rounding: f32 },
     Agitator { vanes: usize, length: f32, radius: f32 },
+    Ring { inner: f32, outer: f32, rounding: f32 },
+    Tile { columns: usize, cell: f32, depths: Vec<i8>, rounding: f32 },
 }
 
 impl Shape {
@@ -225,8 +229,11 @@ impl Shape {
 
     /// How many parts it has that take no bytes of their own.
     pub fn vanes(&self) -> usize {
-        let vanes =
-            |outline: &Outline| if let &Outline::Agitator { vanes, .. } = outline { vanes } else { 0 };
+        let vanes = |outline: &Outline| match *outline {
+            Outline::Agitator { vanes, .. } => vanes,
+            Outline::Ring { .. } => RING_SIDES,
+            _ => 0,
+        };
         match self {
             Self::Single(outline) => vanes(outline),
             Self::Compound(pieces, _) => {
@@ -275,6 +282,10 @@ impl Mirror for Outline {
             Form::Capsule { length, radius } => Self::Capsule { length, radius },
             Form::Chain { points, closed, rounding } => Self::Chain { points, closed, rounding },
             Form::Agitator { vanes, length, radius } => Self::Agitator { vanes, length, radius },
+            Form::Ring { inner, outer, rounding } => Self::Ring { inner, outer, rounding },
+            Form::Tile(Tile { columns, cell, depths, rounding }) => {
+                Self::Tile { columns, cell, depths, rounding }
+            }
             Form::Compound(_) => unreachable!("a piece is never a compound"),
         }
     }
@@ -287,6 +298,10 @@ impl Mirror for Outline {
             Self::Capsule { length, radius } => Form::Capsule { length, radius },
             Self::Chain { points, closed, rounding } => Form::Chain { points, closed, rounding },
             Self::Agitator { vanes, length, radius } => Form::Agitator { vanes, length, radius },
+            Self::Ring { inner, outer, rounding } => Form::Ring { inner, outer, rounding },
+            Self::Tile { columns, cell, depths, rounding } => {
+                Form::Tile(Tile { columns, cell, depths, rounding })
+            }
         }
     }
 }

@@ -208,8 +208,9 @@ impl<L: Simd> Batches<'_, L> {
         rebound: &mut Rebound,
         window: &mut Window,
         surface: Surface<L>,
-        (substep, is_timed): (L, bool),
+        (is_timed, context): (bool, &Context),
     ) -> bool {
+        let substep = L::splat(context.slice.substep);
         let (ends, normal, mut gap) = (self.gather(window.velocities), self.normal(), self.get(|it| it.gap));
         let mut lead = L::zero();
         if is_timed {
@@ -232,7 +233,18 @@ impl<L: Simd> Batches<'_, L> {
         if !hit.any() {
             return false;
         }
-        self.strike(ends, hit & (approach * (restitution + L::one())), window, surface);
+        let speed = hit & (approach * (restitution + L::one()));
+        if context.restrained.is_empty() {
+            self.strike(ends, speed, window, surface);
+        } else {
+            self.strike(
+                ends,
+                speed * self.against_locks(&ends, normal, ends.inverse_mass(), window, context),
+                window,
+                surface,
+            );
+            self.relock(window, context);
+        }
         if is_timed {
             // Under the pull of cohesion, only the start of a substep keeps the energy.
             self.separate(window, &ends, hit & !threshold.is_positive() & (-lead * (restitution + L::one())));

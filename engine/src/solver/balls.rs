@@ -328,11 +328,11 @@ impl BallContacts {
         {
             return false;
         }
-        let (mut any, timing) = (false, (L::splat(context.slice.substep), self.is_timed(context)));
+        let (mut any, timing) = (false, (self.is_timed(context), context));
         for (index, rebound) in self.rebounds.iter_mut().enumerate() {
             let surface =
                 surface_at([&self.frictions, &self.surface_speeds], !self.cohesions.is_empty(), index);
-            any |= Batches::at(&mut self.batches, index).bounce(rebound, window, surface, timing);
+            any |= Batches::<L>::at(&mut self.batches, index).bounce(rebound, window, surface, timing);
         }
         any
     }

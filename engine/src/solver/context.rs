@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec2;
+
 use super::window::Window;
 use crate::bodies::{Column, Store, Table};
 use crate::forces::Push;
@@ -87,6 +89,8 @@ pub struct Context<'a> {
     pub bodies: &'a Table,
     pub obstacles: &'a Table,
     pub pushes: &'a Column<Push>,
+    /// The rows that have a lock or a cap on their speed, in order.
+    pub restrained: &'a [u32],
     pub wrap: Wrap,
     pub slice: Slice,
     /// How far into the slice positions are.
@@ -111,6 +115,7 @@ impl<'a> Context<'a> {
             bodies: &store.dynamic,
             obstacles: &store.obstacles,
             pushes,
+            restrained: &[],
             wrap,
             slice,
             elapsed: 0.0,
@@ -119,6 +124,12 @@ impl<'a> Context<'a> {
             // The impulses of a far shorter substep say more of impacts than of steady loads.
             time_scale: rescaling(last_substep, slice.substep).min(2.0 * MAX_SUBSTEP_GROWTH),
         }
+    }
+
+    /// One for each axis that a row is free along.
+    #[inline]
+    pub fn free_axes(&self, row: usize) -> Vec2 {
+        if self.restrained.is_empty() { Vec2::ONE } else { self.bodies.motion[row].free_axes() }
     }
 
     /// A joint's impulses, as if they were from the last slice. It may have slept, or changed zone.

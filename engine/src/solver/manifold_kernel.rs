@@ -248,8 +248,8 @@ impl<L: Vector> Batches<'_, L> {
 
     /// Returns whether anything bounced.
     #[inline(always)]
-    pub fn bounce(&mut self, window: &mut Window, driven: Option<Records<L>>, substep: f32) -> bool {
-        let both = self.gather_driven(window.velocities, driven);
+    pub fn bounce(&mut self, window: &mut Window, driven: Option<Records<L>>, context: &Context) -> bool {
+        let (both, substep) = (self.gather_driven(window.velocities, driven), context.slice.substep);
         let (threshold, restitution) = (self.get(|it| it.bounce_threshold), self.get(|it| it.restitution));
         let (mut demands, mut hit) = ([L::zero(); 2], L::zero());
         for (point, demand) in demands.iter_mut().enumerate() {
@@ -263,8 +263,17 @@ impl<L: Vector> Batches<'_, L> {
             return false;
         }
         let demands = [hit.select(demands[0], L::splat(ABSENT)), hit.select(demands[1], L::splat(ABSENT))];
-        let ([first, second], factor) = (self.block().solve(demands), restitution + L::one());
+        let ([first, second], mut factor) = (self.block().solve(demands), restitution + L::one());
+        if !context.restrained.is_empty() {
+            // The work of the impulses, over their square, is the compliance that they meet.
+            let work = first * demands[0].greater(L::zero()) + second * demands[1].greater(L::zero());
+            let compliance = work / ((first + second) * (first + second));
+            factor = factor * self.against_locks(&both, self.axis(0).direction, compliance, window, context);
+        }
         self.strike(both, [first * factor, second * factor], window, driven);
+        if !context.restrained.is_empty() {
+            self.relock(window, context);
+        }
         let fastest = demands[0].greater(demands[1]).greater(self.get(|it| it.bounce_speed));
         self.set(|it| &mut it.bounce_speed, fastest);
         true

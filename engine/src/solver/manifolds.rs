@@ -319,7 +319,7 @@ impl ManifoldContacts {
             }
             Pass::Bounce if self.can_bounce => {
                 for_batches!(&mut self.batches, L::Eight, |first, mut batches| {
-                    any |= batches.bounce(window, batches.driven(&self.driven, first), substep);
+                    any |= batches.bounce(window, batches.driven(&self.driven, first), context);
                 });
             }
             Pass::Absorb | Pass::Arrest => for_batches!(&mut self.batches, L, |first, mut batches| {

@@ -26,6 +26,7 @@ mod pack;
 mod packer;
 mod recall;
 mod report;
+mod restraints;
 mod saved;
 mod schedule;
 mod sides;
@@ -42,6 +43,7 @@ pub use holds::Hold;
 pub use joints::{Broken, need_of_edited_joints};
 pub use ledger::{Name, Past};
 pub use report::Solved;
+pub use restraints::restrained_rows;
 pub use saved::{Saved, resting_row, resting_slot};
 pub use window::Motions;
 
@@ -140,7 +142,7 @@ impl Solver {
         let add = |sweeps: &mut Vec<_>, before, pass, after, context| match has_direct {
             true => sweeps.extend([
                 Sweep { before, pass, after: nothing, context },
-                Sweep { before: after, pass: Pass::Idle, after: nothing, context },
+                Sweep { before: nothing, pass: Pass::Idle, after, context },
             ]),
             false => sweeps.push(Sweep { before, pass, after, context }),
         };

@@ -16,6 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::context::{Context, Pass};
 use super::direct::Direct;
 use super::group::Group;
+use super::restraints::restrain;
 use super::window::{Motions, Window};
 use crate::colouring::Strips;
 use crate::math::{Lender, Record, Scratch, ToScratch, WIDTH};
@@ -119,8 +120,11 @@ impl Schedule {
 
     fn visit(&self, sweep: &Sweep, is_odd: bool, groups: &mut [Group], mut window: Window) {
         let Sweep { before, pass, after, context } = sweep;
+        let is_restrained = matches!(pass, Pass::Lead | Pass::Solve | Pass::Relax | Pass::Idle)
+            && !context.restrained.is_empty();
         if !is_odd {
             before(&mut window, context);
+            is_restrained.then(|| restrain(&mut window, context));
         }
         let first = self.strips.of(window.start as u32);
         let has_own_group = first % 2 == usize::from(is_odd);
@@ -144,6 +148,7 @@ impl Schedule {
             _ => {}
         }
         if is_odd {
+            is_restrained.then(|| restrain(&mut window, context));
             after(&mut window, context);
         }
     }

@@ -20,7 +20,7 @@ pub struct Inertias<L = Lanes> {
 }
 
 /// The velocities or the displacements of both sides.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Both<L = Lanes> {
     pub a: Records<L>,
     pub b: Records<L>,

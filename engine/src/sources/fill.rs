@@ -4,12 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::mixer::Mixer;
 use super::region::bounds_of;
 use super::{Effort, Region, check_template, copy_of};
 use crate::bodies::Body;
 use crate::error::{Error, check};
 use crate::math::{Aabb, Random, Tree, Wrap, rotation};
-use crate::shape::{Convex, Shape, turned_parts};
+use crate::shape::{Convex, turned_parts};
 
 /// Overlaps below this share of a body's size are rounding, so bodies may be laid flush.
 const FLUSH: f32 = 1e-3;
@@ -29,7 +30,8 @@ pub enum Lattice {
 #[must_use]
 pub struct Fill {
     pub(crate) region: Region,
-    pub(crate) template: Body,
+    /// Each with its share.
+    pub(crate) templates: Vec<(Body, f32)>,
     pub(crate) lattice: Lattice,
     pub(crate) gap: f32,
     pub(crate) jitter: f32,
@@ -42,13 +44,23 @@ impl Fill {
     /// The most places of the lattice in the box around the region.
     pub const MAX_PLACES: usize = 1 << 26;
 
+    /// The most templates in one fill.
+    pub const MAX_TEMPLATES: usize = 256;
+
     /// As many copies of `template` as fit. Its position is ignored.
     ///
     /// Solid balls are packed hexagonally, and fluid and other shapes in rows and columns.
     pub fn new(region: Region, template: Body) -> Self {
-        let nests = template.shape.as_ball().is_some() && template.fluid.is_none();
+        Self::mixed(region, [(template, 1.0)])
+    }
+
+    /// As many copies of several templates as fit, mixed at random. Their numbers are in the given shares, to within a few
+    /// bodies. Each place of the lattice has room for the largest.
+    pub fn mixed(region: Region, templates: impl IntoIterator<Item = (Body, f32)>) -> Self {
+        let templates: Vec<_> = templates.into_iter().take(Self::MAX_TEMPLATES + 1).collect();
+        let nests = templates.iter().all(|(it, _)| it.shape.as_ball().is_some() && it.fluid.is_none());
         let lattice = if nests { Lattice::Hexagonal } else { Lattice::Square };
-        Self { region, template, lattice, gap: 0.0, jitter: 0.0, radii: None, limit: None, seed: 0 }
+        Self { region, templates, lattice, gap: 0.0, jitter: 0.0, radii: None, limit: None, seed: 0 }
     }
 
     /// Another arrangement.
@@ -81,20 +93,34 @@ impl Fill {
         Self { seed, ..self }
     }
 
+    /// The box that holds any of its bodies.
+    fn room(&self) -> Aabb {
+        let parts = self.templates.iter().flat_map(|(it, _)| turned_parts(&it.shape, it.angle));
+        self.radii.map_or_else(
+            || bounds_of(&parts.collect::<Vec<_>>()),
+            |[_, largest]| Aabb::around(Vec2::ZERO, largest),
+        )
+    }
+
     /// The places to try. Counting them costs nothing, however many there are.
     pub(crate) fn places(&self, wrap: Wrap, effort: &Effort) -> Result<Places, Error> {
-        effort.spend(8 * Effort::PART * (self.template.shape.part_count() + self.region.shape.part_count()));
+        let parts: usize = self.templates.iter().map(|(it, _)| it.shape.part_count()).sum();
+        effort.spend(8 * Effort::PART * (parts + self.region.shape.part_count()));
         effort.check()?;
         self.region.validate()?;
-        check_template(&self.template, self.radii)?;
+        check::count("templates in a fill", self.templates.len(), Self::MAX_TEMPLATES)?;
+        for (template, share) in &self.templates {
+            check_template(template, self.radii)?;
+            check::non_negative("share", *share)?;
+        }
+        check::positive("the sum of the shares", self.templates.iter().map(|it| it.1).sum())?;
         check::non_negative("gap", self.gap)?;
         check::that((0.0..=1.0).contains(&self.jitter), "jitter", self.jitter, "from 0 to 1")?;
-        let shape = self.radii.map_or(self.template.shape.clone(), |[_, largest]| Shape::ball(largest));
-        let body = bounds_of(&turned_parts(&shape, self.template.angle).collect::<Vec<_>>());
+        let body = self.room();
         let mut pitch = body.max - body.min + self.gap;
         check::size("a body's size with its gap", pitch.min_element())?;
         let is_shifted = self.lattice == Lattice::Hexagonal;
-        if is_shifted && shape.geometry().is_none() {
+        if is_shifted && self.templates.iter().all(|(it, _)| it.shape.geometry().is_none()) {
             pitch.y *= 0.75f32.sqrt();
         }
         // In a region that is wider than a wrapping world, the lattice would come round and meet itself.
@@ -176,27 +202,38 @@ impl<'a> Interior<'a> {
     }
 }
 
+/// One body of a fill.
+pub(crate) struct Planned {
+    pub template: usize,
+    pub position: Vec2,
+    /// If it is a ball.
+    pub radius: Option<f32>,
+}
+
 impl Fill {
-    /// The position of each body, and its radius if it is a ball. `is_clear` tells whether a part
-    /// fits at a position.
+    /// `is_clear` tells whether a part of a template fits at a position.
     pub(crate) fn plan(
         &self,
         gravity: Vec2,
         wrap: Wrap,
         most: usize,
         effort: &Effort,
-        is_clear: impl Fn(&Convex, Vec2) -> bool,
-    ) -> Result<Vec<(Vec2, Option<f32>)>, Error> {
+        is_clear: impl Fn(&Body, &Convex, Vec2) -> bool,
+    ) -> Result<Vec<Planned>, Error> {
         let (places, interior, origin) =
             (self.places(wrap, effort)?, Interior::new(&self.region, effort), self.region.position());
-        let mut random = Random { state: self.seed };
-        let mut parts: Vec<Convex> = turned_parts(&self.template.shape, self.template.angle).collect();
-        let slack = FLUSH * places.pitch.min_element();
-        let lap = places.lap.grown(slack);
+        let (mut random, mut mixer) =
+            (Random { state: self.seed }, Mixer::new(self.templates.iter().map(|it| it.1)));
+        let mut parts: Vec<Vec<Convex>> =
+            self.templates.iter().map(|(it, _)| turned_parts(&it.shape, it.angle).collect()).collect();
+        let (slack, room) = (FLUSH * places.pitch.min_element(), self.room());
+        let (lap, largest) = (places.lap.grown(slack), room.max.min(-room.min).min_element());
         let plan = |place: Vec2| {
-            let radius = copy_of(&self.template, self.radii, &mut random).shape.as_ball();
+            let index = mixer.draw(&mut random);
+            let (template, parts) = (&self.templates[index].0, &mut parts[index]);
+            let radius = copy_of(template, self.radii, &mut random).shape.as_ball();
             let mut leeway = 0.5 * self.gap;
-            if let Some((radius, [_, largest])) = radius.zip(self.radii) {
+            if let Some(radius) = radius {
                 parts[0] = Convex::ball(Vec2::ZERO, radius);
                 leeway += largest - radius;
             }
@@ -208,9 +245,12 @@ impl Fill {
                 !effort.is_spent()
                     && lap.contains(&part.bounds().moved(place))
                     && part.corners().all(|corner| interior.holds(place + corner, part.radius, slack))
-                    && is_clear(&shrunk(part), origin + place)
+                    && is_clear(template, &shrunk(part), origin + place)
             };
-            parts.iter().all(fits).then(|| (wrap.point_inside(origin + place), radius))
+            parts.iter().all(fits).then(|| {
+                mixer.count(index);
+                Planned { template: index, position: wrap.point_inside(origin + place), radius }
+            })
         };
         let planned =
             places.iter(gravity.cmpgt(Vec2::ZERO)).take_while(|_| !effort.is_spent()).filter_map(plan);
@@ -231,13 +271,14 @@ fn shrunk(part: &Convex) -> Convex {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shape::Shape;
 
     #[test]
     fn a_fill_gives_up_once_its_effort_is_spent() {
         let thin_vanes = Region::new(Shape::agitator(64, 4000.0, 0.001), Vec2::ZERO, 0.0);
         let fills = [thin_vanes, Region::circle(Vec2::ZERO, 5.0)].map(|region| {
             let fill = Fill::new(region, Body::dynamic(Shape::ball(0.6)));
-            fill.plan(Vec2::ZERO, Wrap::default(), usize::MAX, &Effort::up_to(100_000), |_, _| true)
+            fill.plan(Vec2::ZERO, Wrap::default(), usize::MAX, &Effort::up_to(100_000), |_, _, _| true)
         });
         assert!(matches!(&fills, [Err(Error::Unsupported(_)), Ok(bodies)] if bodies.len() > 40));
     }

@@ -1,16 +1,21 @@
-//! Sources and sinks: bodies that come and go by themselves.
+//! What makes and removes many bodies: fills, terrain, emitters and sinks.
 
 mod effort;
 mod emitter;
 mod fill;
+mod mixer;
 mod region;
 mod sink;
+mod terrain;
 
 pub(crate) use effort::Effort;
 pub use emitter::{Emitter, EmitterId};
+pub(crate) use fill::Planned;
 pub use fill::{Fill, Lattice};
 pub use region::Region;
 pub use sink::{Sink, SinkId};
+pub(crate) use terrain::Stamp;
+pub use terrain::Terrain;
 
 use educe::Educe;
 

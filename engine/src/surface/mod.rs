@@ -27,6 +27,8 @@ properties! {
         pub sensor: bool = false;
         /// The side on which alone it is solid, in the piece's own coordinates.
         pub one_way: Vec2;
+        /// In place of the body's, in mass / length².
+        pub density: f32, POSITIVE, DENSITY;
     }
 }
 

@@ -82,6 +82,9 @@ impl<'a> BodyMut<'a> {
         if self.get().kind() != BodyKind::Kinematic || !self.get().is_enabled() {
             return Err(Error::Unsupported("only an enabled kinematic body can move to a target"));
         }
+        if self.get().oscillation().is_some() {
+            return Err(Error::Unsupported("a body that oscillates cannot move to a target"));
+        }
         self.world.targets.insert(self.id, (position, wrap_angle(angle)));
         self.world.disturb(self.id);
         Ok(())
@@ -115,7 +118,8 @@ impl<'a> BodyMut<'a> {
         self.world.arrivals.remove(&self.id);
         self.change(|table, row| {
             table.set_velocity(row, velocity);
-            table.spin[row] = if table.traits[row].lock_rotation { 0.0 } else { spin };
+            table.spin[row] = spin;
+            table.restrain(row);
         });
         Ok(())
     }
@@ -376,7 +380,9 @@ impl<'a> BodyMut<'a> {
     /// The same, where only some of its parts differ in any way.
     fn rebuild_parts(&mut self, body: Body, is_changed: impl Fn(usize) -> bool) -> Result<(), Error> {
         let new = body.to_row(self.world.time)?;
-        self.world.store.check_room(&new, self.get().shape().part_count())?;
+        self.world
+            .store
+            .check_room(&new, self.get().table.shape(self.get().row).map_or(0, Shape::part_count))?;
         self.replace(self.get().is_enabled(), is_changed, |old| Row {
             id: old.id,
             applied: if new.kind == BodyKind::Dynamic { old.applied } else { new.applied },
@@ -433,6 +439,10 @@ impl<'a> BodyMut<'a> {
 
     pub(super) fn change_traits(&mut self, traits: Traits) -> Result<(), Error> {
         traits.check()?;
+        if traits.center_of_mass != self.get().local_center_of_mass() {
+            return self.rebuild(Body { traits, ..self.get().to_body() });
+        }
+        self.world.store.has_diggers |= traits.digs.is_some();
         self.change_nature(|table, row| {
             table.traits.update(row, |it| *it = Traits { broken: it.broken, ..traits })
         });
@@ -441,7 +451,11 @@ impl<'a> BodyMut<'a> {
 
     pub(super) fn change_motion(&mut self, motion: Motion) -> Result<(), Error> {
         motion.check()?;
-        self.change(|table, row| table.motion.set(row, motion));
+        self.world.store.has_restraints |= motion.is_restrained();
+        self.change(|table, row| {
+            table.motion.set(row, motion);
+            table.restrain(row);
+        });
         Ok(())
     }
 }

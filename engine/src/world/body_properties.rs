@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{BodyMut, BodyRef};
 #[cfg(doc)]
 use crate::bodies::Body;
-use crate::bodies::{argument, natures};
+use crate::bodies::{Oscillation, argument, natures};
 use crate::error::Error;
 use crate::properties::{Properties, Value, slot_type, split};
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::World;
 use crate::bodies::Fluid;
 use crate::bodies::{Body, BodyId, BodyKind, Home, Implied, Inertia, Place, Table, Traits};
-use crate::math::{Pose, rotation, unrotate};
+use crate::math::{Pose, Record, rotation, unrotate};
 use crate::shape::Shape;
 use crate::surface::{Filter, Material};
 
@@ -72,7 +72,8 @@ impl<'a> BodyRef<'a> {
     }
 
     /// The velocity of its [centre of mass](Self::center_of_mass). After a step in which it
-    /// [moved to a target](crate::BodyMut::move_to), that is the velocity of the move.
+    /// [moved to a target](crate::BodyMut::move_to), that is the velocity of the move. It has that of an
+    /// [oscillation](Body::oscillation) in it.
     #[inline]
     pub fn velocity(&self) -> Vec2 {
         self.arrival().map_or(self.table.velocity(self.row), |(velocity, _)| velocity)
@@ -86,7 +87,14 @@ impl<'a> BodyRef<'a> {
 
     #[inline]
     fn arrival(&self) -> Option<(Vec2, f32)> {
-        if self.place.home == Home::Obstacles { self.world.arrivals.get(&self.id()).copied() } else { None }
+        let Self { table, row, .. } = *self;
+        (self.place.home == Home::Obstacles).then_some(())?;
+        let shaken = |it: Record| (table.velocity(row) + it.linear, table.spin[row] + it.angular);
+        self.world
+            .arrivals
+            .get(&self.id())
+            .copied()
+            .or_else(|| Some(shaken(table.oscillation(row)?.velocity(0.0))))
     }
 
     /// The velocity of the body at a point of the world.
@@ -96,7 +104,7 @@ impl<'a> BodyRef<'a> {
 
     /// Its outline.
     pub fn shape(&self) -> Shape {
-        self.table.shape(self.row).cloned().unwrap_or_else(|| match self.radius() {
+        self.table.shape(self.row).map(Shape::uncentered).unwrap_or_else(|| match self.radius() {
             0.0 => Shape::point(),
             radius => Shape::ball(radius),
         })

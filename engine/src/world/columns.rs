@@ -17,7 +17,7 @@ impl World {
     /// Lends the dynamic bodies' columns to `edit`.
     ///
     /// Afterwards, sleepers that were moved wake, and bodies that were given a number that is not
-    /// finite are [set aside](Self::bodies_set_aside). Those whose rotation is locked keep no spin.
+    /// finite are [set aside](Self::bodies_set_aside). Locks and caps on speed still hold.
     pub fn edit_columns<Output>(&mut self, edit: impl FnOnce(ColumnsMut) -> Output) -> Output {
         let before: Vec<_> = self.resting_rows().map(|row| (row, self.store.dynamic.state(row))).collect();
         let bodies = &mut self.store.dynamic;
@@ -33,9 +33,8 @@ impl World {
             inverse_mass: &bodies.inverse_mass,
             user_data: &mut bodies.user_data,
         });
-        if bodies.traits.values().iter().any(|traits| traits.lock_rotation) {
-            let locked = (0..bodies.len()).filter(|&row| bodies.traits[row].lock_rotation);
-            locked.for_each(|row| bodies.spin[row] = 0.0);
+        if self.store.has_restraints || bodies.traits.values().iter().any(|traits| traits.lock_rotation) {
+            (0..bodies.len()).for_each(|row| bodies.restrain(row));
         }
         let moved = before
             .into_iter()

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::World;
+use crate::bodies::BodyKind;
 use crate::error::{Error, check};
 use crate::forces::{Explosion, Field, FieldId, MutualGravity};
 
@@ -108,7 +109,12 @@ impl World {
         let (bodies, mut struck) = (&self.store.dynamic, Vec::new());
         let wrap = self.settings.wrap();
         for row in 0..bodies.len() {
-            if let Some((velocity, spin)) = explosion.strike(bodies, row, wrap) {
+            let is_blocked = |start, direction, length| {
+                let walls =
+                    self.query().kinds([BodyKind::Fixed, BodyKind::Kinematic]).filter(bodies.filter[row]);
+                matches!(walls.cast_ray(start, direction, length), Ok(Some(_)))
+            };
+            if let Some((velocity, spin)) = explosion.strike(bodies, row, wrap, is_blocked) {
                 check::vector("velocity after the explosion", velocity)?;
                 check::finite("angular velocity after the explosion", spin)?;
                 struck.push((bodies.id[row], velocity, spin));
@@ -119,6 +125,7 @@ impl World {
             let row = self.store.place(id).row;
             self.store.dynamic.set_velocity(row, velocity);
             self.store.dynamic.spin[row] = spin;
+            self.store.dynamic.restrain(row);
         }
         Ok(struck.len())
     }

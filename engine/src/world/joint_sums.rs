@@ -4,15 +4,16 @@ use glam::Vec2;
 
 use super::{BodyRef, JointRef};
 use crate::bodies::BodyKind;
-use crate::joints::JointKind;
+use crate::joints::{JointKind, Stiffness};
 
 impl JointRef<'_> {
-    /// The energy in its spring: half the stiffness times the square of the stretch, turn or travel.
+    /// The energy in its springs: half the stiffness times the square of the stretch, turn or travel.
     /// It is zero if it has none, is slack, or holds a body that is disabled.
     pub fn spring_energy(&self) -> f32 {
-        let (joint, ends) = (self.joint(), self.ends());
-        let Some(stiffness) = joint.stiffness.filter(|_| self.acts()) else { return 0.0 };
-        let (anchors, (stiffness, _, is_per_mass)) = (self.anchors(), stiffness.coefficients());
+        let (joint, ends, anchors) = (self.joint(), self.ends(), self.anchors());
+        if joint.stiffness.or(joint.angular_stiffness).is_none() || !self.acts() {
+            return 0.0;
+        }
         let apart = self.world.settings.wrap().shortest(anchors[0] - anchors[1]);
         let levers = |direction: Vec2, anchors: [Vec2; 2]| {
             [0, 1].map(|side| {
@@ -20,24 +21,29 @@ impl JointRef<'_> {
             })
         };
         // How far it is from rest, how much of that is travel, and the lever of each body.
-        let (error, travel, levers) = match joint.kind {
-            JointKind::Revolute | JointKind::Weld => (self.angle(), 0.0, [1.0; 2]),
-            JointKind::Prismatic | JointKind::Wheel => {
-                let axis = ends[1].map_or(joint.axis, |body| body.vector_to_world(joint.axis)).normalize();
-                (apart.dot(axis), 1.0, levers(axis, [anchors[0], anchors[1] + apart]))
+        let bend = (self.angle(), 0.0, [1.0; 2]);
+        let stretch = match joint.kind {
+            JointKind::Revolute => bend,
+            JointKind::Grab | JointKind::Weld => (apart.length(), 1.0, [0.0; 2]),
+            kind if kind.has_axis() => {
+                (self.travel(), 1.0, levers(self.axis(), [anchors[0], anchors[1] + apart]))
             }
-            JointKind::Grab => (apart.length(), 1.0, [0.0; 2]),
-            JointKind::Spring | JointKind::Distance | JointKind::Rope => {
+            _ => {
                 let stretch = apart.length() - joint.length.unwrap_or(0.0);
                 let stretch = if joint.pull_only { stretch.max(0.0) } else { stretch };
                 (stretch, 1.0, levers(apart.normalize_or_zero(), anchors))
             }
         };
+        self.energy_of(joint.stiffness, stretch) + self.energy_of(joint.angular_stiffness, bend)
+    }
+
+    fn energy_of(&self, spring: Option<Stiffness>, (error, travel, levers): (f32, f32, [f32; 2])) -> f32 {
+        let (stiffness, _, is_per_mass) = spring.map(Stiffness::coefficients).unwrap_or_default();
         let compliance = |(body, lever): (Option<BodyRef>, f32)| {
             let BodyRef { table, row, .. } = body.filter(is_dynamic)?;
             Some(travel * table.inverse_mass[row] + lever * lever * table.inverse_inertia[row])
         };
-        let compliance: f32 = ends.into_iter().zip(levers).filter_map(compliance).sum();
+        let compliance: f32 = self.ends().into_iter().zip(levers).filter_map(compliance).sum();
         match compliance {
             _ if !is_per_mass => 0.5 * stiffness * error * error,
             0.0 => 0.0,

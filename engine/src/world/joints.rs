@@ -1,12 +1,10 @@
-//! Making, reading and changing joints.
+//! Making, finding and changing joints.
 
-use glam::Vec2;
-
-use super::{BodyRef, World};
+use super::joint_ref::{anchor_points, angle_between, span};
+use super::{JointRef, World};
 use crate::bodies::{BodyId, Home, Stale};
 use crate::error::{Error, check};
 use crate::joints::{Anchor, Attached, Joint, JointId, Load, Reaction};
-use crate::math::wrap_angle;
 
 impl World {
     /// Joins two bodies. The joint acts while at least one is dynamic and both are enabled.
@@ -48,13 +46,27 @@ impl World {
             }
         }
         let joint = &mut attached.joint;
-        if joint.kind.is_link() {
-            let [from, to] = anchor_points(joint, bodies);
-            joint.length.get_or_insert(self.settings.wrap().shortest(to - from).length());
+        if joint.kind.has_length() {
+            let present = span(joint, anchor_points(joint, bodies), self.settings.wrap());
+            joint.length.get_or_insert(present);
         } else if joint.kind.has_angle() {
             joint.reference_angle.get_or_insert(angle_between(bodies));
         }
         joint.validate().map(|()| attached)
+    }
+
+    /// Notes the length that a winch has come to in a slice of `dt`.
+    pub(super) fn reel(&mut self, slot: u32, length: f32, dt: f32) {
+        let Some(attached) = &mut self.joints.arena.values[slot as usize] else { return };
+        let wound = (attached.joint.length.replace(length).unwrap_or(length) - length).abs();
+        // What lies still on a slack rope must be awake when that comes taut.
+        if attached
+            .joint
+            .motor
+            .is_some_and(|motor| motor.speed != 0.0 && wound > 0.5 * motor.speed.abs() * dt)
+        {
+            attached.bodies().for_each(|body| self.sleep.watch.forget(body));
+        }
     }
 
     /// Removes a joint.
@@ -100,7 +112,7 @@ impl World {
             self.joints.register(id, &new, &mut self.store);
         }
         let Reaction { force, torque, substep, .. } = self.joints.reactions[id.index()];
-        if new.joint.kind != old.joint.kind || substep == 0.0 {
+        if new.joint.kind != old.joint.kind || new.joint.ratchet != old.joint.ratchet || substep == 0.0 {
             self.joints.set_reaction(id.index(), Reaction::of_new(&new.joint));
         } else if !old.joint.can_break() {
             self.joints.reactions[id.index()].load =
@@ -145,76 +157,4 @@ impl World {
     pub fn joint_count(&self) -> usize {
         self.joints.arena.len
     }
-}
-
-/// A joint of a [`World`], to read.
-#[derive(Clone, Copy, Debug)]
-pub struct JointRef<'a> {
-    pub(super) world: &'a World,
-    id: JointId,
-    attached: &'a Attached,
-}
-
-impl<'a> JointRef<'a> {
-    /// Its handle.
-    pub fn id(&self) -> JointId {
-        self.id
-    }
-
-    /// Its first body, and its second unless it is pinned.
-    pub fn bodies(&self) -> (BodyId, Option<BodyId>) {
-        (self.attached.first, self.attached.second)
-    }
-
-    /// Its description, with local anchors, and with its length or reference angle filled in.
-    pub fn joint(&self) -> &'a Joint {
-        &self.attached.joint
-    }
-
-    /// Where its two anchors are in the world.
-    pub fn anchors(&self) -> [Vec2; 2] {
-        anchor_points(self.joint(), self.ends())
-    }
-
-    /// The first body's angle against the second, from the reference angle, between -π and π.
-    pub fn angle(&self) -> f32 {
-        wrap_angle(angle_between(self.ends()) - self.joint().reference_angle.unwrap_or(0.0))
-    }
-
-    /// How far the first anchor is from the second, along the joint's axis. For a joint with none, along
-    /// the second body's x.
-    pub fn travel(&self) -> f32 {
-        let ([first, second], axis) = (self.anchors(), self.joint().axis.normalize());
-        self.world
-            .settings
-            .wrap()
-            .shortest(first - second)
-            .dot(self.ends()[1].map_or(axis, |body| body.vector_to_world(axis)))
-    }
-
-    /// The force on the first body, at the end of the last step.
-    pub fn force(&self) -> Vec2 {
-        self.world.joints.reactions[self.id.index()].force
-    }
-
-    /// The torque on the first body, about its anchor, at the end of the last step.
-    pub fn torque(&self) -> f32 {
-        self.world.joints.reactions[self.id.index()].torque
-    }
-
-    pub(super) fn ends(&self) -> [Option<BodyRef<'a>>; 2] {
-        [Some(self.attached.first), self.attached.second].map(|id| self.world.body(id?).ok())
-    }
-}
-
-fn anchor_points(joint: &Joint, bodies: [Option<BodyRef>; 2]) -> [Vec2; 2] {
-    [0, 1].map(|side| {
-        let point = joint.anchors[side].point();
-        bodies[side].map_or(point, |body| body.point_to_world(point))
-    })
-}
-
-fn angle_between(bodies: [Option<BodyRef>; 2]) -> f32 {
-    let [first, second] = bodies.map(|body| body.map_or(0.0, |body| body.angle()));
-    wrap_angle(first - second)
 }

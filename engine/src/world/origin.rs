@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::World;
 use crate::broad::Obstacles;
 use crate::error::{Error, check};
-use crate::joints::Anchor;
+use crate::joints::{Anchor, Attached, JointKind};
 use crate::settings::Settings;
 
 impl World {
@@ -61,6 +61,11 @@ impl World {
         for (_, attached) in self.joints.arena.iter_mut().filter(|(_, attached)| attached.second.is_none()) {
             let (Anchor::Local(point) | Anchor::World(point)) = &mut attached.joint.anchors[1];
             visit(point);
+        }
+        for (_, Attached { joint, .. }) in
+            self.joints.arena.iter_mut().filter(|it| it.1.joint.kind == JointKind::Pulley)
+        {
+            [&mut joint.first_pulley, &mut joint.second_pulley].into_iter().for_each(&mut visit);
         }
         self.forces.fields.iter_mut().for_each(|(_, field)| visit(&mut field.position));
         self.sources.emitters.iter_mut().for_each(|(_, emitter)| visit(&mut emitter.region.position));

@@ -85,8 +85,8 @@ impl World {
         let now = self.time;
         (self.len() + batch.len() <= Self::MAX_BODIES).then_some(())?;
         self.store.extend_alike(batch.len(), |index| {
-            let body = Some(batch[index]).filter(|it| it.is_like(last) && it.shape.geometry().is_none())?;
-            body.to_row_of_valid_nature(now).ok()
+            let body = Some(batch[index]).filter(|it| it.is_like(last))?;
+            body.to_row_of_valid_nature(now).ok().filter(|row| row.shape.is_none())
         })
     }
 

@@ -12,7 +12,7 @@ use crate::pace::{
     Budget, Cut, Need, ROUNDING, Review, Rule, Slice, Source, Typical, springs, stiffness, tangles,
 };
 use crate::soft::Surroundings;
-use crate::solver::{Broken, Context, Motions, Press, need_of_edited_joints};
+use crate::solver::{Broken, Context, Motions, Press, need_of_edited_joints, restrained_rows};
 use crate::stats::Stage;
 use crate::tuning::{CRUSHED, DEEP_OVERLAP, FLUTTER, JOINT_TURN};
 use crate::zones::Zone;
@@ -21,6 +21,8 @@ use crate::zones::Zone;
 #[derive(Clone, Copy)]
 pub(super) struct Course<'a> {
     pub departures: &'a Departures,
+    /// What their oscillations need.
+    pub shaking: Need,
     pub has_fluid: bool,
     /// Whether pair forces act in it.
     pub has_pairs: bool,
@@ -44,8 +46,10 @@ impl World {
         let elapsed = budget.step - budget.left;
         let guess = self.timed(Stage::Broad, |world| world.find_pairs(course, budget));
         self.timed(Stage::Forces, |world| world.sum_forces(budget.step, guess.cut));
-        let found = self.timed(Stage::Narrow, |world| world.find_contacts(budget.step, guess.cut.length));
+        let found =
+            self.timed(Stage::Narrow, |world| world.find_contacts(course, budget.step, guess.cut.length));
         let slice = self.timed(Stage::Forces, |world| world.cut_slice(guess, found, budget));
+        course.departures.steer(&mut self.store.obstacles, elapsed, slice.length);
         self.timed(Stage::Fluid, |world| world.prepare_pressure(course, &slice));
         self.timed(Stage::Colouring, |world| world.colour(slice));
         self.timed(Stage::Solver, |world| world.solve(course, slice));
@@ -68,7 +72,8 @@ impl World {
         let joints = Rule::Joint.substeps(JOINT_TURN / pace.joint_turning).and(edits);
         let pairs = if course.has_pairs { self.pair_forces.need() } else { Need::NONE };
         let of_search = fluid.and(joints).and(pairs).and(traffic.need_of_search(&self.store, wrap));
-        let need = of_search.and(traffic.need_of_flow()).and(walls);
+        let afloat = self.forces.need(&self.store, self.settings.gravity, wrap, budget.step);
+        let need = of_search.and(afloat).and(traffic.need_of_flow()).and(walls).and(course.shaking);
         let mut firm_substep = self.firm_substep(budget);
         let expected = pace.expected(firm_substep.min(need.substep));
         let cut = budget.cut(need.and(expected), firm_substep);
@@ -82,6 +87,7 @@ impl World {
         if !is_placed {
             self.place_obstacles(course.departures, budget.step - budget.left, ahead);
         }
+        course.departures.steer(&mut self.store.obstacles, budget.step - budget.left, cut.length);
         let awake = self.store.awake;
         if !self.zones.are_several() {
             self.wake_approached(cut.length, budget.step);
@@ -104,7 +110,11 @@ impl World {
         budget.note_load(rate * rate);
         let of_springs = (1.0 / rate).max(budget.step / self.settings.max_substeps as f32);
         // Under a force, a new body may be in flight. Only a review can tell that it lies in a heap.
-        let of_new = if budget.least_substeps == 1 { 1 } else { self.settings.usual_substeps() };
+        let of_new = if budget.least_substeps == 1 {
+            1
+        } else {
+            self.settings.usual_substeps().max(budget.least_substeps)
+        };
         let of_bodies = stiffness::begin(&mut self.store, budget.step / of_new as f32);
         of_bodies.min(of_springs).min(budget.step / budget.least_substeps as f32)
     }
@@ -144,7 +154,7 @@ impl World {
     }
 
     /// Finds the contacts for a slice of up to this `length`.
-    fn find_contacts(&mut self, step: f32, length: f32) -> Need {
+    fn find_contacts(&mut self, course: Course, step: f32, length: f32) -> Need {
         let Self { store, obstacles, forces, screen, settings, zones, stats, .. } = self;
         let Zone { broad, narrow, solver, .. } = zones.current_mut();
         let (dt, slices) = (broad.foresight.ahead.max(length), [solver.length, length]);
@@ -157,6 +167,7 @@ impl World {
             step,
             dt,
             slices,
+            is_shaken: course.shaking != Need::NONE,
         };
         let need = narrow.update(broad, inputs);
         stats.collided += narrow.lists().map(|list| list.collided).sum::<usize>();
@@ -198,9 +209,11 @@ impl World {
     }
 
     fn solve(&mut self, Course { has_fluid, has_pairs, .. }: Course, slice: Slice) {
-        let solver = &mut self.zones.current_mut().solver;
-        let context =
-            Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep);
+        let (solver, restrained) = (&mut self.zones.current_mut().solver, restrained_rows(&self.store));
+        let context = Context {
+            restrained: &restrained,
+            ..Context::new(&self.store, &self.forces.pushes, self.settings.wrap(), slice, solver.substep)
+        };
         let is_pressing = has_fluid || has_pairs || self.soft_bodies.is_pressing();
         let press = |motions: &mut Motions, context: &Context, part: Press| {
             if has_pairs {
@@ -304,6 +317,7 @@ impl World {
         let (Zone { solver, pace, .. }, tolerance) = (self.zones.current_mut(), self.settings.tolerance);
         let report = solver.report_joints(&mut self.joints, slice, tolerance);
         pace.joint_turning = report.turning;
+        report.reeled.iter().for_each(|&(slot, length)| self.reel(slot, length, slice.length));
         for Broken { slot, force, torque } in report.broken {
             let joint = JointId(self.joints.arena.slots.handle(slot as usize));
             if let Ok((bodies, [point, _])) = self.joint(joint).map(|it| (it.bodies(), it.anchors())) {

@@ -100,8 +100,10 @@ impl World {
             if has_fluid {
                 self.timed(Stage::Fluid, |world| world.pace_fluid(&departures, &mut budget));
             }
-            let focus =
-                self.run_slices(focus, Course { departures: &departures, has_fluid, has_pairs }, &mut budget);
+            let shaking = departures.need(&self.store, self.settings.wrap(), dt);
+            budget.follow_shaking(shaking);
+            let course = Course { departures: &departures, shaking, has_fluid, has_pairs };
+            let focus = self.run_slices(focus, course, &mut budget);
             let Budget { slices, substeps, .. } = budget;
             efforts.push(Effort { bodies: self.store.awake, slices, substeps, has_fluid });
             self.timed(Stage::Events, |world| {
@@ -196,6 +198,7 @@ impl World {
         // The pace follows the forces and the obstacles as they are now, not as in the last step.
         let dt = budget.step;
         self.place_obstacles(departures, 0.0, dt);
+        departures.steer(&mut self.store.obstacles, 0.0, dt);
         self.sum_forces(dt, Cut { length: dt, substeps: self.settings.usual_substeps() });
         self.fluid.set_pace(&self.store, &self.obstacles, &self.forces.pushes, &self.settings, dt);
         stiffness::match_fluid(
@@ -231,7 +234,7 @@ impl World {
 
     fn conclude(&mut self, departures: &Departures, sleepers: Vec<Island>, dt: f32) {
         self.zones.return_changes(&mut self.store);
-        departures.place(&mut self.store.obstacles, dt);
+        departures.arrive(&mut self.store.obstacles, dt);
         self.index.invalidate();
         if self.fluid.pace.slices == 0 && self.fluid.pace.stiffness > 0.0 {
             self.fluid = FluidSolver::default();
@@ -248,6 +251,7 @@ impl World {
         broken.into_iter().for_each(|id| self.put_aside(id));
         self.tend_soft_bodies();
         self.find_crossings(dt);
+        self.run_diggers();
         self.run_sources(dt);
         self.update_sensors();
         self.events.departed.age();

@@ -89,8 +89,8 @@ impl BodyRef<'_> {
 }
 
 impl BodyMut<'_> {
-    /// Changes how a [piece](crate::Shape::compound) differs from the body. Making it a sensor, or solid,
-    /// changes the mass as [`set_shape`](Self::set_shape) does.
+    /// Changes how a [piece](crate::Shape::compound) differs from the body. Making it a sensor or solid, or giving it
+    /// another density, changes the mass as [`set_shape`](Self::set_shape) does.
     ///
     /// # Errors
     ///
@@ -103,7 +103,9 @@ impl BodyMut<'_> {
         let shape = self.get().shape().with_surfaces(change);
         match old {
             Some(old) if old == surface => Ok(()),
-            Some(old) if old.sensor == surface.sensor => self.rebuild(self.get().to_body().shape(shape)),
+            Some(old) if (old.sensor, old.density) == (surface.sensor, surface.density) => {
+                self.rebuild(self.get().to_body().shape(shape))
+            }
             _ => self.set_shape(shape),
         }
     }

@@ -14,7 +14,10 @@ impl Monkey {
     }
 
     pub fn shape(&mut self) -> Shape {
-        match self.below(23) {
+        match self.below(26) {
+            23 => Shape::hull(self.points(12)),
+            24 => Shape::ring(0.5 * self.size(), 1.0 + self.size()),
+            25 => Shape::compound([self.shape().density(self.size()), self.shape()]),
             19 => self.shape().one_way(self.vector()),
             20 => self.shape().material(self.material()),
             21 => Shape::compound([self.shape().filter(self.filter()), self.shape()]),
@@ -69,7 +72,11 @@ impl Monkey {
             Body::new(self.kind(), self.shape())
         };
         let body = body.position(self.place()).angle(self.number());
-        (0..self.below(3)).fold(body, |body, _| match self.below(12) {
+        (0..self.below(3)).fold(body, |body, _| match self.below(16) {
+            12 => body.lock_x(self.flag()).lock_y(self.flag()),
+            13 => body.max_speed(self.size()).digs(self.size()),
+            14 => body.center_of_mass(self.vector()),
+            15 => body.oscillation(Oscillation::new(self.vector(), self.size()).swing(self.number())),
             0 => body.velocity(20.0 * self.vector()).bullet(self.flag()),
             1 => body.angular_velocity(self.number()).mass(self.size()),
             2 => body.material(self.material()),
@@ -87,7 +94,14 @@ impl Monkey {
 
     pub fn joint(&mut self) -> Joint {
         let stiffness = Stiffness::frequency(self.size(), self.size());
-        let joint = match self.below(9) {
+        let joint = match self.below(16) {
+            9 => Joint::gear(self.number()),
+            10 => Joint::rack(self.place(), self.vector(), self.number()).ratchet(self.number()),
+            11 => Joint::pulley(self.place(), self.place(), self.size()),
+            12 => Joint::winch(self.number(), self.size()).pull_only(self.flag()),
+            13 => Joint::friction(self.place(), self.size(), self.size()).velocity(self.vector()),
+            14 => Joint::weld(self.place()).angular_stiffness(stiffness),
+            15 => Joint::revolute(self.place()).servo(self.number(), self.size(), self.size()),
             0 => Joint::spring(Stiffness::constant(self.size(), self.size())).max_stretch(1.0 + self.size()),
             1 => Joint::distance().anchors(self.vector(), self.vector()),
             2 => Joint::rope().length(self.size()),
@@ -98,7 +112,9 @@ impl Monkey {
             7 => Joint::distance().world_anchors(self.place(), self.place()).pull_only(self.flag()),
             _ => Joint::grab(self.place(), self.size()),
         };
-        match self.below(9) {
+        match self.below(11) {
+            9 => joint.limits(0.3 * self.size(), 1.0 + self.size()),
+            10 => joint.servo(self.number(), self.number(), self.size()),
             0 => joint.motor(self.number(), self.size()),
             1 => joint.limits(-self.size(), self.size()),
             2 => joint.break_force(self.size()),
@@ -110,7 +126,8 @@ impl Monkey {
     }
 
     pub fn field(&mut self) -> Field {
-        let field = match self.below(6) {
+        let field = match self.below(7) {
+            6 => Field::buoyancy(self.size(), self.size(), self.vector()),
             0 => Field::uniform(self.vector()),
             1 => Field::wind(self.vector(), self.size(), self.size()),
             2 => Field::point_gravity(self.place(), self.number(), self.size()),
@@ -152,12 +169,19 @@ impl Monkey {
     }
 
     pub fn fill(&mut self) -> Fill {
-        let fill = Fill::new(self.region(), self.body()).limit(self.below(30));
+        let templates: Vec<_> = (0..1 + self.below(4) / 2).map(|_| (self.body(), self.size())).collect();
+        let fill = Fill::mixed(self.region(), templates).limit(self.below(30));
         match self.below(3) {
             0 => fill.lattice(Lattice::Hexagonal).gap(self.share()).jitter(self.share()),
             1 => fill.radii(0.1 * self.size(), self.size()).seed(self.random.u64(..)),
             _ => fill.lattice(Lattice::Square),
         }
+    }
+
+    pub fn terrain(&mut self) -> Terrain {
+        let (columns, rows) = (self.below(20), self.below(6));
+        let values: Vec<f32> = (0..columns * rows).map(|_| self.random.f32() - 0.4).collect();
+        Terrain::from_values(columns, values, self.size()).corner(self.place())
     }
 
     pub fn soft_body(&mut self) -> SoftBody {

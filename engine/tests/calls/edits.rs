@@ -59,7 +59,12 @@ impl Monkey {
                 [self.below(6), self.below(6)],
                 self.size(),
             ))?,
-            3 => world.fill(self.fill())?,
+            3 => match self.below(6) {
+                0 => world.add_terrain(self.terrain())?,
+                1 => return world.dig(&self.region()).map(drop),
+                2 => return world.fill_terrain(&self.region()).map(drop),
+                _ => world.fill(self.fill())?,
+            },
             4 => return world.remove_all([self.id(), self.id(), self.id()]),
             5 => {
                 let odds = 2 + self.below(30);

@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 use rayon::prelude::*;
-use shingle::{Fluid, Joint, SoftBody};
+use shingle::{Fluid, Joint, SoftBody, Stiffness};
 
 use super::props::*;
 use super::*;
@@ -49,6 +49,47 @@ fn add_thing(world: &mut World, random: &mut Rng, center: Vec2, mass: f32, group
     }
 }
 
+/// Adds two bodies within 1 of `center`, and a part of a machine between them.
+fn add_machine(world: &mut World, random: &mut Rng, center: Vec2, masses: [f32; 2]) {
+    let ends = [center - 0.45 * Vec2::X, center + 0.45 * Vec2::X];
+    let [first, second] = [0, 1].map(|side| {
+        let shape = if random.bool() { Shape::ball(0.3) } else { Shape::rect(0.5, 0.1 + 0.4 * random.f32()) };
+        world.add(
+            Body::dynamic(shape).position(ends[side]).mass(masses[side]).angular_velocity(4.0 * random.f32()),
+        )
+    });
+    let (weight, spring) =
+        (10.0 * masses[0] * (0.5 + 2.0 * random.f32()), Stiffness::frequency(1.0 + 8.0 * random.f32(), 0.1));
+    let gear = Joint::gear(6.0 * random.f32() - 3.0);
+    let joints = match random.u8(..9) {
+        0 => vec![Joint::distance(), gear],
+        1 => vec![Joint::distance(), gear.ratchet(0.3)],
+        2 => {
+            vec![Joint::wheel(ends[0], Vec2::X, spring).limits(-0.2, 0.2), Joint::rack(ends[0], Vec2::X, 0.3)]
+        }
+        3 => vec![Joint::pulley(ends[0] + Vec2::Y, ends[1] + Vec2::new(0.3, 0.9), 0.5 + random.f32())],
+        4 => vec![Joint::winch(0.0, weight).limits(0.5, 1.5).pull_only(random.bool())],
+        5 => vec![Joint::distance().limits(0.8, 1.4)],
+        6 => vec![Joint::friction(center, weight, 0.1 * weight)],
+        7 => vec![Joint::weld(center).stiffness(spring)],
+        _ => vec![Joint::weld(center).stiffness(spring).angular_stiffness(spring)],
+    };
+    joints.into_iter().for_each(|joint| _ = world.join(first, second, joint).unwrap());
+}
+
+fn scene_of_machines(seed: u64) -> World {
+    let mut random = Rng::with_seed(seed);
+    let mut world = World::new(Settings::default().gravity([0.0, -10.0]).sleeping(random.bool())).unwrap();
+    world.set_bounds(Some(Bounds::new([-3.0, FLOOR], [3.0, 500.0]))).unwrap();
+    let decades = 3.0 * random.f32();
+    for index in 0..random.u32(2..9) {
+        let center = 2.0 * Vec2::new((index % 2) as f32 - 0.5 + 0.1 * random.f32(), (index / 2) as f32);
+        let masses = [(); 2].map(|()| libm::exp10f(decades * random.f32()));
+        add_machine(&mut world, &mut random, center, masses);
+    }
+    world
+}
+
 /// Any two bodies' masses are within about 1,000 to 1.
 fn passive_scene(seed: u64) -> World {
     let mut random = Rng::with_seed(seed);
@@ -86,10 +127,17 @@ fn gains(mut world: World) -> [f32; 2] {
 
 #[test]
 fn passive_scenes_gain_no_energy() {
-    let all: Vec<_> = seeds("PASSIVE_SEEDS", 0..48)
-        .into_par_iter()
-        .map(|seed| (seed, gains(passive_scene(seed))))
-        .collect();
+    assert_no_gains(passive_scene);
+}
+
+#[test]
+fn passive_machines_gain_no_energy() {
+    assert_no_gains(scene_of_machines);
+}
+
+fn assert_no_gains(scene: fn(u64) -> World) {
+    let all: Vec<_> =
+        seeds("PASSIVE_SEEDS", 0..48).into_par_iter().map(|seed| (seed, gains(scene(seed)))).collect();
     let worst = [0, 1].map(|kind| all.iter().map(|it| it.1[kind]).fold(0.0, f32::max));
     println!("at worst, energy passes its start by {} and jumps by {}", worst[0], worst[1]);
     let faults: Vec<_> = all.into_iter().filter(|&(_, [past, jump])| !(past < 0.01 && jump < 0.1)).collect();

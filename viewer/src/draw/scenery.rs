@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use shingle::{Field, FieldKind, FieldRegion, Instance, JointKind, Region, Shape, SoftKind, Vec2};
+use shingle::{Field, FieldKind, FieldRegion, Form, Instance, JointKind, Region, Shape, SoftKind, Vec2};
 
 use super::tint::Tint;
 use super::{Colour, Sketch, marks};
 use crate::frame::{Link, Ripple, Skin, Solid};
 use crate::{Camera, Colouring, Frame, Lens, Overlay, Rect};
 
+const LIQUID: Colour = Colour::rgb(0x3f8fe8);
 const FIELD: Colour = Colour::rgb(0xb98cff);
 const SINK: Colour = Colour::rgb(0xff6b81);
 /// Closer lines than this many pixels would be a grey wash.
@@ -112,7 +113,20 @@ impl Scenery<'_> {
             sketch.line(rail, 3.0, Colour::BACKGROUND);
         } else if link.kind == JointKind::Spring && !link.is_thread && girth > 2.0 {
             coil(sketch, ends, girth, Colour::JOINT);
-        } else if link.kind.is_link() {
+        } else if let Some([first, second]) = link.pulleys.map(|it| it.map(|at| self.camera.to_screen(at))) {
+            sketch.line([ends[0], first, second, ends[1]], 1.5, Colour::JOINT);
+            for wheel in [first, second] {
+                sketch.disc(wheel, 6.0, Colour::KINEMATIC);
+                sketch.disc(wheel, 2.5, Colour::BACKGROUND);
+            }
+        } else if link.is_ram {
+            sketch.line(ends, (0.04 * girth).clamp(1.5, 5.0), Colour::WHITE.faded(0.8));
+            sketch.line(
+                [ends[0].lerp(ends[1], 0.45), ends[1]],
+                (0.1 * girth).clamp(3.5, 11.0),
+                Colour::JOINT,
+            );
+        } else if link.kind.is_link() || link.kind == JointKind::Gear {
             sketch.line(ends, (0.12 * girth).clamp(0.8, 3.0), Colour::JOINT.faded(0.55));
         }
     }
@@ -137,10 +151,18 @@ impl Scenery<'_> {
 
     fn field(&self, sketch: &mut Sketch, field: &Field) {
         let (centre, scale) = (self.camera.to_screen(field.position()), self.camera.scale);
+        let is_liquid = matches!(field.kind(), FieldKind::Buoyancy { .. });
         match field.region() {
+            FieldRegion::Circle { radius } if is_liquid => {
+                sketch.disc(centre, radius * scale, LIQUID.faded(0.25))
+            }
             FieldRegion::Circle { radius } => sketch.ring(centre, radius * scale, 1.2, FIELD.faded(0.4)),
             FieldRegion::Rect { size } => {
-                sketch.panel(Rect::new(centre - 0.5 * size * scale, size * scale), 2.0, FIELD.faded(0.07));
+                sketch.panel(
+                    Rect::new(centre - 0.5 * size * scale, size * scale),
+                    2.0,
+                    if is_liquid { LIQUID.faded(0.25) } else { FIELD.faded(0.07) },
+                );
             }
             _ => {}
         }
@@ -207,8 +229,9 @@ pub(crate) fn shape(
         }
         return;
     }
-    let is_single = shape.parts().nth(1).is_none();
-    for part in shape.parts() {
+    // A tile of terrain is one with its neighbours, and one that is all dug away keeps only a point.
+    let is_single = shape.parts().nth(1).is_none() && !matches!(shape.form(), Form::Tile(_));
+    for part in shape.parts().filter(|part| part.points().len() > 1 || part.radius() > 0.0) {
         let points = || part.points().iter().map(|&point| camera.to_screen(position + turn.rotate(point)));
         let (radius, surface) = (part.radius() * camera.scale, part.surface());
         if surface.sensor {

@@ -179,17 +179,27 @@ fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
         [Some(first), second].into_iter().flatten().any(|id| world.joints_of(id).nth(2).is_some());
     let girth = world.body(first).ok()?.radius();
     let (kind, has_motor) = (joint.joint().kind, joint.joint().motor.is_some());
-    let rail = (kind == JointKind::Prismatic).then(|| {
-        let (axis, holder) = (joint.joint().axis.normalize(), second.and_then(|id| world.body(id).ok()));
-        let axis = holder.map_or(axis, |holder| holder.vector_to_world(axis));
-        let travel = joint.travel();
+    let rail = matches!(kind, JointKind::Prismatic | JointKind::Rack).then(|| {
+        let (axis, travel) = (joint.axis(), joint.travel());
         joint
             .joint()
             .limits
             .unwrap_or([travel - 2.0 * girth, travel + 2.0 * girth])
             .map(|end| anchors[1] + end * axis)
     });
-    Some(Link { kind, anchors, pinned: second.is_none(), has_motor, rail, is_thread, girth })
+    let pulleys =
+        (kind == JointKind::Pulley).then(|| [joint.joint().first_pulley, joint.joint().second_pulley]);
+    Some(Link {
+        kind,
+        anchors,
+        pulleys,
+        is_ram: kind == JointKind::Winch && !joint.joint().pull_only,
+        pinned: second.is_none(),
+        has_motor,
+        rail,
+        is_thread,
+        girth,
+    })
 }
 
 /// The force on each body for each length of its outline.

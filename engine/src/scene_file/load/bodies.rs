@@ -3,14 +3,14 @@
 use super::Loader;
 use crate::error::check;
 use crate::scene_file::body::BodyKeys;
-use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, SinkKeys, WALLS};
+use crate::scene_file::entries::{CrowdKeys, EmitterKeys, FillKeys, MixKeys, SinkKeys, WALLS};
 use crate::scene_file::error::{Fault, Under, need};
 use crate::scene_file::keys::{Pair, set};
 use crate::scene_file::shape::{Parts, ShapeKeys};
 use crate::{Body, BodyId, Emitter, Fill, Region, Shape, Sink};
 
 impl Loader {
-    fn region(&mut self, keys: Option<ShapeKeys>) -> Result<Region, Fault> {
+    pub(super) fn region(&mut self, keys: Option<ShapeKeys>) -> Result<Region, Fault> {
         need(keys, "region")?.region(&mut self.parts).under("region")
     }
 
@@ -77,8 +77,18 @@ impl Loader {
 
     fn fill(&mut self, keys: FillKeys) -> Result<Fill, Fault> {
         let radii = keys.radii.map(|Pair(radii)| radii);
-        let template = self.template(keys.body, radii.map(|_| Shape::ball(1.0)))?;
-        let mut fill = Fill { radii, limit: keys.limit, ..Fill::new(self.region(keys.region)?, template) };
+        let fallback = || radii.map(|_| Shape::ball(1.0));
+        let mut portion = |(index, keys): (usize, MixKeys)| {
+            let portion =
+                self.template(keys.body, fallback()).and_then(|body| Ok((body, need(keys.share, "share")?)));
+            portion.under_entry("mix", index)
+        };
+        let templates = match (keys.mix, keys.body) {
+            (Some(_), Some(_)) => return Err(Fault::at_key("mix", "give a `body` or a `mix`, but not both")),
+            (Some(mix), None) => mix.into_iter().enumerate().map(&mut portion).collect::<Result<_, _>>()?,
+            (None, body) => vec![(self.template(body, fallback())?, 1.0)],
+        };
+        let mut fill = Fill { radii, limit: keys.limit, ..Fill::mixed(self.region(keys.region)?, templates) };
         set(&mut fill.lattice, keys.lattice);
         set(&mut fill.gap, keys.gap);
         set(&mut fill.jitter, keys.jitter);
@@ -91,7 +101,8 @@ impl Loader {
         let places = fill.places(self.world.settings.wrap(), &self.effort)?.len();
         let most = places.min(fill.limit.unwrap_or(places));
         self.count_bodies(most)?;
-        self.parts.count(&fill.template.shape, most)?;
+        let largest = fill.templates.iter().map(|(it, _)| &it.shape).max_by_key(|it| it.part_count());
+        largest.map_or(Ok(()), |shape| self.parts.count(shape, most))?;
         self.places += places;
         Ok(check::count("places to fill", self.places, Fill::MAX_PLACES)?)
     }

@@ -25,6 +25,12 @@ impl Loader {
             // Files that 0.2 saved have one, though a grab holds no angle.
             keys.assigned.remove("reference_angle");
         }
+        let required: &[_] = match joint.kind {
+            JointKind::Gear | JointKind::Rack => &["ratio"],
+            JointKind::Pulley => &["first_pulley", "second_pulley"],
+            _ => &[],
+        };
+        required.iter().try_for_each(|key| keys.assigned.require(key))?;
         if let Some(motor) = &keys.motor {
             let [speed, strength] = [need(motor.speed, "speed"), need(motor.strength, "strength")];
             joint = joint.motor(speed.under("motor")?, strength.under("motor")?);
@@ -48,6 +54,7 @@ impl Loader {
             FieldKind::PointGravity { .. } => &["strength"],
             FieldKind::BodyGravity { .. } => need(keys.follow.as_ref(), "follow").map(|_| &["constant"])?,
             FieldKind::Vortex { .. } => &["strength", "core"],
+            FieldKind::Buoyancy { .. } => &["density", "drag"],
             FieldKind::Custom => return Err(Fault::at_key("kind", "a scene file cannot hold a closure")),
         };
         required.iter().try_for_each(|key| keys.assigned.require(key))?;
@@ -79,14 +86,14 @@ fn drive(motor: &MotorKeys) -> Result<Option<Drive>, Fault> {
 fn anchors(keys: &JointKeys, kind: JointKind, is_pinned: bool) -> Result<[Anchor; 2], Fault> {
     let origin = Anchor::Local(Vec2::ZERO);
     match (keys.at, keys.anchors, keys.world_anchors) {
-        (Some(at), None, None) if !kind.is_link() => Ok([Anchor::World(at.into()); 2]),
+        (Some(at), None, None) if !kind.has_length() => Ok([Anchor::World(at.into()); 2]),
         (Some(at), None, None) if is_pinned => Ok([origin, Anchor::World(at.into())]),
         (Some(_), None, None) => {
             Err(Fault::at_key("at", "a link between two bodies has two ends: give `anchors`"))
         }
         (None, Some(Pair(points)), None) => Ok(points.map(|point| Anchor::Local(point.into()))),
         (None, None, Some(Pair(points))) => Ok(points.map(|point| Anchor::World(point.into()))),
-        (None, None, None) if kind.is_link() && !is_pinned => Ok([origin; 2]),
+        (None, None, None) if (kind.has_length() || kind == JointKind::Gear) && !is_pinned => Ok([origin; 2]),
         _ => Err(Fault::at_key("at", "give exactly one of `at`, `anchors` and `world_anchors`")),
     }
 }

@@ -4,6 +4,7 @@ mod bodies;
 mod forces;
 mod soft;
 mod strays;
+mod terrain;
 
 use std::path::Path;
 
@@ -32,6 +33,8 @@ struct Loader {
     /// The bodies, and the places of fills, that have been asked for so far.
     bodies: usize,
     places: usize,
+    /// The cells of terrain.
+    cells: usize,
     /// What is left for trying those places.
     effort: Effort,
     strays: Strays,
@@ -67,6 +70,7 @@ fn build(root: Value) -> Result<Loader, Fault> {
         parts: Parts::default(),
         bodies: 0,
         places: 0,
+        cells: 0,
         effort: Effort::up_to(MAX_FILL_EFFORT),
     };
     for (name, template) in root.get("template").into_iter().flat_map(Value::members) {
@@ -77,6 +81,7 @@ fn build(root: Value) -> Result<Loader, Fault> {
     loader.each(root, "fill", Loader::count_fill)?;
     loader.each(root, "soft_body", Loader::count_soft_body)?;
     loader.spawn_each(root, "body", Loader::add_body)?;
+    loader.each(root, "terrain", Loader::add_terrain)?;
     loader.spawn_each(root, "crowd", Loader::add_crowd)?;
     loader.spawn_each(root, "soft_body", Loader::add_soft_body)?;
     loader.spawn_each(root, "fill", Loader::add_fill)?;

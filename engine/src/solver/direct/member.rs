@@ -82,10 +82,11 @@ impl Member {
                 && block.kind.locked > 1
                 && (other == 0 || block.is_only_joint_of(1 - side, self.lane))
             {
-                arm /= 1.0 + arm * arm / (mass.z / mass.x + mass.z / nodes[other].mass.x);
+                arm /= 1.0 + arm * arm / (mass.z / nodes[node].lightest() + mass.z / nodes[other].lightest());
             }
             turn = turn.max(load * arm - 0.5 * mass.z);
-            swing = block.kind.swing.map_or(0.0, |_| swing.max(load / length - 0.25 * mass.x));
+            swing =
+                block.kind.swing.map_or(0.0, |_| swing.max(load / length - 0.25 * nodes[node].lightest()));
             nodes[node].stiffness += (load - self.load) * arm;
         }
         (self.load, self.dampers) = (load, [turn, swing]);
@@ -111,8 +112,12 @@ impl Member {
         for (index, freedom) in block.freedoms.iter().enumerate() {
             let (speed, direction) =
                 (at(&readings.speeds[index]), freedom.axis.direction.lane(lane).as_dvec2());
-            let jacobian =
-                [-direction.extend(at(&freedom.axis.lever_a)), direction.extend(at(&freedom.axis.lever_b))];
+            let skew =
+                block.skew().filter(|_| index == 0).map_or(DVec2::ZERO, |[it, _]| it.lane(lane).as_dvec2());
+            let jacobian = [
+                -(direction - skew).extend(at(&freedom.axis.lever_a)),
+                direction.extend(at(&freedom.axis.lever_b)),
+            ];
             let base = Equation {
                 nodes: self.nodes,
                 jacobian,
@@ -151,15 +156,17 @@ impl Member {
                     );
                 }
             }
-            if index == kind.driven && at(&block.strength) > 0.0 {
-                let (most, impulse) = (at(&block.strength) * substep, at(&block.motor_impulse));
+            if index == kind.driven && at(&block.efforts[0]) < 0.0 {
+                let (bounds, impulse) =
+                    (block.efforts.each_ref().map(|it| at(it) * substep), at(&block.motor_impulse));
+                let speed = if kind.swing.is_some() { ahead } else { speed };
                 // A motor must not yield, as nothing would bring it back.
                 add(
                     Role::Motor,
                     Equation {
                         excess: speed - at(&block.motor_speed),
                         softness: 1e-10 * compliance,
-                        bounds: [-most, most],
+                        bounds,
                         impulse,
                         given: if is_anew { 0.0 } else { impulse },
                         rest: impulse,

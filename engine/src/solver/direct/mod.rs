@@ -16,7 +16,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use educe::Educe;
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 
 pub use search::{Mechanism, Search};
 
@@ -154,7 +154,7 @@ impl Direct {
             for (_, nodes, contact) in &self.contacts[contacts.clone()] {
                 for (&node, impulse) in nodes.iter().zip(contact.impulses()).filter(|it| *it.0 > 0) {
                     let Body { row, gain, .. } = &mut bodies[node - 1];
-                    *gain = *gain + record(impulse * inverse_mass(window, *row));
+                    *gain = *gain + record(impulse * inverse_mass(window, *row, context));
                 }
             }
         }
@@ -165,15 +165,17 @@ impl Direct {
         let rate = if is_anew { DIRECT_MENDING / context.slice.step } else { 0.0 };
         for Body { row, gain, .. } in self.bodies.iter_mut().filter(|_| is_anew) {
             window.velocities[*row] = window.velocities[*row] - std::mem::take(gain);
+            window.velocities[*row].linear *= context.free_axes(window.start + *row);
         }
         for (block, readings) in self.blocks.iter_mut().zip(&mut self.readings) {
             if !is_anew {
-                let mut block = block.alone();
-                block.measure(&block.ends(window.shifts, context.elapsed), true);
+                block.alone().follow(window, true, context);
             }
             let both = block.alone().ends(window.velocities, 1.0);
             readings.speeds = block.freedoms.map(|freedom| both.along(freedom.axis));
+            block.skew().into_iter().for_each(|[skew, _]| readings.speeds[0] += both.a.linear.dot(skew));
             let stop = Stop { rate, ..Stop::relaxed(context) }.to();
+            block.aim_rig(stop);
             readings.allowed = stop.allowed(block.freedoms[block.kind.limited].value, block.limits).0;
         }
         SYSTEM.with_borrow_mut(|system| {
@@ -219,7 +221,10 @@ impl Direct {
         let (members, contacts) = (&mut self.members[extent.members], &mut self.contacts[extent.contacts]);
         let (bodies, slice) = (&mut self.bodies[extent.bodies], context.slice);
         let (substep, node) = (f64::from(slice.substep), |&Body { row, gain, held }: &Body| {
-            Node::new(inverse_mass(window, row), [vector(window.velocities[row]), vector(gain), held])
+            Node::new(
+                inverse_mass(window, row, context),
+                [vector(window.velocities[row]), vector(gain), held],
+            )
         });
         system.nodes.clear();
         system
@@ -346,8 +351,10 @@ fn give_way(
     !overloaded.is_empty()
 }
 
-fn inverse_mass(window: &Window, row: usize) -> DVec3 {
-    Vec2::splat(window.velocities[row].inverse).extend(window.shifts[row].inverse).as_dvec3()
+fn inverse_mass(window: &Window, row: usize, context: &Context) -> DVec3 {
+    (context.free_axes(window.start + row) * window.velocities[row].inverse)
+        .extend(window.shifts[row].inverse)
+        .as_dvec3()
 }
 
 fn vector(record: Record) -> DVec3 {

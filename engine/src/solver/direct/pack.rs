@@ -51,8 +51,8 @@ impl Direct {
         self.blocks.clear();
         let connections = constraints().filter_map(Constraint::joint);
         let mut by_kind = connections.zip(0..).scratch();
-        by_kind.sort_unstable_by_key(|&(connection, member)| (connection.kind as u8, member));
-        for eight in by_kind.chunk_by(|a, b| a.0.kind == b.0.kind).flat_map(|alike| alike.chunks(WIDTH)) {
+        by_kind.sort_unstable_by_key(|&(connection, member)| (connection.form, member));
+        for eight in by_kind.chunk_by(|a, b| a.0.form == b.0.form).flat_map(|alike| alike.chunks(WIDTH)) {
             for (lane, &(_, member)) in eight.iter().enumerate() {
                 let member: &mut Member = &mut self.members[member];
                 (member.block, member.lane) = (self.blocks.len(), lane);

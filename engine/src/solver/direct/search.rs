@@ -11,7 +11,7 @@ use crate::colouring::{Strips, live_lanes};
 use crate::joints::{JointKind, Joints, Reaction};
 use crate::math::{LaneOps, Scratch, ToScratch, extremes, pick, set_bits};
 use crate::solver::group::Group;
-use crate::solver::joints::Connection;
+use crate::solver::joints::{Connection, Form};
 use crate::tuning::{FEW_DIRECT, HEAVY_STRAIN, MAX_MECHANISM_WIDTH, OUTSTANDING_STRAIN, UNEQUAL_MASSES};
 
 /// A joint or a contact.
@@ -90,11 +90,14 @@ impl<'a> Search<'a> {
         self.marks.get(row as usize).copied().unwrap_or_default()
     }
 
-    /// The bodies of slender columns, and those that may meet a much heavier one.
+    /// The bodies of slender columns, those with a lock, and those that may meet a much heavier one.
     fn overloaded_rows(&self) -> Scratch<u32> {
         let (bodies, awake, mut rows) = (&self.store.dynamic, self.store.awake, Scratch::new());
         if bodies.build.values_in(0..awake).contains(&Build::Slender) {
             rows.extend((0..awake as u32).filter(|&row| bodies.build[row as usize] == Build::Slender));
+        }
+        if self.store.has_restraints {
+            rows.extend((0..awake as u32).filter(|&row| self.is_locked(row)));
         }
         let may_be_unequal = |rows: std::ops::Range<usize>| {
             if !bodies.build.values_in(rows.clone()).contains(&Build::Small) {
@@ -181,7 +184,8 @@ impl<'a> Search<'a> {
         mechanism.reverse();
         mechanism.iter().flat_map(Constraint::rows).for_each(|row| self.marks[row as usize].is_taken = true);
         // A contact on its own is solved exactly in its lane.
-        if !matches!(mechanism[..], [] | [Constraint::Contact(..)]) {
+        let is_alone = matches!(mechanism[..], [Constraint::Contact(_, rows)] if !rows.iter().any(|&it| self.is_locked(it)));
+        if !mechanism.is_empty() && !is_alone {
             self.found.push(mechanism);
         }
         Ok(())
@@ -232,6 +236,11 @@ impl<'a> Search<'a> {
         !self.is_in_heap(row) && bodies.fluid[index].is_none() && bodies.tangle[index] != Tangle::Tangled
     }
 
+    fn is_locked(&self, row: u32) -> bool {
+        let motion = &self.store.dynamic.motion[row as usize];
+        motion.lock_x || motion.lock_y
+    }
+
     fn is_in_heap(&self, row: u32) -> bool {
         self.store.dynamic.build[row as usize] == Build::Heap || self.mark(row).is_too_wide
     }
@@ -253,9 +262,9 @@ impl<'a> Search<'a> {
 }
 
 fn is_rigid(connection: &Connection, joints: &Joints) -> bool {
-    match connection.kind {
-        JointKind::Spring | JointKind::Grab => false,
-        JointKind::Rope => joints.reactions[connection.slot as usize].is_taut(),
+    match (connection.form, joints.in_slot(connection.slot).joint.kind) {
+        (Form::Grab | Form::Planar | Form::Unturning, _) | (_, JointKind::Spring) => false,
+        (_, JointKind::Rope | JointKind::Pulley) => joints.reactions[connection.slot as usize].is_taut(),
         _ => true,
     }
 }

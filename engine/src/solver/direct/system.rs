@@ -56,6 +56,11 @@ impl Node {
         Self { mass: inverse_mass.recip(), velocity, gain, held, ..Self::default() }
     }
 
+    /// Its mass along an axis that is not locked.
+    pub fn lightest(&self) -> f64 {
+        self.mass.x.min(self.mass.y)
+    }
+
     fn restart(&mut self) {
         let damper = (self.stiffness - FOLLOWED * self.mass.z).max(0.0);
         self.inverse_mass = (self.mass + DVec3::Z * damper).recip();

@@ -7,16 +7,17 @@ use wide::f32x4;
 
 use super::breaking::{Breaking, Wrench};
 use super::connections::{Connection, End};
-use super::kinds::{Frame, Freedom, Kind};
+use super::kinds::{Form, Frame, Freedom, Kind, Rig};
 use super::report::{Outcome, Report, Strain, Tuning};
 use super::response::{Spring, Stiffnesses, excess, unit_load};
 use crate::bodies::Table;
-use crate::joints::{Joint, JointKind, Joints};
+use crate::colouring::live_lanes;
+use crate::joints::{Joint, Joints};
 use crate::math::{
     LaneOps, Lanes, Lookup, Records, Rows, Vec2s, Vector, WIDTH, bundle, into_lanes, lanes_of, pick,
     rotations,
 };
-use crate::pace::Reading;
+use crate::pace::{Reading, Slice};
 use crate::solver::batches::{Batches, Paired};
 use crate::solver::context::{Context, stiffer_of};
 use crate::solver::sides::{Axis, Both, Inertias, Sides};
@@ -72,7 +73,8 @@ struct Plan {
     reference_angle: Lanes,
     stiffnesses: Stiffnesses,
     sharers: [Lanes; 2],
-    /// The inverse of the length that errors are measured against.
+    /// The length that errors are measured against, but for a winch's own, and the inverse of the whole.
+    size: Lanes,
     per_size: Lanes,
 }
 
@@ -153,6 +155,9 @@ pub struct Block {
     pub kind: &'static Kind,
     pub breaking: Option<Box<Breaking>>,
     pub anchorage: Option<Box<Anchorage>>,
+    pub rig: Option<Box<Rig>>,
+    /// Whether anything acts on a freedom that is not locked, and then what.
+    pub has_free: bool,
     pub has_limits: bool,
     pub has_springs: bool,
     pub has_motors: bool,
@@ -186,8 +191,8 @@ pub struct Block {
     pub spring: Spring,
     pub spring_impulse: Lanes,
     pub motor_speed: Lanes,
-    /// The most force or torque of the motor, or of a grab.
-    pub strength: Lanes,
+    /// The least and the most force or torque of the motor, or of a grab.
+    pub efforts: [Lanes; 2],
     pub motor_impulse: Lanes,
     /// At the end of the slice.
     strain: Strain,
@@ -206,7 +211,7 @@ impl Paired for Block {
 impl Block {
     /// The connections are of one kind, and their window starts at row `start`.
     pub fn new(connections: [&Connection; WIDTH], start: usize, joints: &Joints, context: &Context) -> Self {
-        let (bodies, kind) = (context.bodies, connections[0].kind);
+        let (bodies, form) = (context.bodies, connections[0].form);
         let joint: [_; WIDTH] = from_fn(|lane| &joints.in_slot(connections[lane].slot).joint);
         let reaction = |lane: usize| &joints.reactions[connections[lane].slot as usize];
         let [b, a] =
@@ -230,7 +235,12 @@ impl Block {
                 [first.x, first.y, second.x, second.y],
                 [least, most, speed, strength],
                 [joint.axis.x, joint.axis.y, ends[0].sharers(context), ends[1].sharers(context)],
-                [joint.stiffness.map_or(0.0, |_| spring), limit, motor, joint.reference_angle.unwrap_or(0.0)],
+                [
+                    joint.spring_of_coordinate().map_or(0.0, |_| spring),
+                    limit,
+                    motor,
+                    joint.reference_angle.unwrap_or(0.0),
+                ],
                 [x, y, turn_a, turn_b],
             ]
             .map(f32x4::from);
@@ -243,21 +253,37 @@ impl Block {
         let [x, y, turn_a, turn_b] = lanes(4);
 
         let arms = [Vec2s { x: first_x, y: first_y }, Vec2s { x: second_x, y: second_y }];
-        let (axis, is_limited) = (Vec2s { x: axis_x, y: axis_y }, most.is_finite());
+        let (axis, is_limited) = (Vec2s { x: axis_x, y: axis_y }, least.is_finite() | most.is_finite());
         let radius = pick(&bodies.radius[start..], &a).lesser(pick(&bodies.radius[start..], &b));
-        let span = arms[0].length() + arms[1].length() + if kind.is_link() { most } else { ZERO };
+        let (mut span, mut most_push) = (arms[0].length() + arms[1].length(), strength);
+        match form {
+            Form::Link | Form::Pulley => span += most,
+            Form::Winch => {
+                most_push &= lanes_of(|lane| f32::from(joint[lane].pull_only)).simd_eq(ZERO);
+            }
+            _ => {}
+        }
+        let (rig, has_limits) = (Rig::of(form, joint, reaction).map(Box::new), is_limited.any());
+        let has_springs = joint.iter().any(|it| it.spring_of_coordinate().is_some());
+        let has_motors = joint.iter().any(|it| it.motor.is_some());
         Self {
-            kind: Kind::of(kind),
-            has_limits: is_limited.any(),
-            has_springs: joint.iter().any(|it| it.stiffness.is_some()),
-            has_motors: joint.iter().any(|it| it.motor.is_some()),
+            kind: form.kind(),
+            has_free: has_limits || has_springs || has_motors || rig.is_some(),
+            rig,
+            has_limits,
+            has_springs,
+            has_motors,
             joins_next: false,
             breaking: Breaking::of(joint, reaction).map(Box::new),
             anchorage: Anchorage::of(connections, joint).map(Box::new),
             sides: Sides { a, b, inertias: Inertias::default() },
             inverse_masses: [ZERO; 2],
             start: Frame::default(),
-            middle: if kind == JointKind::Revolute { is_limited & ((least + most) * 0.5) } else { ZERO },
+            middle: if matches!(form, Form::Revolute | Form::Planar) {
+                is_limited & ((least + most) * 0.5)
+            } else {
+                ZERO
+            },
             arms,
             apart: Vec2s::default(),
             curving: Vec2s::default(),
@@ -271,7 +297,7 @@ impl Block {
             spring: Spring::default(),
             spring_impulse,
             motor_speed,
-            strength,
+            efforts: [-strength, most_push],
             motor_impulse,
             strain: Strain::default(),
             tuning: Tuning::new(reaction),
@@ -280,8 +306,9 @@ impl Block {
                 arms,
                 axis: axis * (Lanes::ONE / axis.length()),
                 reference_angle,
-                stiffnesses: Stiffnesses::of(|lane| joint[lane].stiffness),
+                stiffnesses: Stiffnesses::of(|lane| joint[lane].spring_of_coordinate()),
                 sharers: [of_first, of_second],
+                size: span.greater(radius),
                 per_size: span.greater(radius).inverse_or_zero(),
             },
         }
@@ -289,7 +316,7 @@ impl Block {
 
     /// Whether two blocks of one kind take the same path through the kernel, and that a path for any register.
     pub fn runs_like(&self, other: &Self) -> bool {
-        let is_plain = |it: &Self| it.anchorage.is_none() && it.breaking.is_none() && it.kind.pull.is_none();
+        let is_plain = |it: &Self| it.anchorage.is_none() && it.breaking.is_none() && it.rig.is_none();
         let features = |it: &Self| [it.has_limits, it.has_springs, it.has_motors];
         is_plain(self) && is_plain(other) && features(self) == features(other)
     }
@@ -305,29 +332,44 @@ impl Block {
         self.plan.sharers[body].as_array()[lane] == 1.0
     }
 
+    /// The inverse of the length that its errors are measured against.
+    pub fn per_size(&self) -> Lanes {
+        self.plan.per_size
+    }
+
+    /// The compliance of its first and its second ends together, if every joint on their bodies pushed as it does.
+    pub fn shared(&self, [first, second]: [Lanes; 2]) -> Lanes {
+        first * self.plan.sharers[0] + second * self.plan.sharers[1]
+    }
+
     /// Reads the poses and the masses at the start of a slice, and scales the remembered impulses to it.
     /// `stiffnesses` are those of its window.
     pub fn prepare(&mut self, window: &Window, stiffnesses: &[f32], context: &Context) {
-        self.locate(window.start, context);
+        let centers = self.locate(window.start, context);
         let masses = self.alone().ends(window.velocities, 1.0);
         self.inverse_masses = [masses.a.inverse, masses.b.inverse];
         self.alone().measure(&Both::default(), true);
+        if self.rig.is_some() {
+            self.prepare_rig(centers, context);
+        }
+        if self.kind.form == Form::Winch {
+            self.plan.per_size = (self.plan.size + self.state()).inverse_or_zero();
+        }
         self.alone().foresee(&masses);
         let of_bodies = stiffer_of(stiffnesses, [&self.sides.a, &self.sides.b]);
         self.tuning.prepare(of_bodies, self.curving.length() * self.plan.per_size, context);
         if self.has_springs {
             let (Axis { lever_a, lever_b, .. }, inertias) =
                 (self.freedoms[self.kind.limited].axis, self.sides.inertias);
-            let (of_first, of_second) = match self.kind.limited == self.kind.turn && self.kind.pull.is_none()
-            {
+            let is_grab = self.kind.form == Form::Grab;
+            let (of_first, of_second) = match self.kind.limited == self.kind.turn && !is_grab {
                 true => (inertias.b, inertias.a),
                 false => (
                     masses.b.inverse + inertias.b * lever_b * lever_b,
                     masses.a.inverse + inertias.a * lever_a * lever_a,
                 ),
             };
-            let sharers = if self.kind.pull.is_some() { [Lanes::ONE; 2] } else { self.plan.sharers };
-            let shared = of_first * sharers[0] + of_second * sharers[1];
+            let shared = if is_grab { of_first + of_second } else { self.shared([of_first, of_second]) };
             self.spring = self.plan.stiffnesses.spring(of_first + of_second, shared, &context.slice);
         }
         self.scale_impulses(Lanes::splat(context.time_scale));
@@ -336,12 +378,14 @@ impl Block {
     #[inline(always)]
     pub fn scale_impulses(&mut self, factor: Lanes) {
         self.applied = self.applied.scaled(factor);
+        self.scale_rig(factor);
         for impulse in [&mut self.limit_impulse, &mut self.spring_impulse, &mut self.motor_impulse] {
             *impulse *= factor;
         }
     }
 
-    fn locate(&mut self, start: usize, context: &Context) {
+    /// Returns the centres of the first and the second ends.
+    fn locate(&mut self, start: usize, context: &Context) -> [Vec2s; 2] {
         let (bodies, plan) = (context.bodies, &self.plan);
         let [first, second] = match &mut self.anchorage {
             None => [
@@ -357,15 +401,32 @@ impl Block {
             axis: plan.axis.rotated(second.rotation),
         };
         self.sides.inertias = Inertias { a: second.inverse_inertia, b: first.inverse_inertia };
+        [first.center, second.center]
     }
 
     /// `both`, with the impulses of this substep added.
     #[inline(always)]
     pub fn pushed(&self, mut both: Both) -> Both {
         [both.a.inverse, both.b.inverse] = self.inverse_masses;
-        self.sides.inertias.push(&mut both, self.applied.linear, self.applied.turns);
+        self.repeat(&mut both, Lanes::ONE);
         (both.a.inverse, both.b.inverse) = (ZERO, ZERO);
         both
+    }
+
+    /// Gives the bodies a share of the impulses of this substep again.
+    #[inline(always)]
+    pub fn repeat(&self, both: &mut Both, share: Lanes) {
+        let Applied { linear, turns } = self.applied.scaled(share);
+        self.sides.inertias.push(both, linear, turns);
+        if let Some([_, given]) = self.skew() {
+            both.a.linear += given * (share * both.a.inverse);
+        }
+    }
+
+    /// The share of a `blow` that its strength lets it absorb. That counts as given.
+    pub fn absorbable(&mut self, blow: &Applied, slice: &Slice) -> Lanes {
+        let (applied, blow) = (self.wrench(&self.applied), self.wrench(blow));
+        self.breaking.as_mut().map_or(Lanes::ONE, |it| it.absorb(applied, blow, slice))
     }
 
     /// The turning impulse on the first body, about its anchor.
@@ -385,7 +446,7 @@ impl Block {
             breaking.conclude(self.wrench(&self.applied), &context.slice);
             self.breaking = Some(breaking);
         }
-        if context.is_last && self.kind.pull.is_none() {
+        if context.is_last && self.kind.form != Form::Grab {
             self.strain = self.strain(context.slice.substep);
             self.tuning.follow(&self.strain, context);
         }
@@ -410,7 +471,7 @@ impl Block {
             note(limited, is_locked, error, self.limit_impulse * self.compliances[limited]);
         }
         if self.has_motors {
-            let holds = self.motor_impulse.abs().simd_lt(self.strength * substep);
+            let holds = self.motor_impulse.abs().simd_lt(self.efforts[0] * -substep);
             note(driven, ZERO, ZERO, holds & (self.motor_impulse * self.compliances[driven]));
         }
         Strain { turning: (self.curving.length() * self.plan.per_size).sqrt(), ..strain }
@@ -437,7 +498,12 @@ impl Block {
             force: linear * (1.0 / substep),
             torque: self.twist(&self.applied) / substep,
             firmness: firmness.unwrap_or_default(),
+            slip: self.state(),
         };
+        if self.kind.form == Form::Winch {
+            let (slots, lengths) = (&self.plan.slots, self.state().to_array());
+            report.news.reeled.extend(live_lanes(slots).map(|lane| (slots[lane], lengths[lane])));
+        }
         report.note(&self.plan.slots, &outcome, (&self.strain, &self.tuning), self.breaking.as_deref());
     }
 }

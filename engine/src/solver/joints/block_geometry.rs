@@ -4,7 +4,7 @@
 //! metric of the masses. Solving them in turn is then exact, and keeps its digits at any lever arm.
 
 use super::block::{Anchorage, Blocks};
-use super::kinds::{Frame, Freedom, Kind};
+use super::kinds::{Frame, Freedom, Kind, Rig};
 use crate::math::{Bundle, Lanes, Record, Records, Vector, rotations, wrap_angles};
 use crate::solver::context::Context;
 use crate::solver::sides::{Axis, Both, Inertias, travelled};
@@ -49,6 +49,12 @@ impl<L: Vector> Blocks<'_, L> {
         if L::EIGHTS == 1 { self.0[0].anchorage.as_deref() } else { None }
     }
 
+    /// So does one that has a rig.
+    #[inline(always)]
+    pub fn rig(&self) -> Option<&Rig> {
+        if L::EIGHTS == 1 { self.0[0].rig.as_deref() } else { None }
+    }
+
     /// How the bodies stand after these displacements.
     #[inline(always)]
     fn frame(&self, shifts: &Both<L>) -> Frame<L> {
@@ -66,6 +72,9 @@ impl<L: Vector> Blocks<'_, L> {
     /// Finds how the anchors' paths curve, at these velocities.
     #[inline(always)]
     pub fn foresee(&mut self, both: &Both<L>) {
+        if self.rig().is_some_and(Rig::sets_curving) {
+            return self.0[0].foresee_rig(&Both::part(*both, 0));
+        }
         let ([first, second], [own, other]) = (self.get(|it| it.arms), [both.b.angular, both.a.angular]);
         let sliding = both.relative() + (first * own - second * other).perp();
         let of_line = match self.kind().swing {
@@ -79,6 +88,16 @@ impl<L: Vector> Blocks<'_, L> {
         self.set(|it| &mut it.curving, second * (other * other) - first * (own * own) + of_line);
     }
 
+    /// Follows the bodies to where they now are in the window, with their freedoms [whole](Self::measure) or not.
+    #[inline(always)]
+    pub fn follow(&mut self, window: &Window, whole: bool, context: &Context) {
+        let shifts = self.ends(window.shifts, context.elapsed);
+        self.measure(&shifts, whole);
+        if self.rig().is_some() {
+            self.0[0].follow_rig(&Both::part(shifts, 0), context);
+        }
+    }
+
     /// Finds the freedoms, after these displacements. Unless they are wanted `whole`, it stores only what the lanes need.
     #[inline(always)]
     pub fn measure(&mut self, shifts: &Both<L>, whole: bool) {
@@ -86,7 +105,7 @@ impl<L: Vector> Blocks<'_, L> {
         self.set(|it| &mut it.arms, frame.arms);
         self.set(|it| &mut it.apart, frame.apart);
         let [first, second, third] = self.kind().freedoms(&frame);
-        let has_free = self.0[0].has_limits || self.0[0].has_springs || self.0[0].has_motors;
+        let has_free = self.0[0].has_free;
         self.set_freedom(0, first, whole, has_free || locked > 0);
         self.set_freedom(1, second, whole, has_free || locked > 1);
         self.set_freedom(2, third, whole, has_free || locked > 2);
@@ -94,7 +113,7 @@ impl<L: Vector> Blocks<'_, L> {
 
     /// Stores a freedom. If it `acts`, its part that is orthogonal to the locked ones before it is stored too.
     #[inline(always)]
-    fn set_freedom(&mut self, index: usize, freedom: Freedom<L>, whole: bool, acts: bool) {
+    pub fn set_freedom(&mut self, index: usize, freedom: Freedom<L>, whole: bool, acts: bool) {
         if whole || acts && index >= self.kind().locked {
             self.set(|it| &mut it.freedoms[index], freedom);
         }
@@ -118,7 +137,7 @@ impl<L: Vector> Blocks<'_, L> {
 
     /// The speed along one axis that a unit impulse along the other gives.
     #[inline(always)]
-    fn coupling(&self, one: &Axis<L>, other: &Axis<L>) -> L {
+    pub fn coupling(&self, one: &Axis<L>, other: &Axis<L>) -> L {
         let [of_a, of_b] = self.get(|it| it.inverse_masses);
         self.inertias().compliance((of_a + of_b) * one.direction.dot(other.direction), *one, *other)
     }
@@ -129,7 +148,10 @@ impl Blocks<'_, Lanes> {
     pub fn curvatures(&self, window: &Window, context: &Context) -> [Lanes; 3] {
         let (shifts, velocities) =
             (self.ends(window.shifts, context.elapsed), self.ends(window.velocities, 1.0));
-        let substep = context.slice.substep;
+        let (substep, block) = (context.slice.substep, &self.0[0]);
+        if self.rig().is_some_and(Rig::sets_curving) {
+            return block.freedoms.map(|it| block.curving.dot(it.axis.direction) * (0.5 * substep));
+        }
         let ahead = |shift: Records, velocity: Records| Records {
             linear: shift.linear + velocity.linear * substep,
             angular: shift.angular + velocity.angular * substep,

@@ -27,7 +27,7 @@ pub fn run<L: Vector>(
     let (soft, mut any) = (Stop::soft(BLOCK_JOINT_FREQUENCY, context), false);
     for_batches!(all, L, |_, mut blocks| {
         if have_moved {
-            blocks.measure(&blocks.ends(window.shifts, context.elapsed), context.is_last);
+            blocks.follow(window, context.is_last, context);
         }
         any |= blocks.visit(pass, soft, window, context);
     });
@@ -40,9 +40,8 @@ impl Block {
     fn give_way(&mut self, window: &mut Window, slice: &Slice) {
         let Some(breaking) = &self.breaking else { return };
         let share = breaking.hold(self.wrench(&self.applied), slice);
-        let (Applied { linear, turns }, inertias) = (self.applied.scaled(share - 1.0), self.sides.inertias);
         let mut both = self.alone().ends(window.velocities, 1.0);
-        inertias.push(&mut both, linear, turns);
+        self.repeat(&mut both, share - 1.0);
         self.alone().set_ends(both, window.velocities);
         self.scale_impulses(share);
     }
@@ -51,24 +50,22 @@ impl Block {
 impl<L: Vector> Blocks<'_, L> {
     #[inline(always)]
     fn visit(&mut self, pass: Pass, soft: Stop, window: &mut Window, context: &Context) -> bool {
-        let (mut both, substep) = (self.ends(window.velocities, 1.0), context.slice.substep);
-        let (relaxed, mut has_absorbed) = (Stop::relaxed(context).to(), false);
-        match (pass, self.kind().pull) {
-            (Pass::Solve, Some(pull)) => {
-                self.take_back(&mut both);
-                let impulse = pull(&self.0[0], &Both::part(both, 0), substep);
-                self.apply(&mut both, &Applied::join([impulse; 2]));
-            }
-            (Pass::Solve, None) => {
-                self.solve(&mut both, soft.weakened(self.get(|it| it.tuning.share)), substep)
-            }
-            (Pass::Relax, None) => {
-                self.hold(&mut both, relaxed, Vec2s::zero());
-                self.drive_and_limit(&mut both, relaxed, substep);
-                self.foresee(&both);
-            }
-            (_, None) => has_absorbed = self.absorb(&mut both, relaxed, &context.slice),
-            (_, Some(_)) => {}
+        let mut both = self.ends(window.velocities, 1.0);
+        let stop = match pass {
+            Pass::Solve => soft.weakened(self.get(|it| it.tuning.share)),
+            _ => Stop::relaxed(context).to(),
+        };
+        let has_absorbed = if self.rig().is_some() {
+            let (mut alone, rate) = (Both::part(both, 0), Lanes::part(stop.rate, 0));
+            let stop = Stop { rate, share: stop.share, per_substep: stop.per_substep };
+            let has_absorbed = self.0[0].run_rig(&mut alone, pass, stop, &context.slice);
+            both = Both::join([alone; 2]);
+            has_absorbed
+        } else {
+            self.run(&mut both, pass, stop, &context.slice)
+        };
+        if pass == Pass::Relax {
+            self.foresee(&both);
         }
         self.set_ends(both, window.velocities);
         if matches!(pass, Pass::Solve | Pass::Relax) && self.0[0].breaking.is_some() {
@@ -80,8 +77,25 @@ impl<L: Vector> Blocks<'_, L> {
         has_absorbed
     }
 
+    /// Returns whether anything was absorbed.
     #[inline(always)]
-    fn apply(&mut self, both: &mut Both<L>, impulse: &Applied<L>) {
+    pub fn run(&mut self, both: &mut Both<L>, pass: Pass, stop: Stop<L>, slice: &Slice) -> bool {
+        match pass {
+            Pass::Solve => {
+                self.take_back(both);
+                self.solve(both, stop, slice.substep);
+            }
+            Pass::Relax => {
+                self.hold(both, stop, Vec2s::zero());
+                self.drive_and_limit(both, stop, slice.substep);
+            }
+            _ => return self.absorb(both, stop, slice),
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub fn apply(&mut self, both: &mut Both<L>, impulse: &Applied<L>) {
         self.inertias().push(both, impulse.linear, impulse.turns);
         let mut applied = self.get(|it| it.applied);
         applied.merge(impulse);
@@ -95,7 +109,7 @@ impl<L: Vector> Blocks<'_, L> {
     }
 
     #[inline(always)]
-    fn take_back(&mut self, both: &mut Both<L>) {
+    pub fn take_back(&mut self, both: &mut Both<L>) {
         let Applied { linear, turns } = self.get(|it| it.applied);
         self.inertias().push(both, -linear, [-turns[0], -turns[1]]);
         self.set(|it| &mut it.applied, Applied::zero());
@@ -133,10 +147,10 @@ impl<L: Vector> Blocks<'_, L> {
         stop.correction(value, self.get(|it| it.limits), speed) * self.get(|it| it.masses[index])
     }
 
+    /// Gives all of its impulses anew, once the old ones are taken back.
     #[inline(always)]
-    fn solve(&mut self, both: &mut Both<L>, stop: Stop<L>, substep: f32) {
+    pub fn solve(&mut self, both: &mut Both<L>, stop: Stop<L>, substep: f32) {
         let Kind { limited, driven, .. } = *self.kind();
-        self.take_back(both);
         self.hold(both, stop, self.get(|it| it.curving) * (0.5 * substep));
         if self.0[0].has_motors {
             self.apply_along(both, driven, self.get(|it| it.motor_impulse));
@@ -162,9 +176,9 @@ impl<L: Vector> Blocks<'_, L> {
     fn drive_and_limit(&mut self, both: &mut Both<L>, stop: Stop<L>, substep: f32) {
         let Kind { limited, driven, .. } = *self.kind();
         if self.0[0].has_motors {
-            let (old, most) = (self.get(|it| it.motor_impulse), self.get(|it| it.strength) * substep);
+            let (old, [least, most]) = (self.get(|it| it.motor_impulse), self.get(|it| it.efforts));
             let short = self.get(|it| it.motor_speed) - self.speed_without(both, driven, old);
-            let impulse = (short * self.get(|it| it.masses[driven])).within(-most, most);
+            let impulse = (short * self.get(|it| it.masses[driven])).within(least * substep, most * substep);
             self.set(|it| &mut it.motor_impulse, impulse);
             self.apply_along(both, driven, impulse - old);
         }
@@ -186,9 +200,7 @@ impl<L: Vector> Blocks<'_, L> {
             impulse.add(&self.get(|it| it.basis[limited].axis), self.limiting(&held, stop, L::zero()));
         }
         if self.0[0].breaking.is_some() {
-            let block = &mut self.0[0];
-            let (applied, blow) = (block.wrench(&block.applied), block.wrench(&Applied::part(impulse, 0)));
-            let share = block.breaking.as_mut().map_or(Lanes::ONE, |it| it.absorb(applied, blow, slice));
+            let share = self.0[0].absorbable(&Applied::part(impulse, 0), slice);
             impulse = impulse.scaled(Lanes::join([share; 2]));
         }
         self.inertias().push(both, impulse.linear, impulse.turns);

@@ -3,10 +3,11 @@
 use educe::Educe;
 use glam::Vec2;
 
+use super::kinds::Form;
 use crate::bodies::{Home, Store};
 use crate::colouring::Strips;
 use crate::handle::Handle;
-use crate::joints::{JointId, JointKind, Joints};
+use crate::joints::{JointId, Joints};
 use crate::math::{Record, Scratch, rotation};
 use crate::parallel;
 use crate::solver::context::Context;
@@ -65,7 +66,7 @@ impl End {
 #[derive(Clone, Copy, Debug)]
 pub struct Connection {
     pub slot: u32,
-    pub kind: JointKind,
+    pub form: Form,
     pub ends: [End; 2],
 }
 
@@ -84,7 +85,7 @@ impl Connection {
         };
         let attached = joints.in_slot(slot);
         let ends = [end(attached.first)?, attached.second.map_or(Some(End::Ground), end)?];
-        ends[0].row().or(ends[1].row()).map(|_| Self { slot, kind: attached.joint.kind, ends })
+        ends[0].row().or(ends[1].row()).map(|_| Self { slot, form: Form::of(&attached.joint), ends })
     }
 
     /// The row of each end. One that is not dynamic has the other's.
@@ -120,7 +121,7 @@ impl Connections {
 
     #[inline]
     fn push(&mut self, connection: Connection) {
-        match (connection.kind.is_link(), connection.is_anchored()) {
+        match (connection.form == Form::Link, connection.is_anchored()) {
             (false, _) => self.blocks.push(connection),
             (true, false) => self.links.push(connection),
             (true, true) => self.anchored_links.push(connection),

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::connections::{Connection, End};
 use crate::bodies::Store;
-use crate::joints::{Joint, JointKind, Joints};
+use crate::joints::{Joint, JointKind, Joints, Motor};
 use crate::math::Wrap;
 use crate::pace::{Need, Rule};
 use crate::tuning::{FOLLOW_THROUGH, JOINT_TURN};
@@ -39,7 +39,7 @@ fn turning(joint: &Joint, ends: [End; 2], store: &Store, wrap: Wrap) -> f32 {
     let apart = wrap.shortest(first.0 - second.0);
     let swing = Some(apart.perp_dot(first.1 - second.1).abs() / apart.length_squared());
     match joint.kind {
-        JointKind::Spring | JointKind::Grab => 0.0,
+        JointKind::Spring | JointKind::Grab | JointKind::Friction => 0.0,
         kind => (0..2)
             .filter_map(spin)
             .chain(swing.filter(|it| kind.is_link() && it.is_finite()))
@@ -50,20 +50,22 @@ fn turning(joint: &Joint, ends: [End; 2], store: &Store, wrap: Wrap) -> f32 {
 /// Contacts are foreseen from velocities, and a motor can change those at once. So the slice ends before the
 /// motor has taken the thinnest part of a shape far.
 fn starting(joint: &Joint, ends: [End; 2], store: &Store) -> Need {
-    let (Some(motor), bodies) = (joint.motor, &store.dynamic) else { return Need::NONE };
+    let (motor, bodies) = (joint.motor.unwrap_or(Motor::new(0.0, 0.0)), &store.dynamic);
+    let carrier = Motor::new(joint.velocity.length(), joint.max_force.unwrap_or(0.0));
+    let (slider, turner) = if joint.kind.turns() { (carrier, motor) } else { (motor, Motor::new(0.0, 0.0)) };
     let rows = ends.map(|end| end.row().map(|row| row as usize));
     let [first, second] =
         rows.map(|row| row.map_or(Vec3::ZERO, |row| bodies.velocity(row).extend(bodies.spin[row])));
     let time = |row: usize| {
-        let thickness = bodies.geometry(row)?.thickness.max(1e-3 * bodies.radius[row]);
-        let (lever, response, change) = match joint.kind {
-            JointKind::Prismatic => {
-                (1.0, bodies.inverse_mass[row], motor.speed.abs() + (first - second).truncate().length())
-            }
-            _ => (bodies.radius[row], bodies.inverse_inertia[row], (motor.speed - (first - second).z).abs()),
+        let room = FOLLOW_THROUGH * bodies.geometry(row)?.thickness.max(1e-3 * bodies.radius[row]);
+        let taken = |room: f32, change: f32, acceleration: f32| {
+            (room / change).max((2.0 * room / acceleration).sqrt())
         };
-        let room = FOLLOW_THROUGH * thickness / lever;
-        Some((room / change).max((2.0 * room / (motor.strength * response)).sqrt()))
+        let slide = slider.speed.abs() + (first - second).truncate().length();
+        let turn =
+            (turner.speed - (first - second).z).abs().max(joint.target.map_or(0.0, |_| turner.speed.abs()));
+        let turning = taken(room / bodies.radius[row], turn, turner.strength * bodies.inverse_inertia[row]);
+        Some(turning.min(taken(room, slide, slider.strength * bodies.inverse_mass[row])))
     };
     Rule::Joint.slices(rows.into_iter().flatten().filter_map(time).fold(f32::INFINITY, f32::min))
 }

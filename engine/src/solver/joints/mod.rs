@@ -21,6 +21,7 @@ use std::ops::Range;
 pub use block::{Applied, Block};
 pub use connections::{Connection, Connections, Dealer};
 pub use edits::need_of_edited_joints;
+pub use kinds::Form;
 pub use report::{Broken, News, Report, Terms};
 pub use response::Stop;
 
@@ -62,12 +63,12 @@ impl JointGroup {
         (joints, context): (&Joints, &Context),
     ) {
         let (start, mut by_kind) = (window.start, connections.blocks.iter().copied().scratch());
-        by_kind.sort_unstable_by_key(|connection| (connection.kind as u8, connection.slot));
+        by_kind.sort_unstable_by_key(|connection| (connection.form, connection.slot));
         self.blocks.clear();
         Palette::lend(|palette| {
             self.links.pack(&connections.links, window.clone(), palette, (joints, context));
             self.anchored_links.pack(&connections.anchored_links, window.clone(), palette, (joints, context));
-            for alike in by_kind.chunk_by(|a, b| a.kind == b.kind) {
+            for alike in by_kind.chunk_by(|a, b| a.form == b.form) {
                 let rows = alike.iter().map(|it| it.rows().map(|row| row - start as u32));
                 let first = self.blocks.len();
                 let dealt = palette.batches(window.len(), rows);

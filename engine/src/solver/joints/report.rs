@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::breaking::Breaking;
 use crate::colouring::live_lanes;
 use crate::joints::Reaction;
-use crate::math::{LaneOps, Lanes, Lender, Rows, Vec2s, bundle, lanes_of, set_bits};
+use crate::math::{LaneOps, Lanes, Lender, Rows, Scratch, Vec2s, bundle, lanes_of, set_bits};
 use crate::pace::stiffness::stiffness_of;
 use crate::pace::{Reading, Slice, Source};
 use crate::solver::context::Context;
@@ -97,6 +97,7 @@ pub struct Outcome {
     pub force: Vec2s,
     pub torque: Lanes,
     pub firmness: Lanes,
+    pub slip: Lanes,
 }
 
 /// What the reports of all groups share.
@@ -127,6 +128,8 @@ impl<'a> Terms<'a> {
 #[derive(Default)]
 pub struct News {
     pub broken: Vec<Broken>,
+    /// The slot of each winch, and the length that it has come to.
+    pub reeled: Scratch<(u32, f32)>,
     /// The fastest that any joint turns.
     pub turning: f32,
     /// The slots that are [listed](crate::joints::Joints::list) wrongly now.
@@ -136,6 +139,7 @@ pub struct News {
 impl News {
     pub fn and(mut self, mut other: Self) -> Self {
         self.broken.append(&mut other.broken);
+        self.reeled.append(&mut other.reeled);
         self.outdated.append(&mut other.outdated);
         Self { turning: self.turning.max(other.turning), ..self }
     }
@@ -177,6 +181,7 @@ impl Report<'_, '_> {
                     substep: *substep,
                     force: outcome.force.lane(lane),
                     torque: at(&outcome.torque),
+                    slip: at(&outcome.slip),
                     load: breaking.map(|it| it.load_of(lane)).unwrap_or_default(),
                     stiffness: [at(&tuning.stiffness), at(&tuning.most)],
                     is_known: true,

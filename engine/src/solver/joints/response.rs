@@ -37,6 +37,12 @@ impl Stiffnesses {
         Self { per_mass: all.per_mass.simd_gt(Lanes::ZERO), ..all }
     }
 
+    /// With those that are for a unit of mass made for this much.
+    pub fn for_mass(&self, mass: Lanes) -> Self {
+        let mass = self.per_mass.select(mass, Lanes::ONE);
+        Self { stiffness: self.stiffness * mass, damping: self.damping * mass, per_mass: Lanes::ZERO }
+    }
+
     /// `compliance` is the speed that a unit impulse gives, and `shared_compliance` that if every joint on the
     /// two bodies gave one.
     ///

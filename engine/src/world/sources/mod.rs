@@ -2,6 +2,7 @@
 
 mod emitters;
 mod sinks;
+mod terrain;
 
 use std::mem::take;
 
@@ -9,7 +10,7 @@ use super::{Query, World};
 use crate::bodies::{Body, BodyId, Home};
 use crate::error::{Error, check};
 use crate::shape::Shape;
-use crate::sources::{Effort, Fill};
+use crate::sources::{Effort, Fill, Planned};
 
 impl World {
     /// Fills a region with bodies that lie inside it, and returns their handles.
@@ -27,17 +28,17 @@ impl World {
 
     /// As [`fill`](Self::fill), and refused once `effort` is spent.
     pub(crate) fn fill_within(&mut self, fill: Fill, effort: &Effort) -> Result<Vec<BodyId>, Error> {
-        let copies =
-            (Self::MAX_PARTS - self.store.total_parts()).checked_div(fill.template.shape.part_count());
+        let fewest_parts = fill.templates.iter().map(|(it, _)| it.shape.part_count()).min().unwrap_or(0);
+        let copies = (Self::MAX_PARTS - self.store.total_parts()).checked_div(fewest_parts);
         let room = (Self::MAX_BODIES - self.len()).min(copies.unwrap_or(usize::MAX));
-        let others = self.in_the_way_of(&fill.template);
         // One more than there is room for is enough to be refused.
-        let bodies = fill.plan(self.gravity(), self.settings.wrap(), room + 1, effort, |part, at| {
-            others.is_clear_of(part, at, |work| effort.spend(work))
-        })?;
+        let bodies =
+            fill.plan(self.gravity(), self.settings.wrap(), room + 1, effort, |template, part, at| {
+                self.in_the_way_of(template).is_clear_of(part, at, |work| effort.spend(work))
+            })?;
         check::count("bodies", self.len() + bodies.len(), Self::MAX_BODIES)?;
-        self.spawn_all(bodies.into_iter().map(|(position, radius)| {
-            let body = fill.template.clone().position(position);
+        self.spawn_all(bodies.into_iter().map(|Planned { template, position, radius }| {
+            let body = fill.templates[template].0.clone().position(position);
             match radius {
                 Some(radius) => body.shape(Shape::ball(radius)),
                 None => body,

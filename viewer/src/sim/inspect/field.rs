@@ -31,11 +31,12 @@ fn other_kind(sheet: &mut Sheet, field: &Field, size: f32, gravity: f32) -> Opti
         Field::vortex(Vec2::ZERO, gravity, 0.5 * size),
         Field::wind(Vec2::X * (gravity * size).sqrt(), 1.0, 0.0),
         Field::uniform(Vec2::Y * gravity),
+        Field::buoyancy(2.0, 1.5, Vec2::ZERO),
     ];
     let same = |other: &Field| std::mem::discriminant(&other.kind()) == std::mem::discriminant(&field.kind());
     let mut index = kinds.iter().position(same)?;
     sheet
-        .choice("Kind", &mut index, &[0, 1, 2, 3], &["Attractor", "Vortex", "Wind", "Uniform"])
+        .choice("Kind", &mut index, &[0, 1, 2, 3, 4], &["Attractor", "Vortex", "Wind", "Uniform", "Liquid"])
         .then(|| kinds[index].clone())
 }
 

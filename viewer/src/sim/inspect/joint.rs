@@ -8,11 +8,14 @@ use super::sheet::Sheet;
 use crate::measures::brief;
 use crate::sim::setup::Setup;
 
-const KINDS: [JointKind; 7] = {
+const KINDS: [JointKind; 12] = {
     use JointKind::*;
-    [Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel]
+    [Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel, Gear, Rack, Pulley, Winch, Friction]
 };
-const KIND_NAMES: [&str; 7] = ["Spring", "Rod", "Rope", "Hinge", "Slider", "Weld", "Wheel"];
+const KIND_NAMES: [&str; 12] = [
+    "Spring", "Rod", "Rope", "Hinge", "Slider", "Weld", "Wheel", "Gear", "Rack", "Pulley", "Winch",
+    "Friction",
+];
 const KEYS: [&str; 41] = [
     "none", "left", "right", "up", "down", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
     "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7",
@@ -33,13 +36,13 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
     sheet.section("Joint", true);
     let mut kind = joint.kind;
     if sheet.choice("Kind", &mut kind, &KINDS, &KIND_NAMES) {
-        joint = Joint::new(kind).anchors(joint.anchors[0].point(), joint.anchors[1].point());
-        joint.stiffness = matches!(kind, JointKind::Spring | JointKind::Wheel).then_some(USUAL_SPRING);
+        joint =
+            of_kind(kind, found, size, weight).anchors(joint.anchors[0].point(), joint.anchors[1].point());
     }
     state(sheet, found);
     geometry(sheet, &mut joint, size);
     if joint.property("motor").is_ok() {
-        let arm = if matches!(kind, JointKind::Revolute | JointKind::Wheel) { size } else { 1.0 };
+        let arm = if kind.turns() { size } else { 1.0 };
         sheet.section("Motor", true);
         sheet.option(
             "Has a motor",
@@ -51,6 +54,10 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
                     | keys(sheet, &mut drive)
             },
         );
+    }
+    joint.target.take_if(|_| joint.motor.is_none());
+    if joint.motor.is_some() {
+        Rows { turns: kind.turns(), ..Rows::of(&|name| name == "target") }.walk(sheet, &mut joint);
     }
     spring(sheet, &mut joint);
     sheet.section("Breaking", true);
@@ -73,13 +80,29 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
     Ok(())
 }
 
+/// A joint of another kind in place of the `old`, with what that kind cannot do without.
+fn of_kind(kind: JointKind, old: JointRef, size: f32, weight: f32) -> Joint {
+    let above = old.anchors().map(|anchor| anchor + 4.0 * size * Vec2::Y);
+    match kind {
+        JointKind::Spring | JointKind::Wheel => Joint::new(kind).stiffness(USUAL_SPRING),
+        JointKind::Rack => Joint::rack(Vec2::ZERO, Vec2::X, size),
+        JointKind::Pulley => Joint::pulley(above[0], above[1], 1.0),
+        JointKind::Winch => Joint::winch(0.0, 10.0 * weight),
+        JointKind::Friction => Joint::friction(Vec2::ZERO, 0.5 * weight, 0.5 * weight * size),
+        _ => Joint::new(kind),
+    }
+}
+
 fn state(sheet: &mut Sheet, joint: JointRef) {
-    let [from, to] = joint.anchors();
     sheet.fact("Force", || brief(joint.force().length()));
     match joint.joint().kind {
-        kind if kind.is_link() => sheet.fact("Span", || brief(from.distance(to))),
-        JointKind::Prismatic | JointKind::Wheel => sheet.fact("Travel", || brief(joint.travel())),
+        _ if joint.joint().length.is_some() => sheet.fact("Span", || brief(joint.span())),
+        kind if kind.has_axis() => sheet.fact("Travel", || brief(joint.travel())),
         _ => sheet.fact("Angle", || format!("{:.1}°", joint.angle().to_degrees())),
+    }
+    sheet.fact("Moves at", || brief(joint.speed()));
+    if joint.joint().motor.is_some() {
+        sheet.fact("Motor's effort", || brief(joint.motor_effort()));
     }
     if !joint.joint().kind.is_link() {
         sheet.fact("Torque", || brief(joint.torque()));
@@ -87,11 +110,18 @@ fn state(sheet: &mut Sheet, joint: JointRef) {
 }
 
 fn geometry(sheet: &mut Sheet, joint: &mut Joint, size: f32) {
-    let turns = joint.kind == JointKind::Revolute;
-    let limits = if turns { [-1.0, 1.0] } else { [-size, size] };
-    let starts = [("limits", limits.into()), ("max_stretch", 2.5.into())];
+    let turns = matches!(joint.kind, JointKind::Revolute | JointKind::Gear | JointKind::Friction);
+    let limits = match joint.length {
+        Some(length) => [0.5 * length, 1.5 * length],
+        None if turns => [-1.0, 1.0],
+        None => [-size, size],
+    };
+    let tooth = if turns { 0.2 } else { 0.2 * size };
+    let starts = [("limits", limits.into()), ("max_stretch", 2.5.into()), ("ratchet", tooth.into())];
     let shows = |name: &str| {
-        !matches!(name, "kind" | "motor") && !name.ends_with("stiffness") && !name.starts_with("break")
+        !matches!(name, "kind" | "motor" | "target")
+            && !name.ends_with("stiffness")
+            && !name.starts_with("break")
     };
     Rows { shows: &shows, starts: &starts, turns }.walk(sheet, joint);
 
@@ -118,6 +148,12 @@ fn spring(sheet: &mut Sheet, joint: &mut Joint) {
     match joint.kind {
         Revolute | Prismatic | Wheel => {
             _ = sheet.option("Is sprung", &mut joint.stiffness, USUAL_SPRING, stiffness)
+        }
+        Friction => _ = sheet.option("Is sprung", &mut joint.angular_stiffness, USUAL_SPRING, stiffness),
+        Weld => {
+            sheet.option("Stretches", &mut joint.stiffness, USUAL_SPRING, stiffness);
+            sheet.section("Spring of the angle", true);
+            sheet.option("Bends", &mut joint.angular_stiffness, USUAL_SPRING, stiffness);
         }
         _ => joint.stiffness.iter_mut().for_each(|it| _ = stiffness(sheet, it)),
     }

@@ -8,7 +8,7 @@ use crate::measures::brief;
 
 /// The pieces, and the points of each, that get rows.
 const MOST_LISTED: usize = 64;
-const FORMS: [&str; 7] = ["Point", "Ball", "Box", "Capsule", "Polygon", "Chain", "Agitator"];
+const FORMS: [&str; 8] = ["Point", "Ball", "Box", "Capsule", "Polygon", "Chain", "Agitator", "Ring"];
 
 struct Piece {
     form: Form,
@@ -70,9 +70,10 @@ fn kind(sheet: &mut Sheet, form: &mut Form, size: f32) -> bool {
         Form::Polygon { points, .. } => (4, reach(points)),
         Form::Chain { points, .. } => (5, reach(points)),
         Form::Agitator { length, .. } => (6, *length),
+        Form::Ring { outer, .. } => (7, *outer),
         _ => return false,
     };
-    let is_changed = sheet.choice("Form", &mut index, &[0, 1, 2, 3, 4, 5, 6], &FORMS);
+    let is_changed = sheet.choice("Form", &mut index, &[0, 1, 2, 3, 4, 5, 6, 7], &FORMS);
     if is_changed {
         let shapes = [
             Shape::point(),
@@ -82,6 +83,7 @@ fn kind(sheet: &mut Sheet, form: &mut Form, size: f32) -> bool {
             Shape::regular(6, size),
             Shape::chain([[-size, size], [0.0, 0.0], [size, size]]).rounded(0.1 * size),
             Shape::agitator(4, size, 0.05 * size),
+            Shape::ring(0.8 * size, size),
         ];
         *form = shapes[index].form();
     }
@@ -110,6 +112,15 @@ fn sizes(sheet: &mut Sheet, form: &mut Form) -> bool {
         Form::Agitator { vanes, length, radius } => {
             sheet.count("Vanes", vanes) | sheet.amount("Length", length) | sheet.amount("Radius", radius)
         }
+        Form::Ring { inner, outer, rounding } => {
+            sheet.amount("Inner radius", inner)
+                | sheet.amount("Outer radius", outer)
+                | sheet.amount("Rounding", rounding)
+        }
+        Form::Tile(tile) => {
+            sheet.fact("Terrain, in cells of", || brief(tile.cell()));
+            false
+        }
         _ => false,
     }
 }
@@ -124,21 +135,13 @@ fn own_surface(sheet: &mut Sheet, own: &mut Surface, is_one_of_many: bool) -> bo
 impl Piece {
     fn into_shape(self) -> Shape {
         let Self { form, position, angle, surface } = self;
-        let shape = match form {
-            Form::Ball { radius } => Shape::ball(radius),
-            Form::Rect { width, height, rounding } => Shape::rect(width, height).rounded(rounding),
-            Form::Capsule { length, radius } => Shape::capsule(length, radius),
-            Form::Polygon { points, rounding } => Shape::polygon(points).rounded(rounding),
-            Form::Chain { points, closed: true, rounding } => Shape::closed_chain(points).rounded(rounding),
-            Form::Chain { points, rounding, .. } => Shape::chain(points).rounded(rounding),
-            Form::Agitator { vanes, length, radius } => Shape::agitator(vanes, length, radius),
-            _ => Shape::point(),
-        };
+        let shape = Shape::from(form);
         // Each of these makes a compound, and a plain ball is far cheaper.
         let shape =
             if position == Vec2::ZERO && angle == 0.0 { shape } else { shape.placed(position, angle) };
         let shape = if surface.sensor { shape.sensor(true) } else { shape };
         let shape = surface.material.into_iter().fold(shape, Shape::material);
+        let shape = surface.density.into_iter().fold(shape, Shape::density);
         let shape = surface.filter.into_iter().fold(shape, Shape::filter);
         surface.one_way.into_iter().fold(shape, Shape::one_way)
     }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use shingle::{Anchor, BodyId, BodyKind, Joint, JointRef, Motor, SceneInfo, Settings, Vec2, World};
+use shingle::{
+    Anchor, BodyId, BodyKind, Joint, JointKind, JointRef, Motor, SceneInfo, Settings, Vec2, World,
+};
 
 use super::{Carried, Motion, Thing, joints_on, sorted};
 use crate::Rect;
@@ -161,13 +163,21 @@ fn pinned(original: JointRef, end: usize, world: &World) -> Result<Joint> {
     let ((first, second), mut joint) = (original.bodies(), *original.joint());
     let Some(second) = second else { return Ok(joint) };
     let bodies = [world.body(first)?, world.body(second)?];
-    let sense = [1.0, -1.0][end];
+    // A length is the same from either end.
+    let end_of_coordinate = if joint.length.is_some() { 0 } else { end };
+    let sense = [1.0, -1.0][end_of_coordinate];
     joint.anchors = [joint.anchors[end], Anchor::Local(original.anchors()[1 - end])];
     if joint.kind.has_axis() {
         joint.axis = bodies[1].vector_to_world(joint.axis);
     }
     joint.reference_angle = joint.reference_angle.map(|angle| bodies[1 - end].angle() + sense * angle);
     joint.motor = joint.motor.map(|motor| Motor::new(sense * motor.speed, motor.strength));
-    joint.limits = joint.limits.map(|[lower, upper]| [[lower, upper], [-upper, -lower]][end]);
+    joint.limits = joint.limits.map(|[lower, upper]| [[lower, upper], [-upper, -lower]][end_of_coordinate]);
+    joint.target = joint.target.map(|target| sense * target);
+    joint.velocity = sense * bodies[1].vector_to_world(joint.velocity);
+    if end == 1 && joint.kind == JointKind::Pulley {
+        (joint.first_pulley, joint.second_pulley) = (joint.second_pulley, joint.first_pulley);
+        (joint.ratio, joint.length) = (joint.ratio.recip(), None);
+    }
     Ok(joint)
 }

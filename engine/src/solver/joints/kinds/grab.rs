@@ -5,7 +5,7 @@ use crate::math::{LaneOps, Lanes, Vec2s, Vector};
 use crate::solver::joints::block::{Applied, Block};
 use crate::solver::sides::Both;
 
-pub const KIND: Kind = Kind { pull: Some(pull), ..Kind::new(Form::Grab) };
+pub const KIND: Kind = Kind::new(Form::Grab);
 
 /// The third passes through both centres. The spring is set for that, and so for their masses alone.
 #[inline(always)]
@@ -15,10 +15,12 @@ pub fn freedoms<L: Vector>(frame: &Frame<L>) -> [Freedom<L>; 3] {
 }
 
 /// Each anchor gets the change of speed that the spring would give a point.
-fn pull(block: &Block, both: &Both, substep: f32) -> Applied {
+pub fn pull(block: &mut Block, both: &mut Both, substep: f32) {
+    block.alone().take_back(both);
     let (compliance, mut applied) = (both.inverse_mass(), Applied::default());
     for (Freedom { axis, value }, &mass) in block.basis[..2].iter().zip(&block.masses) {
         applied.add(axis, block.spring.impulse(*value, both.along(*axis), compliance) * compliance * mass);
     }
-    applied.scaled((block.strength * substep / applied.linear.length()).lesser(Lanes::ONE))
+    let share = (block.efforts[1] * substep / applied.linear.length()).lesser(Lanes::ONE);
+    block.alone().apply(both, &applied.scaled(share));
 }

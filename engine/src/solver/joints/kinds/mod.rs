@@ -1,32 +1,90 @@
 //! What each kind of joint holds. A new kind is a file here, and a line in each of the lists below.
+//! One that takes more than three freedoms of a frame also has a [rig].
 
+mod gear;
 mod grab;
+mod planar;
 mod prismatic;
+mod pulley;
 mod revolute;
+mod rig;
 mod rod;
+mod servo;
 mod weld;
 mod wheel;
+mod winch;
 
-use super::block::{Applied, Block};
-use crate::joints::JointKind;
+pub use rig::Rig;
+
+use crate::joints::{Joint, JointKind};
 use crate::math::{Lanes, Vec2s, Vector, bundle};
-use crate::solver::sides::{Axis, Both};
+use crate::solver::sides::Axis;
 
-/// Which file has a kind's freedoms. A pointer to a function could not run in every register.
-#[derive(Clone, Copy, Debug)]
-enum Form {
-    Grab,
-    Prismatic,
+/// How the solver holds a joint. Those of one form share blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// A spring, a rope or a distance joint.
+    Link,
     Revolute,
-    Rod,
+    Prismatic,
     Weld,
     Wheel,
+    Grab,
+    Gear,
+    Rack,
+    Pulley,
+    Winch,
+    /// A friction joint, or a weld whose anchors part and which bends.
+    Planar,
+    /// A weld whose anchors part, but which does not bend.
+    Unturning,
 }
 
-/// A kind of joint, as three ways in which its first body can move against its second.
+impl Form {
+    #[inline]
+    pub fn of(joint: &Joint) -> Self {
+        match joint.kind {
+            JointKind::Spring | JointKind::Distance | JointKind::Rope => Self::Link,
+            JointKind::Revolute => Self::Revolute,
+            JointKind::Prismatic => Self::Prismatic,
+            JointKind::Weld => match (joint.stiffness, joint.angular_stiffness) {
+                (None, None) => Self::Weld,
+                (None, Some(_)) => Self::Revolute,
+                (Some(_), None) => Self::Unturning,
+                (Some(_), Some(_)) => Self::Planar,
+            },
+            JointKind::Wheel => Self::Wheel,
+            JointKind::Grab => Self::Grab,
+            JointKind::Gear => Self::Gear,
+            JointKind::Rack => Self::Rack,
+            JointKind::Pulley => Self::Pulley,
+            JointKind::Winch => Self::Winch,
+            JointKind::Friction => Self::Planar,
+        }
+    }
+
+    pub fn kind(self) -> &'static Kind {
+        match self {
+            Self::Link => &rod::KIND,
+            Self::Revolute => &revolute::KIND,
+            Self::Prismatic => &prismatic::KIND,
+            Self::Weld => &weld::KIND,
+            Self::Wheel => &wheel::KIND,
+            Self::Grab => &grab::KIND,
+            Self::Gear => &gear::GEAR,
+            Self::Rack => &gear::RACK,
+            Self::Pulley => &pulley::KIND,
+            Self::Winch => &winch::KIND,
+            Self::Planar => &planar::KIND,
+            Self::Unturning => &planar::UNTURNING,
+        }
+    }
+}
+
+/// A form of joint, as three ways in which its first body can move against its second.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
-    form: Form,
+    pub form: Form,
     /// How many of them, from the first, are held at zero.
     pub locked: usize,
     /// Which has the limits and the spring, which has the motor, and which is the turn.
@@ -35,36 +93,25 @@ pub struct Kind {
     pub turn: usize,
     /// Which swings the line between the anchors, if the joint pulls along that.
     pub swing: Option<usize>,
-    /// For a joint that holds nothing rigidly: its whole impulse, at these velocities and in this substep.
-    pub pull: Option<fn(&Block, &Both, f32) -> Applied>,
 }
 
 impl Kind {
     /// Two freedoms are locked, and the third is a turn.
     const fn new(form: Form) -> Self {
-        Self { form, locked: 2, limited: 2, driven: 2, turn: 2, swing: None, pull: None }
+        Self { form, locked: 2, limited: 2, driven: 2, turn: 2, swing: None }
     }
 
+    /// A pointer to a function could not run in every register.
     #[inline(always)]
     pub fn freedoms<L: Vector>(&self, frame: &Frame<L>) -> [Freedom<L>; 3] {
         match self.form {
             Form::Grab => grab::freedoms(frame),
             Form::Prismatic => prismatic::freedoms(frame),
             Form::Revolute => revolute::freedoms(frame),
-            Form::Rod => rod::freedoms(frame),
+            Form::Link | Form::Winch | Form::Gear | Form::Pulley => rod::freedoms(frame),
             Form::Weld => weld::freedoms(frame),
-            Form::Wheel => wheel::freedoms(frame),
-        }
-    }
-
-    pub fn of(kind: JointKind) -> &'static Self {
-        match kind {
-            JointKind::Spring | JointKind::Distance | JointKind::Rope => &rod::KIND,
-            JointKind::Revolute => &revolute::KIND,
-            JointKind::Prismatic => &prismatic::KIND,
-            JointKind::Weld => &weld::KIND,
-            JointKind::Wheel => &wheel::KIND,
-            JointKind::Grab => &grab::KIND,
+            Form::Wheel | Form::Rack => wheel::freedoms(frame),
+            Form::Planar | Form::Unturning => planar::freedoms(frame),
         }
     }
 }

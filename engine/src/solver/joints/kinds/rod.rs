@@ -3,7 +3,7 @@
 use super::{Form, Frame, Freedom, Kind, x};
 use crate::math::{Vec2s, Vector};
 
-pub const KIND: Kind = Kind { locked: 0, limited: 0, swing: Some(1), ..Kind::new(Form::Rod) };
+pub const KIND: Kind = Kind { locked: 0, limited: 0, swing: Some(1), ..Kind::new(Form::Link) };
 
 #[inline(always)]
 pub fn freedoms<L: Vector>(frame: &Frame<L>) -> [Freedom<L>; 3] {
