@@ -101,6 +101,7 @@ impl Terrain {
     }
 
     /// How many tiles a grid of so many columns and rows has.
+    #[cfg(feature = "scene-files")]
     pub(crate) fn tile_count(counts: [usize; 2]) -> usize {
         counts.map(|count| (count + 1).div_ceil(TILE)).iter().product()
     }
