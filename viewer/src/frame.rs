@@ -2,10 +2,10 @@
 
 use shingle::{Contact, Field, Instance, JointKind, Region, Shape, SoftKind, SoftOutline, Vec2};
 
-use crate::chart::Plot;
+use crate::Rect;
 use crate::draw::Colour;
-use crate::sheet::Page;
-use crate::{Rect, Report};
+#[cfg(feature = "playground")]
+use crate::{Report, chart::Plot, sheet::Page};
 
 /// All that is drawn of a world.
 #[derive(Clone, Debug, Default)]
@@ -32,14 +32,21 @@ pub struct Frame {
     pub(crate) top_speed: f32,
     /// How many bodies in a row share one turn of the colours.
     pub(crate) colour_period: f32,
+    /// What is worth showing of the scene.
+    pub(crate) view: Rect,
+    /// The side of the broad phase's cells.
+    pub(crate) cell_size: f32,
     /// In slow motion, bodies are drawn as they were this long ago, so that they glide between steps.
     pub(crate) lag: f32,
     pub(crate) highlights: Highlights,
     pub(crate) traces: Traces,
     /// The inspector's, one for each sort of thing that is selected.
+    #[cfg(feature = "playground")]
     pub(crate) pages: Vec<Page>,
+    #[cfg(feature = "playground")]
     pub(crate) plot: Plot,
     /// The facts beside the picture.
+    #[cfg(feature = "playground")]
     pub report: Report,
 }
 
@@ -49,7 +56,7 @@ impl Frame {
 
     /// The scene's own view, widened to hold every moving body.
     pub fn extent(&self) -> Rect {
-        let view = self.report.view;
+        let view = self.view;
         let moving = self.bodies.iter().filter(|body| !body.is(Instance::FIXED)).map(|body| body.position);
         // What has fallen off the world for good would shrink all the rest to a dot.
         let near = view.grown(2.0 * view.size().max_element());

@@ -150,7 +150,7 @@ struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     fn create(session: &Session, options: &'a Options) -> Result<Self> {
         let series = options.series.as_ref().map(|path| Series::create(path, &options.track, session));
-        let gif = options.gif.iter().map(|path| Film::gif(path, options.size, options.gif_every));
+        let gif = options.gif.iter().map(|path| Film::gif(path, options.size));
         let xyz = options.xyz.iter().map(|path| {
             Trajectory::xyz(if Output::is_standard(path) { Path::new("/dev/stdout") } else { path })
         });
@@ -174,14 +174,14 @@ impl<'a> Recorder<'a> {
         }
         if !self.films.is_empty() && is_due(self.options.gif_every) {
             let picture = studio.shoot(session);
-            self.films.iter_mut().try_for_each(|film| film.add(picture, step))?;
+            self.films.iter_mut().try_for_each(|film| film.add(picture, Session::seconds(step)))?;
         }
         self.series.iter_mut().filter(|_| step > 0).try_for_each(|series| series.record(session.world()))
     }
 
     fn finish(self) -> Result<()> {
         self.trajectories.into_iter().try_for_each(Trajectory::finish)?;
-        self.films.into_iter().try_for_each(Film::finish)?;
+        self.films.into_iter().try_for_each(|film| film.finish(Session::seconds(self.options.gif_every)))?;
         self.series.map_or(Ok(()), Series::finish)
     }
 }

@@ -10,41 +10,70 @@
 //! A [`Session`] owns the world, and an [`App`] the interface. [`Live`] gives each a thread, and
 //! tests join them directly. A session keeps its unsaved work in a [`DraftStore`], which on the desktop
 //! is a [`DraftFolder`].
+//!
+//! Without the feature `playground`, only what draws a world is left: the [`Renderer`], and [`export`].
 
-mod app;
+// Those modules also hold a few parts that only the playground calls.
+#![cfg_attr(not(feature = "playground"), allow(dead_code, unused_imports))]
+
 mod camera;
-mod catalog;
-mod chart;
-mod draft_folder;
+mod capture;
 mod draw;
 pub mod export;
+mod extent;
 mod frame;
-mod keyboard;
-mod knobs;
 mod lens;
+mod renderer;
+
+pub use camera::{Camera, Rect};
+pub use draw::{Canvas, Painter};
+pub use extent::view_of;
+pub use frame::Frame;
+pub use lens::{Colouring, Lens, Overlay};
+pub use renderer::Renderer;
+
+#[cfg(feature = "playground")]
+mod app;
+#[cfg(feature = "playground")]
+mod catalog;
+#[cfg(feature = "playground")]
+mod chart;
+#[cfg(feature = "playground")]
+mod draft_folder;
+#[cfg(feature = "playground")]
+mod keyboard;
+#[cfg(feature = "playground")]
+mod knobs;
+#[cfg(feature = "playground")]
 mod live;
+#[cfg(feature = "playground")]
 mod measures;
+#[cfg(feature = "playground")]
 mod report;
+#[cfg(feature = "playground")]
 mod sheet;
+#[cfg(feature = "playground")]
 mod sim;
+#[cfg(feature = "playground")]
 mod stroke;
+#[cfg(feature = "playground")]
 mod tools;
+#[cfg(feature = "playground")]
 mod ui;
 
-pub use app::{App, Button, Event, Key, UI_SCALES};
-pub use camera::{Camera, Rect};
-pub use catalog::Example;
-pub use chart::{Chart, Subject};
-pub use draft_folder::DraftFolder;
-pub use draw::{Canvas, Painter};
-pub use frame::Frame;
-pub use keyboard::{Keyboard, System};
-pub use knobs::{Knob, Knobs};
-pub use lens::{Colouring, Lens, Overlay};
-pub use live::Live;
-pub use report::{Message, Past, Report, Score, StepTimes, accuracy_warning};
-pub use sheet::Edit;
-pub use sim::{Command, Draft, DraftId, DraftStore, Offer, Session, Source};
-pub use stroke::Stroke;
-pub use tools::Tool;
-pub use ui::{Control, FONT_LICENCE};
+#[cfg(feature = "playground")]
+pub use {
+    app::{App, Button, Event, Key, UI_SCALES},
+    catalog::Example,
+    chart::{Chart, Subject},
+    draft_folder::DraftFolder,
+    keyboard::{Keyboard, System},
+    knobs::{Knob, Knobs},
+    live::Live,
+    report::{Message, Past, Report, Score, StepTimes, accuracy_warning},
+    sheet::Edit,
+    sim::{Command, Draft, DraftId, DraftStore, Offer, Session, Source},
+    stroke::Stroke,
+    tools::Tool,
+    ui::{Control, FONT_LICENCE},
+};

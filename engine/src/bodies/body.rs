@@ -307,6 +307,11 @@ impl Body {
         self
     }
 
+    /// The shape that it was given.
+    pub fn outline(&self) -> &Shape {
+        &self.shape
+    }
+
     /// Says why [`spawn`](crate::World::spawn) would refuse this body, if it would.
     ///
     /// # Errors

@@ -94,6 +94,15 @@ pub struct Events {
 }
 
 impl Events {
+    /// Whether nothing happened.
+    pub fn is_empty(&self) -> bool {
+        [self.contacts_began(), self.contacts_ended()].iter().all(|pairs| pairs.is_empty())
+            && [self.sensor_entered(), self.sensor_left(), self.sensor_spent()].iter().all(|it| it.is_empty())
+            && [self.emitted(), self.removed()].iter().all(|bodies| bodies.is_empty())
+            && self.hits().is_empty()
+            && self.broken_joints().is_empty()
+    }
+
     /// Pairs that started to touch, lower handle first, of which one
     /// [asked to hear](crate::Body::contact_events).
     #[doc(alias("b2World_GetContactEvents", "CollisionEvent"))]

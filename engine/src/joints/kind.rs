@@ -1,6 +1,9 @@
 //! The kinds of joint.
 
+use glam::Vec2;
+
 use self::JointKind::*;
+use super::Anchor;
 use crate::properties::words;
 
 /// What a joint holds. Each is described at the constructor of [`Joint`](super::Joint) that has its name.
@@ -57,6 +60,17 @@ impl JointKind {
     /// Whether its coordinate is an angle: that of its motor, and of its [speed](crate::JointRef::speed).
     pub const fn turns(self) -> bool {
         matches!(self, Revolute | Weld | Wheel | Gear | Friction)
+    }
+
+    /// The anchors of a joint that is placed by one point of the world, or by none. `None` if that does not say
+    /// enough: a link between two bodies has two ends, and only a link or a gear goes without a place.
+    pub fn anchors_at(self, point: Option<Vec2>, is_pinned: bool) -> Option<[Anchor; 2]> {
+        let origin = Anchor::Local(Vec2::ZERO);
+        match point.map(Anchor::World) {
+            Some(point) if self.has_length() => is_pinned.then_some([origin, point]),
+            Some(point) => Some([point; 2]),
+            None => ((self.has_length() || self == Gear) && !is_pinned).then_some([origin; 2]),
+        }
     }
 
     /// Whether it has a [length](field@super::Joint::length).

@@ -71,11 +71,13 @@ impl BodyRef<'_> {
     ///
     /// If there is no such property.
     pub fn property(&self, path: &str) -> Result<Value, Error> {
-        let (fluid, area) = (self.fluid().map(|it| it.density), self.shape().area());
+        let area = || self.shape().area();
         Ok(match path {
+            "position" => self.position().into(),
+            "angle" => self.angle().into(),
             "velocity" => self.velocity().into(),
             "angular_velocity" => self.angular_velocity().into(),
-            "density" if area > 0.0 => fluid.unwrap_or(self.mass() / area).into(),
+            "density" if area() > 0.0 => self.fluid().map_or(self.mass() / area(), |it| it.density).into(),
             _ => self.to_body().property(path)?,
         })
     }
@@ -88,13 +90,23 @@ impl BodyMut<'_> {
     ///
     /// If there is no such property, or the value is of another type, is out of range or does not suit the body.
     pub fn set_property(&mut self, path: &str, value: impl Into<Value>) -> Result<(), Error> {
+        // The state is written often, so it is not taken through a whole description.
+        match (path, value.into()) {
+            ("position", Value::Pair(position)) => self.set_position(position),
+            ("angle", Value::Number(angle)) => self.set_angle(angle),
+            ("velocity", Value::Pair(velocity)) => self.set_velocity(velocity),
+            ("angular_velocity", Value::Number(spin)) => self.set_angular_velocity(spin),
+            (_, value) => self.redescribe(path, value),
+        }
+    }
+
+    fn redescribe(&mut self, path: &str, value: Value) -> Result<(), Error> {
         let old = self.get().to_body();
         let mut new = old.clone();
         new.set_property(path, value)?;
         match (split(path).0, new.inertia.mass) {
             ("kind", _) => self.set_kind(new.kind),
-            ("position" | "angle", _) => self.set_pose(new.position, new.angle),
-            ("velocity", _) => self.set_velocity(new.velocity),
+            ("angle", _) => self.set_angle(new.angle),
             ("angular_velocity", _) => self.set_angular_velocity(new.spin),
             ("mass", Some(mass)) => self.set_mass(mass),
             ("lifetime", _) => self.set_lifetime(new.lifetime),

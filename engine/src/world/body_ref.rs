@@ -56,6 +56,12 @@ impl<'a> BodyRef<'a> {
         user_data -> u64 = user_data;
     }
 
+    /// Its row in the [columns](World::columns), if it is dynamic and enabled. It holds until the world next changes.
+    #[inline]
+    pub fn row(&self) -> Option<usize> {
+        (self.place.home == Home::Dynamic).then_some(self.row)
+    }
+
     /// Where its shape's origin lies.
     #[inline]
     pub fn position(&self) -> Vec2 {

@@ -7,6 +7,7 @@
 mod balls;
 mod canvas;
 mod colour;
+#[cfg(feature = "playground")]
 mod controls;
 mod marks;
 mod scenery;
@@ -19,6 +20,7 @@ use shingle::Instance;
 
 pub use canvas::Canvas;
 pub(crate) use colour::{Colour, Ramp};
+#[cfg(feature = "playground")]
 pub(crate) use controls::Controls;
 pub(crate) use marks::frame_around;
 pub(crate) use scenery::{coil, shape};
@@ -41,6 +43,7 @@ pub struct Painter {
     before: Sketch,
     /// What goes over the world: the tool's preview, and then the controls.
     pub(crate) preview: Sketch,
+    #[cfg(feature = "playground")]
     pub(crate) controls: Controls,
 }
 
@@ -54,7 +57,7 @@ struct Chunk {
 impl Painter {
     /// Paints every pixel of the canvas.
     pub fn paint(&mut self, frame: &Frame, lens: &Lens, camera: &Camera, canvas: &mut Canvas) {
-        let (Self { chunks, behind, before, preview, controls }, bands) = (self, canvas.band_count());
+        let (Self { chunks, behind, before, preview, .. }, bands) = (self, canvas.band_count());
         let tint = Tint::new(frame, lens);
         chunks.resize_with(frame.bodies.len().div_ceil(CHUNK), Chunk::default);
         rayon::join(
@@ -74,7 +77,8 @@ impl Painter {
             }
             before.paint(&mut band);
             preview.paint(&mut band);
-            controls.paint(&mut band);
+            #[cfg(feature = "playground")]
+            self.controls.paint(&mut band);
         });
     }
 }

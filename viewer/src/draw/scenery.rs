@@ -187,7 +187,7 @@ impl Scenery<'_> {
     }
 
     fn grid(&self, sketch: &mut Sketch) {
-        let (cell, viewport) = (self.frame.report.stats.cell_size, self.camera.viewport);
+        let (cell, viewport) = (self.frame.cell_size, self.camera.viewport);
         let pixels = cell * self.camera.scale;
         if pixels < LEAST_CELL {
             return;
@@ -202,7 +202,7 @@ impl Scenery<'_> {
     }
 
     fn contacts(&self, sketch: &mut Sketch) {
-        let reach = (0.36 * self.frame.report.stats.cell_size * self.camera.scale).clamp(0.6, 40.0);
+        let reach = (0.36 * self.frame.cell_size * self.camera.scale).clamp(0.6, 40.0);
         for contact in &self.frame.contacts {
             let (point, arm) =
                 (self.camera.to_screen(contact.point), contact.normal * Vec2::new(reach, -reach));

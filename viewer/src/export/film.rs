@@ -10,7 +10,7 @@ use super::output::failure;
 use super::{Output, write_png};
 use crate::Canvas;
 
-/// Takes pictures of one size, each some steps after the last.
+/// Takes pictures of one size, each some time after the last.
 pub struct Film(Medium);
 
 enum Medium {
@@ -19,9 +19,9 @@ enum Medium {
 }
 
 impl Film {
-    /// An animation that loops, of a picture for `every` so many steps.
-    pub fn gif(path: &Path, size: [usize; 2], every: u64) -> Result<Self> {
-        Ok(Self(Medium::Gif(Box::new(Animation::create(path, size, every)?))))
+    /// An animation that loops.
+    pub fn gif(path: &Path, size: [usize; 2]) -> Result<Self> {
+        Ok(Self(Medium::Gif(Box::new(Animation::create(path, size)?))))
     }
 
     /// Files from `frame_000000.png` on, in a folder that is made if it is not there.
@@ -30,10 +30,10 @@ impl Film {
         Ok(Self(Medium::Frames { folder: folder.to_owned(), count: 0 }))
     }
 
-    /// Adds the picture of a step. They are counted from the first picture.
-    pub fn add(&mut self, canvas: &Canvas, step: u64) -> Result<()> {
+    /// Adds a picture, so many seconds after the first.
+    pub fn add(&mut self, canvas: &Canvas, time: f64) -> Result<()> {
         match &mut self.0 {
-            Medium::Gif(animation) => animation.add(canvas, step),
+            Medium::Gif(animation) => animation.add(canvas, time),
             Medium::Frames { folder, count } => {
                 Output::create(&frame(folder, *count))?.finish(|output| write_png(canvas, output))?;
                 *count += 1;
@@ -42,10 +42,11 @@ impl Film {
         }
     }
 
-    /// Puts the animation in place, or removes the frames that a longer film left in the folder.
-    pub fn finish(self) -> Result<()> {
+    /// Puts the animation in place, whose last picture `hold`s for so many seconds, or removes
+    /// the frames that a longer film left in the folder.
+    pub fn finish(self, hold: f64) -> Result<()> {
         match self.0 {
-            Medium::Gif(animation) => animation.finish(),
+            Medium::Gif(animation) => animation.finish(hold),
             Medium::Frames { folder, count } => (count..)
                 .map(|number| frame(&folder, number))
                 .take_while(|path| path.is_file())

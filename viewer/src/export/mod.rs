@@ -3,6 +3,7 @@
 mod animation;
 mod film;
 mod output;
+#[cfg(feature = "playground")]
 mod series;
 
 use std::io::Write;
@@ -13,6 +14,7 @@ use shingle::{SceneInfo, SnapshotError, World};
 
 pub use film::Film;
 pub use output::Output;
+#[cfg(feature = "playground")]
 pub use series::Series;
 
 use crate::Canvas;

@@ -1,34 +1,8 @@
-//! Copying the world into a frame.
+//! Copying a session into a frame.
 
-use std::collections::{BTreeSet, HashMap};
-use std::f32::consts::TAU;
-
-use rayon::prelude::*;
-use shingle::scenes::Tag;
-use shingle::{BodyId, BodyRef, JointKind, JointRef, Region, SoftBodyRef, Vec2, World};
-
-use super::{Session, points};
-use crate::draw::Colour;
-use crate::frame::{Frame, Link, Skin, Solid};
-use crate::{Colouring, Knob, Overlay, Report};
-
-/// Beyond this many, contacts are far smaller than pixels.
-const MOST_CONTACTS: usize = 400_000;
-
-/// The speed and the pressure that count as much. They follow the world slowly, as a camera's
-/// exposure does, so that colours do not flicker.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Exposure {
-    speed: f32,
-    pressure: f32,
-    /// The world's time at the last frame.
-    time: f64,
-}
-
-fn follow(level: &mut f32, target: f32, share: f32) -> f32 {
-    *level = if *level > 0.0 && level.is_finite() { *level + share * (target - *level) } else { target };
-    *level
-}
+use super::Session;
+use crate::capture::Scales;
+use crate::{Frame, Knob, Report};
 
 impl Session {
     /// Overwrites a frame with the world as it is now.
@@ -38,60 +12,12 @@ impl Session {
         frame.traces = self.tracker.traces(&self.setup, &self.lens, self.selection.things());
         self.selection.highlight(&self.setup.world, &mut frame.highlights);
         let (setup, world) = (&self.setup, &self.setup.world);
-        // After a long gap between frames, as in a headless run, the old exposure means nothing.
-        let gap = (world.time() - std::mem::replace(&mut self.exposure.time, world.time())).abs();
-        let share = (3.0 * gap as f32).clamp(0.05, 1.0);
         let scale = setup.knobs[Knob::TimeScale];
         frame.lag = if scale < 1.0 && !self.paused { (1.0 - self.owed) * Self::STEP } else { 0.0 };
-        world.instances(&mut frame.bodies);
-        points::dress(world, &mut frame.bodies);
-        frame.solids.clear();
-        frame.solids.par_extend(frame.bodies.par_iter().filter(|body| body.is(Frame::SOLID)).filter_map(
-            |&body| {
-                let found = world.body(body.id).ok()?;
-                Some(Solid { body, shape: found.shape(), encloses: setup.encloses(found) })
-            },
-        ));
-        let wheels: BTreeSet<_> = world.joints().filter_map(|joint| wheel_of(world, joint)).collect();
-        frame.wheels.clear();
-        if !wheels.is_empty() {
-            frame.wheels.extend(frame.bodies.iter().filter(|body| wheels.contains(&body.id)));
-        }
-        refill(&mut frame.skins, world.soft_bodies().flat_map(|soft| skins(world, soft, frame.lag)));
-        refill(&mut frame.links, visible_joints(world).filter_map(|joint| link(world, joint, frame.lag)));
-        refill(&mut frame.fields, world.fields().map(|(_, field)| field));
-        refill(&mut frame.emitters, world.emitters().map(|(_, emitter)| emitter.region.clone()));
-        refill(&mut frame.sinks, world.sinks().map(|(_, sink)| (sink.region.clone(), sink.outside)));
-        frame.ghosts.clear();
-        if world.len() > frame.bodies.len() {
-            frame.ghosts.extend(world.bodies().filter(|body| !body.is_enabled()).map(region_of));
-        }
         frame.ripples.clone_from(&setup.ripples);
-
-        frame.contacts.clear();
-        if self.lens.shows(Overlay::Contacts) {
-            let seen =
-                world.contacts().filter(|it| self.lens.visible.is_none_or(|view| view.contains(it.point)));
-            frame.contacts.extend(seen.take(MOST_CONTACTS));
-        }
-        frame.pressures.clear();
-        if let Colouring::Pressure | Colouring::Stress = self.lens.colouring {
-            frame
-                .pressures
-                .resize(frame.bodies.iter().map(|body| body.id.index() + 1).max().unwrap_or(0), 0.0);
-            match self.lens.colouring {
-                Colouring::Stress => measure_stresses(world, &mut frame.pressures),
-                _ => measure_pressures(world, &mut frame.pressures),
-            }
-            expose(world, &mut frame.pressures, &mut self.exposure.pressure, share);
-        }
-
-        let totals = world.totals();
-        let typical_speed = (2.0 * totals.kinetic_energy / totals.mass.max(f32::MIN_POSITIVE)).sqrt();
-        // The floor keeps the trembling of a pile at rest from looking like a storm.
-        let least_speed = 0.4 * (setup.knobs.usual_gravity() * setup.view.size().min_element()).sqrt();
-        frame.top_speed = follow(&mut self.exposure.speed, (2.2 * typical_speed).max(least_speed), share);
-        frame.colour_period = 1.1 * setup.population.max(12) as f32;
+        let scales =
+            Scales { view: setup.view, gravity: setup.knobs.usual_gravity(), population: setup.population };
+        let totals = self.exposure.capture(world, &self.lens, scales, frame);
         let document = self.document();
         frame.report = Report {
             title: self.title(),
@@ -128,109 +54,4 @@ impl Session {
             selected: self.selection.things().len(),
         };
     }
-}
-
-pub(super) fn region_of(body: BodyRef) -> Region {
-    Region::new(body.shape(), body.position(), body.angle())
-}
-
-fn refill<T>(buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
-    buffer.clear();
-    buffer.extend(items);
-}
-
-fn skins(world: &World, soft: SoftBodyRef, lag: f32) -> impl Iterator<Item = Skin> + use<> {
-    let mut outlines = soft.outlines();
-    if lag > 0.0 {
-        // An outline names no bodies, but it runs through their centres.
-        let key = |point: Vec2| point.to_array().map(f32::to_bits);
-        let points = soft.points().filter_map(|id| world.body(id).ok());
-        let velocities: HashMap<_, _> = points.map(|it| (key(it.position()), it.velocity())).collect();
-        for point in outlines.iter_mut().flat_map(|outline| &mut outline.points) {
-            *point -= lag * velocities.get(&key(*point)).copied().unwrap_or_default();
-        }
-    }
-    let any_colour = Colour::DISTINCT[soft.id().index() % Colour::DISTINCT.len()];
-    let colour = Tag::from(soft.user_data()).colour().map_or(any_colour, Colour::rgb);
-    let (kind, radius) = (soft.kind(), soft.point_radius());
-    outlines.into_iter().map(move |outline| Skin { kind, outline, radius, colour })
-}
-
-/// Every joint but the stays that keep long ropes from stretching, which cut across their curves.
-pub(super) fn visible_joints(world: &World) -> impl Iterator<Item = JointRef<'_>> {
-    let stays: BTreeSet<_> = world.soft_bodies().flat_map(|soft| soft.stays()).collect();
-    world.joints().filter(move |joint| !stays.contains(&joint.id()))
-}
-
-fn wheel_of(world: &World, joint: JointRef) -> Option<BodyId> {
-    let (first, second) = joint.bodies();
-    let is_ball = |id| world.body(id).is_ok_and(|body| body.shape().as_ball().is_some());
-    let turns = matches!(joint.joint().kind, JointKind::Wheel | JointKind::Revolute);
-    (turns && is_ball(first) && !is_ball(second?)).then_some(first)
-}
-
-fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
-    let ((first, second), mut anchors) = (joint.bodies(), joint.anchors());
-    for (anchor, body) in anchors.iter_mut().zip([Some(first), second]).filter(|_| lag > 0.0) {
-        *anchor -= lag
-            * body.and_then(|id| world.body(id).ok()).map(|it| it.velocity_at(*anchor)).unwrap_or_default();
-    }
-    let is_thread =
-        [Some(first), second].into_iter().flatten().any(|id| world.joints_of(id).nth(2).is_some());
-    let girth = world.body(first).ok()?.radius();
-    let (kind, has_motor) = (joint.joint().kind, joint.joint().motor.is_some());
-    let rail = matches!(kind, JointKind::Prismatic | JointKind::Rack).then(|| {
-        let (axis, travel) = (joint.axis(), joint.travel());
-        joint
-            .joint()
-            .limits
-            .unwrap_or([travel - 2.0 * girth, travel + 2.0 * girth])
-            .map(|end| anchors[1] + end * axis)
-    });
-    let pulleys =
-        (kind == JointKind::Pulley).then(|| [joint.joint().first_pulley, joint.joint().second_pulley]);
-    Some(Link {
-        kind,
-        anchors,
-        pulleys,
-        is_ram: kind == JointKind::Winch && !joint.joint().pull_only,
-        pinned: second.is_none(),
-        has_motor,
-        rail,
-        is_thread,
-        girth,
-    })
-}
-
-/// The force on each body for each length of its outline.
-fn measure_pressures(world: &World, pressures: &mut [f32]) {
-    for contact in world.contacts() {
-        for id in contact.bodies {
-            pressures.get_mut(id.index()).into_iter().for_each(|force| *force += contact.normal_force);
-        }
-    }
-    let bodies = world.columns();
-    for (id, radius) in bodies.id.iter().zip(bodies.radius).filter(|it| *it.1 > 0.0) {
-        pressures[id.index()] /= TAU * radius;
-    }
-    world.particles().for_each(|particle| pressures[particle.id.index()] = particle.pressure);
-}
-
-/// The size of each body's larger principal stress, which is high along a force chain.
-fn measure_stresses(world: &World, sizes: &mut [f32]) {
-    let stresses = world.stresses();
-    for (row, id) in world.columns().id.iter().enumerate() {
-        let shear = Vec2::new(0.5 * (stresses.xx[row] - stresses.yy[row]), stresses.xy[row]).length();
-        sizes[id.index()] = stresses.pressure(row).abs() + shear;
-    }
-    world.particles().for_each(|particle| sizes[particle.id.index()] = particle.pressure);
-}
-
-/// Makes each a share of what counts as much.
-fn expose(world: &World, pressures: &mut [f32], exposure: &mut f32, share: f32) {
-    let dynamic = world.columns().id;
-    let total: f64 = dynamic.iter().map(|id| f64::from(pressures[id.index()])).sum();
-    let much =
-        follow(exposure, 3.0 * (total / dynamic.len().max(1) as f64) as f32, share).max(f32::MIN_POSITIVE);
-    pressures.iter_mut().for_each(|pressure| *pressure /= much);
 }

@@ -7,11 +7,11 @@ use std::time::SystemTime;
 use anyhow::Result;
 use shingle::{SceneInfo, World};
 
-use super::capture::Exposure;
 use super::drafts::{Shelf, Shelved};
 use super::setup::{Lineage, Setup};
 use super::undo::Streak;
 use super::{Session, Source};
+use crate::capture::Exposure;
 use crate::export;
 
 /// The ticks between two looks at the open file.

@@ -4,9 +4,9 @@ use anyhow::Result;
 use shingle::{Anchor, BodyId, BodyKind, BodyRef, Explosion, Joint, JointId, Region, Stiffness, Vec2, World};
 
 use super::Session;
-use super::capture::visible_joints;
 use super::pick::AIM;
 use super::setup::Setup;
+use crate::capture::visible_joints;
 use crate::frame::Ripple;
 use crate::{Stroke, Tool};
 

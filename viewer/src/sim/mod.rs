@@ -15,7 +15,6 @@ mod names;
 mod outline;
 mod pick;
 mod pinball;
-mod points;
 mod recording;
 mod recovery;
 mod selection;
@@ -37,8 +36,8 @@ pub(crate) use pinball::BALLS_IN_A_GAME;
 pub use recovery::{DraftStore, Offer};
 pub use source::Source;
 
+use crate::capture::Exposure;
 use crate::{Knob, Lens, Message, Report, StepTimes, Stroke, Tool};
-use capture::Exposure;
 use files::Files;
 use hand::Hand;
 use log::Log;

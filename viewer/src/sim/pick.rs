@@ -3,11 +3,11 @@
 use anyhow::Result;
 use shingle::{BodyId, BodyKind, BodyRef, JointRef, Region, Shape, SoftOutline, Vec2};
 
-use super::capture::{region_of, visible_joints};
 use super::outline::distance_to;
 use super::selection::Thing;
 use super::setup::Setup;
 use crate::Rect;
+use crate::capture::{region_of, visible_joints};
 
 /// How many pixels a click may miss a body by.
 pub(super) const AIM: f32 = 6.0;
@@ -114,7 +114,7 @@ impl Setup {
         let is_inside = |body: &BodyRef| match body.kind() {
             BodyKind::Dynamic => rect.contains(body.center_of_mass()),
             // The origin of a drawn landscape may be anywhere.
-            _ => rect.contains(super::setup::bounds_of(*body).centre()) && !self.encloses(*body),
+            _ => rect.contains(crate::extent::bounds_of(*body).centre()) && !self.encloses(*body),
         };
         let joints = visible_joints(world).filter(|it| it.anchors().iter().all(|&end| rect.contains(end)));
         let sinks = world.sinks().filter(|(_, it)| !it.outside && rect.contains(it.region.position()));

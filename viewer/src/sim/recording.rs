@@ -34,16 +34,21 @@ impl Recording {
 }
 
 impl Session {
+    /// How long so many steps last.
+    pub fn seconds(steps: u64) -> f64 {
+        f64::from(Self::STEP) * steps as f64
+    }
+
     pub(super) fn start_recording(&mut self, path: PathBuf, size: [usize; 2]) -> Result<()> {
         self.stop_recording()?;
         let mut film = match export::ending(&path).as_str() {
-            "gif" => Film::gif(&path, size, EVERY)?,
+            "gif" => Film::gif(&path, size)?,
             _ => Film::frames(&path)?,
         };
         let (queue, canvases) = sync_channel(QUEUE);
         let writer = thread::Builder::new().name("recording".into()).spawn(move || {
-            canvases.into_iter().try_for_each(|(canvas, step)| film.add(&canvas, step))?;
-            film.finish()
+            canvases.into_iter().try_for_each(|(canvas, step)| film.add(&canvas, Self::seconds(step)))?;
+            film.finish(Self::seconds(EVERY))
         })?;
         let (frame, painter) = Default::default();
         self.recording = Some(Recording { steps: 0, path, size, frame, painter, queue, writer });

@@ -84,17 +84,15 @@ fn drive(motor: &MotorKeys) -> Result<Option<Drive>, Fault> {
 }
 
 fn anchors(keys: &JointKeys, kind: JointKind, is_pinned: bool) -> Result<[Anchor; 2], Fault> {
-    let origin = Anchor::Local(Vec2::ZERO);
+    let unclear = || Fault::at_key("at", "give exactly one of `at`, `anchors` and `world_anchors`");
     match (keys.at, keys.anchors, keys.world_anchors) {
-        (Some(at), None, None) if !kind.has_length() => Ok([Anchor::World(at.into()); 2]),
-        (Some(at), None, None) if is_pinned => Ok([origin, Anchor::World(at.into())]),
-        (Some(_), None, None) => {
-            Err(Fault::at_key("at", "a link between two bodies has two ends: give `anchors`"))
-        }
+        (Some(at), None, None) => kind
+            .anchors_at(Some(at.into()), is_pinned)
+            .ok_or_else(|| Fault::at_key("at", "a link between two bodies has two ends: give `anchors`")),
+        (None, None, None) => kind.anchors_at(None, is_pinned).ok_or_else(unclear),
         (None, Some(Pair(points)), None) => Ok(points.map(|point| Anchor::Local(point.into()))),
         (None, None, Some(Pair(points))) => Ok(points.map(|point| Anchor::World(point.into()))),
-        (None, None, None) if (kind.has_length() || kind == JointKind::Gear) && !is_pinned => Ok([origin; 2]),
-        _ => Err(Fault::at_key("at", "give exactly one of `at`, `anchors` and `world_anchors`")),
+        _ => Err(unclear()),
     }
 }
 

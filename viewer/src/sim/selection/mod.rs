@@ -10,9 +10,9 @@ use shingle::{BodyId, Vec2, World};
 pub(super) use carry::{Carried, Motion};
 pub(super) use thing::{Thing, joined_to, joints_on};
 
-use super::capture::region_of;
 use super::setup::Setup;
 use crate::Rect;
+use crate::capture::region_of;
 use crate::frame::Highlights;
 use clipboard::Clip;
 use drag::Drag;

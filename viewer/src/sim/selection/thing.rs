@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use shingle::{BodyId, BodyKind, EmitterId, FieldId, JointId, Region, SinkId, Vec2, World};
 
 use crate::Rect;
+use crate::extent::{bounds_of, shape_bounds};
 use crate::sheet::Sort;
-use crate::sim::setup::{bounds_of, shape_bounds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::sim) enum Thing {
