@@ -14,7 +14,7 @@ TARGET = Path(__file__).parent / "package" / "shingle" / "_declared.pyi"
 HEADER = """\
 # Written by write_stubs.py, from the engine's declarations.
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -43,7 +43,9 @@ def types(owner: type, name: str, attribute: Attribute) -> tuple[str, str]:
         return ARRAYS.get(plain, "Words"), f"ArrayLike{none}"
     if name == "kind":
         plain = f"{owner.__name__}Kind".replace("Template", "Body")
-    return plain + none, plain.replace("Vector", "VectorLike") + none
+    # A body in a world nearly always has these, so no check for None is forced on its users.
+    lenient = " | Any" if owner is shingle.Body and name in ("mass", "inertia") else none
+    return plain + lenient, plain.replace("Vector", "VectorLike") + none
 
 
 def attributes(owner: type) -> Iterator[str]:
@@ -64,7 +66,7 @@ def keywords(owner: type) -> Iterator[str]:
     fields = [
         f"    {name}: {types(owner if name in own else single, name, attribute)[1]}"
         for name, _, attribute in entries(single)
-        if attribute.is_declared and (owner.__name__, name) not in POSITIONAL
+        if attribute.is_keyword and (owner.__name__, name) not in POSITIONAL
     ]
     if fields and owner not in (shingle.Joints, shingle.Template):
         yield f"class {owner.__name__}Keywords(TypedDict, total=False):"

@@ -122,7 +122,7 @@ def race_walkers(count: int, rounds: int) -> None:
     seen = np.empty((count, len(limbs), 5), np.float32)
 
     def ours() -> None:
-        worlds.set(hinges, "motor.speed", random.uniform(-4, 4, (count, len(hinges))))
+        worlds.set(hinges, "motor_speed", random.uniform(-4, 4, (count, len(hinges))))
         worlds.step(DT)
         worlds.get(limbs, "position", out=seen[..., :2])
         worlds.get(limbs, "angle", out=seen[..., 2])

@@ -38,7 +38,7 @@ class Toy:
         elif event.type == pygame.MOUSEBUTTONDOWN and (
             hit := self.world.query(kinds="dynamic").nearest(point, 0.3)
         ):
-            self.grab = self.world.join("grab", hit.body, at=point, max_force=500 * (hit.body.mass or 0))
+            self.grab = self.world.join("grab", hit.body, at=point, max_force=500 * hit.body.mass)
 
     def draw(self, screen: pygame.Surface) -> None:
         """Draws the world's outlines, with y turned over."""

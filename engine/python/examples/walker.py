@@ -77,7 +77,7 @@ class Walkers(VectorEnv[Array, Array, Array]):
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Steps all worlds at once. Those whose episode has ended start again instead."""
         before = self.worlds.get(self.torso, "position")[:, 0]
-        self.worlds.set(self.hinges, "motor.speed", TOP_SPEED * np.clip(actions, -1, 1))
+        self.worlds.set(self.hinges, "motor_speed", TOP_SPEED * np.clip(actions, -1, 1))
         self.worlds.step(DT)
         self.worlds.reset(self.ended)
         after = self.worlds.get(self.torso, "position")[:, 0]

@@ -16,69 +16,53 @@ use crate::soft_body::SoftBody;
 use crate::sort::{Key, Sort};
 use crate::sources::{Emitter, Sink};
 use crate::spawn::Template;
-use crate::values::{self, Change, changed};
+use crate::values::{self, changed};
 use crate::world::World;
 
-/// What has attributes.
-enum Owner<'a> {
-    Handle(&'a Handle),
-    World(&'a World),
-    Description(&'a Description),
-}
-
-impl<'a> Owner<'a> {
-    #[inline]
-    fn of(object: &'a Bound<PyAny>) -> Outcome<Self> {
-        if let Ok(handle) = object.cast::<Handle>() {
-            Ok(Self::Handle(handle.get()))
-        } else if let Ok(world) = object.cast::<World>() {
-            Ok(Self::World(world.get()))
-        } else {
-            Ok(Self::Description(object.cast::<Description>().map_err(PyErr::from)?.get()))
-        }
-    }
-
-    #[inline]
-    fn read(&self, py: Python, key: Key) -> Outcome<Result<Value, Error>> {
-        match self {
-            Self::Handle(it) => it.read(py, |world| Ok(key.read(it.sort, world, it.id))),
-            Self::World(it) => it.read(py, |world| Ok(world.settings().property(key.path))),
-            Self::Description(it) => Ok(it.read(key.path)),
-        }
-    }
-
-    fn write(&self, py: Python, key: Key, changes: &[Change]) -> Outcome {
-        match self {
-            Self::Handle(it) => it.edit(py, |world| key.write(it.sort, world, it.id, changes)),
-            Self::World(it) => {
-                it.edit(py, |world| Ok(world.set_settings(changed(world.settings(), changes)?)?))
-            }
-            Self::Description(it) => it.write(py, changes),
-        }
+/// Reads any object that has attributes. The inner error is the engine's.
+#[inline]
+fn read(object: &Bound<PyAny>, key: Key) -> Outcome<Result<Value, Error>> {
+    if let Ok(handle) = object.cast::<Handle>().map(Bound::get) {
+        handle.read(object.py(), |world| Ok(key.read(handle.sort, world, handle.id)))
+    } else if let Ok(world) = object.cast::<World>() {
+        world.get().read(object.py(), |world| Ok(world.settings().property(key.path)))
+    } else {
+        Ok(object.cast::<Description>().map_err(PyErr::from)?.get().read(key.path))
     }
 }
 
-/// The value of an attribute. That of a group is a copy, which passes its changes on to the object.
+/// The value of an attribute.
 pub fn get<'py>(object: &Bound<'py, PyAny>, key: Key) -> Object<'py> {
-    let (py, owner) = (object.py(), Owner::of(object)?);
-    match (owner.read(py, key)?, key.kind) {
+    match (read(object, key)?, key.kind) {
         (Ok(Value::Group), ValueKind::Group(members)) => {
             let mut values = Vec::new();
             for member in members() {
                 let path = &format!("{}.{}", key.path, member.name);
-                values.extend(owner.read(py, Key { path, ..key })?.map(|value| (member.name.into(), value)));
+                values.extend(read(object, Key { path, ..key })?.map(|value| (member.name.into(), value)));
             }
-            description::group(object, key.path, members(), &values)
+            description::group(object.py(), members(), &values)
         }
-        (Ok(value), _) => Ok(values::to_python(py, value)?),
+        (Ok(value), _) => Ok(values::to_python(object.py(), value)?),
         (Err(error @ Error::Inapplicable(_)), _) => Err(PyAttributeError::new_err(error.to_string()).into()),
         (Err(error), _) => Err(error.into()),
     }
 }
 
-/// Changes declared properties of any object that has them.
-pub fn write(object: &Bound<PyAny>, changes: &[Change]) -> Outcome {
-    Owner::of(object)?.write(object.py(), Key { path: "", kind: ValueKind::Flag, reading: None }, changes)
+/// The attribute that a sort of handle has under a name, or an error that suggests the nearest.
+pub fn find(py: Python, sort: &dyn Sort, name: &str) -> Outcome<Key<'static>> {
+    let class = sort.class(py);
+    let key = |name: &str| {
+        let attribute = class.getattr(name)?.getattr("fget")?.getattr("__self__")?;
+        PyResult::Ok(attribute.cast::<Attribute>()?.get().key)
+    };
+    key(name).or_else(|_| {
+        let names: Vec<String> = class.dir()?.extract()?;
+        Err(values::unknown(
+            py,
+            name,
+            names.iter().map(String::as_str).filter(|name| key(name).is_ok()).collect(),
+        ))
+    })
 }
 
 /// The getter and the setter of a `property`, and what a stub must know of it.
@@ -100,7 +84,11 @@ impl Attribute {
     /// Changes it.
     fn set(&self, object: &Bound<PyAny>, value: &Bound<PyAny>) -> Outcome {
         let changes = values::changes(self.key.path, self.key.kind, value)?;
-        Owner::of(object)?.write(object.py(), self.key, &changes)
+        if let Ok(handle) = object.cast::<Handle>().map(Bound::get) {
+            return handle.edit(object.py(), |world| self.key.write(handle.sort, world, handle.id, &changes));
+        }
+        let world = object.cast::<World>().map_err(PyErr::from)?.get();
+        world.edit(object.py(), |world| Ok(world.set_settings(changed(world.settings(), &changes)?)?))
     }
 
     /// Its values for an array of handles. They are locked, since to write to a copy would do nothing.
@@ -115,10 +103,10 @@ impl Attribute {
         handles.scatter(self.key, values)
     }
 
-    /// Whether it is part of a description, and so a keyword too.
+    /// Whether it is a keyword too.
     #[getter]
-    fn is_declared(&self) -> bool {
-        self.key.reading.is_none()
+    fn is_keyword(&self) -> bool {
+        self.key.reading.is_none() && !self.key.is_member()
     }
 
     /// Its type in Python.
@@ -136,51 +124,74 @@ impl Attribute {
     }
 }
 
-/// Gives a class a `property`. `suffix` chooses between the accessors of one object and of an array.
-fn install(class: &Bound<PyType>, attribute: Attribute, doc: &str, suffix: &str) -> PyResult<()> {
+/// What the objects of a class are, which decides the attributes that they get.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A world, or one thing in it.
+    Live,
+    /// An array of handles. It holds no groups, but their members.
+    Array,
+    /// A description, which never changes.
+    Value,
+}
+
+/// Gives a class a `property`. That of a group's member is named for its path, as `motor_speed` is.
+fn install(class: &Bound<PyType>, role: Role, attribute: Attribute, doc: &str) -> PyResult<()> {
     let (py, key) = (class.py(), attribute.key);
     let attribute = Bound::new(py, attribute)?;
-    let is_writable = key.reading.is_none_or(|reading| reading.set.is_some());
-    let [get, set] = ["get", "set"].map(|verb| attribute.getattr(format!("{verb}{suffix}")));
+    let [get, set] = if role == Role::Array { ["get_all", "set_all"] } else { ["get", "set"] };
+    let is_writable = role != Role::Value && key.reading.is_none_or(|reading| reading.set.is_some());
+    let (get, set) = (attribute.getattr(get)?, is_writable.then_some(attribute.getattr(set)?));
     // The links are to Rust's documentation, so only their words are kept.
     let doc = py.import("re")?.call_method1("sub", (r"\[([^\]]+)\](\((?:[^()]|\(\))*\))?", r"\1", doc))?;
-    let property = py.import("builtins")?.getattr("property")?;
-    class.setattr(key.path, property.call1((get?, is_writable.then_some(set?), py.None(), doc))?)
+    let property = py.import("builtins")?.call_method1("property", (get, set, py.None(), doc))?;
+    // A property learns its name, for its error messages, only in the body of a class.
+    let name = key.path.replace('.', "_");
+    property.call_method1("__set_name__", (class, &name))?;
+    class.setattr(name, property)
 }
 
-/// Gives a class an attribute for each declared property.
-pub fn install_declared(
-    class: &Bound<PyType>,
-    properties: &'static [Property],
-    suffix: &str,
-) -> PyResult<()> {
-    // An array holds no groups, though their members can be had by path. An emitter's body is its `template`.
-    let fits = |property: &&Property| match property.kind {
-        ValueKind::Group(members) => {
-            suffix.is_empty() && description::class_of(class.py(), members()).is_ok()
-        }
-        _ => true,
+fn install_declared(class: &Bound<PyType>, role: Role, properties: &'static [Property]) -> PyResult<()> {
+    let add = |path, property: &Property, is_optional| {
+        let key = Key { path, kind: property.kind, reading: None };
+        install(class, role, Attribute { key, is_optional }, property.doc)
     };
-    properties.iter().filter(fits).try_for_each(|&Property { name, doc, kind, is_optional, .. }| {
-        install(class, Attribute { key: Key { path: name, kind, reading: None }, is_optional }, doc, suffix)
-    })
+    for property in properties {
+        let ValueKind::Group(members) = property.kind else {
+            add(property.name, property, property.is_optional)?;
+            continue;
+        };
+        // An emitter's body is its `template`.
+        if description::class_of(class.py(), members()).is_err() {
+            continue;
+        }
+        if role != Role::Array {
+            add(property.name, property, property.is_optional)?;
+        }
+        for member in members().iter().filter(|_| role != Role::Value) {
+            add(format!("{}.{}", property.name, member.name).leak(), member, member.is_optional)?;
+        }
+    }
+    Ok(())
 }
 
-fn install_sort(class: &Bound<PyType>, sort: &dyn Sort, suffix: &str) -> PyResult<()> {
-    install_declared(class, sort.declared(), suffix)?;
+fn install_sort(class: &Bound<PyType>, role: Role, sort: &dyn Sort) -> PyResult<()> {
+    install_declared(class, role, sort.declared())?;
     sort.readings().iter().try_for_each(|reading| {
         let key = Key { path: reading.name, kind: reading.kind, reading: Some(reading) };
-        install(class, Attribute { key, is_optional: false }, reading.doc, suffix)
+        install(class, role, Attribute { key, is_optional: false }, reading.doc)
     })
 }
 
 /// Gives every class its attributes.
 pub fn install_all(py: Python) -> PyResult<()> {
     let sorts: [&dyn Sort; _] = [&Body, &Joint, &Field, &PairForce, &Emitter, &Sink, &SoftBody];
-    sorts.into_iter().try_for_each(|sort| install_sort(&sort.class(py), sort, ""))?;
-    install_sort(&py.get_type::<Bodies>(), &Body, "_all")?;
-    install_sort(&py.get_type::<Joints>(), &Joint, "_all")?;
-    install_declared(&py.get_type::<World>(), Settings::properties(), "")?;
-    install_declared(&py.get_type::<Template>(), shingle::Body::properties(), "")?;
-    description::groups(py).iter().try_for_each(|(class, members)| install_declared(class, members, ""))
+    sorts.into_iter().try_for_each(|sort| install_sort(&sort.class(py), Role::Live, sort))?;
+    install_sort(&py.get_type::<Bodies>(), Role::Array, &Body)?;
+    install_sort(&py.get_type::<Joints>(), Role::Array, &Joint)?;
+    install_declared(&py.get_type::<World>(), Role::Live, Settings::properties())?;
+    install_declared(&py.get_type::<Template>(), Role::Value, shingle::Body::properties())?;
+    description::groups(py)
+        .iter()
+        .try_for_each(|(class, members)| install_declared(class, Role::Value, members))
 }

@@ -1,7 +1,7 @@
 //! One attribute of many handles, as an array: in one world, or in each of several.
 
 use pyo3::prelude::*;
-use shingle::{Value, ValueKind, Vec2, World};
+use shingle::{Error, Value, ValueKind, Vec2, World};
 
 use crate::arrays::{self, array};
 use crate::error::{Failure, Object, Outcome, at_index};
@@ -19,14 +19,18 @@ pub struct Gathered {
 }
 
 impl Gathered {
-    /// Reads an attribute of each handle. A number that is not set is NaN.
+    /// Reads an attribute of each handle. A number that is not set, or does not apply, is NaN.
     pub fn read(sort: &dyn Sort, world: &World, ids: &[u64], key: Key) -> Outcome<Self> {
         if let Some(floats) = sort.read_floats(world, ids, key.path) {
             return Ok(Self { floats, values: Vec::new() });
         }
         let mut all = Self::default();
         for (index, &id) in ids.iter().enumerate() {
-            match (key.read(sort, world, id).map_err(at_index(index))?, key.kind) {
+            let value = match key.read(sort, world, id) {
+                Err(Error::Inapplicable(_)) => Value::None,
+                read => read.map_err(at_index(index))?,
+            };
+            match (value, key.kind) {
                 (Value::Number(number), _) => all.floats.push(number),
                 (Value::Pair(pair), _) => all.floats.extend(pair),
                 (_, ValueKind::Number) => all.floats.push(f32::NAN),
@@ -60,7 +64,7 @@ impl Gathered {
                 let words = values.map(|value| values::to_python(py, value).map(Bound::unbind));
                 array(py, words.collect::<PyResult<_>>()?, shape)
             }
-            _ => Err(Failure::of_type(format!("`{0}` is a group: name a member, as in '{0}.…'", key.path))),
+            _ => Err(Failure::of_type(format!("`{0}` is a group: name a member, as in '{0}_…'", key.path))),
         }
     }
 }
@@ -128,14 +132,18 @@ pub struct Assignment<'a> {
 
 impl Edit for Assignment<'_> {
     fn check(&self, world: &World, ids: &[u64], first: usize) -> Outcome {
-        (first..).zip(ids).try_for_each(|(row, &id)| {
-            self.column.with(row, |it| self.key.check(self.sort, world, id, it)).map_err(at_index(row))
+        (0..).zip(ids).try_for_each(|(index, &id)| {
+            self.column
+                .with(first + index, |it| self.key.check(self.sort, world, id, it))
+                .map_err(at_index(index))
         })
     }
 
     fn apply(&self, world: &mut World, ids: &[u64], first: usize) -> Outcome {
-        (first..).zip(ids).try_for_each(|(row, &id)| {
-            self.column.with(row, |it| self.key.write(self.sort, world, id, it)).map_err(at_index(row))
+        (0..).zip(ids).try_for_each(|(index, &id)| {
+            self.column
+                .with(first + index, |it| self.key.write(self.sort, world, id, it))
+                .map_err(at_index(index))
         })
     }
 }

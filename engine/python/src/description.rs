@@ -1,7 +1,6 @@
 //! Values that have properties of their own, such as a motor or a material.
 
 use std::any::Any;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
@@ -11,16 +10,15 @@ use crate::attribute;
 use crate::error::{Failure, Object, Outcome};
 use crate::sort::Key;
 use crate::spawn::Template;
-use crate::values::{Change, Keywords, changed, show, with_keywords};
+use crate::values::{Change, Keywords, changed, items, show, with_keywords};
 
 /// [`Properties`], for a description of any type.
-pub trait Described: Any + Send {
+pub trait Described: Any + Send + Sync {
     fn members(&self) -> &'static [Property];
     fn read(&self, path: &str) -> Result<Value, Error>;
-    fn changed(&self, changes: &[Change]) -> Result<Box<dyn Described>, Error>;
 }
 
-impl<T: Properties + Send + 'static> Described for T {
+impl<T: Properties + Send + Sync + 'static> Described for T {
     fn members(&self) -> &'static [Property] {
         T::properties()
     }
@@ -28,60 +26,32 @@ impl<T: Properties + Send + 'static> Described for T {
     fn read(&self, path: &str) -> Result<Value, Error> {
         self.property(path)
     }
-
-    fn changed(&self, changes: &[Change]) -> Result<Box<dyn Described>, Error> {
-        Ok(Box::new(changed(self.clone(), changes)?))
-    }
 }
 
-/// A set of properties. One that was read from an attribute passes its changes on, so `joint.motor.speed = 2` works.
+/// A set of properties, which never changes. A body or a joint has an attribute for each member of its own, such as
+/// `motor_speed`.
 #[pyclass(subclass, frozen, module = "shingle")]
-pub struct Description {
-    value: Mutex<Box<dyn Described>>,
-    /// The object and the attribute that it was read from.
-    source: Option<(Py<PyAny>, String)>,
-}
+pub struct Description(Box<dyn Described>);
 
 impl Description {
-    /// One that stands alone.
+    /// From the engine's.
     pub fn new(value: impl Described) -> Self {
-        Self { value: Mutex::new(Box::new(value)), source: None }
-    }
-
-    /// One that passes its changes on to the group that an object has under a name.
-    pub fn read_from(object: &Bound<PyAny>, name: &str, value: impl Described) -> Self {
-        Self { source: Some((object.clone().unbind(), name.to_owned())), ..Self::new(value) }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Box<dyn Described>> {
-        self.value.lock().unwrap_or_else(PoisonError::into_inner)
+        Self(Box::new(value))
     }
 
     /// The engine's description. Each subclass holds one type.
     pub fn value<T: Described + Clone>(&self) -> T {
-        (&**self.lock() as &dyn Any).downcast_ref::<T>().expect("a class holds its own type").clone()
+        (&*self.0 as &dyn Any).downcast_ref::<T>().expect("a class holds its own type").clone()
     }
 
     /// One property.
     pub fn read(&self, path: &str) -> Result<Value, Error> {
-        self.lock().read(path)
-    }
-
-    /// Changes it, and what it was read from.
-    pub fn write(&self, py: Python, changes: &[Change]) -> Outcome {
-        let new = self.lock().changed(changes)?;
-        if let Some((object, name)) = &self.source {
-            let within = |(path, value): &Change| (format!("{name}.{path}").into(), value.clone());
-            attribute::write(object.bind(py), &changes.iter().map(within).collect::<Vec<_>>())?;
-        }
-        *self.lock() = new;
-        Ok(())
+        self.0.read(path)
     }
 
     /// Its properties that apply.
-    fn entries(&self) -> Vec<(&'static Property, Value)> {
-        let value = self.lock();
-        value.members().iter().filter_map(|member| Some((member, value.read(member.name).ok()?))).collect()
+    fn entries(&self) -> impl Iterator<Item = (&'static Property, Value)> {
+        self.0.members().iter().filter_map(|member| Some((member, self.read(member.name).ok()?)))
     }
 
     /// The changes that give a group at a path all the members of a description.
@@ -90,7 +60,7 @@ impl Description {
         let Some(description) = value.cast::<Self>().ok().filter(|it| it.get_type().is(&class)) else {
             return Err(Failure::expected(path, &format!("a shingle.{}", class.name()?), value));
         };
-        let entries = description.get().entries().into_iter();
+        let entries = description.get().entries();
         let members = entries.map(|(member, value)| (format!("{path}.{}", member.name).into(), value));
         Ok([(path.to_owned().into(), Value::Group)].into_iter().chain(members).collect())
     }
@@ -110,7 +80,7 @@ impl Description {
         };
         let shape =
             this.getattr_opt("shape")?.map(|shape| Ok(("shape", shape.clone(), shape.repr()?.to_string())));
-        shape.into_iter().chain(this.get().entries().into_iter().filter(is_given).map(argument)).collect()
+        shape.into_iter().chain(this.get().entries().filter(is_given).map(argument)).collect()
     }
 }
 
@@ -140,9 +110,9 @@ pub fn class_of<'py>(py: Python<'py>, members: &[Property]) -> Outcome<Bound<'py
     found.map(|(class, _)| class).ok_or_else(|| Failure::of_type("that group has no class in Python"))
 }
 
-/// Declares a class for each group, with the value that its keywords start from.
+/// Declares a class for each group, with the value that its keywords start from, and any that has no useful default.
 macro_rules! groups {
-    ($($(#[doc = $doc:literal])* $Class:ident = $blank:expr;)*) => {
+    ($($(#[doc = $doc:literal])* $Class:ident = $blank:expr $(, needs $needed:literal)?;)*) => {
         $(
             $(#[doc = $doc])*
             #[pyclass(extends = Description, frozen, module = "shingle")]
@@ -154,6 +124,9 @@ macro_rules! groups {
                 #[pyo3(signature = (**properties))]
                 fn new(properties: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
                     let description = Description::new(with_keywords($blank, properties)?);
+                    $(if !items(properties).any(|(name, _)| name == $needed) {
+                        return Err(Failure::of_type(concat!("give its `", $needed, "`")).into());
+                    })?
                     Ok(PyClassInitializer::from(description).add_subclass(Self))
                 }
             }
@@ -164,26 +137,20 @@ macro_rules! groups {
             vec![$((py.get_type::<$Class>(), shingle::$Class::properties())),*]
         }
 
-        /// The group that an object has under a name, which has these members with these values.
-        pub fn group<'py>(
-            object: &Bound<'py, PyAny>,
-            name: &str,
-            members: &[Property],
-            values: &[Change],
-        ) -> Object<'py> {
+        /// The group that has these members, with these values.
+        pub fn group<'py>(py: Python<'py>, members: &[Property], values: &[Change]) -> Object<'py> {
             $(if std::ptr::eq(members, shingle::$Class::properties()) {
-                let description = Description::read_from(object, name, changed($blank, values)?);
-                let group = PyClassInitializer::from(description).add_subclass($Class);
-                return Ok(Bound::new(object.py(), group)?.into_any());
+                let group = PyClassInitializer::from(Description::new(changed($blank, values)?));
+                return Ok(Bound::new(py, group.add_subclass($Class))?.into_any());
             })*
-            Err(Failure::of_type(format!("{name} has no class in Python")))
+            Err(Failure::of_type("that group has no class in Python"))
         }
     };
 }
 
 groups! {
     /// Drives a joint at a `speed`, with at most its `strength`.
-    Motor = shingle::Motor::new(0.0, 0.0);
+    Motor = shingle::Motor::new(0.0, 0.0), needs "strength";
     /// How hard a spring pulls: by a `stiffness` and a `damping`, or by a `frequency` and a `damping_ratio`.
     Stiffness = shingle::Stiffness::frequency(0.0, 0.0);
     /// What a fluid is like. By default it is water.

@@ -1,5 +1,6 @@
 //! The engine's errors, as Python's exceptions.
 
+use std::fmt::Display;
 use std::io;
 
 use pyo3::exceptions::{PyLookupError, PyRuntimeWarning, PyTypeError, PyValueError};
@@ -16,7 +17,12 @@ pyo3::create_exception!(
 );
 
 /// An exception that `?` can make from any of the engine's errors.
-pub struct Failure(PyErr);
+pub enum Failure {
+    /// One of ours: how to raise it, and its message.
+    Own(fn(String) -> PyErr, String),
+    /// One that Python raised.
+    Raised(PyErr),
+}
 
 /// What a call gives.
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -27,34 +33,34 @@ pub type Object<'py> = Outcome<Bound<'py, PyAny>>;
 impl Failure {
     /// A `ValueError`.
     pub fn value(message: impl Into<String>) -> Self {
-        Self(PyValueError::new_err(message.into()))
+        Self::Own(PyValueError::new_err, message.into())
     }
 
     /// A `TypeError`.
     pub fn of_type(message: impl Into<String>) -> Self {
-        Self(PyTypeError::new_err(message.into()))
+        Self::Own(PyTypeError::new_err, message.into())
     }
 
     /// A `TypeError` that shows the value.
     pub fn expected(name: &str, expected: &str, value: &Bound<PyAny>) -> Self {
         let shown = value.py().import("reprlib").and_then(|it| it.call_method1("repr", (value,)));
-        shown.map_or_else(Self, |shown| Self::of_type(format!("{name} must be {expected}, but is {shown}")))
+        shown.map_or_else(Self::Raised, |shown| {
+            Self::of_type(format!("{name} must be {expected}, but is {shown}"))
+        })
     }
 
-    /// The error, after the words that say where it arose.
-    pub fn at(place: &str, error: &Error) -> Self {
-        let message = format!("{place}{error}");
-        Self(match error {
-            Error::StaleHandle(_) => StaleHandleError::new_err(message),
-            Error::WrongType { .. } | Error::UnknownProperty(_) => PyTypeError::new_err(message),
-            _ => PyValueError::new_err(message),
-        })
+    /// The same, after words that say where it arose.
+    pub fn within(self, place: impl Display) -> Self {
+        match self {
+            Self::Own(raise, message) => Self::Own(raise, format!("{place}: {message}")),
+            raised => raised,
+        }
     }
 }
 
 /// Says which entry of an array an error is about.
-pub fn at_index(index: usize) -> impl Fn(Error) -> Failure {
-    move |error| Failure::at(&format!("at index {index}: "), &error)
+pub fn at_index<E: Into<Failure>>(index: usize) -> impl Fn(E) -> Failure {
+    move |error| error.into().within(format_args!("at index {index}"))
 }
 
 /// Refuses a count before anything of that size is made.
@@ -67,19 +73,26 @@ pub fn check_count(what: &str, count: usize, limit: usize) -> Outcome {
 
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
-        failure.0
+        match failure {
+            Failure::Own(raise, message) => raise(message),
+            Failure::Raised(error) => error,
+        }
     }
 }
 
 impl From<PyErr> for Failure {
     fn from(error: PyErr) -> Self {
-        Self(error)
+        Self::Raised(error)
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::at("", &error)
+        match error {
+            Error::StaleHandle(_) => Self::Own(StaleHandleError::new_err, error.to_string()),
+            Error::WrongType { .. } | Error::UnknownProperty(_) => Self::of_type(error.to_string()),
+            _ => Self::value(error.to_string()),
+        }
     }
 }
 
@@ -94,7 +107,7 @@ impl From<anyhow::Error> for Failure {
             _ => cause.downcast_ref().map(io::Error::kind),
         });
         match kind {
-            Some(kind) => Self(io::Error::new(kind, message).into()),
+            Some(kind) => Self::Raised(io::Error::new(kind, message).into()),
             None => Self::value(message),
         }
     }

@@ -12,7 +12,7 @@ use shingle::{BodyId, SceneInfo, scenes};
 use crate::arrays;
 use crate::body::Body;
 use crate::error::{Failure, Object, Outcome};
-use crate::handles::Bodies;
+use crate::handles::{Bodies, Handles};
 use crate::step::warn;
 use crate::threads::detached;
 use crate::values::{Keywords, choice, count, items};
@@ -66,30 +66,30 @@ impl World {
     /// The world that a snapshot holds.
     #[staticmethod]
     fn restore(py: Python, snapshot: &[u8]) -> Outcome<Self> {
-        Self::_unpickle(py, snapshot, Groups::new())
+        open(py, || Ok(shingle::World::restore_with_info(snapshot)?))
     }
 
     #[staticmethod]
-    fn _unpickle(py: Python, snapshot: &[u8], groups: Groups) -> Outcome<Self> {
-        open(py, || {
-            let (world, mut info) = shingle::World::restore_with_info(snapshot)?;
-            info.groups.extend(
-                groups
-                    .into_iter()
-                    .map(|(name, ids)| (name, ids.into_iter().map(BodyId::from_bits).collect())),
-            );
-            Ok((world, info))
-        })
+    fn _unpickle(py: Python, snapshot: &[u8], groups: Groups, lineage: u64) -> Outcome<Self> {
+        let world = Self::restore(py, snapshot)?;
+        let group =
+            |(name, ids): (String, Vec<u64>)| (name, ids.into_iter().map(BodyId::from_bits).collect());
+        world.with_state(py, |state| {
+            (state.info.groups, state.lineage) = (groups.into_iter().map(group).collect(), lineage);
+            Ok(())
+        })?;
+        Ok(world)
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, world) = (this.py(), this.get());
         let group = |(name, ids): (&String, &Vec<BodyId>)| {
             (name.clone(), ids.iter().map(|id| id.to_bits()).collect())
         };
         let groups: Groups =
-            this.get().with_state(this.py(), |state| Ok(state.info.groups.iter().map(group).collect()))?;
-        (this.get_type().getattr("_unpickle")?, (this.get().snapshot(this.py())?, groups))
-            .into_pyobject(this.py())
+            world.with_state(py, |state| Ok(state.info.groups.iter().map(group).collect()))?;
+        (this.get_type().getattr("_unpickle")?, (world.snapshot(py)?, groups, world.lineage(py)?))
+            .into_pyobject(py)
     }
 
     /// One of the built-in scenes, such as `"pile"` or `"mixer"`, with about so many `bodies`.
@@ -164,7 +164,8 @@ impl Trajectory {
         let column = |(name, values): (String, _)| {
             let missing =
                 || Failure::of_type(format!("the column `{name}` needs the `bodies` that it is for"));
-            let ids = &bodies.ok_or_else(missing)?.as_super().get().ids;
+            let Handles { world: owner, ids, .. } = bodies.ok_or_else(missing)?.as_super().get();
+            owner.get().check_kinship(world.py(), [world.get().lineage(world.py())?])?;
             let values: HashMap<u64, f32> =
                 ids.iter().copied().zip(arrays::floats(&name, &values, &[ids.len()])?).collect();
             Ok((name, values))

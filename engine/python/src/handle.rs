@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use shingle::{Error, Value};
 
+use crate::attribute;
 use crate::error::{Failure, Outcome};
 use crate::sort::{Key, Sort};
 use crate::values::{Keywords, keyword_changes, show};
@@ -85,12 +86,12 @@ impl Handle {
     }
 
     fn __repr__(&self, py: Python) -> Outcome<String> {
-        let keys = self.sort.shown().iter().map(|path| Key::find(py, self.sort, path));
+        let keys = self.sort.shown().iter().map(|path| attribute::find(py, self.sort, path));
         let keys = keys.collect::<Outcome<Vec<_>>>()?;
         let state = self.read(py, |world| {
             let entry = |key: &Key| match key.read(self.sort, world, self.id) {
                 Ok(Value::None) | Err(_) => String::new(),
-                Ok(value) => format!(" {}={}", key.path, show(&value)),
+                Ok(value) => format!(" {}={}", key.path.replace('.', "_"), show(&value)),
             };
             Ok(self
                 .sort

@@ -3,10 +3,12 @@
 use numpy::{PyUntypedArray, ToPyArray};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
+use pyo3::pyclass::CompareOp;
 use pyo3::types::{PyBool, PyIterator, PyList, PyType};
 use shingle::{BodyId, JointId};
 
 use crate::arrays;
+use crate::attribute;
 use crate::body::Body;
 use crate::bulk::{Assignment, Column, Edit, Gathered, TASK};
 use crate::error::{Failure, Object, Outcome, at_index, check_count};
@@ -32,13 +34,16 @@ pub struct Handles {
 impl Handles {
     /// From numbers, or from handles of this sort in any copy of the world.
     fn new(world: Py<World>, handles: &Bound<PyAny>, sort: &'static dyn Sort) -> Outcome<Self> {
-        let class = sort.class(handles.py());
+        let (py, class) = (handles.py(), sort.class(handles.py()));
         let expected = format!("a whole number or a shingle.{}", class.name()?);
-        let ids = match handles.cast::<Self>() {
-            Ok(others) if others.get().sort.class(handles.py()).is(&class) => others.get().ids.clone(),
+        let check = |other: &Py<World>| other.get().check_kinship(py, [world.get().lineage(py)?]);
+        let ids = match handles.cast::<Self>().map(Bound::get) {
+            Ok(others) if others.sort.class(py).is(&class) => {
+                check(&others.world).map(|()| others.ids.clone())?
+            }
             _ if handles.is_instance_of::<PyUntypedArray>() => arrays::ids("handles", handles)?,
-            _ => arrays::list("handles", handles, |item| match item.cast::<Handle>() {
-                Ok(handle) if item.get_type().is(&class) => Ok(handle.get().id),
+            _ => arrays::list("handles", handles, |item| match item.cast::<Handle>().map(Bound::get) {
+                Ok(handle) if item.get_type().is(&class) => check(&handle.world).map(|()| handle.id),
                 _ => item.extract().map_err(|_| Failure::expected("each handle", &expected, &item)),
             })?,
         };
@@ -102,15 +107,15 @@ impl Handles {
         arrays::array::<bool>(py, self.world.get().read(py, exists)?, &[self.ids.len()])
     }
 
-    /// An attribute of each, by a name such as `"position"` or `"motor.speed"`: in a new array, or in `out`.
+    /// An attribute of each, by a name such as `"position"` or `"motor_speed"`: in a new array, or in `out`.
     #[pyo3(signature = (name, *, out=None))]
     fn get<'py>(&self, py: Python<'py>, name: &str, out: Option<Bound<'py, PyAny>>) -> Object<'py> {
-        arrays::deliver(self.gather(py, Key::find(py, self.sort, name)?)?, out)
+        arrays::deliver(self.gather(py, attribute::find(py, self.sort, name)?)?, out)
     }
 
     /// Changes an attribute of each, to one value or to an array of them. If one is refused, none is changed.
     fn set(&self, name: &str, values: &Bound<PyAny>) -> Outcome {
-        self.scatter(Key::find(values.py(), self.sort, name)?, values)
+        self.scatter(attribute::find(values.py(), self.sort, name)?, values)
     }
 
     /// Takes them out of the world. If one is stale, none is removed.
@@ -151,6 +156,21 @@ impl Handles {
     fn __contains__(&self, item: &Bound<PyAny>) -> bool {
         let handle = item.cast::<Handle>().ok().filter(|it| it.get_type().is(self.sort.class(item.py())));
         handle.is_some_and(|it| it.get().id_in(&self.world).is_ok_and(|id| self.ids.contains(&id)))
+    }
+
+    /// Compares each with one handle, or with its counterpart in another array, as NumPy would.
+    fn __richcmp__<'py>(&self, other: &Bound<'py, PyAny>, comparison: CompareOp) -> Object<'py> {
+        let py = other.py();
+        let (world, sort, ids) =
+            match (other.cast::<Handle>().map(Bound::get), other.cast::<Self>().map(Bound::get)) {
+                (Ok(one), _) => (&one.world, one.sort, other.getattr("id")?),
+                (_, Ok(many)) => (&many.world, many.sort, many.id_array(py)),
+                _ => return Ok(py.NotImplemented().into_bound(py)),
+            };
+        if !world.is(&self.world) || !sort.class(py).is(self.sort.class(py)) {
+            return Err(Failure::value("only handles of one sort and one world can be compared"));
+        }
+        Ok(self.id_array(py).rich_compare(ids, comparison)?)
     }
 
     fn __add__<'py>(this: &Bound<'py, Self>, other: &Bound<'py, Self>) -> Object<'py> {

@@ -89,7 +89,7 @@ impl Sort for Joint {
     }
 
     fn shown(&self) -> &'static [&'static str] {
-        &["kind", "first_anchor", "length", "limits", "motor.speed"]
+        &["kind", "first_anchor", "length", "limits", "motor_speed"]
     }
 
     fn find(&self, world: &shingle::World, id: u64) -> Result<(), Error> {

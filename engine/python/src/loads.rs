@@ -46,14 +46,6 @@ impl Loads {
     pub fn new(push: Push, values: &Bound<PyAny>, shape: &[usize]) -> Outcome<Self> {
         let (name, width) = push.form();
         let numbers = if width == 2 { arrays::coordinates } else { arrays::floats }(name, values, shape)?;
-        // The fold has no early exit, so it runs in SIMD lanes.
-        let fits = |number: &f32| number.abs() <= LARGEST;
-        if !numbers.iter().fold(true, |all, number| all & fits(number)) {
-            let bad = numbers.iter().take_while(|number| fits(number)).count();
-            let (index, number) = (bad / width, numbers[bad]);
-            let fault = format!("{name} must be finite and at most {LARGEST:e}, but is {number:?}");
-            return Err(Failure::value(format!("at index {index}: {fault}")));
-        }
         Ok(Self { push, numbers })
     }
 
@@ -80,18 +72,26 @@ impl Loads {
 impl Edit for Loads {
     fn check(&self, world: &World, ids: &[u64], first: usize) -> Outcome {
         let (name, width) = self.push.form();
+        let numbers = &self.numbers[width * first..][..width * ids.len()];
+        let fits = |number: &f32| number.abs() <= LARGEST;
+        // The fold has no early exit, so it runs in SIMD lanes.
+        if !numbers.iter().fold(true, |all, number| all & fits(number)) {
+            let bad = numbers.iter().take_while(|number| fits(number)).count();
+            let fault = format!("{name} must be finite and at most {LARGEST:e}, but is {:?}", numbers[bad]);
+            return Err(at_index(bad / width)(Failure::value(fault)));
+        }
         let is_force = matches!(self.push, Push::Force | Push::Torque);
-        for (index, id) in (first..).zip(ids.iter().map(|&id| BodyId::from_bits(id))) {
+        for (index, id) in ids.iter().map(|&id| BodyId::from_bits(id)).enumerate() {
             if is_force && world.contains(id) {
                 continue;
             }
             let body = world.body(id).map_err(at_index(index))?;
             let inertia = if width == 2 { body.mass() } else { body.inertia() };
-            let pushes = &self.numbers[width * index..][..width];
+            let pushes = &numbers[width * index..][..width];
             if inertia > 0.0 && pushes.iter().any(|push| push.abs() / inertia > LARGEST) {
-                return Err(Failure::value(format!(
-                    "at index {index}: the {name} is too large for that body"
-                )));
+                return Err(at_index(index)(Failure::value(format!(
+                    "the {name} is too large for that body"
+                ))));
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use clap::ValueEnum;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use shingle::Vec2;
+use shingle::{JointRef, Vec2};
 use viewer::export::{Film, Output, write_png};
 use viewer::{Canvas, Lens, Rect, Renderer, view_of};
 
@@ -18,8 +18,26 @@ use crate::world::World;
 const SIDES: std::ops::RangeInclusive<i64> = 16..=8192;
 const USUAL_SIZE: [i64; 2] = [640, 400];
 
-/// How long a GIF rests on its last picture before it starts again, in seconds.
-const HOLD: f64 = 0.5;
+/// Browsers show no more pictures than this in a second.
+const MAX_FPS: f64 = 50.0;
+
+/// The room that the usual view leaves around what is in a world, as a share of that.
+const MARGIN: f32 = 0.15;
+
+/// The bounds of a world, or else all that is in it, with room to move and to swing about its pins.
+fn usual_view(world: &shingle::World) -> Rect {
+    let view = view_of(world);
+    if world.bounds().is_some() {
+        return view;
+    }
+    let swing = |joint: JointRef| {
+        let ((first, None), [_, pin]) = (joint.bodies(), joint.anchors()) else { return None };
+        let body = world.body(first).ok()?;
+        Some(Rect::around(pin, pin.distance(body.center_of_mass()) + body.radius()))
+    };
+    let all = Rect::holding(world.joints().filter_map(swing).chain([view]).flat_map(Rect::corners));
+    all.map_or(view, |all| all.grown(MARGIN * all.size().max_element()))
+}
 
 /// What a word means on the playground's command line.
 fn word<T: ValueEnum>(name: &str, word: &str) -> Outcome<T> {
@@ -41,11 +59,11 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// Lends a picture of the world as it is now, with the world's time.
-    fn shoot<T: Send>(&self, py: Python, work: impl FnOnce(&Canvas, f64) -> Outcome<T> + Send) -> Outcome<T> {
+    /// Lends a picture of the world as it is now.
+    fn shoot<T: Send>(&self, py: Python, work: impl FnOnce(&Canvas) -> Outcome<T> + Send) -> Outcome<T> {
         self.world.get().work(py, self.size[0] * self.size[1], |state| {
             let mut renderer = self.renderer.lock().unwrap_or_else(PoisonError::into_inner);
-            work(renderer.render(&state.world), state.world.time())
+            work(renderer.render(&state.world))
         })
     }
 }
@@ -83,7 +101,7 @@ impl Camera {
         }
         let size = size.map(|side| side as usize);
         let renderer = world.get().with_state(world.py(), |state| {
-            let view = view.or(state.info.view).map_or_else(|| view_of(&state.world), Rect::from);
+            let view = view.or(state.info.view).map_or_else(|| usual_view(&state.world), Rect::from);
             Ok(Renderer::new(&state.world, size, view, lens))
         })?;
         Ok(Self { world: world.clone().unbind(), size, renderer: Mutex::new(renderer) })
@@ -92,20 +110,21 @@ impl Camera {
     /// The world as it is now, as bytes of `[height, width, 3]`: in a new array, or in `out`.
     #[pyo3(signature = (*, out=None))]
     fn rgb<'py>(&self, py: Python<'py>, out: Option<Bound<'py, PyAny>>) -> Object<'py> {
-        let pixels = self.shoot(py, |canvas, _| Ok(canvas.to_rgb()))?;
+        let pixels = self.shoot(py, |canvas| Ok(canvas.to_rgb()))?;
         arrays::deliver(array(py, pixels, &[self.size[1], self.size[0], 3])?, out)
     }
 
     /// The same as the contents of a PNG file.
     fn png<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyBytes>> {
         let mut bytes = Vec::new();
-        self.shoot(py, |canvas, _| Ok(write_png(canvas, &mut bytes)?))?;
+        self.shoot(py, |canvas| Ok(write_png(canvas, &mut bytes)?))?;
         Ok(PyBytes::new(py, &bytes))
     }
 
     /// Writes that file.
     fn save(&self, py: Python, path: PathBuf) -> Outcome {
-        self.shoot(py, |canvas, _| Ok(Output::create(&path)?.finish(|file| write_png(canvas, file))?))
+        choice("the name's ending", &path.extension().unwrap_or_default().to_string_lossy(), [("png", ())])?;
+        self.shoot(py, |canvas| Ok(Output::create(&path)?.finish(|file| write_png(canvas, file))?))
     }
 
     fn _repr_png_<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyBytes>> {
@@ -117,36 +136,42 @@ impl Camera {
     }
 }
 
-/// An animation of what a camera sees, which plays at the pace of the world's time. Use it in a `with`, or `close`
-/// it. Until then, an old file stays as it was.
+/// An animation of what a camera sees, which shows `fps` pictures in a second. Use it in a `with`, or `close` it.
+/// Until then, an old file stays as it was.
 #[pyclass(module = "shingle")]
 pub struct Gif {
     path: PathBuf,
     camera: Py<Camera>,
     film: Mutex<Option<Film>>,
-    /// The world's time in the first picture.
-    start: Option<f64>,
+    fps: f64,
+    pictures: u32,
 }
 
 #[pymethods]
 impl Gif {
     #[new]
-    fn new(path: PathBuf, camera: Py<Camera>) -> Outcome<Self> {
-        Ok(Self { film: Some(Film::gif(&path, camera.get().size)?).into(), path, camera, start: None })
+    #[pyo3(signature = (path, camera, *, fps=20.0))]
+    fn new(path: PathBuf, camera: Py<Camera>, fps: f64) -> Outcome<Self> {
+        if !(0.01..=MAX_FPS).contains(&fps) {
+            return Err(Failure::value(format!("fps must be from 0.01 to {MAX_FPS}, but is {fps}")));
+        }
+        Ok(Self { film: Some(Film::gif(&path, camera.get().size)?).into(), path, camera, fps, pictures: 0 })
     }
 
     /// Adds a picture of the world as it is now.
     fn add(&mut self, py: Python) -> Outcome {
         let film = self.film.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let (film, start) =
-            (film.as_mut().ok_or_else(|| Failure::value("the GIF is closed"))?, &mut self.start);
-        self.camera.get().shoot(py, |canvas, time| Ok(film.add(canvas, time - *start.get_or_insert(time))?))
+        let film = film.as_mut().ok_or_else(|| Failure::value("the GIF is closed"))?;
+        let time = f64::from(self.pictures) / self.fps;
+        self.camera.get().shoot(py, |canvas| Ok(film.add(canvas, time)?))?;
+        self.pictures += 1;
+        Ok(())
     }
 
     /// Puts the file in place of any old one. With no picture, it writes none.
     fn close(&mut self) -> Outcome {
         let film = self.film.get_mut().unwrap_or_else(PoisonError::into_inner).take();
-        Ok(film.filter(|_| self.start.is_some()).map_or(Ok(()), |film| film.finish(HOLD))?)
+        Ok(film.filter(|_| self.pictures > 0).map_or(Ok(()), |film| film.finish(self.fps.recip()))?)
     }
 
     fn __enter__(this: Py<Self>) -> Py<Self> {

@@ -99,7 +99,7 @@ impl Rays {
         let cast = |ray| {
             query
                 .cast_ray(self.origins[ray], self.directions[ray], self.max_distances[ray])
-                .map_err(at_index(ray))
+                .map_err(at_index(ray - first))
         };
         (first..first + self.count()).into_par_iter().with_min_len(256).map(cast).collect()
     }

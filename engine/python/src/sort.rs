@@ -5,8 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use shingle::{Error, Property, Value, ValueKind, World};
 
-use crate::error::Outcome;
-use crate::values::{self, Change};
+use crate::values::Change;
 
 /// One sort of thing, which a world holds by handles. Each is implemented by its class.
 pub trait Sort: Class + Sync {
@@ -95,13 +94,10 @@ pub struct Key<'a> {
     pub reading: Option<&'static Reading>,
 }
 
-impl<'a> Key<'a> {
-    /// The reading or the declared property at a path.
-    pub fn find(py: Python, sort: &dyn Sort, path: &'a str) -> Outcome<Self> {
-        match sort.readings().iter().find(|reading| reading.name == path) {
-            Some(reading) => Ok(Self { path, kind: reading.kind, reading: Some(reading) }),
-            None => Ok(Self { path, kind: values::find(py, sort.declared(), path)?.kind, reading: None }),
-        }
+impl Key<'_> {
+    /// Whether it is a member of a group.
+    pub fn is_member(&self) -> bool {
+        self.path.contains('.')
     }
 
     /// Its value for one handle.
@@ -112,14 +108,22 @@ impl<'a> Key<'a> {
 
     /// Whether [`write`](Self::write) would succeed.
     pub fn check(&self, sort: &dyn Sort, world: &World, id: u64, changes: &[Change]) -> Result<(), Error> {
-        match (self.reading, changes) {
-            (None, _) => sort.check(world, id, changes),
-            (Some(Reading { set: None, .. }), _) => {
-                Err(Error::Unsupported("that attribute can only be read"))
+        self.admit(sort, world, id, changes)?;
+        if self.reading.is_some() { sort.find(world, id) } else { sort.check(world, id, changes) }
+    }
+
+    /// The checks that the engine does not make.
+    fn admit(&self, sort: &dyn Sort, world: &World, id: u64, changes: &[Change]) -> Result<(), Error> {
+        let fault = match self.reading {
+            Some(Reading { set: None, .. }) => "that attribute can only be read",
+            Some(_) if !is_finite(&changes[0].1) => "that attribute must be finite, and cannot be None",
+            // The engine would fill in the rest, and a motor with no strength does nothing.
+            None if self.is_member() && sort.read(world, id, self.path)? == Value::None => {
+                "that is a member of a group which is None: first assign a whole one, such as a Motor"
             }
-            (Some(_), [(_, value)]) if is_finite(value) => sort.find(world, id),
-            (Some(_), _) => Err(Error::Unsupported("that attribute must be finite, and cannot be None")),
-        }
+            _ => return Ok(()),
+        };
+        Err(Error::Unsupported(fault))
     }
 
     /// Makes the changes that one value stands for.
@@ -130,9 +134,11 @@ impl<'a> Key<'a> {
         id: u64,
         changes: &[Change],
     ) -> Result<(), Error> {
-        let Some(reading) = self.reading else { return sort.write(world, id, changes) };
-        self.check(sort, world, id, changes)?;
-        reading.set.map_or(Ok(()), |set| set(world, id, &changes[0].1))
+        self.admit(sort, world, id, changes)?;
+        match self.reading.and_then(|reading| reading.set) {
+            Some(set) => set(world, id, &changes[0].1),
+            None => sort.write(world, id, changes),
+        }
     }
 }
 

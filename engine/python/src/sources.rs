@@ -1,7 +1,6 @@
 //! What adds and removes bodies: fills, emitters, sinks and terrain.
 
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 use shingle::ValueKind::Whole;
 use shingle::{EmitterId, Error, Fill, Lattice, Properties, Property, SinkId, Terrain, Value};
 
@@ -95,7 +94,7 @@ impl Emitter {
         let handle = this.as_super().get();
         let id = EmitterId::from_bits(handle.id);
         let body = handle.read(this.py(), |world| Ok(world.emitter(id)?.template.clone()))?;
-        let template = PyClassInitializer::from(Description::read_from(this, "body", body));
+        let template = PyClassInitializer::from(Description::new(body));
         Ok(Py::new(this.py(), template.add_subclass(Template))?)
     }
 
@@ -109,7 +108,7 @@ impl Emitter {
 
 /// A shape or a template, or a list of those with their shares.
 fn mixture(templates: &Bound<PyAny>) -> Outcome<Vec<(shingle::Body, f32)>> {
-    if !templates.is_instance_of::<PyList>() {
+    if templates.try_iter().is_err() {
         return Ok(vec![(Template::body(templates, None)?, 1.0)]);
     }
     arrays::list("templates", templates, |entry| {

@@ -91,15 +91,19 @@ pub fn items<'py>(keywords: Option<&Keywords<'py>>) -> impl Iterator<Item = (Str
     keywords.into_iter().flatten().map(|(name, value)| (name.to_string(), value))
 }
 
-/// The property at a path, or an error that suggests the nearest name.
-pub fn find(py: Python, among: &'static [Property], path: &str) -> Outcome<&'static Property> {
-    Property::find(among, path).or_else(|error| {
-        let names: Vec<_> = among.iter().map(|property| property.name).collect();
-        let near: Vec<String> =
-            py.import("difflib")?.call_method1("get_close_matches", (path, names, 1))?.extract()?;
-        let hint = near.first().map(|name| format!(": did you mean `{name}`?"));
-        Err(Failure::of_type(format!("{error}{}", hint.unwrap_or_default())))
-    })
+/// The property that a keyword names.
+pub fn find(py: Python, among: &'static [Property], name: &str) -> Outcome<&'static Property> {
+    let names = || among.iter().map(|property| property.name).collect();
+    among.iter().find(|property| property.name == name).ok_or_else(|| unknown(py, name, names()))
+}
+
+/// The error for a property that there is not, which suggests the nearest that there is.
+pub fn unknown(py: Python, name: &str, names: Vec<&str>) -> Failure {
+    let near = py
+        .import("difflib")
+        .and_then(|it| it.call_method1("get_close_matches", (name, names, 1))?.get_item(0));
+    let hint = near.map(|name| format!(": did you mean `{name}`?")).unwrap_or_default();
+    Failure::of_type(format!("there is no property `{name:.60}`{hint}"))
 }
 
 /// The changes that keywords ask for.

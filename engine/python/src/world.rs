@@ -1,13 +1,19 @@
 //! The world, and the lock that every call goes through.
 
+use std::hash::{BuildHasher, RandomState};
+use std::process;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use shingle::{Bounds, Cap, SceneInfo, Settings, Value};
 
 use crate::arrays::{Pair, pair};
+use crate::body::Body;
 use crate::error::{Failure, Outcome};
 use crate::handles::Bodies;
 use crate::step::EventLog;
@@ -25,6 +31,8 @@ pub struct State {
     pub world: shingle::World,
     /// The names and the view that came with a scene.
     pub info: SceneInfo,
+    /// A number that its copies share. In any other world, its handles would name unrelated things.
+    pub lineage: u64,
     pub log: EventLog,
     /// The caps that the user has been warned of.
     pub warned: Vec<Cap>,
@@ -48,17 +56,22 @@ impl State {
 /// It has no gravity until it is given one. `bounds` are the low and the high corner of a box that closes it in.
 /// `wrap` says, for x and for y, whether the two ends are joined in a seam, in place of their walls.
 #[pyclass(frozen, weakref, module = "shingle")]
-pub struct World(Mutex<State>);
+pub struct World {
+    state: Mutex<State>,
+    /// The process that last gave it a long job. A fork amid one leaves the lock taken in the child, for good.
+    process: AtomicU32,
+}
 
 impl From<State> for World {
     fn from(state: State) -> Self {
-        Self(Mutex::new(state))
+        Self { state: Mutex::new(state), process: process::id().into() }
     }
 }
 
 impl From<(shingle::World, SceneInfo)> for World {
     fn from((world, info): (shingle::World, SceneInfo)) -> Self {
-        State { world, info, log: EventLog::default(), warned: Vec::new() }.into()
+        let lineage = RandomState::new().hash_one(process::id());
+        State { world, info, lineage, log: EventLog::default(), warned: Vec::new() }.into()
     }
 }
 
@@ -66,8 +79,36 @@ impl World {
     /// Lends the state for a short job, which keeps the interpreter.
     #[inline]
     pub fn with_state<T>(&self, py: Python, work: impl FnOnce(&mut State) -> Outcome<T>) -> Outcome<T> {
-        let mut state = self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.try_lock().or_else(|_| {
+            self.claim(process::id())?;
+            Outcome::Ok(self.state.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner))
+        })?;
         guarded(|| work(&mut state))
+    }
+
+    /// Notes that this process may hold the lock for long, unless a thread that it did not inherit holds it.
+    fn claim(&self, process: u32) -> Outcome {
+        if self.process.load(Relaxed) != process && self.state.try_lock().is_err() {
+            return Err(PyRuntimeError::new_err(
+                "another thread was using this world when the process forked",
+            )
+            .into());
+        }
+        self.process.store(process, Relaxed);
+        Ok(())
+    }
+
+    /// What it shares with its copies.
+    pub fn lineage(&self, py: Python) -> Outcome<u64> {
+        self.with_state(py, |state| Ok(state.lineage))
+    }
+
+    /// Refuses its handles for worlds of these lineages, unless one is its own.
+    pub fn check_kinship(&self, py: Python, lineages: impl IntoIterator<Item = u64>) -> Outcome {
+        let own = self.lineage(py)?;
+        let unrelated =
+            || Failure::value("those handles are of another world, and not of a copy of this one");
+        lineages.into_iter().find(|&lineage| lineage == own).map(drop).ok_or_else(unrelated)
     }
 
     /// Reads the engine's world.
@@ -100,14 +141,18 @@ impl World {
         items: usize,
         work: impl FnOnce(&mut [&mut State]) -> Outcome<T> + Send,
     ) -> Outcome<T> {
+        let process = process::id();
+        worlds.iter().try_for_each(|world| world.claim(process))?;
         let is_large = match worlds {
             [world] => items > MANY || world.with_state(py, |state| Ok(state.is_large()))?,
             _ => true,
         };
         let pool = is_large.then(|| pool(py)).transpose()?;
         py.detach(|| {
-            let mut guards: Vec<MutexGuard<State>> =
-                worlds.iter().map(|world| world.0.lock().unwrap_or_else(PoisonError::into_inner)).collect();
+            let mut guards: Vec<MutexGuard<State>> = worlds
+                .iter()
+                .map(|world| world.state.lock().unwrap_or_else(PoisonError::into_inner))
+                .collect();
             let mut states: Vec<&mut State> = guards.iter_mut().map(|guard| &mut **guard).collect();
             guarded(|| match pool {
                 Some(pool) => pool.install(|| work(&mut states)),
@@ -175,13 +220,20 @@ impl World {
         self.read(py, |world| Ok(world.time()))
     }
 
-    /// Every body, in the order of their ids. The walls of the bounds are one.
+    /// Every body but the walls of the bounds, in the order of their ids.
     #[getter]
     fn bodies<'py>(this: &Bound<'py, Self>) -> Outcome<Bound<'py, Bodies>> {
-        let mut ids: Vec<_> =
-            this.get().read(this.py(), |world| Ok(world.bodies().map(|it| it.id()).collect()))?;
+        let mut ids: Vec<_> = this.get().read(this.py(), |world| {
+            Ok(world.bodies().map(|body| body.id()).filter(|&id| Some(id) != world.walls()).collect())
+        })?;
         ids.sort_unstable_by_key(|id| id.to_bits());
         Bodies::of(this, ids)
+    }
+
+    /// The body that stands for the walls of the bounds in contacts and queries. A change to those makes a new one.
+    #[getter]
+    fn wall_body<'py>(this: &Bound<'py, Self>) -> Outcome<Option<Bound<'py, Body>>> {
+        this.get().read(this.py(), |world| Ok(world.walls()))?.map(|id| Body::of(this, id)).transpose()
     }
 
     /// The bodies that are dynamic and enabled, in the order of their ids.
@@ -235,7 +287,7 @@ impl World {
             let (gravity, time) = (show(&Value::from(world.gravity())), world.time() as f32);
             Ok(format!(
                 "<World bodies={} joints={} gravity={gravity} time={time:?}>",
-                world.len(),
+                world.len() - usize::from(world.walls().is_some()),
                 world.joint_count()
             ))
         })

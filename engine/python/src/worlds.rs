@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use shingle::{Value, ValueKind};
 
 use crate::arrays::{self, array};
+use crate::attribute;
 use crate::bulk::{Assignment, Column, Edit, Gathered};
 use crate::error::{Failure, Object, Outcome, check_count};
 use crate::handles::{Bodies, Handles};
 use crate::loads::{Loads, Push};
 use crate::query::{Rays, Scope};
-use crate::sort::Key;
 use crate::threads::detached;
 use crate::world::{State, World};
 use crate::{step, values};
@@ -50,7 +50,9 @@ impl Worlds {
         World::work_on_all(py, &self.all(), 0, |states| each(states, job))
     }
 
-    fn shape(&self, handles: &Handles) -> Outcome<[usize; 2]> {
+    /// The axes of an array for these handles, if they are of a world that the batch was made from, or of a copy.
+    fn shape(&self, py: Python, handles: &Handles) -> Outcome<[usize; 2]> {
+        handles.world.get().check_kinship(py, self.starts.iter().map(|start| start.lineage))?;
         check_count("entries", self.worlds.len() * handles.ids.len(), arrays::MAX_ENTRIES)?;
         Ok([self.worlds.len(), handles.ids.len()])
     }
@@ -64,7 +66,7 @@ impl Worlds {
 
     fn push(&self, push: Push, bodies: &Bound<Bodies>, values: &Bound<PyAny>) -> Outcome {
         let bodies = bodies.as_super().get();
-        self.edit(values.py(), &bodies.ids, &Loads::new(push, values, &self.shape(bodies)?)?)
+        self.edit(values.py(), &bodies.ids, &Loads::new(push, values, &self.shape(values.py(), bodies)?)?)
     }
 }
 
@@ -74,7 +76,10 @@ fn each<T: Send>(
 ) -> Outcome<Vec<T>> {
     let outcomes: Vec<_> =
         states.par_iter_mut().enumerate().map(|(number, state)| job(number, state)).collect();
-    outcomes.into_iter().collect()
+    (0..)
+        .zip(outcomes)
+        .map(|(number, it)| it.map_err(|it| it.within(format_args!("in world {number}"))))
+        .collect()
 }
 
 /// A copy of the state of each world in a list, or of the one.
@@ -137,8 +142,8 @@ impl Worlds {
         name: &str,
         out: Option<Bound<'py, PyAny>>,
     ) -> Object<'py> {
-        let (Handles { sort, ids, .. }, shape) = (handles, self.shape(handles)?);
-        let key = Key::find(py, *sort, name)?;
+        let (Handles { sort, ids, .. }, shape) = (handles, self.shape(py, handles)?);
+        let key = attribute::find(py, *sort, name)?;
         let parts = self.map(py, |_, state| Gathered::read(*sort, &state.world, ids, key))?;
         let all = parts.into_iter().fold(Gathered::default(), Gathered::and);
         arrays::deliver(all.into_array(py, key, &shape)?, out)
@@ -146,8 +151,8 @@ impl Worlds {
 
     /// Changes an attribute of some bodies or joints in every world. If one value is refused, none is changed.
     fn set(&self, py: Python, handles: &Handles, name: &str, values: &Bound<PyAny>) -> Outcome {
-        let key = Key::find(py, handles.sort, name)?;
-        let column = Column::new(key, values, &self.shape(handles)?)?;
+        let key = attribute::find(py, handles.sort, name)?;
+        let column = Column::new(key, values, &self.shape(py, handles)?)?;
         self.edit(py, &handles.ids, &Assignment { sort: handles.sort, key, column })
     }
 

@@ -78,6 +78,8 @@ def test_out_may_have_any_stride_and_float_type(balls):
         balls.get("angle", out=table)
     with pytest.raises(TypeError):
         balls.get("angle", out=np.zeros(len(balls), int))
+    with pytest.raises(ValueError, match="cannot hold"):
+        balls.get("mask", out=np.zeros(len(balls), np.uint8))
 
 
 def test_a_write_to_a_copy_is_refused_and_not_lost(balls):
@@ -109,12 +111,13 @@ def test_forces_and_torques_accelerate_the_bodies_that_they_name(space, count):
 
 
 def test_impulses_act_at_once_and_spare_obstacles(world, balls):
+    post = world.spawn(Shape.ball(1), kind="kinematic", position=(0, 15))
     world.bodies.apply_impulse((0, 1))
     world.bodies.apply_force((0, 1))
     balls.apply_angular_impulse(balls.inertia)
     assert_allclose(balls.velocity[:, 1], 1 / balls.mass, rtol=1e-5)
     assert_allclose(balls.angular_velocity, 1, rtol=1e-5)
-    assert world.bodies[0].velocity == (0, 0)
+    assert post.velocity == (0, 0)
 
 
 def test_a_force_wakes_a_sleeper(world):
@@ -132,10 +135,11 @@ def test_motor_targets_come_as_an_array(space):
     motor = Motor(speed=5, strength=10)
     hinges = shingle.Joints(space, [space.join("revolute", it, at=it.position, motor=motor) for it in wheels])
     hinges.target = [0.5, -0.5, 1, 0]
-    hinges.set("motor.speed", [5, 5, 0.5, 5])
+    hinges.motor_speed = [5, 5, 0.5, 5]
     space.step(DT, 60)
     assert_allclose(hinges.angle, [0.5, -0.5, 0.5, 0], atol=0.02)
-    assert_array_equal(hinges.get("motor.strength"), 10)
+    space.join("rope", wheels[0], at=(0, 0))
+    assert_array_equal(space.joints.motor_strength, [10, 10, 10, 10, np.nan])
 
 
 def test_handles_are_indexed_as_numpy_is(world, balls):
@@ -169,9 +173,9 @@ def test_each_body_can_have_its_own_shape(space):
 def test_contacts_bear_the_weight(world, balls):
     world.step(DT, 400)
     contacts = world.contacts()
-    on_walls = contacts.second.ids == world.bodies[0].id
+    on_walls = contacts.second == world.wall_body
     assert_allclose(contacts.force[on_walls].sum(axis=0)[1], -10 * balls.mass.sum(), rtol=0.02)
-    assert (balls[0].contacts().first.ids == balls[0].id).all()
+    assert (balls[0] == balls[0].contacts().first).all()
     stresses = world.stresses()
     height = stresses.body.position[:, 1]
     assert stresses.pressure[height < 1].mean() > 2 * stresses.pressure[height > 3].mean()

@@ -1,6 +1,5 @@
 """Properties, as keywords and attributes."""
 
-import copy
 import math
 import pickle
 
@@ -64,7 +63,7 @@ def test_settings_are_attributes(world):
     assert (world.gravity, world.substeps, world.sleeping) == ((1, 0), 8, False)
     world.substeps = None
     assert world.substeps is None
-    world.walls.friction = 0.125
+    world.walls_friction = 0.125
     world.wrap = (True, False)
     world.bounds = ((0, 0), (4, 4))
     assert (world.walls.friction, world.walls.restitution) == (0.125, 1)
@@ -72,16 +71,27 @@ def test_settings_are_attributes(world):
     assert shingle.World(bounds=world.bounds, walls=Material(friction=0.5)).walls.friction == 0.5
 
 
-def test_a_member_of_a_group_is_written_through(space):
+def test_a_group_is_a_value_and_its_members_are_attributes(space):
     hinge = space.join("revolute", space.spawn(BALL), at=(0, 0), motor=Motor(speed=1, strength=100))
-    old = copy.copy(hinge.motor)
-    hinge.motor.speed = 3
+    old = hinge.motor
+    hinge.motor_speed += 2
     space.step(DT, 10)
     assert hinge.speed == approx(3, rel=1e-3)
+    with pytest.raises(AttributeError, match="speed"):
+        hinge.motor.speed = 0
     hinge.motor = None
-    assert hinge.motor is None
+    with pytest.raises(ValueError, match="first assign a whole one"):
+        hinge.motor_speed = 1
     hinge.motor = old
     assert hinge.motor == Motor(speed=1, strength=100)
+
+
+def test_to_clear_a_world_leaves_its_walls(world):
+    world.spawn(BALL, kind="fixed")
+    world.bodies.remove()
+    ball = world.spawn(BALL, position=(0, 1))
+    world.step(DT, 60)
+    assert list(ball.contacts().second) == [world.wall_body]
 
 
 def test_a_stiffness_is_of_one_form(space):
@@ -150,8 +160,8 @@ def test_a_value_comes_back_from_its_repr_and_its_pickle(value):
 def test_reprs_say_what_things_are(world):
     ball = world.spawn(BALL, position=(0.1, 2))
     assert repr(ball) == f"<Body {ball.id} kind='dynamic' position=(0.1, 2.0) velocity=(0.0, 0.0) radius=0.5>"
-    assert repr(world) == "<World bodies=2 joints=0 gravity=(0.0, -10.0) time=0.0>"
-    assert repr(world.bodies) == "<Bodies of 2>"
+    assert repr(world) == "<World bodies=1 joints=0 gravity=(0.0, -10.0) time=0.0>"
+    assert repr(world.bodies) == "<Bodies of 1>"
     ball.remove()
     assert repr(ball) == f"<Body {ball.id} (removed)>"
 

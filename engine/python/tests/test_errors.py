@@ -26,7 +26,7 @@ CASES = [
     ("world.spawn(BALL, kind='static')", ValueError, "'fixed', but is 'static'"),
     ("world.spawn(BALL, species=-1)", ValueError, "species .* is -1"),
     ("world.spawn(BALL, friction=None)", TypeError, "friction must be a number"),
-    ("world.spawn(BALL, fluid=Motor())", TypeError, "fluid must be a shingle.Fluid"),
+    ("world.spawn(BALL, fluid=Motor(strength=1))", TypeError, "fluid must be a shingle.Fluid"),
     ("world.spawn(0.5)", TypeError, "shingle.Shape"),
     ("Shape.ball(-1)", ValueError, "radius .* is -1"),
     ("Shape.polygon([(0, 0), (1, 1), (1, 0), (0, 1)])", ValueError, "invalid shape"),
@@ -46,17 +46,27 @@ CASES = [
     ("balls.set('radius', 1)", ValueError, "only be read"),
     ("balls.apply_impulse([(1, 1), (1e30, 0)])", ValueError, "index 1: the impulse is too large"),
     ("balls.get('fluid')", TypeError, "group"),
-    ("world.bodies[::-1].set('velocity', (1, 0))", ValueError, "index 2: a fixed body"),
+    ("Bodies(world, [*balls, world.wall_body]).set('velocity', (1, 0))", ValueError, "index 2: a fixed body"),
     ("balls.apply_force([(1, 1), (1, NAN)])", ValueError, "index 1: force must be finite"),
     ("Bodies(world, [balls[0], 99]).apply_impulse((1, 1))", StaleHandleError, "index 1"),
+    ("Bodies(World(), balls)", ValueError, "another world"),
+    ("Worlds(World(), 2).get(balls, 'angle')", ValueError, "another world"),
+    ("balls.get('motor')", TypeError, "no property `motor`"),
+    ("pin.world.joints.get('motor.speed')", TypeError, "did you mean `motor_speed`"),
+    ("Motor(speed=2)", TypeError, "strength"),
+    ("Camera(world).save('a.jpg')", ValueError, "'png'"),
     ("Bodies(world, [pin])", TypeError, "shingle.Body"),
     ("Bodies(world, range(10**12))", ValueError, "too many"),
     ("shingle.Body(world, 2**64 - 1).position", StaleHandleError, "body"),
     ("world.join('hinge', balls[0], at=(0, 0))", ValueError, "'revolute'"),
     ("world.join('revolute', balls[0], balls[1])", TypeError, "needs a place"),
     ("world.join('rope', balls[0], balls[1], at=(0, 0))", TypeError, "two ends"),
-    ("world.join('weld', balls[0], at=(0, 0), motor=Motor())", ValueError, "`motor` does not apply"),
-    ("world.join('rope', balls[0], world.copy().bodies[2])", ValueError, "another world"),
+    (
+        "world.join('weld', balls[0], at=(0, 0), motor=Motor(strength=1))",
+        ValueError,
+        "`motor` does not apply",
+    ),
+    ("world.join('rope', balls[0], world.copy().bodies[1])", ValueError, "another world"),
     ("setattr(pin, 'second_anchor', (NAN, 0))", ValueError, "finite"),
     ("setattr(world, 'tolerance', 1)", ValueError, "tolerance"),
     ("world.step(-1)", ValueError, "dt"),
@@ -119,7 +129,7 @@ def things():
         world.add_blob((0, 5), 1, 8),
     ]
     world.step(1 / 60)
-    values = [BALL, region, Motor(), shingle.Fluid(), shingle.Template(BALL), shingle.Flocking(1)]
+    values = [BALL, region, Motor(strength=1), shingle.Fluid(), shingle.Template(BALL), shingle.Flocking(1)]
     tools = [
         world.query(),
         Worlds(world, 2),
@@ -130,7 +140,7 @@ def things():
 
 
 NUMBERS = [0, 1, -1, 3, 0.3, 1e-30, 1e30, NAN, math.inf, 2**63, 10**400]
-JUNK = [*NUMBERS, None, True, "", "position", "motor.speed", "rope", b"", [], [[]], {}, np.zeros((2, 2, 2))]
+JUNK = [*NUMBERS, None, True, "", "position", "motor_speed", "rope", b"", [], [[]], {}, np.zeros((2, 2, 2))]
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -152,7 +152,7 @@ def test_an_emitter_feeds_a_sink(world):
     world.step(DT, 180)
     assert spout.emitted == drain.removed == len(world.events().emitted) == len(world.events().removed) == 30
     assert (0, 0.5) in drain.region
-    spout.template.user_data = 7
+    spout.template = Template(spout.template.shape, user_data=7)
     spout.limit = None
     world.step(DT, 10)
     assert set(world.dynamic_bodies.user_data) == {7}

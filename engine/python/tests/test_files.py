@@ -77,12 +77,22 @@ def test_a_notebook_gets_a_picture():
     assert Image.open(io.BytesIO(shingle.World()._repr_png_())).size == (640, 400)
 
 
-def test_a_gif_plays_at_the_worlds_pace(world, tmp_path):
+def test_the_usual_view_holds_a_pendulums_swing():
+    world = World(gravity=(0, -10))
+    world.join("distance", world.spawn(Shape.ball(0.1), position=(1, 0)), at=(0, 0))
+    camera = Camera(world)
+    bob = camera.rgb()[200, 320 + round(200 / 1.43)]
+    assert (bob != camera.rgb()[0, 0]).any()
+    for _ in range(12):
+        world.step(DT, 10)
+        assert (camera.rgb() == bob).all(axis=2).sum() > 300
+
+
+def test_a_gif_has_every_picture_that_was_added(world, tmp_path):
     world.spawn(Shape.ball(1), position=(0, 19))
-    world.step(DT, 30)
-    with Gif(tmp_path / "fall.gif", Camera(world, size=(64, 64))) as gif:
-        for _ in range(5):
+    with Gif(tmp_path / "fall.gif", Camera(world, size=(64, 64)), fps=50) as gif:
+        for _ in range(30):
             gif.add()
-            world.step(0.1)
+            world.step(0.001)
     with Image.open(tmp_path / "fall.gif") as image:
-        assert (image.n_frames, image.info["duration"]) == (5, 100)
+        assert (image.n_frames, image.info["duration"]) == (30, 20)

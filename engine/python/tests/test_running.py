@@ -1,5 +1,6 @@
 """Threads, signals, copies and processes."""
 
+import contextlib
 import copy
 import multiprocessing
 import os
@@ -86,6 +87,29 @@ def test_a_child_process_can_step_after_its_parent_has(method):
     with multiprocessing.get_context(method).Pool(2) as pool:
         results = pool.map_async(in_a_child, [world, world], chunksize=1).get(timeout=120)
     assert results == [in_a_child(world)] * 2
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif(os.name != "posix", reason="it forks")
+def test_a_fork_amid_another_threads_step_does_not_hang():
+    world, done = World.scene("mixer", 8000), threading.Event()
+
+    def keep_stepping():
+        while not done.is_set():
+            world.step(DT, 10)
+
+    def look():
+        with contextlib.suppress(RuntimeError):
+            world.step(DT)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(keep_stepping)
+        children = [multiprocessing.get_context("fork").Process(target=look, daemon=True) for _ in range(5)]
+        for child in children:
+            child.start()
+            child.join(20)
+        done.set()
+    assert [child.exitcode for child in children] == [0] * 5
 
 
 def test_other_threads_run_during_a_step():

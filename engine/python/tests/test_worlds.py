@@ -22,7 +22,7 @@ def cart(world):
 def test_each_world_does_what_it_would_alone(cart):
     batch, random = Worlds(cart, 7), np.random.default_rng(3)
     speeds, forces = random.uniform(-5, 5, (7, 2)), random.uniform(-50, 50, (7, 3, 2))
-    batch.set(cart.joints, "motor.speed", speeds)
+    batch.set(cart.joints, "motor_speed", speeds)
     batch.apply_force(cart.dynamic_bodies, forces)
     batch.apply_torque(cart.dynamic_bodies, forces[..., 0])
     batch.apply_impulse(cart.dynamic_bodies, (0.1, 0))
@@ -31,7 +31,7 @@ def test_each_world_does_what_it_would_alone(cart):
     assert positions.shape == (7, 3, 2)
     for number in range(7):
         alone = cart.copy()
-        alone.joints.set("motor.speed", speeds[number])
+        alone.joints.set("motor_speed", speeds[number])
         alone.dynamic_bodies.apply_force(forces[number])
         alone.dynamic_bodies.apply_torque(forces[number, :, 0])
         alone.dynamic_bodies.apply_impulse((0.1, 0))
@@ -60,6 +60,7 @@ def test_worlds_from_a_list_keep_their_own_starts_through_a_pickle(cart):
     twin = pickle.loads(pickle.dumps(batch))
     assert [it.state_hash() for it in twin] == [it.state_hash() for it in batch]
     twin.reset()
+    assert twin.get(cart.bodies, "angle").shape == (3, 3)
     assert [(it.gravity[0], it.time) for it in twin] == [(0, 0), (1, 0), (2, 0)]
 
 
@@ -67,9 +68,9 @@ def test_one_bad_value_changes_no_world(cart):
     batch = Worlds(cart, 50)
     strengths = np.ones((50, 2))
     strengths[49, 1] = -1
-    with pytest.raises(ValueError, match="index 99: strength"):
-        batch.set(cart.joints, "motor.strength", strengths)
-    assert (batch.get(cart.joints, "motor.strength") == 5).all()
+    with pytest.raises(ValueError, match="in world 49: at index 1: strength"):
+        batch.set(cart.joints, "motor_strength", strengths)
+    assert (batch.get(cart.joints, "motor_strength") == 5).all()
     batch[30].dynamic_bodies[0].remove()
     with pytest.raises(shingle.StaleHandleError):
         batch.apply_impulse(cart.dynamic_bodies, (1, 0))

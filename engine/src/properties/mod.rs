@@ -37,23 +37,6 @@ pub struct Property {
     pub dimension: Dimension,
 }
 
-impl Property {
-    /// The one at a path such as `motor.speed`, among those of a type.
-    ///
-    /// # Errors
-    ///
-    /// If there is none.
-    pub fn find(among: &'static [Self], path: &str) -> Result<&'static Self, Error> {
-        let (name, rest) = split(path);
-        let found = match among.iter().find(|it| it.name == name) {
-            found if name == path => found,
-            Some(Self { kind: ValueKind::Group(members), .. }) => Self::find(members(), rest).ok(),
-            _ => None,
-        };
-        found.ok_or_else(|| Error::UnknownProperty(path.chars().take(60).collect()))
-    }
-}
-
 /// The type of a [`Property`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -145,7 +128,7 @@ pub trait Properties: Declared {
     ///
     /// If there is no such property, or it does not apply.
     fn property(&self, path: &str) -> Result<Value, Error> {
-        let name = Property::find(Self::all(), path)?.name;
+        let name = find(Self::all(), path)?.name;
         self.read(path).ok_or(Error::Inapplicable(name))
     }
 
@@ -155,7 +138,7 @@ pub trait Properties: Declared {
     ///
     /// If there is no such property, it does not apply, or the value is of another type or out of range.
     fn set_property(&mut self, path: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let (&Property { name, kind, .. }, mut copy) = (Property::find(Self::all(), path)?, self.clone());
+        let (&Property { name, kind, .. }, mut copy) = (find(Self::all(), path)?, self.clone());
         if copy.write(path, &value.into()).is_none() {
             copy.property(path)?;
             return Err(Error::WrongType { field: name, expected: kind.expected() });
@@ -167,6 +150,17 @@ pub trait Properties: Declared {
 }
 
 impl<T: Declared> Properties for T {}
+
+/// The property at a path.
+fn find(among: &'static [Property], path: &str) -> Result<&'static Property, Error> {
+    let (name, rest) = split(path);
+    let found = match among.iter().find(|it| it.name == name) {
+        found if name == path => found,
+        Some(Property { kind: ValueKind::Group(members), .. }) => find(members(), rest).ok(),
+        _ => None,
+    };
+    found.ok_or_else(|| Error::UnknownProperty(path.chars().take(60).collect()))
+}
 
 /// The first name of a path, and the rest.
 pub(crate) fn split(path: &str) -> (&str, &str) {

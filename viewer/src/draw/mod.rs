@@ -57,7 +57,8 @@ struct Chunk {
 impl Painter {
     /// Paints every pixel of the canvas.
     pub fn paint(&mut self, frame: &Frame, lens: &Lens, camera: &Camera, canvas: &mut Canvas) {
-        let (Self { chunks, behind, before, preview, .. }, bands) = (self, canvas.band_count());
+        let (chunks, bands) = (&mut self.chunks, canvas.band_count());
+        let (behind, before, preview) = (&mut self.behind, &mut self.before, &self.preview);
         let tint = Tint::new(frame, lens);
         chunks.resize_with(frame.bodies.len().div_ceil(CHUNK), Chunk::default);
         rayon::join(

@@ -59,6 +59,12 @@ def copy_into(out: object, result: NDArray[Any]) -> None:
         raise TypeError(f"out must be a NumPy array, but is {reprlib.repr(out)}")
     if out.shape != result.shape:
         raise ValueError(f"out must have the shape {result.shape}, but has {out.shape}")
+    if (
+        out.dtype.kind in "iu"
+        and result.dtype.kind == "u"
+        and result.max(initial=0) > np.iinfo(out.dtype).max
+    ):
+        raise ValueError(f"out is of {out.dtype}, which cannot hold {result.max()}")
     np.copyto(out, result)
 
 

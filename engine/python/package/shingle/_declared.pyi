@@ -1,6 +1,6 @@
 # Written by write_stubs.py, from the engine's declarations.
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -68,6 +68,21 @@ class BodiesAttributes:
         """The moment about the centre of mass, if not that of an even solid."""
     @inertia.setter
     def inertia(self, value: ArrayLike | None) -> None: ...
+    @property
+    def fluid_density(self) -> Floats:
+        """Mass / length². Bodies of less density float."""
+    @fluid_density.setter
+    def fluid_density(self, value: ArrayLike) -> None: ...
+    @property
+    def fluid_viscosity(self) -> Floats:
+        """Kinematic viscosity, in length² / time. It adds to the little that keeps particles calm."""
+    @fluid_viscosity.setter
+    def fluid_viscosity(self, value: ArrayLike) -> None: ...
+    @property
+    def fluid_surface_tension(self) -> Floats:
+        """The energy of a length of surface, in mass · length / time²."""
+    @fluid_surface_tension.setter
+    def fluid_surface_tension(self, value: ArrayLike) -> None: ...
     @property
     def species(self) -> Wholes:
         """Its kind for pair forces."""
@@ -197,6 +212,26 @@ class BodiesAttributes:
         """The speed that its centre of mass is held to, in length / time."""
     @max_speed.setter
     def max_speed(self, value: ArrayLike | None) -> None: ...
+    @property
+    def oscillation_amplitude(self) -> Floats:
+        """The furthest that its origin goes from the middle, in the world's coordinates."""
+    @oscillation_amplitude.setter
+    def oscillation_amplitude(self, value: ArrayLike) -> None: ...
+    @property
+    def oscillation_swing(self) -> Floats:
+        """The furthest that it turns from the middle."""
+    @oscillation_swing.setter
+    def oscillation_swing(self, value: ArrayLike) -> None: ...
+    @property
+    def oscillation_frequency(self) -> Floats:
+        """In cycles / time."""
+    @oscillation_frequency.setter
+    def oscillation_frequency(self, value: ArrayLike) -> None: ...
+    @property
+    def oscillation_phase(self) -> Floats:
+        """How far it is through a cycle, in radians. Each step moves it on."""
+    @oscillation_phase.setter
+    def oscillation_phase(self, value: ArrayLike) -> None: ...
     @property
     def lock_rotation(self) -> Flags:
         """Whether nothing can turn the body."""
@@ -336,12 +371,12 @@ class BodyAttributes:
     @density.setter
     def density(self, value: float) -> None: ...
     @property
-    def mass(self) -> float | None:
+    def mass(self) -> float | Any:
         """The mass, whatever the density."""
     @mass.setter
     def mass(self, value: float | None) -> None: ...
     @property
-    def inertia(self) -> float | None:
+    def inertia(self) -> float | Any:
         """The moment about the centre of mass, if not that of an even solid."""
     @inertia.setter
     def inertia(self, value: float | None) -> None: ...
@@ -350,6 +385,21 @@ class BodyAttributes:
         """What it is a particle of."""
     @fluid.setter
     def fluid(self, value: Fluid | None) -> None: ...
+    @property
+    def fluid_density(self) -> float:
+        """Mass / length². Bodies of less density float."""
+    @fluid_density.setter
+    def fluid_density(self, value: float) -> None: ...
+    @property
+    def fluid_viscosity(self) -> float:
+        """Kinematic viscosity, in length² / time. It adds to the little that keeps particles calm."""
+    @fluid_viscosity.setter
+    def fluid_viscosity(self, value: float) -> None: ...
+    @property
+    def fluid_surface_tension(self) -> float:
+        """The energy of a length of surface, in mass · length / time²."""
+    @fluid_surface_tension.setter
+    def fluid_surface_tension(self, value: float) -> None: ...
     @property
     def species(self) -> int:
         """Its kind for pair forces."""
@@ -490,6 +540,26 @@ class BodyAttributes:
         """How it shakes while it is kinematic, on top of its velocity."""
     @oscillation.setter
     def oscillation(self, value: Oscillation | None) -> None: ...
+    @property
+    def oscillation_amplitude(self) -> Vector:
+        """The furthest that its origin goes from the middle, in the world's coordinates."""
+    @oscillation_amplitude.setter
+    def oscillation_amplitude(self, value: VectorLike) -> None: ...
+    @property
+    def oscillation_swing(self) -> float:
+        """The furthest that it turns from the middle."""
+    @oscillation_swing.setter
+    def oscillation_swing(self, value: float) -> None: ...
+    @property
+    def oscillation_frequency(self) -> float:
+        """In cycles / time."""
+    @oscillation_frequency.setter
+    def oscillation_frequency(self, value: float) -> None: ...
+    @property
+    def oscillation_phase(self) -> float:
+        """How far it is through a cycle, in radians. Each step moves it on."""
+    @oscillation_phase.setter
+    def oscillation_phase(self, value: float) -> None: ...
     @property
     def lock_rotation(self) -> bool:
         """Whether nothing can turn the body."""
@@ -738,19 +808,13 @@ class FilterAttributes:
     @property
     def layers(self) -> int:
         """The layers that the body is on."""
-    @layers.setter
-    def layers(self, value: int) -> None: ...
     @property
     def mask(self) -> int:
         """The layers that it collides with."""
-    @mask.setter
-    def mask(self, value: int) -> None: ...
     @property
     def group(self) -> int:
         """Bodies of one group pass through each other, as the limbs of one ragdoll do. Zero is no
         group."""
-    @group.setter
-    def group(self, value: int) -> None: ...
 
 class FilterKeywords(TypedDict, total=False):
     layers: int
@@ -761,18 +825,12 @@ class FluidAttributes:
     @property
     def density(self) -> float:
         """Mass / length². Bodies of less density float."""
-    @density.setter
-    def density(self, value: float) -> None: ...
     @property
     def viscosity(self) -> float:
         """Kinematic viscosity, in length² / time. It adds to the little that keeps particles calm."""
-    @viscosity.setter
-    def viscosity(self, value: float) -> None: ...
     @property
     def surface_tension(self) -> float:
         """The energy of a length of surface, in mass · length / time²."""
-    @surface_tension.setter
-    def surface_tension(self, value: float) -> None: ...
 
 class FluidKeywords(TypedDict, total=False):
     density: float
@@ -810,10 +868,50 @@ class JointAttributes:
     @stiffness.setter
     def stiffness(self, value: Stiffness | None) -> None: ...
     @property
+    def stiffness_stiffness(self) -> float:
+        """Force / length, or torque / radian."""
+    @stiffness_stiffness.setter
+    def stiffness_stiffness(self, value: float) -> None: ...
+    @property
+    def stiffness_damping(self) -> float:
+        """Force / speed, or torque / angular velocity."""
+    @stiffness_damping.setter
+    def stiffness_damping(self, value: float) -> None: ...
+    @property
+    def stiffness_frequency(self) -> float:
+        """At which the two bodies alone would swing, in cycles / time."""
+    @stiffness_frequency.setter
+    def stiffness_frequency(self, value: float) -> None: ...
+    @property
+    def stiffness_damping_ratio(self) -> float:
+        """0 swings for ever, and 1 just fails to overshoot."""
+    @stiffness_damping_ratio.setter
+    def stiffness_damping_ratio(self, value: float) -> None: ...
+    @property
     def angular_stiffness(self) -> Stiffness | None:
         """It lets a weld bend, or turns a friction joint back to zero."""
     @angular_stiffness.setter
     def angular_stiffness(self, value: Stiffness | None) -> None: ...
+    @property
+    def angular_stiffness_stiffness(self) -> float:
+        """Force / length, or torque / radian."""
+    @angular_stiffness_stiffness.setter
+    def angular_stiffness_stiffness(self, value: float) -> None: ...
+    @property
+    def angular_stiffness_damping(self) -> float:
+        """Force / speed, or torque / angular velocity."""
+    @angular_stiffness_damping.setter
+    def angular_stiffness_damping(self, value: float) -> None: ...
+    @property
+    def angular_stiffness_frequency(self) -> float:
+        """At which the two bodies alone would swing, in cycles / time."""
+    @angular_stiffness_frequency.setter
+    def angular_stiffness_frequency(self, value: float) -> None: ...
+    @property
+    def angular_stiffness_damping_ratio(self) -> float:
+        """0 swings for ever, and 1 just fails to overshoot."""
+    @angular_stiffness_damping_ratio.setter
+    def angular_stiffness_damping_ratio(self, value: float) -> None: ...
     @property
     def pull_only(self) -> bool:
         """Whether a spring or a winch goes slack below its length. A winch that does not is a ram."""
@@ -836,6 +934,16 @@ class JointAttributes:
         """What turns a revolute, wheel or friction joint, slides a prismatic one, or pays out a winch."""
     @motor.setter
     def motor(self, value: Motor | None) -> None: ...
+    @property
+    def motor_speed(self) -> float:
+        """In radians / time where the joint turns, and otherwise in length / time."""
+    @motor_speed.setter
+    def motor_speed(self, value: float) -> None: ...
+    @property
+    def motor_strength(self) -> float:
+        """The most torque where the joint turns, and otherwise the most force."""
+    @motor_strength.setter
+    def motor_strength(self, value: float) -> None: ...
     @property
     def target(self) -> float | None:
         """The angle, travel or length that the motor makes for and holds, at no more than its speed."""
@@ -974,6 +1082,46 @@ class JointsAttributes:
     @axis.setter
     def axis(self, value: ArrayLike) -> None: ...
     @property
+    def stiffness_stiffness(self) -> Floats:
+        """Force / length, or torque / radian."""
+    @stiffness_stiffness.setter
+    def stiffness_stiffness(self, value: ArrayLike) -> None: ...
+    @property
+    def stiffness_damping(self) -> Floats:
+        """Force / speed, or torque / angular velocity."""
+    @stiffness_damping.setter
+    def stiffness_damping(self, value: ArrayLike) -> None: ...
+    @property
+    def stiffness_frequency(self) -> Floats:
+        """At which the two bodies alone would swing, in cycles / time."""
+    @stiffness_frequency.setter
+    def stiffness_frequency(self, value: ArrayLike) -> None: ...
+    @property
+    def stiffness_damping_ratio(self) -> Floats:
+        """0 swings for ever, and 1 just fails to overshoot."""
+    @stiffness_damping_ratio.setter
+    def stiffness_damping_ratio(self, value: ArrayLike) -> None: ...
+    @property
+    def angular_stiffness_stiffness(self) -> Floats:
+        """Force / length, or torque / radian."""
+    @angular_stiffness_stiffness.setter
+    def angular_stiffness_stiffness(self, value: ArrayLike) -> None: ...
+    @property
+    def angular_stiffness_damping(self) -> Floats:
+        """Force / speed, or torque / angular velocity."""
+    @angular_stiffness_damping.setter
+    def angular_stiffness_damping(self, value: ArrayLike) -> None: ...
+    @property
+    def angular_stiffness_frequency(self) -> Floats:
+        """At which the two bodies alone would swing, in cycles / time."""
+    @angular_stiffness_frequency.setter
+    def angular_stiffness_frequency(self, value: ArrayLike) -> None: ...
+    @property
+    def angular_stiffness_damping_ratio(self) -> Floats:
+        """0 swings for ever, and 1 just fails to overshoot."""
+    @angular_stiffness_damping_ratio.setter
+    def angular_stiffness_damping_ratio(self, value: ArrayLike) -> None: ...
+    @property
     def pull_only(self) -> Flags:
         """Whether a spring or a winch goes slack below its length. A winch that does not is a ram."""
     @pull_only.setter
@@ -990,6 +1138,16 @@ class JointsAttributes:
         them."""
     @limits.setter
     def limits(self, value: ArrayLike | None) -> None: ...
+    @property
+    def motor_speed(self) -> Floats:
+        """In radians / time where the joint turns, and otherwise in length / time."""
+    @motor_speed.setter
+    def motor_speed(self, value: ArrayLike) -> None: ...
+    @property
+    def motor_strength(self) -> Floats:
+        """The most torque where the joint turns, and otherwise the most force."""
+    @motor_strength.setter
+    def motor_strength(self, value: ArrayLike) -> None: ...
     @property
     def target(self) -> Floats:
         """The angle, travel or length that the motor makes for and holds, at no more than its speed."""
@@ -1085,57 +1243,33 @@ class MaterialAttributes:
     @property
     def friction(self) -> float:
         """Coulomb's coefficient. 0.3 by default."""
-    @friction.setter
-    def friction(self, value: float) -> None: ...
     @property
     def restitution(self) -> float:
         """The share of the approach speed that a bounce returns. Above 1 it adds energy."""
-    @restitution.setter
-    def restitution(self, value: float) -> None: ...
     @property
     def rolling_resistance(self) -> float:
         """The torque against rolling, over normal force times radius. A pair takes the larger."""
-    @rolling_resistance.setter
-    def rolling_resistance(self, value: float) -> None: ...
     @property
     def surface_speed(self) -> float:
         """How fast the surface runs around the body, as a conveyor belt does, in length / time. Positive
         turns from y towards x, so that a surface that faces y carries things along x."""
-    @surface_speed.setter
-    def surface_speed(self, value: float) -> None: ...
     @property
     def cohesion(self) -> float:
         """The force with which it pulls on what it touches, or nearly touches. A pair takes the
         larger."""
-    @cohesion.setter
-    def cohesion(self, value: float) -> None: ...
     @property
     def cohesion_range(self) -> float:
         """The gap within which cohesion pulls, as a share of the thinner dynamic body's radius, or of a
         shape's half thickness. Above 0 and at most 0.5, and 0.1 by default."""
-    @cohesion_range.setter
-    def cohesion_range(self, value: float) -> None: ...
     @property
     def friction_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
         """The rule for friction, if not the default."""
-    @friction_rule.setter
-    def friction_rule(
-        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
-    ) -> None: ...
     @property
     def restitution_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
         """The rule for restitution, if not the default."""
-    @restitution_rule.setter
-    def restitution_rule(
-        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
-    ) -> None: ...
     @property
     def cohesion_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
         """The rule for cohesion, if not the default."""
-    @cohesion_rule.setter
-    def cohesion_rule(
-        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
-    ) -> None: ...
 
 class MaterialKeywords(TypedDict, total=False):
     friction: float
@@ -1152,13 +1286,9 @@ class MotorAttributes:
     @property
     def speed(self) -> float:
         """In radians / time where the joint turns, and otherwise in length / time."""
-    @speed.setter
-    def speed(self, value: float) -> None: ...
     @property
     def strength(self) -> float:
         """The most torque where the joint turns, and otherwise the most force."""
-    @strength.setter
-    def strength(self, value: float) -> None: ...
 
 class MotorKeywords(TypedDict, total=False):
     speed: float
@@ -1168,23 +1298,15 @@ class OscillationAttributes:
     @property
     def amplitude(self) -> Vector:
         """The furthest that its origin goes from the middle, in the world's coordinates."""
-    @amplitude.setter
-    def amplitude(self, value: VectorLike) -> None: ...
     @property
     def swing(self) -> float:
         """The furthest that it turns from the middle."""
-    @swing.setter
-    def swing(self, value: float) -> None: ...
     @property
     def frequency(self) -> float:
         """In cycles / time."""
-    @frequency.setter
-    def frequency(self, value: float) -> None: ...
     @property
     def phase(self) -> float:
         """How far it is through a cycle, in radians. Each step moves it on."""
-    @phase.setter
-    def phase(self, value: float) -> None: ...
 
 class OscillationKeywords(TypedDict, total=False):
     amplitude: VectorLike
@@ -1237,23 +1359,15 @@ class StiffnessAttributes:
     @property
     def stiffness(self) -> float:
         """Force / length, or torque / radian."""
-    @stiffness.setter
-    def stiffness(self, value: float) -> None: ...
     @property
     def damping(self) -> float:
         """Force / speed, or torque / angular velocity."""
-    @damping.setter
-    def damping(self, value: float) -> None: ...
     @property
     def frequency(self) -> float:
         """At which the two bodies alone would swing, in cycles / time."""
-    @frequency.setter
-    def frequency(self, value: float) -> None: ...
     @property
     def damping_ratio(self) -> float:
         """0 swings for ever, and 1 just fails to overshoot."""
-    @damping_ratio.setter
-    def damping_ratio(self, value: float) -> None: ...
 
 class StiffnessKeywords(TypedDict, total=False):
     stiffness: float
@@ -1265,230 +1379,138 @@ class TemplateAttributes:
     @property
     def kind(self) -> BodyKind:
         """What moves it."""
-    @kind.setter
-    def kind(self, value: BodyKind) -> None: ...
     @property
     def position(self) -> Vector:
         """Where the shape's origin lies."""
-    @position.setter
-    def position(self, value: VectorLike) -> None: ...
     @property
     def angle(self) -> float:
         """The turn from x towards y."""
-    @angle.setter
-    def angle(self, value: float) -> None: ...
     @property
     def velocity(self) -> Vector:
         """Of a dynamic body's centre of mass, or a kinematic one's origin."""
-    @velocity.setter
-    def velocity(self, value: VectorLike) -> None: ...
     @property
     def angular_velocity(self) -> float:
         """How fast it turns."""
-    @angular_velocity.setter
-    def angular_velocity(self, value: float) -> None: ...
     @property
     def density(self) -> float:
         """It decides the mass, unless that is given."""
-    @density.setter
-    def density(self, value: float) -> None: ...
     @property
     def mass(self) -> float | None:
         """The mass, whatever the density."""
-    @mass.setter
-    def mass(self, value: float | None) -> None: ...
     @property
     def inertia(self) -> float | None:
         """The moment about the centre of mass, if not that of an even solid."""
-    @inertia.setter
-    def inertia(self, value: float | None) -> None: ...
     @property
     def fluid(self) -> Fluid | None:
         """What it is a particle of."""
-    @fluid.setter
-    def fluid(self, value: Fluid | None) -> None: ...
     @property
     def species(self) -> int:
         """Its kind for pair forces."""
-    @species.setter
-    def species(self, value: int) -> None: ...
     @property
     def lifetime(self) -> float | None:
         """The time after which it is removed."""
-    @lifetime.setter
-    def lifetime(self, value: float | None) -> None: ...
     @property
     def user_data(self) -> int:
         """A number of the user's, which the engine only carries."""
-    @user_data.setter
-    def user_data(self, value: int) -> None: ...
     @property
     def friction(self) -> float:
         """Coulomb's coefficient. 0.3 by default."""
-    @friction.setter
-    def friction(self, value: float) -> None: ...
     @property
     def restitution(self) -> float:
         """The share of the approach speed that a bounce returns. Above 1 it adds energy."""
-    @restitution.setter
-    def restitution(self, value: float) -> None: ...
     @property
     def rolling_resistance(self) -> float:
         """The torque against rolling, over normal force times radius. A pair takes the larger."""
-    @rolling_resistance.setter
-    def rolling_resistance(self, value: float) -> None: ...
     @property
     def surface_speed(self) -> float:
         """How fast the surface runs around the body, as a conveyor belt does, in length / time. Positive
         turns from y towards x, so that a surface that faces y carries things along x."""
-    @surface_speed.setter
-    def surface_speed(self, value: float) -> None: ...
     @property
     def cohesion(self) -> float:
         """The force with which it pulls on what it touches, or nearly touches. A pair takes the
         larger."""
-    @cohesion.setter
-    def cohesion(self, value: float) -> None: ...
     @property
     def cohesion_range(self) -> float:
         """The gap within which cohesion pulls, as a share of the thinner dynamic body's radius, or of a
         shape's half thickness. Above 0 and at most 0.5, and 0.1 by default."""
-    @cohesion_range.setter
-    def cohesion_range(self, value: float) -> None: ...
     @property
     def friction_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
         """The rule for friction, if not the default."""
-    @friction_rule.setter
-    def friction_rule(
-        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
-    ) -> None: ...
     @property
     def restitution_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
         """The rule for restitution, if not the default."""
-    @restitution_rule.setter
-    def restitution_rule(
-        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
-    ) -> None: ...
     @property
     def cohesion_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
         """The rule for cohesion, if not the default."""
-    @cohesion_rule.setter
-    def cohesion_rule(
-        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
-    ) -> None: ...
     @property
     def layers(self) -> int:
         """The layers that the body is on."""
-    @layers.setter
-    def layers(self, value: int) -> None: ...
     @property
     def mask(self) -> int:
         """The layers that it collides with."""
-    @mask.setter
-    def mask(self, value: int) -> None: ...
     @property
     def group(self) -> int:
         """Bodies of one group pass through each other, as the limbs of one ragdoll do. Zero is no
         group."""
-    @group.setter
-    def group(self, value: int) -> None: ...
     @property
     def gravity_scale(self) -> float:
         """The share of the world's gravity that the body feels."""
-    @gravity_scale.setter
-    def gravity_scale(self, value: float) -> None: ...
     @property
     def acceleration(self) -> Vector:
         """The body's own constant acceleration, in length / time²."""
-    @acceleration.setter
-    def acceleration(self, value: VectorLike) -> None: ...
     @property
     def angular_acceleration(self) -> float:
         """The body's own constant angular acceleration, in radians / time²."""
-    @angular_acceleration.setter
-    def angular_acceleration(self, value: float) -> None: ...
     @property
     def linear_damping(self) -> float:
         """Velocity decays as e^(-rate · time), at any time step. In 1 / time."""
-    @linear_damping.setter
-    def linear_damping(self, value: float) -> None: ...
     @property
     def angular_damping(self) -> float:
         """Angular velocity decays as e^(-rate · time), at any time step. In 1 / time."""
-    @angular_damping.setter
-    def angular_damping(self, value: float) -> None: ...
     @property
     def linear_drag(self) -> float:
         """A force of this times the speed, against the motion. In mass / time."""
-    @linear_drag.setter
-    def linear_drag(self, value: float) -> None: ...
     @property
     def quadratic_drag(self) -> float:
         """A force of this times the speed², against the motion. In mass / length."""
-    @quadratic_drag.setter
-    def quadratic_drag(self, value: float) -> None: ...
     @property
     def lock_x(self) -> bool:
         """Whether nothing can move its centre of mass along the world's x."""
-    @lock_x.setter
-    def lock_x(self, value: bool) -> None: ...
     @property
     def lock_y(self) -> bool:
         """The same along y."""
-    @lock_y.setter
-    def lock_y(self, value: bool) -> None: ...
     @property
     def max_speed(self) -> float | None:
         """The speed that its centre of mass is held to, in length / time."""
-    @max_speed.setter
-    def max_speed(self, value: float | None) -> None: ...
     @property
     def oscillation(self) -> Oscillation | None:
         """How it shakes while it is kinematic, on top of its velocity."""
-    @oscillation.setter
-    def oscillation(self, value: Oscillation | None) -> None: ...
     @property
     def lock_rotation(self) -> bool:
         """Whether nothing can turn the body."""
-    @lock_rotation.setter
-    def lock_rotation(self, value: bool) -> None: ...
     @property
     def center_of_mass(self) -> Vector | None:
         """Where its mass is centred, in its own coordinates, if not where its shape would have that."""
-    @center_of_mass.setter
-    def center_of_mass(self, value: VectorLike | None) -> None: ...
     @property
     def digs(self) -> float | None:
         """After each step, it digs away the terrain within this distance of its outline."""
-    @digs.setter
-    def digs(self, value: float | None) -> None: ...
     @property
     def bullet(self) -> bool:
         """Whether it is swept against dynamic bodies even when a cap on the work leaves others
         unswept."""
-    @bullet.setter
-    def bullet(self, value: bool) -> None: ...
     @property
     def sensor(self) -> bool:
         """Whether it only notices what is inside it or crosses it, and collides with nothing."""
-    @sensor.setter
-    def sensor(self, value: bool) -> None: ...
     @property
     def can_sleep(self) -> bool:
         """Whether it may sleep. One that may not keeps its pile awake, or in a large pile what is
         near."""
-    @can_sleep.setter
-    def can_sleep(self, value: bool) -> None: ...
     @property
     def contact_events(self) -> bool:
         """Whether the start and the end of its contacts are reported."""
-    @contact_events.setter
-    def contact_events(self, value: bool) -> None: ...
     @property
     def hit_events(self) -> float | None:
         """The least approach speed at which its hits are reported, in length / time."""
-    @hit_events.setter
-    def hit_events(self, value: float | None) -> None: ...
 
 class WorldAttributes:
     @property
@@ -1536,6 +1558,60 @@ class WorldAttributes:
         """What the walls of the bounds are made of."""
     @walls.setter
     def walls(self, value: Material) -> None: ...
+    @property
+    def walls_friction(self) -> float:
+        """Coulomb's coefficient. 0.3 by default."""
+    @walls_friction.setter
+    def walls_friction(self, value: float) -> None: ...
+    @property
+    def walls_restitution(self) -> float:
+        """The share of the approach speed that a bounce returns. Above 1 it adds energy."""
+    @walls_restitution.setter
+    def walls_restitution(self, value: float) -> None: ...
+    @property
+    def walls_rolling_resistance(self) -> float:
+        """The torque against rolling, over normal force times radius. A pair takes the larger."""
+    @walls_rolling_resistance.setter
+    def walls_rolling_resistance(self, value: float) -> None: ...
+    @property
+    def walls_surface_speed(self) -> float:
+        """How fast the surface runs around the body, as a conveyor belt does, in length / time. Positive
+        turns from y towards x, so that a surface that faces y carries things along x."""
+    @walls_surface_speed.setter
+    def walls_surface_speed(self, value: float) -> None: ...
+    @property
+    def walls_cohesion(self) -> float:
+        """The force with which it pulls on what it touches, or nearly touches. A pair takes the
+        larger."""
+    @walls_cohesion.setter
+    def walls_cohesion(self, value: float) -> None: ...
+    @property
+    def walls_cohesion_range(self) -> float:
+        """The gap within which cohesion pulls, as a share of the thinner dynamic body's radius, or of a
+        shape's half thickness. Above 0 and at most 0.5, and 0.1 by default."""
+    @walls_cohesion_range.setter
+    def walls_cohesion_range(self, value: float) -> None: ...
+    @property
+    def walls_friction_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
+        """The rule for friction, if not the default."""
+    @walls_friction_rule.setter
+    def walls_friction_rule(
+        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
+    ) -> None: ...
+    @property
+    def walls_restitution_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
+        """The rule for restitution, if not the default."""
+    @walls_restitution_rule.setter
+    def walls_restitution_rule(
+        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
+    ) -> None: ...
+    @property
+    def walls_cohesion_rule(self) -> Literal["geometric_mean", "average", "min", "multiply", "max"] | None:
+        """The rule for cohesion, if not the default."""
+    @walls_cohesion_rule.setter
+    def walls_cohesion_rule(
+        self, value: Literal["geometric_mean", "average", "min", "multiply", "max"] | None
+    ) -> None: ...
 
 class WorldKeywords(TypedDict, total=False):
     gravity: VectorLike

@@ -35,17 +35,17 @@ class Flocking:
     """How far a body sees."""
     _: KW_ONLY
     separation: float = 0.0
-    """How hard it keeps its distance."""
+    """The repulsion as the distance nears zero."""
     spacing: float | None = None
-    """The distance that it keeps, if that is less than the cutoff."""
+    """The distance at which that has faded, if it is less than the cutoff."""
     alignment: float = 0.0
-    """How hard it matches its neighbours' velocities."""
+    """The force towards a close neighbour's velocity, for each unit of difference."""
     cohesion: float = 0.0
-    """How hard it makes for its neighbours."""
+    """The attraction to a close neighbour."""
     speed: float = 0.0
-    """The speed at which it cruises."""
+    """The speed that it drives itself towards, if this law acts within its own species."""
     propulsion: float = 0.0
-    """How hard it holds that speed."""
+    """That drive, for each unit of speed that is lacking. It does not keep momentum."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,6 @@ class MutualGravity:
     constant: float
     """G."""
     softening: float = 0.0
-    """The distance within which the pull stops growing."""
+    """The length below which the pull fades, so that close passes stay gentle."""
     opening_angle: float | None = None
     """How coarsely far bodies are lumped together. Zero gives the exact sum, and `None` the usual balance."""

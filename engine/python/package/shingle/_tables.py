@@ -246,21 +246,21 @@ class Totals:
     momentum: Vector
     """Their momentum."""
     angular_momentum: float
-    """Their angular momentum."""
+    """Their angular momentum about the origin, spin included."""
     kinetic_energy: float
     """The energy of their motion and their spin."""
     potential_energy: float
-    """The energy of their height."""
+    """Their energy in the world's gravity. Fields, mutual gravity and cohesion are not counted."""
     spring_energy: float
     """The energy in springs."""
     pair_energy: float
-    """The energy in pair forces."""
+    """The energy in pair forces. Flocking has none. It is NaN if there are too many pairs."""
     energy: float
-    """The sum of those four."""
+    """The sum of those four, so without that in fields, mutual gravity and cohesion."""
     temperature: float
     """Their kinetic temperature, where Boltzmann's constant is 1."""
     pressure: float
-    """The pressure within the bounds."""
+    """The mean pressure within the bounds, or zero with none. That of fluid is not counted."""
 
 
 @dataclass(frozen=True)
