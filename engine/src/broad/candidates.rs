@@ -18,11 +18,15 @@ use crate::{buffer, parallel};
 
 impl BroadPhase {
     /// The leeway for a sort that is due, in each body's radii, if searches last `dt`. It is zero if candidates would not pay.
-    pub(super) fn choose_leeway(&self, store: &Store, traffic: &Traffic, dt: f32) -> f32 {
+    pub(super) fn choose_leeway(&mut self, store: &Store, traffic: &Traffic, dt: f32) -> f32 {
         let (bodies, pairs) =
             (&store.dynamic, self.groups.iter().map(|it| it.balls.pairs.len()).sum::<usize>());
         let is_thin =
             !self.groups.is_empty() && self.crowded == 0 && (pairs as f32) < THIN_CROWD * store.awake as f32;
+        if !is_thin {
+            // A cloud that has settled into a pile would else keep their memory.
+            self.groups.iter_mut().for_each(|group| group.candidates = Vec::new());
+        }
         let are_balls = || {
             !bodies.has_shapes_in(0..store.awake)
                 && bodies.fluid.uniform() == Some(&None)
@@ -31,6 +35,13 @@ impl BroadPhase {
         let ([fewest, most], travel) = (LEEWAY_STEPS, traffic.brisk * dt);
         let leeway = (most * travel).min(MAX_LEEWAY);
         if is_thin && leeway > SKIN && leeway >= fewest * travel && are_balls() { leeway } else { 0.0 }
+    }
+
+    /// Trades the pairs of balls for the candidates, if there is a leeway.
+    pub(super) fn swap_candidates(&mut self) {
+        for PairGroup { balls, candidates, .. } in self.groups.iter_mut().filter(|_| self.leeway > 0.0) {
+            std::mem::swap(&mut balls.pairs, candidates);
+        }
     }
 
     /// Makes the kept pairs those candidates that meet within `dt`.

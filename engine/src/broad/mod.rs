@@ -209,8 +209,10 @@ impl BroadPhase {
     }
 
     fn search_grids(&mut self, store: &Store, paths: Paths, dt: f32) {
-        let (strips, bodies, levels) = (self.strips, &store.dynamic, &self.levels.all);
+        let (strips, bodies) = (self.strips, &store.dynamic);
         self.groups.resize_with(strips.groups(), PairGroup::default);
+        // The search fills the lists of pairs. Candidates are more, so they lend those their own memory.
+        self.swap_candidates();
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(PairList::restart);
         for group in &mut self.groups {
             group.crowded = 0;
@@ -222,7 +224,7 @@ impl BroadPhase {
             .map(|radius| radius * (1.0 + self.leeway))
             .scratch();
         let radius = if has_leeway { &*widened } else { &self.radius };
-        let only_fluid = holds_only_fluid(bodies, radius);
+        let (levels, only_fluid) = (&self.levels.all, holds_only_fluid(bodies, radius));
         let groups = &mut self.groups[..if only_fluid { 0 } else { strips.count() }];
         parallel::each(groups.par_iter_mut().enumerate(), |(strip, group)| {
             let (sole, mut crowded) = (Sole::of(store, strips.window(strip)), 0);
@@ -250,9 +252,7 @@ impl BroadPhase {
                 }
             }
         }
-        for PairGroup { balls, candidates, .. } in self.groups.iter_mut().filter(|_| has_leeway) {
-            std::mem::swap(&mut balls.pairs, candidates);
-        }
+        self.swap_candidates();
         self.groups.iter_mut().flat_map(PairGroup::lists).for_each(|list| list.kept = list.pairs.len());
     }
 
