@@ -138,7 +138,7 @@ fn an_oscillation_follows_its_sine_and_costs_distant_bodies_nothing() {
     for step in 1..100 {
         world.step(DT).unwrap();
         let (time, body) = (step as f32 * DT, world.get(shaker));
-        let (sine, cosine) = (14.0 * PI * time).sin_cos();
+        let (sine, cosine) = libm::sincosf(14.0 * PI * time);
         assert!(body.position().abs_diff_eq(Vec2::new(0.5 * sine, time), 1e-4));
         assert_near(body.angle(), 0.2 * sine, 1e-4);
         assert!(body.velocity().abs_diff_eq(Vec2::new(7.0 * PI * cosine, 1.0), 1e-2));

@@ -25,7 +25,7 @@ fn a_gear_keeps_its_ratio_over_a_thousand_turns_and_torque_goes_by_it() {
         drive(&mut world, brake, 0.0, 6.0);
         world.run(101.0);
         assert_near(world.get(second).angular_velocity(), -10.0 * TAU / 3.0, 0.01);
-        assert_near((world.get(first).angle() + 3.0 * world.get(second).angle()).sin(), 0.0, 0.02);
+        assert_near(libm::sinf(world.get(first).angle() + 3.0 * world.get(second).angle()), 0.0, 0.02);
         assert_near(world.joint(motor).unwrap().motor_effort(), 2.0, 0.02);
         assert_near(world.joint(motor).unwrap().speed(), 10.0 * TAU, 0.01);
         // The teeth are a quarter of the way from the first hub to the second, and so have a lever of 0.25.

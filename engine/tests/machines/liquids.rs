@@ -19,7 +19,7 @@ fn a_plank_floats_at_its_density_and_rights_itself() {
             .add(Body::dynamic(Shape::rect(2.0, thickness)).density(density).position([0.0, 1.0]).angle(1.2));
         world.run(30.0);
         assert_near(0.5 - world.get(plank).position().y / thickness, density, 0.01);
-        assert_near(world.get(plank).angle().sin(), 0.0, 0.005);
+        assert_near(libm::sinf(world.get(plank).angle()), 0.0, 0.005);
         assert!(world.get(plank).is_asleep(), "{thickness} {density}");
     }
 }

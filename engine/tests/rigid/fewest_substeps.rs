@@ -151,7 +151,8 @@ fn a_fast_dense_gas_has_the_pressure_of_hard_discs_in_one_substep_or_more() {
         let disc = |index: u32| {
             let place = Vec2::new((index % 24) as f32, (index / 24) as f32) * pitch;
             let body = Body::dynamic(Shape::ball(0.5)).friction(0.0).restitution(1.0);
-            body.position(place).velocity(3.0 * Vec2::from_angle(std::f32::consts::TAU * random.f32()))
+            let (sine, cosine) = libm::sincosf(std::f32::consts::TAU * random.f32());
+            body.position(place).velocity([3.0 * cosine, 3.0 * sine])
         };
         gas.spawn_all((0..24 * 24).map(disc)).unwrap();
         let energy = gas.totals().kinetic_energy;
