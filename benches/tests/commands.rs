@@ -54,7 +54,7 @@ fn the_hash_follows_the_steps_and_not_the_threads() {
 #[test]
 fn the_other_commands_report() {
     for (arguments, phrase, times) in [
-        ("costs --bodies 200", "the time of", 36),
+        ("costs --bodies 200", "the time of", 41),
         ("argon --bodies 200 --evaluations 8 --rounds 1 --threads 1", "| Shingle | 8 |", 1),
         ("race --scene hinges,ragdolls,tumbler --bodies 100 --steps 20 --engines shingle", "widest gap", 3),
         ("race --scene pyramids,junkyard,washer --bodies 100 --engines shingle", ", 0 escaped", 3),

@@ -86,7 +86,9 @@ fn the_menu_opens_a_scene_by_click_and_by_keys() {
     player.click(Control::Scenes);
     player.click(Control::Scene(row));
     assert_eq!(player.world().joint_count(), 5);
-    [Key::Tab, Key::Up, Key::Right, Key::Enter].into_iter().for_each(|key| player.tap(key));
+    [Key::Tab, Key::Up, Key::Up, Key::Right, Key::Right, Key::Enter]
+        .into_iter()
+        .for_each(|key| player.tap(key));
     assert_eq!(player.app.report().title, "Car");
 }
 
