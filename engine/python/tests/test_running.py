@@ -150,6 +150,8 @@ def test_threads_can_share_a_world_and_a_batch():
 def test_ctrl_c_stops_between_steps_with_the_world_whole():
     world = World.scene("mixer", 1000)
     twin = world.copy()
+    # A shell starts a job in the background with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         world.step(DT, 10**12)
