@@ -164,7 +164,7 @@ pub use bodies::{Body, BodyId, BodyKind, Columns, ColumnsMut, Fluid, ForceColumn
 pub use character::{Character, Touch};
 pub use error::{Error, ShapeFault};
 pub use events::{BrokenJoint, Contact, Events, Hit, SensorEvent};
-pub use forces::{Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
+pub use forces::{BodyForces, Explosion, Field, FieldId, FieldKind, FieldRegion, ForceChunk, MutualGravity};
 pub use joints::{Anchor, Joint, JointId, JointKind, Motor, Stiffness};
 pub use narrow::PendingContact;
 pub use pair_forces::{
@@ -173,7 +173,7 @@ pub use pair_forces::{
 };
 pub use properties::{Dimension, Properties, Property, Range, Value, ValueKind};
 #[cfg(feature = "scene-files")]
-pub use scene_file::{Drive, SceneError, SceneInfo};
+pub use scene_file::{Drive, Opening, SceneError, SceneInfo, Units};
 pub use settings::{Bounds, Settings};
 pub use shape::{Form, Part, Piece, Shape, Tile};
 #[cfg(feature = "snapshots")]

@@ -122,7 +122,7 @@ impl Batch {
 
     /// The drag of a medium that flows at `flow`, over mass and relative speed, in 1 / time.
     #[inline(always)]
-    fn drag_rate(&self, flow: Vec2, linear: Lanes, quadratic: Lanes, timing: Timing) -> Lanes {
+    pub fn drag_rate(&self, flow: Vec2, linear: Lanes, quadratic: Lanes, timing: Timing) -> Lanes {
         let (limit, half) = (Lanes::splat(MAX_DRAG / timing.substep), 0.5 * timing.dt);
         let linear = (linear * self.inverse_mass).lesser(limit);
         if quadratic.simd_eq(Lanes::ZERO).all() {

@@ -5,6 +5,7 @@
 //! step, so orbits close. Held from the slice's start, the same forces make them spiral outwards.
 
 mod batch;
+mod breakdown;
 mod buoyancy;
 mod custom;
 mod explosion;
@@ -16,6 +17,7 @@ use educe::Educe;
 use glam::Vec2;
 use rayon::prelude::*;
 
+pub use breakdown::BodyForces;
 pub use custom::ForceChunk;
 pub use explosion::Explosion;
 pub use field::{Field, FieldId, FieldKind, FieldRegion};

@@ -18,12 +18,14 @@ words! { SoftWord for SoftKind { Rope = "rope", Cloth = "cloth", Solid = "solid"
 type Check = fn(Value) -> Result<(), Fault>;
 
 /// The keys of the top level, each with a check of all that it holds.
-const TOP_LEVEL: [(&str, Check); 18] = [
+const TOP_LEVEL: [(&str, Check); 20] = [
     ("version", check::<u32>),
     ("title", check::<String>),
     ("about", check::<String>),
     ("view", check::<Pair<Pair>>),
     ("follow", check::<String>),
+    ("units", check::<UnitKeys>),
+    ("opening", check::<OpeningKeys>),
     ("world", check::<WorldKeys>),
     ("template", check_templates),
     ("body", check_each::<BodyKeys>),
@@ -77,7 +79,11 @@ pub fn home_of(key: &str, keys: &[&str]) -> Option<&'static str> {
 
 keys! {
     /// The keys that go above the first table.
-    HeadKeys { version: u32, title: String, about: String, view: Pair<Pair>, follow: String }
+    HeadKeys {
+        version: u32, title: String, about: String, view: Pair<Pair>, follow: String, units: UnitKeys, opening: OpeningKeys,
+    }
+    UnitKeys { length: String, mass: String, time: String }
+    OpeningKeys { tool: String, show: Vec<String>, plot: Vec<String>, against: String, of: String, bodies: Vec<String> }
     WorldKeys {
         bounds: Pair<Pair>, wrap: Pair<bool>, periodic: Pair<bool>, walled: bool, mutual_gravity: MutualGravityKeys,
     } + Settings;

@@ -28,6 +28,10 @@ pub struct SceneInfo {
     pub groups: BTreeMap<String, Vec<BodyId>>,
     /// The joints whose motors are run from the keyboard.
     pub drives: BTreeMap<JointId, Drive>,
+    /// What its numbers count.
+    pub units: Units,
+    /// How an app should first show it.
+    pub opening: Opening,
     /// What loaded, but is likely to be a mistake, such as a body outside the bounds. Each reads as
     /// a [`SceneError`](crate::SceneError) does. There are a few at most, and they are never saved.
     pub warnings: Vec<String>,
@@ -73,10 +77,55 @@ impl SceneInfo {
 
 impl PartialEq for SceneInfo {
     fn eq(&self, other: &Self) -> bool {
-        let Self { title, about, view, follow, names, drives, groups: _, warnings: _ } = self;
+        let Self { title, about, view, follow, names, drives, units, opening, groups: _, warnings: _ } = self;
         (title, about, view, follow, names, drives)
             == (&other.title, &other.about, &other.view, &other.follow, &other.names, &other.drives)
+            && (units, opening) == (&other.units, &other.opening)
     }
+}
+
+/// The symbols that an app should put after numbers: `m`, `kg` and `s` by default. Nothing is converted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Units {
+    /// Of length.
+    pub length: String,
+    /// Of mass.
+    pub mass: String,
+    /// Of time.
+    pub time: String,
+}
+
+impl Default for Units {
+    fn default() -> Self {
+        Self { length: "m".into(), mass: "kg".into(), time: "s".into() }
+    }
+}
+
+impl Units {
+    /// Whether a file can hold this symbol. It has from 1 to 12 letters, and no white space.
+    pub fn is_symbol(symbol: &str) -> bool {
+        (1..=12).contains(&symbol.chars().count())
+            && !symbol.contains(|it: char| it.is_whitespace() || it.is_control())
+    }
+}
+
+/// What an app should have open when it first shows a scene. The words are the app's, and the engine ignores them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Opening {
+    /// The tool in hand.
+    pub tool: Option<String>,
+    /// The overlays.
+    pub show: Vec<String>,
+    /// The quantities to plot.
+    pub plot: Vec<String>,
+    /// The quantity to plot them against, if that is not time.
+    pub against: Option<String>,
+    /// What they are quantities of, if not of the bodies themselves.
+    pub of: Option<String>,
+    /// The bodies to plot.
+    pub bodies: Vec<BodyId>,
 }
 
 /// The keys with which an app should run a joint's motor. The engine itself ignores them.

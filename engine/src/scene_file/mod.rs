@@ -23,7 +23,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use error::SceneError;
-pub use info::{Drive, SceneInfo};
+pub use info::{Drive, Opening, SceneInfo, Units};
 
 use crate::World;
 use crate::atomic_file::write_atomically;
@@ -41,6 +41,17 @@ impl World {
         let path = path.as_ref();
         let loaded = parse_file(path).and_then(|document| load::load(&document, Some(path)));
         loaded.map_err(|error| error.in_file(path))
+    }
+
+    /// The same, for a file that has been read already, as in a web page. Messages call it `name`.
+    ///
+    /// # Errors
+    ///
+    /// As [`from_scene_toml`](Self::from_scene_toml), and if the bytes are not UTF-8.
+    pub fn from_scene_bytes(bytes: &[u8], name: impl AsRef<Path>) -> Result<(Self, SceneInfo), SceneError> {
+        let name = name.as_ref();
+        let loaded = parse_bytes(bytes).and_then(|document| load::load(&document, Some(name)));
+        loaded.map_err(|error| error.in_file(name))
     }
 
     /// The world that the text of a scene file describes.
@@ -102,8 +113,12 @@ fn parse_file(path: &Path) -> Result<Document, SceneError> {
     // A pipe has no length to go by.
     let mut bytes = Vec::with_capacity(expected);
     file.take(SceneInfo::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    parse_bytes(&bytes)
+}
+
+fn parse_bytes(bytes: &[u8]) -> Result<Document, SceneError> {
     check_length(bytes.len())?;
-    parse(str::from_utf8(&bytes).map_err(|error| SceneError::not_utf8(&bytes, error))?)
+    parse(str::from_utf8(bytes).map_err(|error| SceneError::not_utf8(bytes, error))?)
 }
 
 fn parse(text: &str) -> Result<Document, SceneError> {

@@ -10,7 +10,7 @@ use super::entries::*;
 use super::keys::{Keys, Pair, unless};
 use super::pair_force::PairForceKeys;
 use super::shape::{Parts, ShapeKeys};
-use super::{Drive, SceneError, SceneInfo, VERSION, load};
+use super::{Drive, Opening, SceneError, SceneInfo, Units, VERSION, load};
 use crate::error::check;
 use crate::soft::{Spawned, Tether};
 use crate::{
@@ -45,12 +45,32 @@ fn head(world: &World, info: &SceneInfo, names: &Names) -> String {
         about: info.about.clone(),
         view: info.view.map(corners).filter(|&view| load::corners(view).is_ok()),
         follow: info.follow.and_then(|id| names.get(&id).cloned()),
+        units: unless(units(&info.units), UnitKeys::default()),
+        opening: unless(opening(&info.opening, names), OpeningKeys::default()),
         ..HeadKeys::default()
     };
     top.write(&mut text);
     text.push_str("\n[world]\n");
     settings(world).write(&mut text);
     text
+}
+
+fn units(units: &Units) -> UnitKeys {
+    let key = |symbol: &String, usual| unless(symbol.clone(), usual).filter(|_| Units::is_symbol(symbol));
+    let Units { length, mass, time } = Units::default();
+    UnitKeys {
+        length: key(&units.length, length),
+        mass: key(&units.mass, mass),
+        time: key(&units.time, time),
+        ..UnitKeys::default()
+    }
+}
+
+fn opening(opening: &Opening, names: &Names) -> OpeningKeys {
+    let Opening { tool, show, plot, against, of, bodies } = opening.clone();
+    let bodies: Vec<_> = bodies.iter().filter_map(|id| names.get(id).cloned()).collect();
+    let [show, plot, bodies] = [show, plot, bodies].map(|words| unless(words, Vec::new()));
+    OpeningKeys { tool, show, plot, against, of, bodies, ..OpeningKeys::default() }
 }
 
 /// A file that lacked them would load as another world.
@@ -135,6 +155,7 @@ fn write_bodies(world: &World, info: &SceneInfo, text: &mut String) -> Names {
         .chain(world.fields().filter_map(|(_, field)| field.source()))
         .chain(world.soft_bodies().flat_map(|soft| soft.points()))
         .chain(info.follow)
+        .chain(info.opening.bodies.iter().copied())
         .collect();
     wanted.sort_unstable();
     let is_wanted = |id: &BodyId| wanted.binary_search(id).is_ok();

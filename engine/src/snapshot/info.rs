@@ -1,4 +1,4 @@
-//! The section that keeps a scene's [`SceneInfo`]. It is no part of the world, so readers can pass over it.
+//! The sections that keep a scene's [`SceneInfo`]. They are no part of the world, so readers can pass over them.
 
 use std::path::Path;
 
@@ -9,9 +9,10 @@ use super::sections::{self, Tag};
 use super::{SnapshotError, read_file, seal};
 use crate::atomic_file::write_atomically;
 use crate::error::check;
-use crate::{BodyId, Drive, JointId, Motor, SceneInfo, World};
+use crate::{BodyId, Drive, JointId, Motor, Opening, SceneInfo, Units, World};
 
 const INFO: Tag = *b"info";
+const SHOWING: Tag = *b"show";
 
 #[derive(Default, Serialize, Deserialize)]
 struct Info {
@@ -31,6 +32,37 @@ struct StoredDrive {
     brake: bool,
     /// Speed and strength.
     motor: Option<[f32; 2]>,
+}
+
+/// The units and the opening.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Showing {
+    /// Of length, mass and time.
+    units: [String; 3],
+    tool: Option<String>,
+    show: Vec<String>,
+    plot: Vec<String>,
+    against: Option<String>,
+    of: Option<String>,
+    bodies: Vec<u64>,
+}
+
+impl Showing {
+    fn of(info: &SceneInfo) -> Self {
+        let Units { length, mass, time } = info.units.clone();
+        let Opening { tool, show, plot, against, of, bodies } = info.opening.clone();
+        let bodies = bodies.into_iter().map(BodyId::to_bits).collect();
+        Self { units: [length, mass, time], tool, show, plot, against, of, bodies }
+    }
+
+    fn restore(self, info: &mut SceneInfo) {
+        let Self { units, tool, show, plot, against, of, bodies } = self;
+        if units.iter().all(|symbol| Units::is_symbol(symbol)) {
+            [info.units.length, info.units.mass, info.units.time] = units;
+        }
+        let bodies = bodies.into_iter().map(BodyId::from_bits).collect();
+        info.opening = Opening { tool, show, plot, against, of, bodies };
+    }
 }
 
 impl Info {
@@ -59,14 +91,13 @@ impl Info {
             low.cmplt(high).all() && check::vector("view", low).and(check::vector("view", high)).is_ok()
         };
         SceneInfo {
-            groups: Default::default(),
             title: self.title,
             about: self.about,
             view: self.view.map(|view| view.map(Vec2::from)).filter(can_be_shown),
             follow: self.follow.map(BodyId::from_bits),
             names: self.names.into_iter().map(|(name, id)| (name, BodyId::from_bits(id))).collect(),
             drives: self.drives.into_iter().map(drive).collect(),
-            warnings: Vec::new(),
+            ..SceneInfo::default()
         }
     }
 }
@@ -75,7 +106,9 @@ impl World {
     /// A [snapshot](Self::snapshot) that also keeps `info`, without its groups and warnings.
     /// [`restore`](Self::restore) opens it too, and passes over the info.
     pub fn snapshot_with(&self, info: &SceneInfo) -> Vec<u8> {
-        seal(sections::write(self.bytes_with_caches(), INFO, &Info::of(info)))
+        let bytes = sections::write(self.bytes_with_caches(), INFO, &Info::of(info));
+        let showing = Some(Showing::of(info)).filter(|it| *it != Showing::of(&SceneInfo::default()));
+        seal(sections::write_some(bytes, SHOWING, showing))
     }
 
     /// [Restores](Self::restore) a world, and the info that [`snapshot_with`](Self::snapshot_with)
@@ -88,7 +121,9 @@ impl World {
     /// As [`restore`](Self::restore).
     pub fn restore_with_info(bytes: &[u8]) -> Result<(Self, SceneInfo), SnapshotError> {
         let (world, sections) = Self::restore_sections(bytes)?;
-        Ok((world, sections.read::<Info>(INFO)?.unwrap_or_default().restore()))
+        let mut info = sections.read::<Info>(INFO)?.unwrap_or_default().restore();
+        sections.read::<Showing>(SHOWING)?.into_iter().for_each(|showing| showing.restore(&mut info));
+        Ok((world, info))
     }
 
     /// Writes [`snapshot_with`](Self::snapshot_with) to a file. If that fails, an old file stays as it was.

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::World;
-use crate::bodies::BodyKind;
+use crate::bodies::{BodyId, BodyKind};
 use crate::error::{Error, check};
-use crate::forces::{Explosion, Field, FieldId, MutualGravity};
+use crate::forces::{BodyForces, Explosion, Field, FieldId, MutualGravity};
 
 impl World {
     /// The most fields in one world. Each costs a visit to every awake body.
@@ -76,6 +76,19 @@ impl World {
     pub fn fields(&self) -> impl Iterator<Item = (FieldId, Field)> {
         let ids = self.forces.fields.iter().map(|(handle, _)| FieldId(handle));
         ids.filter_map(|id| Some((id, self.field(id).ok()?)))
+    }
+
+    /// The forces on a body as it is now, by cause. All are zero unless it is dynamic and enabled.
+    ///
+    /// [Contacts](Self::contacts_of) and [joints](crate::JointRef::force) report their own. Custom fields,
+    /// mutual gravity, pair forces and the pressure of fluid are left out.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale.
+    pub fn forces_on(&self, id: BodyId) -> Result<BodyForces, Error> {
+        let of_row = |row| self.forces.breakdown(&self.store, row, self.gravity(), self.settings.wrap());
+        Ok(self.body(id)?.row().map(of_row).unwrap_or_default())
     }
 
     /// The gravity between bodies, if it is on.

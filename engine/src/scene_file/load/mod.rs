@@ -11,13 +11,13 @@ use std::path::Path;
 use super::advice::excerpt;
 use super::body::Templates;
 use super::document::{Content, Document, Value};
-use super::entries::{WALLS, WorldKeys, check_keys};
+use super::entries::{OpeningKeys, UnitKeys, WALLS, WorldKeys, check_keys};
 use super::error::{Fault, Under, need};
 use super::keys::{Keys, Pair, set};
 use super::pair_force::PairForceKeys;
 use super::read::{Read, optional};
 use super::shape::Parts;
-use super::{SceneError, SceneInfo, VERSION, limits};
+use super::{Opening, SceneError, SceneInfo, Units, VERSION, limits};
 use crate::error::check;
 use crate::sources::Effort;
 use crate::{BodyId, Bounds, JointId, MutualGravity, Settings, Vec2, World};
@@ -95,7 +95,22 @@ fn build(root: Value) -> Result<Loader, Fault> {
     loader.each(root, "sink", Loader::add_sink)?;
     let follow: Option<String> = optional(root, "follow")?;
     loader.info.follow = follow.map(|name| loader.find(&name)).transpose().under("follow")?;
+    loader.info.units = units(optional(root, "units")?.unwrap_or_default()).under("units")?;
+    loader.info.opening = loader.opening(optional(root, "opening")?.unwrap_or_default()).under("opening")?;
     Ok(loader)
+}
+
+fn units(UnitKeys { length, mass, time, .. }: UnitKeys) -> Result<Units, Fault> {
+    let symbol = |key: &str, given: Option<String>, usual: String| {
+        let fault = || Fault::at_key(key, "a unit has from 1 to 12 letters, and no spaces");
+        Some(given.unwrap_or(usual)).filter(|it| Units::is_symbol(it)).ok_or_else(fault)
+    };
+    let usual = Units::default();
+    Ok(Units {
+        length: symbol("length", length, usual.length)?,
+        mass: symbol("mass", mass, usual.mass)?,
+        time: symbol("time", time, usual.time)?,
+    })
 }
 
 fn check_version(root: Value) -> Result<(), Fault> {
@@ -178,6 +193,20 @@ impl Loader {
             self.note_strays((key, index), entry, ids.as_ref());
         }
         Ok(())
+    }
+
+    fn opening(&self, keys: OpeningKeys) -> Result<Opening, Fault> {
+        let OpeningKeys { tool, show, plot, against, of, bodies, .. } = keys;
+        let bodies =
+            bodies.iter().flatten().map(|name| self.find(name)).collect::<Result<_, _>>().under("bodies")?;
+        Ok(Opening {
+            tool,
+            show: show.unwrap_or_default(),
+            plot: plot.unwrap_or_default(),
+            against,
+            of,
+            bodies,
+        })
     }
 
     fn count_bodies(&mut self, count: usize) -> Result<(), Fault> {
