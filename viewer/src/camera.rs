@@ -129,6 +129,11 @@ impl Camera {
         round_up(14.0 / self.scale)
     }
 
+    /// The spacing of the grid's strong lines, which have numbers.
+    pub fn coarse_grid(&self) -> f32 {
+        round_up(3.0 * self.grid())
+    }
+
     /// Magnifies, keeping the same point of the world under `pixel`.
     pub fn zoom(&mut self, factor: f32, pixel: Vec2) {
         let point = self.to_world(pixel);

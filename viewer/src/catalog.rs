@@ -2,7 +2,7 @@
 
 use shingle::scenes;
 
-use crate::{Control, Source};
+use crate::{Control, Source, Tool};
 
 /// A scene file that is built into the program.
 #[derive(Debug)]
@@ -22,7 +22,8 @@ macro_rules! examples {
 
 impl Example {
     /// Every one.
-    pub const ALL: &[Self] = examples!["car", "excavator", "marble-machine", "breaking-bridge"];
+    pub const ALL: &[Self] =
+        examples!["car", "excavator", "marble-machine", "breaking-bridge", "pendulum", "tank"];
 
     /// One line on what it shows.
     pub fn about(&self) -> &'static str {
@@ -45,16 +46,30 @@ macro_rules! entries {
     };
 }
 
+const BENCHMARKS: &str = "BENCHMARKS";
+
 pub(crate) const GROUPS: &[(&str, &[Entry])] = &[
     (
         "PLAY AND BUILD",
         entries!["playground", "empty", "car", "marble-machine", "breaking-bridge", "pinball", "excavator"],
     ),
-    ("EXPERIMENTS", entries!["galton", "cradle", "hourglass", "sandcastle", "dam-break", "waterwheel"]),
+    (
+        "EXPERIMENTS",
+        entries![
+            "pendulum",
+            "tank",
+            "galton",
+            "cradle",
+            "hourglass",
+            "sandcastle",
+            "dam-break",
+            "waterwheel"
+        ],
+    ),
     ("JOINTS AND SOFT BODIES", entries!["bridge", "jelly", "cloth", "net", "ragdolls", "tumbler"]),
     ("PARTICLES", entries!["galaxy", "flock", "particle-life", "argon"]),
     (
-        "BENCHMARKS",
+        BENCHMARKS,
         entries![
             "gas",
             "hot",
@@ -80,6 +95,19 @@ pub(crate) const GROUPS: &[(&str, &[Entry])] = &[
         ],
     ),
 ];
+
+pub(crate) fn is_benchmark(name: &str) -> bool {
+    GROUPS.iter().any(|(title, entries)| *title == BENCHMARKS && entries.iter().any(|it| it.name == name))
+}
+
+/// The tool that the hint of one of the engine's scenes speaks of. A scene file names its own.
+pub(crate) fn tool_of(name: &str) -> Option<Tool> {
+    match name {
+        "cradle" => Some(Tool::Grab),
+        "playground" | "sandcastle" => Some(Tool::Ball),
+        _ => None,
+    }
+}
 
 impl Entry {
     /// Its place in the menu.

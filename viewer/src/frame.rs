@@ -93,10 +93,34 @@ pub(crate) struct Link {
     pub has_motor: bool,
     /// The ends of a slider's rail.
     pub rail: Option<[Vec2; 2]>,
-    /// Whether it is one of the many springs of a cloth or a net, too short to draw as a coil.
+    /// Whether it is one of the many links of a soft body or a net, which are plain lines behind their bodies.
     pub is_thread: bool,
-    /// The radius of the first body, which sizes the drawing.
+    /// The radius or the thickness of the smaller body, which sizes the drawing.
     pub girth: f32,
+}
+
+impl Link {
+    /// The straight stretches that it is drawn along.
+    pub fn lines(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        let [near, far] = self.anchors;
+        let strands = self.pulleys.map(|[first, second]| [[near, first], [first, second], [second, far]]);
+        strands.into_iter().flatten().chain(self.rail).chain(strands.is_none().then_some(self.anchors))
+    }
+
+    /// Where its pin is drawn, if it has one. A wheel's hub travels with the wheel.
+    pub fn pin(&self) -> Option<Vec2> {
+        match self.kind {
+            JointKind::Pulley | JointKind::Gear => None,
+            kind if kind.is_link() => self.pinned.then_some(self.anchors[1]),
+            _ => Some(self.anchors[0]),
+        }
+    }
+
+    /// The radius of that pin in pixels, at so many for each length. One that would hide its bodies is not drawn.
+    pub fn pin_radius(&self, scale: f32) -> Option<f32> {
+        let least = if self.pinned || self.has_motor { 2.0 } else { 0.0 };
+        Some((0.3 * self.girth * scale).clamp(least, 4.5)).filter(|&radius| radius > 1.2)
+    }
 }
 
 /// A ring that spreads and fades, to mark a blast or a hit.
@@ -119,6 +143,10 @@ pub(crate) struct Highlights {
     pub spots: Vec<[Vec2; 2]>,
     /// The box around all that would move.
     pub bounds: Option<Rect>,
+    /// The handles that resize a lone body.
+    pub grips: Vec<Vec2>,
+    /// The size of that body, while it is being resized.
+    pub size: Option<String>,
     /// The box that is being dragged out.
     pub lasso: Option<Rect>,
     /// Whether joined parts come along.
@@ -126,10 +154,16 @@ pub(crate) struct Highlights {
 }
 
 impl Highlights {
-    /// The radius of the handle that turns the selection, in pixels.
+    /// The radius of the handle that turns the selection, in points.
     pub const HANDLE: f32 = 7.0;
 
-    /// Where that handle is, given the length that a pixel stands for.
+    /// Whether a body is large enough on the screen to be moved in spite of these handles to resize it.
+    pub fn has_room(grips: &[Vec2], pixel: f32) -> bool {
+        Rect::holding(grips.iter().copied())
+            .is_some_and(|it| it.size().max_element() > 4.0 * Self::HANDLE * pixel)
+    }
+
+    /// Where that handle is, given the length that a point stands for.
     pub fn handle(bounds: Rect, pixel: f32) -> Vec2 {
         Vec2::new(bounds.centre().x, bounds.max.y + 4.0 * Self::HANDLE * pixel)
     }
@@ -140,6 +174,14 @@ impl Highlights {
 pub(crate) struct Traces {
     /// Each from its oldest point.
     pub trails: Vec<(Vec<Vec2>, Colour)>,
-    /// Each from its tail to its tip.
-    pub arrows: Vec<([Vec2; 2], Colour)>,
+    pub arrows: Vec<Arrow>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Arrow {
+    /// Its tail and its tip.
+    pub ends: [Vec2; 2],
+    pub colour: Colour,
+    /// Its name and its value.
+    pub label: Option<String>,
 }

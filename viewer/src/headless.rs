@@ -113,15 +113,10 @@ impl Studio {
             true => Camera::fitting(frame.extent(), canvas.rect()),
             false => Camera::opening(frame.report.view, canvas.rect()),
         };
-        session.apply(Command::Look(options.lens()));
-        Self {
-            frame,
-            lens: options.lens(),
-            camera,
-            painter: Painter::default(),
-            canvas,
-            is_fitted: options.fit,
-        }
+        let mut lens = options.lens();
+        frame.report.overlays().iter().for_each(|&overlay| lens.overlays[overlay as usize] = true);
+        session.apply(Command::Look(lens));
+        Self { frame, lens, camera, painter: Painter::default(), canvas, is_fitted: options.fit }
     }
 
     fn follow(&mut self, session: &Session) {
@@ -149,7 +144,10 @@ struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     fn create(session: &Session, options: &'a Options) -> Result<Self> {
-        let series = options.series.as_ref().map(|path| Series::create(path, &options.track, session));
+        let series = options
+            .series
+            .as_ref()
+            .map(|path| Series::create(path, &options.track, &options.joints, session));
         let gif = options.gif.iter().map(|path| Film::gif(path, options.size));
         let xyz = options.xyz.iter().map(|path| {
             Trajectory::xyz(if Output::is_standard(path) { Path::new("/dev/stdout") } else { path })

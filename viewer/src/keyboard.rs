@@ -1,5 +1,7 @@
 //! Turning what minifb reports of keys and wheels into events that mean the same on every system.
 
+use std::time::Duration;
+
 use minifb::Key as Raw;
 
 use crate::{Event, Key};
@@ -8,16 +10,22 @@ use crate::{Event, Key};
 const LETTERS: std::ops::RangeInclusive<u8> = Raw::A as u8..=Raw::Z as u8;
 /// What macOS types for arrows and function keys.
 const MAC_FUNCTION_KEYS: std::ops::RangeInclusive<char> = '\u{f700}'..='\u{f8ff}';
+/// A key that is held repeats sooner than the first of these after its press, and sooner than the second from then on.
+const REPEATS_WITHIN: [Duration; 2] = [Duration::from_millis(700), Duration::from_millis(150)];
+/// After so long with no sign of the user, a window on macOS has probably lost the focus.
+const MAC_SILENCE: Duration = Duration::from_secs(3);
 
 /// A window system. Each has its habits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum System {
-    /// Keys follow the layout.
+    /// Keys follow the layout. One that minifb has no name for, as on the digit row of AZERTY, only types.
     X11,
     /// Keys go by position, and AltGr arrives as Ctrl. Only what is typed follows the layout.
+    /// Alt+F4 arrives as keys, and closes nothing.
     Windows,
     /// Keys go by position, shortcuts use Cmd, and no key comes up while that is down.
+    /// Nothing tells that the focus has gone.
     MacOs,
 }
 
@@ -48,13 +56,24 @@ pub struct Keyboard {
     down: Vec<(Raw, Option<Key>)>,
     /// The key that the next letter comes from, and whether that is a repeat.
     typing: Option<(Raw, bool)>,
+    /// The letter of a key that only types, and how much longer that counts as held unless it repeats.
+    nameless: Option<(char, Duration)>,
+    /// The time since the last key, or the last use of the mouse.
+    silence: Duration,
     events: Vec<Event>,
 }
 
 impl Keyboard {
     /// With no key down.
     pub fn new(system: System) -> Self {
-        Self { system, down: Vec::new(), typing: None, events: Vec::new() }
+        Self {
+            system,
+            down: Vec::new(),
+            typing: None,
+            nameless: None,
+            silence: Duration::ZERO,
+            events: Vec::new(),
+        }
     }
 
     /// What has happened since the last call.
@@ -65,11 +84,15 @@ impl Keyboard {
     /// A key went down, repeated, or came up.
     pub fn key(&mut self, raw: Raw, down: bool) {
         let is_repeat = self.down.iter().any(|it| it.0 == raw);
-        self.typing = down.then_some((raw, is_repeat));
+        (self.typing, self.silence) =
+            ((down && self.named(raw).is_none()).then_some((raw, is_repeat)), Duration::ZERO);
         match (down, self.named(raw)) {
+            (true, _) if raw == Raw::F4 && self.system == System::Windows && self.holds(Key::Alt) => {
+                self.events.push(Event::Closing);
+            }
             (false, Some(Key::Control)) if is_repeat && self.system == System::MacOs => {
                 self.release(|key, meaning| {
-                    key == raw || !matches!(meaning, Some(Key::Shift | Key::Control))
+                    key == raw || !matches!(meaning, Some(Key::Shift | Key::Control | Key::Alt))
                 });
             }
             (false, _) => self.release(|key, _| key == raw),
@@ -96,12 +119,36 @@ impl Keyboard {
             (System::MacOs, true, _) => self.events.push(Event::Shortcut(letter.to_ascii_lowercase())),
             (System::X11, true, _) => {}
             _ if is_repeat => self.events.push(Event::TypedAgain(letter)),
+            (System::X11, ..) if raw.is_none() && letter.is_ascii_digit() => self.type_nameless(letter),
             _ => {
                 self.events.push(Event::Typed(letter));
                 if let Some(raw) = raw.filter(|_| letter.is_ascii_alphanumeric()) {
                     self.hold(raw, Some(Key::Letter(letter.to_ascii_lowercase())));
                 }
             }
+        }
+    }
+
+    fn type_nameless(&mut self, letter: char) {
+        let is_repeat = self.nameless.is_some_and(|(held, _)| held == letter);
+        self.nameless = Some((letter, REPEATS_WITHIN[usize::from(is_repeat)]));
+        if is_repeat {
+            return self.events.push(Event::TypedAgain(letter));
+        }
+        self.release(|key, _| key == Raw::Unknown);
+        self.events.push(Event::Typed(letter));
+        self.hold(Raw::Unknown, Some(Key::Letter(letter)));
+    }
+
+    /// Lets time pass, in which the mouse was used or not. Keys come up that the system will never report.
+    pub fn wait(&mut self, time: Duration, has_mouse_stirred: bool) {
+        self.silence = if has_mouse_stirred { Duration::ZERO } else { self.silence + time };
+        self.nameless = self.nameless.and_then(|(letter, left)| Some((letter, left.checked_sub(time)?)));
+        if self.nameless.is_none() {
+            self.release(|key, _| key == Raw::Unknown);
+        }
+        if self.system == System::MacOs && self.silence > MAC_SILENCE {
+            self.lose_focus();
         }
     }
 
@@ -133,6 +180,7 @@ impl Keyboard {
             Raw::LeftSuper | Raw::RightSuper if self.system == System::MacOs => Key::Control,
             Raw::LeftCtrl | Raw::RightCtrl if self.system != System::MacOs => Key::Control,
             Raw::LeftShift | Raw::RightShift => Key::Shift,
+            Raw::LeftAlt => Key::Alt,
             Raw::Left => Key::Left,
             Raw::Right => Key::Right,
             Raw::Up => Key::Up,

@@ -1,5 +1,9 @@
 //! The numbers behind the sliders.
 
+use shingle::Units;
+
+use crate::units::Unit;
+
 /// A slider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Knob {
@@ -79,11 +83,31 @@ impl Knob {
         ][self as usize]
     }
 
+    /// The number on the screen over the value, and what follows it.
+    pub(crate) fn unit(self, units: &Units) -> (f32, String) {
+        match self {
+            Self::AirResistance => (1.0, Unit::RATE.suffix(units)),
+            Self::Gravity => (1.0, Unit::ACCELERATION.suffix(units)),
+            Self::BallSize => (1.0, Unit::LENGTH.suffix(units)),
+            Self::Tolerance => (100.0, "%".into()),
+            Self::Bounciness | Self::Friction | Self::WorkCap | Self::Rules | Self::Temperature => {
+                (1.0, String::new())
+            }
+            _ => (1.0, "×".into()),
+        }
+    }
+
+    pub(crate) fn is_whole(self) -> bool {
+        matches!(self, Self::WorkCap | Self::Rules)
+    }
+
     pub(crate) fn hint(self) -> &'static str {
         match self {
-            Self::Bounciness => "The share of its speed that a body keeps in a bounce",
-            Self::AirResistance => "How fast bodies slow down in flight",
-            Self::Friction => "How much bodies grip",
+            Self::Bounciness => {
+                "The share of its speed that a body keeps in a bounce. Bodies keep their differences"
+            }
+            Self::AirResistance => "How fast bodies slow down in flight. Bodies keep their differences",
+            Self::Friction => "How much bodies grip. Bodies keep their differences",
             Self::Gravity => "How hard everything falls",
             Self::BallSize => "The radius of new balls. Walls, ropes and poured balls follow it",
             Self::TimeScale => "Slow motion, or fast. The length of a step stays the same",
@@ -104,6 +128,8 @@ impl Knob {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Knobs {
     values: [f32; Knob::ALL.len() + Knob::OWN.len()],
+    /// For each of the first three, the least and the most that bodies have, if they differ.
+    spreads: [Option<[f32; 2]>; 3],
     /// A bit for each of the scene's own sliders.
     offered: u32,
     usual_gravity: f32,
@@ -137,6 +163,7 @@ impl Knobs {
                 0.0,
                 1.0,
             ],
+            spreads: [None; 3],
             offered: 0,
             usual_gravity,
             usual_radius,
@@ -206,23 +233,29 @@ impl Knobs {
         };
     }
 
-    pub(crate) fn label(&self, knob: Knob) -> String {
-        match (knob, self[knob]) {
-            (Knob::AirResistance, rate) => format!("{rate:.2} /s"),
-            (
-                Knob::TimeScale
-                | Knob::Separation
-                | Knob::Alignment
-                | Knob::Attraction
-                | Knob::Speed
-                | Knob::Wetness,
-                scale,
-            ) => format!("{scale:.2}×"),
-            (Knob::Tolerance, share) => format!("{:.2}%", 100.0 * share),
-            (Knob::WorkCap | Knob::Rules, count) => format!("{count}"),
-            (Knob::BallSize | Knob::Gravity, small @ ..0.1) => crate::measures::brief(small),
-            (_, value) => format!("{value:.2}"),
+    /// The least and the most that can be typed, which may lie beyond the ends of the slider.
+    pub(crate) fn limits(&self, knob: Knob) -> [f32; 2] {
+        match knob {
+            Knob::Bounciness => [0.0, 1.0],
+            Knob::AirResistance | Knob::Friction => [0.0, 1000.0],
+            Knob::Gravity => [0.0, 1000.0 * self.usual_gravity],
+            Knob::BallSize => [0.01, 100.0].map(|it| it * self.usual_radius),
+            Knob::TimeScale => [0.001, 16.0],
+            Knob::Tolerance => [1e-4, 0.25],
+            Knob::WorkCap => [1.0, 4096.0],
+            Knob::Rules => [0.0, 1e6],
+            Knob::Temperature => [0.001, 10.0],
+            _ => [0.0, 10.0],
         }
+    }
+
+    /// The least and the most that bodies have, if they differ.
+    pub fn spread(&self, knob: Knob) -> Option<[f32; 2]> {
+        *self.spreads.get(knob as usize)?
+    }
+
+    pub(crate) fn set_spread(&mut self, knob: Knob, spread: Option<[f32; 2]>) {
+        self.spreads[knob as usize] = spread;
     }
 }
 

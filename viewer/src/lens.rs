@@ -21,11 +21,11 @@ impl Colouring {
     pub const ALL: [Self; 4] = [Self::Body, Self::Speed, Self::Pressure, Self::Stress];
 }
 
-/// A look into the engine.
+/// What is drawn besides the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Overlay {
     /// The cells of the broad phase
-    Grid,
+    Cells,
     /// Contacts, in their graph colours
     Contacts,
     /// Sleeping bodies, in grey
@@ -36,12 +36,14 @@ pub enum Overlay {
     Velocity,
     /// Arrows for the forces on them
     Force,
+    /// Lines at round lengths
+    Grid,
 }
 
 impl Overlay {
-    /// In the order of the sidebar.
-    pub const ALL: [Self; 6] =
-        [Self::Grid, Self::Contacts, Self::Sleepers, Self::Trails, Self::Velocity, Self::Force];
+    /// In the order of the sidebar. The toolbar has the last.
+    pub const ALL: [Self; 7] =
+        [Self::Cells, Self::Contacts, Self::Sleepers, Self::Trails, Self::Velocity, Self::Force, Self::Grid];
 }
 
 /// How the world is looked at. A frame holds pressures and contacts only if they will be seen.

@@ -7,9 +7,8 @@
 //!          Canvas           Frame
 //! ```
 //!
-//! A [`Session`] owns the world, and an [`App`] the interface. [`Live`] gives each a thread, and
-//! tests join them directly. A session keeps its unsaved work in a [`DraftStore`], which on the desktop
-//! is a [`DraftFolder`].
+//! A [`Session`] owns the world, and an [`App`] the interface. On the desktop, `Live` gives each a thread. Tests and
+//! the browser's shell join them directly. A session keeps its unsaved work in a [`DraftStore`].
 //!
 //! Without the feature `playground`, only what draws a world is left: the [`Renderer`], and [`export`].
 
@@ -38,16 +37,20 @@ mod app;
 mod catalog;
 #[cfg(feature = "playground")]
 mod chart;
-#[cfg(feature = "playground")]
+#[cfg(all(feature = "playground", not(target_family = "wasm")))]
 mod draft_folder;
-#[cfg(feature = "playground")]
+#[cfg(all(feature = "playground", not(target_family = "wasm")))]
 mod keyboard;
 #[cfg(feature = "playground")]
 mod knobs;
 #[cfg(feature = "playground")]
+mod link;
+#[cfg(all(feature = "playground", not(target_family = "wasm")))]
 mod live;
 #[cfg(feature = "playground")]
 mod measures;
+#[cfg(feature = "playground")]
+mod opening;
 #[cfg(feature = "playground")]
 mod report;
 #[cfg(feature = "playground")]
@@ -57,23 +60,36 @@ mod sim;
 #[cfg(feature = "playground")]
 mod stroke;
 #[cfg(feature = "playground")]
+mod substance;
+#[cfg(feature = "playground")]
 mod tools;
 #[cfg(feature = "playground")]
 mod ui;
+#[cfg(feature = "playground")]
+mod units;
 
 #[cfg(feature = "playground")]
 pub use {
-    app::{App, Button, Event, Key, UI_SCALES},
+    app::{App, Button, Event, Key, Request, UI_SCALES},
     catalog::Example,
     chart::{Chart, Subject},
-    draft_folder::DraftFolder,
-    keyboard::{Keyboard, System},
     knobs::{Knob, Knobs},
-    live::Live,
+    link::Link,
     report::{Message, Past, Report, Score, StepTimes, accuracy_warning},
     sheet::Edit,
     sim::{Command, Draft, DraftId, DraftStore, Offer, Session, Source},
     stroke::Stroke,
-    tools::Tool,
+    substance::Substance,
+    tools::{Form, Tool},
     ui::{Control, FONT_LICENCE},
 };
+
+#[cfg(all(feature = "playground", not(target_family = "wasm")))]
+pub use {
+    draft_folder::DraftFolder,
+    keyboard::{Keyboard, System},
+    live::Live,
+};
+
+/// Whether this build runs in a web page, where there is one thread and no folder to browse.
+const IN_BROWSER: bool = cfg!(target_family = "wasm");

@@ -73,6 +73,8 @@ impl Live {
         app.commands().for_each(|command| session.apply(command));
         session.capture(&mut frame);
         app.show(&mut frame);
+        // The scene may have opened a plot, which must not miss the first step.
+        app.commands().for_each(|command| session.apply(command));
         if fit {
             app.fit();
         }
@@ -140,16 +142,9 @@ fn simulate(
 ) {
     let (mut frame, mut due, mut outdated) = (Frame::default(), Instant::now(), true);
     loop {
-        let (started, mut batch) = (Instant::now(), Vec::<Command>::new());
-        let end = loop {
-            match commands.try_recv() {
-                Ok(command) => {
-                    batch.pop_if(|last| last.is_outdated_by(&command));
-                    batch.push(command);
-                }
-                Err(end) => break end,
-            }
-        };
+        let (started, mut end) = (Instant::now(), TryRecvError::Empty);
+        let batch =
+            Command::without_outdated(std::iter::from_fn(|| commands.try_recv().map_err(|it| end = it).ok()));
         outdated |= !batch.is_empty();
         batch.into_iter().for_each(|command| session.apply(command));
         if end == TryRecvError::Disconnected || session.has_quit() {

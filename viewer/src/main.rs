@@ -63,6 +63,7 @@ fn play(mut session: Session, options: &Options) -> Result<()> {
     }
     let file = options.file.clone().unwrap_or_else(|| "my-scene.toml".into());
     let mut app = App::new(options.size, options.ui_scale, file, options.lens());
+    app.show_profiler(options.profiler);
     let folder = etcetera::choose_base_strategy().map(|base| base.data_dir().join("shingle"));
     match &folder {
         Ok(folder) => {

@@ -41,6 +41,9 @@ pub struct Options {
     /// Start with time stopped
     #[arg(long, conflicts_with = "headless")]
     pub paused: bool,
+    /// Keeps the profiler open, as it is for the benchmark scenes
+    #[arg(long, conflicts_with = "headless")]
+    pub profiler: bool,
     /// The threads that step and draw [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -60,12 +63,15 @@ pub struct Options {
     /// Keys to hold down throughout, for the motors that they drive, separated by commas
     #[arg(long, value_name = "KEYS", value_delimiter = ',', requires = "headless", help_heading = HEADLESS)]
     pub hold: Vec<String>,
-    /// Write a table with a row for each step: the time, the totals, and what --track names
+    /// Write a table with a row for each step: the time, the totals, and what --track and --joints name
     #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
     pub series: Option<PathBuf>,
     /// Bodies or sensors for --series, by name or by id, separated by commas
     #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "series", help_heading = HEADLESS)]
     pub track: Vec<String>,
+    /// Joints for --series, by index, by their body or as BODY/BODY, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "series", help_heading = HEADLESS)]
+    pub joints: Vec<String>,
     /// Write a picture of the end
     #[arg(long, value_name = "FILE", requires = "headless", help_heading = HEADLESS)]
     pub png: Option<PathBuf>,

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
-use shingle::{Stage, Stats, Vec2};
+use shingle::{Stage, Stats, Units, Vec2};
 
-use crate::{Knobs, Offer, Rect};
+use crate::opening::Showing;
+use crate::{Knobs, Offer, Overlay, Rect};
 
 /// The milliseconds of each [`Stage`] of one step.
 pub type StepTimes = [f32; Stage::ALL.len()];
@@ -17,6 +18,10 @@ pub struct Report {
     pub title: String,
     /// How many scenes have been opened. The camera starts anew with each.
     pub opened: usize,
+    /// The number of the scene that was opened last, and what the interface starts with for it.
+    pub(crate) showing: (usize, Showing),
+    /// What the numbers count.
+    pub units: Units,
     /// What is worth showing.
     pub view: Rect,
     /// The sliders.
@@ -79,15 +84,28 @@ pub struct Report {
     pub followed: Option<Vec2>,
     /// How many things are selected.
     pub selected: usize,
+    /// Whether the first of them is a body that does not move.
+    pub is_fixed: bool,
 }
 
 impl Report {
     /// How many steps the history holds.
     pub const HISTORY: usize = 180;
 
+    /// The overlays that the scene opens with.
+    pub fn overlays(&self) -> &[Overlay] {
+        &self.showing.1.overlays
+    }
+
     /// Whether a question or an offer covers the world.
     pub fn awaits_answer(&self) -> bool {
         self.question.is_some() || !self.offers.is_empty()
+    }
+
+    /// A line on how far the simulation lags, if it does.
+    pub(crate) fn slowness(&self) -> Option<String> {
+        (self.pace < 0.93 && !self.paused)
+            .then(|| format!("Slower than real time: {:.0}% of full speed", 100.0 * self.pace))
     }
 
     /// A measure of steps, averaged over the last few so that it can be read.

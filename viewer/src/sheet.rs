@@ -2,6 +2,8 @@
 
 use shingle::Vec2;
 
+use crate::units::Unit;
+
 /// The sorts of thing that can be selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sort {
@@ -45,11 +47,10 @@ pub(crate) struct Section {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
-    Number(f32),
+    Number(f32, Unit),
     /// A number that is never negative.
-    Amount(f32),
-    Degrees(f32),
-    Vector(Vec2),
+    Amount(f32, Unit),
+    Vector(Vec2, Unit),
     Flag(bool),
     Count(u32),
     Choice(u32, &'static [&'static str]),
@@ -57,6 +58,7 @@ pub(crate) enum Value {
     Text(String),
     /// What can only be read.
     Fact(String),
+    Reading(f32, Unit),
 }
 
 /// A new value for one property of all that is selected of one sort.

@@ -31,6 +31,25 @@ pub enum Tool {
     Slider,
     Emitter,
     Sink,
+    Gear,
+    Servo,
+    Pulley,
+    Winch,
+    Dig,
+    Pond,
+    Ruler,
+}
+
+/// One of the things that a button of the palette can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Form {
+    /// Its name.
+    pub name: &'static str,
+    /// The tool that does it, which may have no button of its own.
+    pub tool: Tool,
+    /// Whether that works in its [other way](crate::Stroke::is_other).
+    pub is_other: bool,
 }
 
 impl Tool {
@@ -49,7 +68,7 @@ impl Tool {
             Self::Ball => ('b', "Ball", "Drag back and let go to shoot a ball, new or old"),
             Self::Grab => ('g', "Grab", "Drag anything, and let go to throw it"),
             Self::Select => ('v', "Select", "Click a thing to inspect it, or drag out a box. Ctrl adds"),
-            Self::Box => ('x', "Box", "Drag from its middle to size and turn a box"),
+            Self::Box => ('x', "Box", "Drag from one corner of a box to the other"),
             Self::Polygon => ('n', "Polygon", "Drag to size and turn a hexagon"),
             Self::Draw => ('z', "Draw", "Draw an outline, or click its corners and then the first again"),
             Self::Circle => ('o', "Circle", "Drag to size a circle"),
@@ -73,22 +92,34 @@ impl Tool {
             Self::Explosion => ('e', "Explosion", "Click to blow things apart"),
             Self::Cut => ('k', "Cut", "Slash through ropes, rods, springs, cloth and jelly"),
             Self::Eraser => ('d', "Eraser", "Rub out bodies, attractors, emitters and sinks"),
+            Self::Gear => ('4', "Gear", "Drag from one loose wheel to another to mesh them"),
+            Self::Servo => ('5', "Servo", "Drag from a hinge, or a body, towards where its arm is to point"),
+            Self::Pulley => ('l', "Pulley", "Drag from one loose body to another to hang them on one rope"),
+            Self::Winch => ('l', "Winch", "Drag from a hook to a load. Up and Down wind it"),
+            Self::Dig => ('d', "Dig", "Dig through terrain and fixed shapes"),
+            Self::Pond => ('q', "Pond", "Drag out a box of still liquid, which bodies float in"),
+            Self::Ruler => (';', "Ruler", "Drag to measure a length and an angle (;)"),
         }
     }
 
-    /// The names of its usual form and of its second, if it has two.
-    pub fn forms(self) -> Option<[&'static str; 2]> {
-        Some(match self {
-            Self::Box | Self::Polygon | Self::Draw => ["Loose", "Fixed"],
-            Self::Circle | Self::Triangle | Self::Wall => ["Fixed", "Loose"],
-            Self::Wheel => ["Driven", "Free"],
-            Self::Motor => ["On keys", "Always on"],
-            Self::Water => ["Water", "Oil"],
-            Self::Emitter => ["Balls", "Water"],
-            Self::Agitator => ["Clockwise", "Anticlockwise"],
-            Self::Attractor => ["Pulls", "Repels"],
-            _ => return None,
-        })
+    /// What its button can do, with the usual form first.
+    pub fn forms(self) -> Vec<Form> {
+        let (ways, others): (&[_], &[_]) = match self {
+            Self::Box | Self::Polygon | Self::Draw => (&["Loose", "Fixed"], &[]),
+            Self::Circle | Self::Triangle | Self::Wall => (&["Fixed", "Loose"], &[]),
+            Self::Wheel => (&["Driven", "Free"], &[]),
+            Self::Hinge => (&["Hinge"], &[Self::Gear]),
+            Self::Motor => (&["On keys", "Always on"], &[Self::Servo]),
+            Self::Rope => (&["Rope"], &[Self::Pulley, Self::Winch]),
+            Self::Water => (&["Water", "Oil"], &[Self::Pond]),
+            Self::Emitter => (&["Balls", "Water"], &[]),
+            Self::Agitator => (&["Clockwise", "Anticlockwise"], &[]),
+            Self::Attractor => (&["Pulls", "Repels"], &[]),
+            Self::Eraser => (&["Erase"], &[Self::Dig]),
+            _ => (&[self.name()], &[]),
+        };
+        let own = ways.iter().zip([false, true]).map(|(&name, is_other)| Form { name, tool: self, is_other });
+        own.chain(others.iter().map(|&tool| Form { name: tool.name(), tool, is_other: false })).collect()
     }
 
     /// The letter that picks it.

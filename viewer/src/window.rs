@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
@@ -57,7 +57,7 @@ fn cause(error: &minifb::Error) -> String {
 fn carry(window: &mut Window, live: &Live, goes_on: impl Fn() -> bool) -> Result<()> {
     let keyboard = Rc::new(RefCell::new(Keyboard::new(System::THIS)));
     window.set_input_callback(Box::new(Listener(keyboard.clone())));
-    let (mut canvas, mut before) = (Canvas::new([1, 1]), Polled::default());
+    let (mut canvas, mut before, mut polled) = (Canvas::new([1, 1]), Polled::default(), Instant::now());
     while window.is_open() && goes_on() {
         if live.take_picture(&mut canvas) {
             let [width, height] = canvas.size();
@@ -67,6 +67,10 @@ fn carry(window: &mut Window, live: &Live, goes_on: impl Fn() -> bool) -> Result
             window.update();
         }
         let (now, mut keyboard) = (Polled::from(&mut *window), keyboard.borrow_mut());
+        keyboard.wait(
+            std::mem::replace(&mut polled, Instant::now()).elapsed(),
+            now.using || now.pointer != before.pointer,
+        );
         if before.is_active && !now.is_active || !window.is_open() {
             keyboard.lose_focus();
         }
@@ -90,6 +94,7 @@ struct Polled {
     size: [usize; 2],
     pointer: Vec2,
     using: bool,
+    asking: bool,
     panning: bool,
     is_active: bool,
 }
@@ -100,7 +105,8 @@ impl From<&mut Window> for Polled {
             size: window.get_size().into(),
             pointer: window.get_mouse_pos(MouseMode::Pass).map_or(Vec2::NEG_ONE, Vec2::from),
             using: window.get_mouse_down(MouseButton::Left),
-            panning: window.get_mouse_down(MouseButton::Right) || window.get_mouse_down(MouseButton::Middle),
+            asking: window.get_mouse_down(MouseButton::Right),
+            panning: window.get_mouse_down(MouseButton::Middle),
             is_active: window.is_active(),
         }
     }
@@ -112,6 +118,7 @@ impl Polled {
             (self.size != before.size).then_some(Event::Resized(self.size)),
             (self.pointer != before.pointer).then_some(Event::Moved(self.pointer)),
             (self.using != before.using).then_some(Event::Button(Button::Use, self.using)),
+            (self.asking != before.asking).then_some(Event::Button(Button::Menu, self.asking)),
             (self.panning != before.panning).then_some(Event::Button(Button::Pan, self.panning)),
         ];
         changes.into_iter().flatten()

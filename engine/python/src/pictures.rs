@@ -48,7 +48,7 @@ fn word<T: ValueEnum>(name: &str, word: &str) -> Outcome<T> {
 /// Takes pictures of a world, of a `size` in pixels. Its y points up.
 ///
 /// The `view` is a low and a high corner. By default it is the scene's, or holds all that is in the world now.
-/// The `colouring` is by `"body"`, `"speed"`, `"pressure"` or `"stress"`. The `overlays` are any of `"grid"`,
+/// The `colouring` is by `"body"`, `"speed"`, `"pressure"` or `"stress"`. The `overlays` are any of `"grid"`, `"cells"`,
 /// `"contacts"`, `"sleepers"`, `"trails"`, `"velocity"` and `"force"`.
 #[pyclass(frozen, module = "shingle")]
 pub struct Camera {

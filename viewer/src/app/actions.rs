@@ -4,9 +4,9 @@ use std::path::Path;
 
 use shingle::scenes;
 
-use super::App;
-use crate::ui::{Browser, Dialog, Errand, Layout, Menu, State};
-use crate::{Camera, Command, Control, Example, Source, Subject, Tool};
+use super::{App, Request};
+use crate::ui::{Browser, Dialog, Errand, Layout, Menu};
+use crate::{Camera, Command, Control, Example, IN_BROWSER, Source, Substance, Tool};
 
 impl App {
     /// Lays the window out anew, and keeps in view what was in view.
@@ -20,35 +20,33 @@ impl App {
 
     pub(super) fn activate(&mut self, control: Control) {
         let was_open = self.state.dialog.take();
+        let menu_at = if let Some(Dialog::Context(pixel)) = was_open { Some(pixel) } else { None };
         match control {
             Control::Tool(tool) => {
-                self.state.tool = tool;
+                (self.state.tool, self.state.ruler, self.state.shows_sidebar) = (tool, None, false);
                 self.outline.clear();
             }
-            Control::Form(is_second) => {
-                let State { tool, second_forms, .. } = &mut self.state;
-                _ = if is_second && tool.forms().is_some() {
-                    second_forms.insert(*tool)
-                } else {
-                    second_forms.remove(tool)
-                };
+            Control::Form(place) => {
+                self.state.forms.insert(self.state.tool, place % self.state.tool.forms().len());
                 self.move_pointer(self.pointer);
             }
-            Control::Slider(_) | Control::Timeline => {}
+            Control::Slider(_) | Control::Value(_) | Control::Pad(_) | Control::Timeline => {}
             Control::Colouring(colouring) => self.state.lens.colouring = colouring,
             Control::Overlay(overlay) => self.state.lens.toggle(overlay),
+            Control::Sidebar => self.state.shows_sidebar ^= true,
             Control::Fit => self.fit(),
             Control::Plots => {
-                self.state.shows_plots ^= true;
-                if self.state.shows_plots && self.frame.report.selected == 1 {
-                    self.state.chart.subject = Subject::Body;
-                }
+                self.state.shows_plots = !self.state.shows_plots || menu_at.is_some();
+                self.state.shows_plots.then(|| self.plot_selection());
             }
+            Control::Profiler => self.show_profiler(!self.state.layout.has_profiler),
 
             Control::Scenes => self.open_dialog(Dialog::Menu(Menu::at(&self.frame.report.title))),
             Control::Help if matches!(was_open, Some(Dialog::Help)) => {}
             Control::Help => self.open_dialog(Dialog::Help),
             Control::Save => self.browse(Errand::Save, &self.file.clone()),
+            Control::Link => self.requests.push(Request::Link),
+            Control::Open if IN_BROWSER => self.requests.push(Request::PickFile),
             Control::Open => self.browse(Errand::Open, &self.file.clone()),
             Control::Record if self.frame.report.recorded.is_some() => {
                 self.commands.push(Command::StopRecording)
@@ -56,7 +54,7 @@ impl App {
             Control::Record => self.browse(Errand::Gif, &self.file.with_extension("gif")),
 
             Control::Scene(place) => {
-                let source = scenes::all().nth(place).map(|recipe| Source::Scene(recipe, recipe.bodies));
+                let source = scenes::all().nth(place).map(Source::of_menu);
                 self.commands.extend(source.map(Command::AskToOpen));
             }
             Control::Example(place) => {
@@ -71,9 +69,13 @@ impl App {
             Control::Duplicate => self.commands.push(Command::Duplicate),
             Control::Copy => self.commands.push(Command::Copy),
             Control::Delete => self.commands.push(Command::Delete),
+            Control::Substance(place) => {
+                self.commands.extend(Substance::ALL.get(place).copied().map(Command::MakeOf))
+            }
+            Control::Fix(is_fixed) => self.commands.push(Command::Fix(is_fixed)),
             Control::Paste => {
                 let pixel = if self.is_over_world() { self.pointer } else { self.camera.viewport.centre() };
-                self.commands.push(Command::Paste(self.camera.to_world(pixel)));
+                self.commands.push(Command::Paste(self.camera.to_world(menu_at.unwrap_or(pixel))));
                 self.state.tool = Tool::Select;
             }
         }
@@ -85,7 +87,7 @@ impl App {
     }
 
     /// A dialog finds its size in one pass, and takes keys from the next.
-    fn open_dialog(&mut self, dialog: Dialog) {
+    pub(super) fn open_dialog(&mut self, dialog: Dialog) {
         self.abandon_stroke();
         self.state.dialog = Some(dialog);
         self.refresh();

@@ -1,5 +1,7 @@
 //! What the user does.
 
+use std::time::Duration;
+
 use shingle::Vec2;
 
 /// Something that the user did.
@@ -25,6 +27,19 @@ pub enum Event {
     TypedAgain(char),
     /// The user wants to close the window.
     Closing,
+    /// The finger of this number is at this pixel, or has been lifted.
+    Finger(i32, Option<Vec2>),
+    /// So much time has passed. Only fingers need this, to tell a long press.
+    Waited(Duration),
+}
+
+/// What only a web page's shell can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// To ask for a file, and open it.
+    PickFile,
+    /// To hand the user a [link](crate::Session::link).
+    Link,
 }
 
 /// A button of the mouse.
@@ -32,7 +47,9 @@ pub enum Event {
 pub enum Button {
     /// The left one, for tools and controls.
     Use,
-    /// The right or the middle one.
+    /// The right one. A click opens the menu, and a drag pans.
+    Menu,
+    /// The middle one.
     Pan,
 }
 
@@ -54,6 +71,8 @@ pub enum Key {
     End,
     /// Ctrl, or Cmd on macOS.
     Control,
+    /// The left Alt, or Option on macOS.
+    Alt,
     /// The key that has typed this ASCII letter or digit, in lower case.
     Letter(char),
 }

@@ -11,7 +11,8 @@ impl App {
         self.held.contains(&key)
     }
 
-    fn is_typing(&self) -> bool {
+    /// Whether letters go into a field, and are no shortcuts.
+    pub fn is_typing(&self) -> bool {
         match self.state.dialog {
             Some(Dialog::Browser(_)) => true,
             _ => !self.is_in_dialog() && self.gui.has_keyboard(),
@@ -53,7 +54,7 @@ impl App {
         }
     }
 
-    fn drive(&mut self, key: Key, down: bool) {
+    pub(super) fn drive(&mut self, key: Key, down: bool) {
         let (name, role) = match key {
             Key::Left => ("left".into(), Some(Role::LeftFlipper)),
             Key::Right => ("right".into(), Some(Role::RightFlipper)),
@@ -127,7 +128,8 @@ impl App {
             '[' => self.lay_out(rescaled(UI_SCALES.into_iter().rfind(|&next| next < layout.scale))),
             ']' => self.lay_out(rescaled(UI_SCALES.into_iter().find(|&next| next > layout.scale))),
             'i' => self.lay_out(Layout { hidden: !layout.hidden, ..layout }),
-            '/' => self.activate(Control::Form(!self.state.second_forms.contains(&self.state.tool))),
+            '/' => self
+                .activate(Control::Form(self.state.forms.get(&self.state.tool).map_or(1, |place| place + 1))),
             'c' => {
                 let next = (self.state.lens.colouring as usize + 1) % Colouring::ALL.len();
                 self.activate(Control::Colouring(Colouring::ALL[next]));

@@ -6,15 +6,18 @@
 mod actions;
 mod event;
 mod keys;
+mod opening;
 mod pointer;
+mod touch;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use shingle::Vec2;
+use web_time::Instant;
 
-pub use event::{Button, Event, Key};
+pub use event::{Button, Event, Key, Request};
 
 use crate::ui::{Gui, Layout, Outcome, Recent, State, preview};
 use crate::{Camera, Canvas, Chart, Command, Control, Frame, Lens, Painter, Rect, Report, Stroke, Tool};
@@ -40,7 +43,13 @@ pub struct App {
     outline: Vec<Vec2>,
     pointer: Vec2,
     panning: bool,
+    /// Where the right button went down, for as long as that may be a click.
+    menu_from: Option<Vec2>,
+    /// Whether the user has asked for the profiler. A benchmark opens it by itself.
+    wants_profiler: bool,
     held: Vec<Key>,
+    fingers: touch::Fingers,
+    requests: Vec<Request>,
     /// What the browser suggests.
     file: PathBuf,
     /// Since when the frame's message has been shown, unless it was dismissed.
@@ -55,7 +64,13 @@ pub struct App {
 impl App {
     /// An interface of some pixels, at one of the [`UI_SCALES`], that offers to save to `file`.
     pub fn new(size: [usize; 2], scale: f32, file: PathBuf, lens: Lens) -> Self {
-        let layout = Layout { size: size.map(|side| side.max(1)), scale, hidden: false };
+        let layout = Layout {
+            size: size.map(|side| side.max(1)),
+            scale,
+            density: 1.0,
+            hidden: false,
+            has_profiler: false,
+        };
         Self {
             frame: Frame::default(),
             painter: Painter::default(),
@@ -67,7 +82,11 @@ impl App {
             outline: Vec::new(),
             pointer: Vec2::NEG_ONE,
             panning: false,
+            menu_from: None,
+            wants_profiler: false,
             held: Vec::new(),
+            fingers: Default::default(),
+            requests: Vec::new(),
             file,
             message_since: None,
             painted: VecDeque::new(),
@@ -88,6 +107,7 @@ impl App {
             Event::Moved(pixel) => return self.move_pointer(pixel),
             Event::Button(Button::Use, true) => self.press(),
             Event::Button(Button::Use, false) => self.release(),
+            Event::Button(Button::Menu, down) => self.menu_button(down),
             Event::Button(Button::Pan, down) => self.panning = down && self.is_over_world(),
             Event::Wheel(notches) if self.is_over_world() => self.zoom(notches, self.pointer),
             Event::Wheel(notches) => self.gui.scroll(notches),
@@ -99,6 +119,9 @@ impl App {
             Event::Typed(letter) => self.type_letter(letter, false),
             Event::TypedAgain(letter) => self.type_letter(letter, true),
             Event::Shortcut(letter) => self.shortcut(letter),
+            Event::Finger(id, Some(pixel)) => return self.touch(id, pixel),
+            Event::Finger(id, None) => self.lift(id),
+            Event::Waited(time) => return self.hold_finger(time),
             Event::Closing => self.shortcut('q'),
         }
         self.refresh();
@@ -117,9 +140,29 @@ impl App {
         self.commands.drain(..)
     }
 
+    /// What the user has asked of the shell since the last call.
+    pub fn requests(&mut self) -> impl Iterator<Item = Request> + use<> {
+        std::mem::take(&mut self.requests).into_iter()
+    }
+
+    /// Paints so many dots for each pixel, as a dense screen wants. Events and the camera stay in pixels.
+    pub fn set_density(&mut self, density: f32) {
+        self.state.layout.density = density;
+        self.painter.set_density(density);
+        self.refresh();
+    }
+
+    /// Shows buttons for the keys that drive, as it does from the first touch on.
+    pub fn expect_touch(&mut self) {
+        self.state.has_touch = true;
+    }
+
     /// Takes a new frame to show, and leaves the old one in its place, to be used again.
     pub fn show(&mut self, frame: &mut Frame) {
         std::mem::swap(&mut self.frame, frame);
+        if self.frame.report.showing.0 != frame.report.showing.0 {
+            self.greet(&frame.report.showing.1);
+        }
         let (old, new) = (&frame.report, &self.frame.report);
         let is_lost =
             old.followed.is_some() && new.followed.is_none() && !self.camera.visible().meets(new.view);
@@ -166,10 +209,26 @@ impl App {
         self.outcome.labelled.iter().find(|it| it.0 == label).map(|it| self.state.layout.to_pixels(it.1))
     }
 
+    /// All that [`find`](Self::find) finds.
+    pub fn controls(&self) -> impl Iterator<Item = Control> {
+        self.outcome.controls.iter().map(|it| it.0)
+    }
+
+    /// The words of all that [`find_labelled`](Self::find_labelled) finds, with the labels in the world and in the plot.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.outcome.labelled.iter().map(|it| &*it.0)
+    }
+
+    /// Keeps the profiler open in every scene, or folds it away.
+    pub fn show_profiler(&mut self, has_profiler: bool) {
+        self.wants_profiler = has_profiler;
+        self.lay_out(Layout { has_profiler, ..self.state.layout });
+    }
+
     /// Paints the whole window, and gives the canvas its size.
     pub fn paint(&mut self, canvas: &mut Canvas) {
-        if canvas.size() != self.state.layout.size {
-            *canvas = Canvas::new(self.state.layout.size);
+        if canvas.size() != self.state.layout.dots() {
+            *canvas = Canvas::new(self.state.layout.dots());
         }
         self.count_frame();
         if self.gui.is_stale() {
@@ -181,7 +240,7 @@ impl App {
     }
 
     /// Whether the picture stays as it is until an event or a frame comes.
-    pub(crate) fn is_settled(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         self.gui.is_settled && self.commands.is_empty()
     }
 
@@ -192,7 +251,12 @@ impl App {
         };
         self.state.shows_message =
             self.frame.report.message.as_ref().zip(self.message_since).is_some_and(is_shown);
-        self.outcome = self.gui.pass(&mut self.state, &self.frame, &mut self.painter.controls);
+        self.outcome = self.gui.pass(
+            &mut self.state,
+            &self.frame,
+            (self.camera, self.stroke),
+            &mut self.painter.controls,
+        );
         self.commands.append(&mut self.outcome.commands);
         let clicked = std::mem::take(&mut self.outcome.clicked);
         if !clicked.is_empty() {
@@ -210,6 +274,9 @@ impl App {
             preview::handles(sketch, &self.frame.highlights, camera);
         }
         preview::outline(sketch, &self.outline, point, camera);
+        if let Some(ruler) = self.state.ruler {
+            preview::stroke(sketch, &ruler, true, &self.frame.report, camera);
+        }
         if let Some(stroke) = stroke {
             snaps.then(|| preview::grid(sketch, point, camera));
             preview::stroke(sketch, &stroke, self.stroke.is_some(), &self.frame.report, camera);

@@ -141,23 +141,33 @@ fn wheel_of(world: &World, joint: JointRef) -> Option<BodyId> {
     (turns && is_ball(first) && !is_ball(second?)).then_some(first)
 }
 
-fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
+/// The radius of a round body, and about the thickness of a long one.
+fn girth_of(body: BodyRef) -> f32 {
+    let (radius, area) = (body.radius(), body.shape().area());
+    if area > 0.0 { radius.min(0.5 * area / radius) } else { radius }
+}
+
+pub(crate) fn link(world: &World, joint: JointRef, lag: f32) -> Option<Link> {
     let ((first, second), mut anchors) = (joint.bodies(), joint.anchors());
     for (anchor, body) in anchors.iter_mut().zip([Some(first), second]).filter(|_| lag > 0.0) {
         *anchor -= lag
             * body.and_then(|id| world.body(id).ok()).map(|it| it.velocity_at(*anchor)).unwrap_or_default();
     }
-    let is_thread =
-        [Some(first), second].into_iter().flatten().any(|id| world.joints_of(id).nth(2).is_some());
-    let girth = world.body(first).ok()?.radius();
+    let bodies = [Some(first), second].map(|id| world.body(id?).ok());
+    let bodies = || bodies.into_iter().flatten();
+    let is_mesh = || {
+        bodies().all(|it| it.shape().as_ball().is_some())
+            && bodies().any(|it| world.joints_of(it.id()).nth(2).is_some())
+    };
+    let is_thread = joint.joint().kind.is_link() && (world.soft_body_of(first).is_some() || is_mesh());
+    let girth = bodies().map(|it| if is_thread { it.radius() } else { girth_of(it) }).reduce(f32::min)?;
     let (kind, has_motor) = (joint.joint().kind, joint.joint().motor.is_some());
     let rail = matches!(kind, JointKind::Prismatic | JointKind::Rack).then(|| {
         let (axis, travel) = (joint.axis(), joint.travel());
-        joint
-            .joint()
-            .limits
-            .unwrap_or([travel - 2.0 * girth, travel + 2.0 * girth])
-            .map(|end| anchors[1] + end * axis)
+        // An endless rail stays where it was laid, and grows when its body nears an end.
+        let reach = world.body(first).map_or(girth, |it| it.radius());
+        let endless = [(travel - 2.0 * reach).min(-6.0 * reach), (travel + 2.0 * reach).max(6.0 * reach)];
+        joint.joint().limits.unwrap_or(endless).map(|end| anchors[1] + end * axis)
     });
     let pulleys =
         (kind == JointKind::Pulley).then(|| [joint.joint().first_pulley, joint.joint().second_pulley]);

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use shingle::{Form, Region, Vec2};
 
 use super::{Colour, Sketch};
-use crate::frame::{Highlights, Traces};
+use crate::frame::{Arrow, Highlights, Traces};
 use crate::{Camera, Rect};
 
 /// A trail is drawn in stretches of this many steps, each fainter than the next.
@@ -30,7 +30,7 @@ pub(super) fn traces(sketch: &mut Sketch, camera: &Camera, traces: &Traces) {
             sketch.line(stretch.iter().map(|&point| camera.to_screen(point)), 1.5, colour);
         }
     }
-    for &(ends, colour) in &traces.arrows {
+    for &Arrow { ends, colour, .. } in &traces.arrows {
         let [tail, tip] = ends.map(|end| camera.to_screen(end));
         // The force of a blow would reach far beyond the window.
         arrow(sketch, [tail, tail + (tip - tail).clamp_length_max(camera.viewport.size().y)], colour);

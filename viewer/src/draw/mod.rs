@@ -55,17 +55,27 @@ struct Chunk {
 }
 
 impl Painter {
+    /// From now on, paints so many dots of the canvas for each of the camera's pixels.
+    pub(crate) fn set_density(&mut self, density: f32) {
+        [&mut self.behind, &mut self.before, &mut self.preview]
+            .into_iter()
+            .for_each(|it| it.density = density);
+    }
+
     /// Paints every pixel of the canvas.
     pub fn paint(&mut self, frame: &Frame, lens: &Lens, camera: &Camera, canvas: &mut Canvas) {
         let (chunks, bands) = (&mut self.chunks, canvas.band_count());
         let (behind, before, preview) = (&mut self.behind, &mut self.before, &self.preview);
+        let (viewport, scale) =
+            (camera.viewport.corners().map(|it| it * before.density), camera.scale * before.density);
+        let in_dots = Camera { viewport: viewport.into(), scale, ..*camera };
         let tint = Tint::new(frame, lens);
         chunks.resize_with(frame.bodies.len().div_ceil(CHUNK), Chunk::default);
         rayon::join(
             || Scenery { frame, lens, camera, tint: &tint }.sketch(behind, before),
             || {
                 let work = chunks.par_iter_mut().zip(frame.bodies.par_chunks(CHUNK));
-                work.for_each(|(chunk, bodies)| chunk.deal(bodies, frame.lag, &tint, *camera, bands));
+                work.for_each(|(chunk, bodies)| chunk.deal(bodies, frame.lag, &tint, in_dots, bands));
             },
         );
         canvas.bands().for_each_init(Water::default, |water, mut band| {

@@ -28,21 +28,27 @@ impl Scenery<'_> {
         let Self { frame, camera, .. } = *self;
         behind.restart(camera.viewport);
         before.restart(camera.viewport);
+        if self.lens.shows(Overlay::Grid) {
+            self.grid(behind, camera.grid(), 0.05);
+            self.grid(behind, camera.coarse_grid(), 0.13);
+        }
         frame.emitters.iter().for_each(|emitter| self.zone(behind, emitter, Colour::ACCENT, true));
         frame.sinks.iter().for_each(|(sink, is_outside)| self.zone(behind, sink, SINK, !is_outside));
         frame.ghosts.iter().for_each(|ghost| self.zone(behind, ghost, Colour::JOINT, false));
-        frame.links.iter().for_each(|link| self.link(behind, link));
+        let is_behind = |link: &&Link| link.is_thread || link.rail.is_some();
+        frame.links.iter().filter(is_behind).for_each(|link| self.link(behind, link));
         // In the other colourings, the points under a skin have more to say.
         if self.lens.colouring == Colouring::Body && !self.lens.shows(Overlay::Contacts) {
             frame.skins.iter().for_each(|skin| self.skin(before, skin));
         }
         frame.solids.iter().for_each(|solid| self.solid(before, solid));
         frame.wheels.iter().for_each(|wheel| self.wheel(before, wheel));
+        frame.links.iter().filter(|link| !is_behind(link)).for_each(|link| self.link(before, link));
         frame.links.iter().for_each(|link| self.fastening(before, link));
         frame.fields.iter().for_each(|field| self.field(before, field));
         frame.ripples.iter().for_each(|ripple| self.ripple(before, ripple));
-        if self.lens.shows(Overlay::Grid) {
-            self.grid(before);
+        if self.lens.shows(Overlay::Cells) {
+            self.grid(before, frame.cell_size, 0.28);
         }
         if self.lens.shows(Overlay::Contacts) {
             self.contacts(before);
@@ -127,23 +133,25 @@ impl Scenery<'_> {
                 Colour::JOINT,
             );
         } else if link.kind.is_link() || link.kind == JointKind::Gear {
-            sketch.line(ends, (0.12 * girth).clamp(0.8, 3.0), Colour::JOINT.faded(0.55));
+            let width = (0.12 * girth).clamp(0.8, 3.0);
+            sketch.line(ends, width, Colour::JOINT.faded(if link.is_thread { 0.55 } else { 0.85 }));
+            if !link.is_thread && girth > 6.0 {
+                ends.into_iter().for_each(|end| sketch.disc(end, 1.0 + width, Colour::JOINT));
+            }
         }
     }
 
     /// The pins and hinges of a joint, and the line of a grab.
     fn fastening(&self, sketch: &mut Sketch, link: &Link) {
         let ends = link.anchors.map(|end| self.camera.to_screen(end));
-        let radius = (0.3 * link.girth * self.camera.scale).clamp(2.0, 4.5);
+        let pin = link.pin().map(|pin| self.camera.to_screen(pin)).zip(link.pin_radius(self.camera.scale));
         if link.kind == JointKind::Grab {
             sketch.line(ends, 2.0, Colour::ACCENT);
             ends.into_iter().for_each(|end| sketch.disc(end, 3.5, Colour::ACCENT));
-        } else if matches!(link.kind, JointKind::Weld | JointKind::Prismatic) {
-            sketch.panel(Rect::around(ends[0], radius), 1.0, Colour::KINEMATIC);
-            sketch.panel(Rect::around(ends[0], 0.45 * radius), 0.0, Colour::BACKGROUND);
-        } else if link.pinned || !link.kind.is_link() {
-            // A wheel's hub travels with the wheel.
-            let pin = if link.kind.is_link() { ends[1] } else { ends[0] };
+        } else if let (JointKind::Weld | JointKind::Prismatic, Some((pin, radius))) = (link.kind, pin) {
+            sketch.panel(Rect::around(pin, radius), 1.0, Colour::KINEMATIC);
+            sketch.panel(Rect::around(pin, 0.45 * radius), 0.0, Colour::BACKGROUND);
+        } else if let Some((pin, radius)) = pin {
             sketch.disc(pin, radius, if link.has_motor { Colour::WARNING } else { Colour::KINEMATIC });
             sketch.disc(pin, 0.45 * radius, Colour::BACKGROUND);
         }
@@ -186,14 +194,13 @@ impl Scenery<'_> {
         sketch.ring(centre, radius, 3.0, Colour::WHITE.faded(0.8 * left));
     }
 
-    fn grid(&self, sketch: &mut Sketch) {
-        let (cell, viewport) = (self.frame.cell_size, self.camera.viewport);
-        let pixels = cell * self.camera.scale;
+    fn grid(&self, sketch: &mut Sketch, cell: f32, opacity: f32) {
+        let (pixels, viewport) = (cell * self.camera.scale, self.camera.viewport);
         if pixels < LEAST_CELL {
             return;
         }
         let first = self.camera.to_screen((self.camera.to_world(viewport.min) / cell).round() * cell);
-        let colour = Colour::WHITE.faded(0.28);
+        let colour = Colour::WHITE.faded(opacity);
         for line in 0..=(viewport.size().max_element() / pixels) as usize + 1 {
             let Vec2 { x, y } = (first + line as f32 * pixels).floor();
             sketch.panel(Rect::new([x, viewport.min.y], [1.0, viewport.size().y]), 0.0, colour);

@@ -26,11 +26,19 @@ struct Mark {
 }
 
 /// Figures in the order that they are painted. Those outside its clip rectangle are dropped.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Sketch {
+    /// The dots that are painted for each of its pixels.
+    pub(super) density: f32,
     clip: Rect,
     marks: Vec<Mark>,
     points: Vec<Vec2>,
+}
+
+impl Default for Sketch {
+    fn default() -> Self {
+        Self { density: 1.0, clip: Rect::default(), marks: Vec::new(), points: Vec::new() }
+    }
 }
 
 impl Sketch {
@@ -91,10 +99,19 @@ impl Sketch {
         );
     }
 
-    fn push(&mut self, bounds: Rect, colour: Colour, figure: Figure) {
-        if bounds.meets(self.clip) {
-            self.marks.push(Mark { bounds, colour, figure });
+    fn push(&mut self, bounds: Rect, colour: Colour, mut figure: Figure) {
+        if !bounds.meets(self.clip) {
+            return;
         }
+        match &mut figure {
+            Figure::Disc => {}
+            Figure::Ring { half_width: size } | Figure::Panel { rounding: size } => *size *= self.density,
+            Figure::Path { points, radius, .. } => {
+                *radius *= self.density;
+                self.points[points.clone()].iter_mut().for_each(|point| *point *= self.density);
+            }
+        }
+        self.marks.push(Mark { bounds: bounds.corners().map(|it| it * self.density).into(), colour, figure });
     }
 
     pub(super) fn paint(&self, band: &mut Band) {

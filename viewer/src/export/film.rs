@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::animation::Animation;
-use super::output::failure;
-use super::{Output, write_png};
+use super::{Output, failure, write_png};
 use crate::Canvas;
 
 /// Takes pictures of one size, each some time after the last.

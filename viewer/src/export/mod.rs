@@ -2,6 +2,7 @@
 
 mod animation;
 mod film;
+#[cfg_attr(target_family = "wasm", path = "in_memory.rs")]
 mod output;
 #[cfg(feature = "playground")]
 mod series;
@@ -14,6 +15,8 @@ use shingle::{SceneInfo, SnapshotError, World};
 
 pub use film::Film;
 pub use output::Output;
+#[cfg(target_family = "wasm")]
+pub use output::{put_file, take_written};
 #[cfg(feature = "playground")]
 pub use series::Series;
 
@@ -21,9 +24,18 @@ use crate::Canvas;
 
 /// Reads a snapshot, which is known by its first bytes, or else a scene file.
 pub fn load(path: &Path) -> Result<(World, SceneInfo)> {
-    match World::load_snapshot_with_info(path) {
-        Err(SnapshotError::NotASnapshot) => Ok(World::load_scene(path)?),
-        loaded => loaded.with_context(|| format!("cannot read {}", path.display())),
+    cfg_select! {
+        target_family = "wasm" => {
+            let bytes = output::file(path).context("it is no longer open")?;
+            match World::restore_with_info(&bytes) {
+                Err(SnapshotError::NotASnapshot) => Ok(World::from_scene_bytes(&bytes, path)?),
+                loaded => loaded.with_context(|| format!("cannot read {}", path.display())),
+            }
+        }
+        _ => match World::load_snapshot_with_info(path) {
+            Err(SnapshotError::NotASnapshot) => Ok(World::load_scene(path)?),
+            loaded => loaded.with_context(|| format!("cannot read {}", path.display())),
+        },
     }
 }
 
@@ -35,6 +47,10 @@ pub fn save(world: &World, info: &SceneInfo, path: &Path) -> Result<()> {
         "csv" => write_csv(world, output),
         _ => bail!("its name must end in .toml, .snapshot or .csv"),
     })
+}
+
+fn failure(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// What follows the last dot of a name, in lower case.

@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use shingle::export::destination;
 
+use super::failure;
+
 /// A file that is being written. Dropped before [`finish`](Self::finish), it leaves the old one be.
 pub struct Output {
     path: PathBuf,
@@ -55,10 +57,6 @@ impl Output {
     fn blame(&self, error: io::Error) -> io::Error {
         io::Error::new(error.kind(), format!("{}: {error}", failure(&self.path)))
     }
-}
-
-pub(super) fn failure(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 impl Write for Output {

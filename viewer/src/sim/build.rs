@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use anyhow::{Result, bail, ensure};
 use shingle::scenes::Tag;
 use shingle::{
-    Body, BodyId, BodyKind, Emitter, Field, Fluid, Joint, Region, Shape, Sink, SoftBody, Stiffness, Vec2,
+    Body, BodyId, BodyKind, Emitter, Field, FieldRegion, Fluid, Region, Shape, Sink, SoftBody, Vec2,
 };
 
 use super::outline;
@@ -16,8 +16,7 @@ use crate::{Knob, Stroke, Tool};
 
 /// In radians / s.
 const AGITATOR_SPEED: f32 = 1.6;
-/// The most that a spring stretches to, in multiples of its length at rest.
-const MOST_STRETCH: f32 = 2.5;
+const POND_DRAG: f32 = 2.0;
 /// The radius of a poured ball, over that of a single one.
 const POURED_SIZE: f32 = 0.35;
 /// In water, loose shapes float and a shot ball sinks.
@@ -35,13 +34,22 @@ impl Setup {
     pub fn build(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
         let radius = self.knobs[Knob::BallSize];
         match (stroke.tool, stroke.draft(radius)) {
-            (_, Some(draft)) => self.place(draft, stroke.shift),
+            (_, Some(draft)) => self.place(draft, stroke.is_other),
             (Tool::Ball, _) => {
                 let ball =
                     self.loose(Shape::ball(radius)).position(stroke.from).velocity(stroke.launch_velocity());
                 self.spawn(ball.density(BALL_DENSITY)).map(drop)
             }
-            (Tool::Spring | Tool::Rod, _) => self.hang_link(stroke, start),
+            (Tool::Spring | Tool::Rod | Tool::Winch, _) => self.hang_link(stroke, start),
+            (Tool::Pulley, _) => self.hang_pulley(stroke, start),
+            (Tool::Gear, _) => self.mesh(stroke),
+            (Tool::Servo, _) => self.fit_servo(stroke),
+            (Tool::Pond, _) => {
+                let (rect, liquid) =
+                    (stroke.rect(radius), Field::buoyancy(Fluid::WATER.density, POND_DRAG, Vec2::ZERO));
+                let pond = liquid.at(rect.centre()).within(FieldRegion::Rect { size: rect.size() });
+                Ok(self.world.add_field(pond).map(drop)?)
+            }
             (Tool::Wheel, _) => self.fit_wheel(stroke),
             (Tool::Hinge, _) => self.hinge(stroke).map(drop),
             (Tool::Motor, _) => self.motorise(stroke),
@@ -64,7 +72,7 @@ impl Setup {
         let corners = outline::tidied(points, stroke.pixel)?;
         let position = corners.iter().sum::<Vec2>() / corners.len() as f32;
         let shape = Shape::polygon(corners.into_iter().map(|corner| corner - position));
-        let kind = if stroke.shift { BodyKind::Fixed } else { BodyKind::Dynamic };
+        let kind = if stroke.is_other { BodyKind::Fixed } else { BodyKind::Dynamic };
         self.place(Draft { kind, shape, position, angle: 0.0 }, false)
     }
 
@@ -94,37 +102,9 @@ impl Setup {
         self.spawn(body.position(position).angle(angle)).map(drop)
     }
 
-    /// Each end holds the body that is there. An end in the open is a pin, and if that would leave
-    /// nothing to move, the far end is a new ball.
-    fn hang_link(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
-        let radius = self.knobs[Knob::BallSize];
-        let far = stroke.from + stroke.span(radius);
-        let end = self.target(far, stroke.pixel)?.map(|body| (body.id(), body.point_to_local(far)));
-        let end = end.filter(|end| start.is_none_or(|start| start.0 != end.0));
-        let moves =
-            |end: &(BodyId, Vec2)| self.world.body(end.0).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
-        let ((body, anchor), other, pin) = match (start.filter(moves), end.filter(moves)) {
-            (_, Some(end)) => (end, start, stroke.from),
-            (Some(start), None) => (start, end, far),
-            (None, None) => {
-                let ball = self.loose(Shape::ball(radius)).position(far);
-                ((self.spawn(ball)?, Vec2::ZERO), start, stroke.from)
-            }
-        };
-        // Under the scene's own gravity, a ball then hangs a third lower than it was put.
-        let frequency = (3.0 * self.knobs.usual_gravity() / stroke.from.distance(far)).sqrt() / TAU;
-        let link = match stroke.tool {
-            Tool::Rod => Joint::distance(),
-            _ => Joint::spring(Stiffness::frequency(frequency.max(0.5), 0.04)).max_stretch(MOST_STRETCH),
-        };
-        let (other, other_anchor) = other.unzip();
-        self.fasten(body, other, link.anchors(anchor, other_anchor.unwrap_or(pin)))?;
-        Ok(())
-    }
-
     fn aim_jet(&mut self, stroke: &Stroke) -> Result<()> {
         let (ball, spacing) = (self.knobs[Knob::BallSize], self.water_spacing());
-        let (template, rate, mouth) = match stroke.shift {
+        let (template, rate, mouth) = match stroke.is_other {
             true => (Fluid::WATER.particle(spacing), 120.0, 2.5 * spacing),
             false => (self.loose(Shape::ball(0.6 * ball)), 10.0, 1.5 * ball),
         };
@@ -137,7 +117,7 @@ impl Setup {
         let reach = stroke.span(self.knobs[Knob::BallSize]).length();
         // At its rim it pulls a little harder than gravity, so that it can lift.
         let strength =
-            1.6 * self.knobs.usual_gravity() * reach * reach * if stroke.shift { -1.0 } else { 1.0 };
+            1.6 * self.knobs.usual_gravity() * reach * reach * if stroke.is_other { -1.0 } else { 1.0 };
         self.world
             .add_field(Field::point_gravity(stroke.from, strength, 0.35 * reach).within_radius(reach))?;
         Ok(())
@@ -186,10 +166,9 @@ impl Setup {
     }
 
     fn spawn_soft_body(&mut self, soft: SoftBody) -> Result<()> {
-        let soft = soft.user_data(self.new_colour()).friction(self.knobs[Knob::Friction]);
-        self.world.spawn_soft_body(
-            soft.each_point(|point| point.linear_damping(self.knobs[Knob::AirResistance])),
-        )?;
+        let [_, air, friction] = self.surfaces.fresh;
+        let soft = soft.user_data(self.new_colour()).friction(friction);
+        self.world.spawn_soft_body(soft.each_point(|point| point.linear_damping(air)))?;
         Ok(())
     }
 
@@ -207,7 +186,7 @@ impl Setup {
 
     pub fn pour_water(&mut self, stroke: &Stroke) -> Result<()> {
         let spacing = self.water_spacing();
-        let particle = match stroke.shift {
+        let particle = match stroke.is_other {
             true => OIL.0.particle(spacing).user_data(Tag::coloured(OIL.1).into()),
             false => Fluid::WATER.particle(spacing),
         };

@@ -1,5 +1,7 @@
 //! Copying a session into a frame.
 
+use shingle::BodyKind;
+
 use super::Session;
 use crate::capture::Scales;
 use crate::{Frame, Knob, Report};
@@ -10,7 +12,7 @@ impl Session {
         frame.pages = self.pages();
         frame.plot = self.log.plot(&self.setup);
         frame.traces = self.tracker.traces(&self.setup, &self.lens, self.selection.things());
-        self.selection.highlight(&self.setup.world, &mut frame.highlights);
+        self.selection.highlight(&self.setup, &mut frame.highlights);
         let (setup, world) = (&self.setup, &self.setup.world);
         let scale = setup.knobs[Knob::TimeScale];
         frame.lag = if scale < 1.0 && !self.paused { (1.0 - self.owed) * Self::STEP } else { 0.0 };
@@ -22,6 +24,8 @@ impl Session {
         frame.report = Report {
             title: self.title(),
             opened: self.opened,
+            showing: self.showing.clone(),
+            units: setup.info.units.clone(),
             view: setup.view,
             knobs: setup.knobs,
             paused: self.paused,
@@ -52,6 +56,11 @@ impl Session {
             driving_keys: setup.driving_keys(),
             followed: setup.info.follow.and_then(|id| Some(world.body(id).ok()?.position())),
             selected: self.selection.things().len(),
+            is_fixed: self
+                .selection
+                .first_body()
+                .and_then(|id| world.body(id).ok())
+                .is_some_and(|it| it.kind() == BodyKind::Fixed),
         };
     }
 }

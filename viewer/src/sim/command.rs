@@ -6,7 +6,7 @@ use shingle::Vec2;
 use shingle::scenes::Role;
 
 use super::Source;
-use crate::{Chart, Edit, Knob, Lens, Stroke, Tool};
+use crate::{Chart, Edit, Knob, Lens, Stroke, Substance, Tool};
 
 /// Something that the user asks of the world.
 #[derive(Clone, Debug)]
@@ -40,6 +40,8 @@ pub enum Command {
     Cancel,
     /// Works a flipper or the plunger, or lets it go.
     Hold(Role, bool),
+    /// Tells the user why what was typed has changed nothing.
+    Refuse(String),
     /// Says what frames must hold.
     Look(Lens),
 
@@ -69,6 +71,12 @@ pub enum Command {
 
     /// Starts a stroke of [`Tool::Select`] that adds to the selection.
     PressToAdd(Stroke),
+    /// Selects what is at the start of a stroke, unless that is selected already.
+    SelectAt(Stroke),
+    /// Gives the selected bodies the density, the surface and the colour of a substance.
+    MakeOf(Substance),
+    /// Fixes them in place, or lets them loose.
+    Fix(bool),
     /// Selects everything.
     SelectAll,
     /// Selects nothing.
@@ -100,8 +108,18 @@ pub enum Command {
 }
 
 impl Command {
+    /// Drops those that the next one makes pointless, so that a flood of moves costs one edit.
+    pub fn without_outdated(commands: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut batch = Vec::<Self>::new();
+        for command in commands {
+            batch.pop_if(|last| last.is_outdated_by(&command));
+            batch.push(command);
+        }
+        batch
+    }
+
     /// Whether nothing is lost by skipping this one, when `next` comes right after it.
-    pub(crate) fn is_outdated_by(&self, next: &Self) -> bool {
+    fn is_outdated_by(&self, next: &Self) -> bool {
         match (self, next) {
             (Self::Scrub(_), Self::Scrub(_)) => true,
             (Self::Drag(stroke), Self::Drag(_)) => stroke.tool == Tool::Select,

@@ -3,9 +3,17 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use shingle::Motor;
+use shingle::{Drive, Motor};
 
 use super::setup::Setup;
+
+/// A motor that two keys run, forwards and backwards.
+pub(super) fn on_keys(motor: Motor, keys: [&str; 2], brake: bool) -> Drive {
+    let mut drive = Drive::default();
+    [drive.forward, drive.backward] = keys.map(|key| Some(key.into()));
+    (drive.motor, drive.brake) = (Some(motor), brake);
+    drive
+}
 
 impl Setup {
     pub fn driving_keys(&self) -> BTreeSet<String> {

@@ -4,15 +4,16 @@ use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use shingle::{SceneInfo, World};
 
 use super::drafts::{Shelf, Shelved};
+use super::selection::Thing;
 use super::setup::{Lineage, Setup};
 use super::undo::Streak;
 use super::{Session, Source};
 use crate::capture::Exposure;
-use crate::export;
+use crate::{Link, Subject, export, opening};
 
 /// The ticks between two looks at the open file.
 const WATCH_TICKS: u32 = 10;
@@ -184,6 +185,11 @@ impl Session {
 
     pub(super) fn greet(&mut self) {
         self.opened += 1;
+        self.showing = (self.opened, self.setup.showing.clone());
+        let mut plotted: Vec<_> = self.setup.info.opening.bodies.iter().copied().map(Thing::Body).collect();
+        plotted.dedup();
+        self.log.clear();
+        self.log.watch(&plotted, &self.setup.world);
         self.history.clear();
         self.exposure = Exposure::default();
         self.announce(match (&self.setup.info.about, self.document().path()) {
@@ -219,8 +225,42 @@ impl Session {
         Ok(())
     }
 
+    /// What follows the `#` of a [`Link`] to the world: the name of a built-in scene that has not been changed, or
+    /// else the world as it is now.
+    pub fn link(&mut self) -> Result<String> {
+        let is_untouched = self.setup.lineage.revision == 0 && self.setup.lineage.changes == 0;
+        if let Some(name) = Link::naming(&self.document().source).filter(|_| is_untouched) {
+            return Ok(name);
+        }
+        self.setup.obey_knobs()?;
+        self.note_what_is_shown();
+        Link::holding(&self.setup.world.to_scene_toml(&self.setup.info)?)
+    }
+
+    /// Opens what a [`Link`] names, after a question if there is unsaved work. A fault becomes a message.
+    pub fn follow_link(&mut self, fragment: &str) {
+        let outcome = self.end_stroke(false).and_then(|()| Link::read(fragment)).and_then(|link| {
+            link.source.map_or(Ok(()), |source| self.open_another(source, true))?;
+            self.paused |= link.is_paused;
+            Ok(())
+        });
+        self.note(outcome.context("This link cannot be opened"));
+    }
+
+    /// A lesson opens again with its plot and its arrows.
+    fn note_what_is_shown(&mut self) {
+        let (opening, log) = (&mut self.setup.info.opening, &self.log);
+        opening::describe(&self.lens, log.chart, opening);
+        opening.bodies = match log.chart.map(|it| it.subject) {
+            Some(Subject::Bodies) => log.bodies().collect(),
+            Some(Subject::Joints) => log.bodies_of_joints(&self.setup.world).collect(),
+            _ => Vec::new(),
+        };
+    }
+
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         self.setup.obey_knobs()?;
+        self.note_what_is_shown();
         let (world, info, lineage) = self.to_be_saved();
         export::save(world, info, path)?;
         self.say(format!("Saved {}", path.display()), false);

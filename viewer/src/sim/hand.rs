@@ -46,13 +46,14 @@ impl Hand {
                 hand.grip = ball.map_or(Grip::Nothing, |ball| Grip::Slung(ball.id(), ball.position()));
             }
             Tool::Grab => hand.grip = grab(&stroke, setup)?,
-            Tool::Spring | Tool::Rod | Tool::Rope => {
+            Tool::Spring | Tool::Rod | Tool::Rope | Tool::Winch | Tool::Pulley => {
                 hand.start = setup
                     .target(stroke.from, stroke.pixel)?
                     .map(|body| (body.id(), body.point_to_local(stroke.from)));
             }
             Tool::Explosion => explode(&stroke, setup)?,
             Tool::Eraser => erase(&stroke, stroke.from, setup)?,
+            Tool::Dig => setup.dig(&stroke, stroke.from)?,
             _ => hand.hold(setup)?,
         }
         Ok(hand)
@@ -62,7 +63,7 @@ impl Hand {
     pub fn acts_at_once(&self) -> bool {
         use Tool::*;
         !matches!(self.grip, Grip::Nothing)
-            || matches!(self.stroke.tool, Pour | Water | Explosion | Cut | Eraser)
+            || matches!(self.stroke.tool, Pour | Water | Explosion | Cut | Eraser | Dig)
     }
 
     /// Whether it is building, which is worth saving, or only play.
@@ -84,6 +85,7 @@ impl Hand {
         let last = std::mem::replace(&mut self.stroke, stroke).to;
         match stroke.tool {
             Tool::Eraser => erase(&stroke, last, setup),
+            Tool::Dig => setup.dig(&stroke, last),
             Tool::Cut => cut([last, stroke.to], &mut setup.world),
             // With no steps to carry it there, it goes at once.
             Tool::Grab if paused => self.shift_by(stroke.to - last, &mut setup.world),

@@ -1,142 +1,240 @@
 //! The measurements behind the plots.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use shingle::{BodyId, World};
+use shingle::{BodyId, JointId, World};
 
-use super::setup::{Setup, name_of};
+use super::selection::{Thing, joints_on};
+use super::setup::Setup;
 use crate::camera::round_up;
-use crate::chart::{Bin, Plot};
+use crate::chart::{Bin, Curve, Plot};
 use crate::export::Output;
-use crate::measures::{self, Probe};
+use crate::measures::{self, Probe, Quantity};
+use crate::units::Unit;
 use crate::{Chart, Subject};
 
 /// An hour of steps. Older rows are dropped.
 const MOST_ROWS: usize = 216_000;
-/// A line keeps its lowest and its highest point in each of this many stretches.
-const STRETCHES: usize = 150;
+/// As many bodies, and as many joints, as there are colours to tell apart.
+const MOST_FOLLOWED: usize = 8;
+/// A curve keeps its lowest and its highest point in each of this many stretches: every step of ten seconds.
+const STRETCHES: usize = 301;
 const BINS: usize = 40;
+/// No subject has more quantities.
+const COLUMNS: usize = measures::BODY.len();
 
 #[derive(Debug, Default)]
 pub(super) struct Log {
     /// The totals cost a pass over the world, so they are measured only while there is one.
     pub chart: Option<Chart>,
-    probe: Option<Probe>,
-    body: Table<{ measures::BODY.len() }>,
-    totals: Table<{ measures::TOTALS.len() }>,
+    bodies: Vec<(Probe, Table)>,
+    joints: Vec<(JointId, Table)>,
+    totals: Table,
+    /// How many bodies, and how many joints, were asked for.
+    wanted: [usize; 2],
 }
 
 #[derive(Debug, Default)]
-struct Table<const COLUMNS: usize>(VecDeque<(f64, [f32; COLUMNS])>);
+struct Table(VecDeque<(f64, [f32; COLUMNS])>);
+
+/// A table, with the name of what it is about and the meaning of its columns.
+struct Record<'a> {
+    name: Option<String>,
+    quantities: &'static [Quantity],
+    table: &'a Table,
+}
 
 impl Log {
-    /// Follows another body, if one is given. The last one stays while the user picks up other tools.
-    pub fn watch(&mut self, body: Option<BodyId>, world: &World) {
-        let other = body.filter(|&id| self.probe.is_none_or(|probe| probe.id != id));
-        if let Some(body) = other.and_then(|id| world.body(id).ok()) {
-            (self.probe, self.body) = (Some(Probe::new(body, world)), Table::default());
+    /// Follows other bodies and joints, if there are any among some things in order. The last ones stay while the
+    /// user picks up other tools, and what is followed already keeps its past.
+    pub fn watch(&mut self, things: &[Thing], world: &World) {
+        let (bodies, rest) = things.split_at(things.partition_point(|it| it.body().is_some()));
+        let first = &bodies[..bodies.len().min(MOST_FOLLOWED)];
+        let has_joints = matches!(rest, [Thing::Joint(_), ..]);
+        let joints = joints_on(world, if has_joints { &rest[..rest.len().min(1024)] } else { first });
+        if !first.is_empty() {
+            let mut old = std::mem::take(&mut self.bodies);
+            let follow = |id| {
+                let kept = old.extract_if(.., |it| it.0.id == id).next();
+                kept.or_else(|| Some((Probe::new(world.body(id).ok()?, world), Table::default())))
+            };
+            self.bodies = first.iter().filter_map(Thing::body).filter_map(follow).collect();
+            self.wanted[0] = bodies.len();
+        }
+        if !joints.is_empty() {
+            let mut old = std::mem::take(&mut self.joints);
+            let follow = |id| old.extract_if(.., |it| it.0 == id).next().unwrap_or((id, Table::default()));
+            self.wanted[1] = joints.len();
+            self.joints = joints.into_iter().take(MOST_FOLLOWED).map(follow).collect();
         }
     }
 
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.bodies.iter().map(|it| it.0.id)
+    }
+
+    /// The first body of each joint that it follows.
+    pub fn bodies_of_joints(&self, world: &World) -> impl Iterator<Item = BodyId> {
+        self.joints.iter().filter_map(|it| Some(world.joint(it.0).ok()?.bodies().0))
+    }
+
+    /// Drops every measurement, and follows the same things from now on.
+    pub fn restart(&mut self) {
+        self.tables().for_each(|table| table.0.clear());
+    }
+
+    /// Follows nothing.
     pub fn clear(&mut self) {
         *self = Self { chart: self.chart, ..Self::default() };
     }
 
+    fn tables(&mut self) -> impl Iterator<Item = &mut Table> {
+        let (bodies, joints) = (self.bodies.iter_mut(), self.joints.iter_mut());
+        bodies.map(|it| &mut it.1).chain(joints.map(|it| &mut it.1)).chain([&mut self.totals])
+    }
+
     /// A run that goes on from an earlier time writes over what came after.
     pub fn before_step(&mut self, world: &World) {
-        self.body.cut(world.time());
-        self.totals.cut(world.time());
-        self.probe.iter_mut().for_each(|probe| probe.zero(world));
+        self.tables().for_each(|table| table.0.truncate(table.count_until(world.time())));
+        self.bodies.iter_mut().for_each(|(probe, _)| probe.zero(world));
     }
 
     pub fn after_step(&mut self, world: &World) {
-        if let Some(values) = self.probe.as_mut().and_then(|probe| probe.read(world)) {
-            self.body.push(world.time(), values);
+        for (probe, table) in &mut self.bodies {
+            probe.read(world).iter().for_each(|values| table.push(world.time(), values));
+        }
+        for (id, table) in &mut self.joints {
+            world.joint(*id).into_iter().for_each(|it| table.push(world.time(), &measures::joint(it, world)));
         }
         if self.chart.is_some() {
-            self.totals.push(world.time(), measures::totals(world));
+            self.totals.push(world.time(), &measures::totals(world));
         }
     }
 
-    pub fn plot(&self, Setup { world, info, .. }: &Setup) -> Plot {
-        let Some(chart) = self.chart else { return Plot::default() };
-        let name =
-            |Probe { id, .. }: Probe| name_of(info, id).unwrap_or_else(|| format!("body {}", id.index()));
-        let (lines, bins) = match chart.subject {
-            Subject::Body => (self.body.lines(&chart, world.time()), Vec::new()),
-            Subject::Totals => (self.totals.lines(&chart, world.time()), Vec::new()),
-            Subject::Speeds => (Vec::new(), histogram(world)),
-        };
-        Plot { body: self.probe.map(name), lines, bins }
+    fn records(&self, subject: Subject, setup: &Setup) -> Vec<Record<'_>> {
+        let record = |name, quantities, table| Record { name, quantities, table };
+        match subject {
+            Subject::Bodies => Vec::from_iter(
+                self.bodies
+                    .iter()
+                    .filter(|(it, table)| setup.world.contains(it.id) || !table.0.is_empty())
+                    .map(|(it, table)| record(Some(setup.name_of_body(it.id)), &measures::BODY, table)),
+            ),
+            Subject::Joints => Vec::from_iter(self.joints.iter().filter_map(|(id, table)| {
+                let joint = setup.world.joint(*id).ok()?;
+                Some(record(Some(setup.name_of_joint(joint)), measures::joint_quantities(joint), table))
+            })),
+            Subject::Totals => vec![record(None, &measures::TOTALS, &self.totals)],
+            Subject::Speeds => Vec::new(),
+        }
+    }
+
+    pub fn plot(&self, setup: &Setup) -> Plot {
+        let is_hanging = self
+            .bodies()
+            .any(|id| setup.world.body(id).is_ok_and(|it| measures::swing(it, &setup.world).is_some()));
+        let Some(chart) = self.chart else { return Plot { is_hanging, ..Plot::default() } };
+        let records = self.records(chart.subject, setup);
+        let wanted = self.wanted.get(chart.subject as usize).copied().unwrap_or(records.len());
+        Plot {
+            followed: [records.len(), wanted],
+            is_hanging,
+            curves: records.iter().flat_map(|it| it.curves(chart, setup.world.time())).collect(),
+            bins: if chart.subject == Subject::Speeds { histogram(&setup.world) } else { Vec::new() },
+        }
     }
 
     /// Writes every step of every quantity of the plot's subject, drawn or not.
-    pub fn save(&self, world: &World, path: &Path) -> Result<()> {
-        let subject = self.chart.context("No plot is open")?.subject;
+    pub fn save(&self, setup: &Setup, path: &Path) -> Result<()> {
         let bin =
             |it: Bin| vec![measures::cell(it.speeds[0]), measures::cell(it.speeds[1]), it.bodies.to_string()];
-        let (first, rows): (&[&str], Vec<_>) = match subject {
-            Subject::Body => (&["time"], self.body.rows().collect()),
-            Subject::Totals => (&["time"], self.totals.rows().collect()),
-            Subject::Speeds => {
-                (&["speed_from", "speed_to", "bodies"], histogram(world).into_iter().map(bin).collect())
-            }
+        let (header, rows) = match self.chart.context("No plot is open")?.subject {
+            Subject::Speeds => (
+                ["speed_from", "speed_to", "bodies"].map(String::from).to_vec(),
+                histogram(&setup.world).into_iter().map(bin).collect(),
+            ),
+            subject => side_by_side(&self.records(subject, setup)),
         };
         ensure!(!rows.is_empty(), "Nothing has been measured yet");
         Output::create(path)?.finish(|output| {
             let mut table = csv::Writer::from_writer(output);
-            table.write_record(first.iter().chain(subject.quantities()))?;
-            rows.iter().try_for_each(|row| table.write_record(row))?;
+            [header].iter().chain(&rows).try_for_each(|row| table.write_record(row))?;
             Ok(table.flush()?)
         })
     }
 }
 
-impl<const COLUMNS: usize> Table<COLUMNS> {
+/// A header, and a row for each time. Cells from before a thing was followed are empty.
+fn side_by_side(records: &[Record]) -> (Vec<String>, Vec<Vec<String>>) {
+    let width = 1 + records.iter().map(|it| it.quantities.len()).sum::<usize>();
+    // Times are never negative, so their bits are in their order.
+    let (mut header, mut rows) = (vec!["time".to_owned()], BTreeMap::<u64, Vec<String>>::new());
+    for Record { name, quantities, table } in records {
+        for (time, values) in &table.0 {
+            let row = rows.entry(time.to_bits()).or_insert_with(|| vec![String::new(); width]);
+            row[0] = measures::time_cell(*time);
+            let cells = row[header.len()..][..quantities.len()].iter_mut();
+            cells.zip(values).for_each(|(cell, &value)| *cell = measures::cell(value));
+        }
+        // The name comes last, where no spreadsheet takes it for a formula.
+        let name =
+            name.as_ref().filter(|_| records.len() > 1).map(|it| format!("[{it}]")).unwrap_or_default();
+        header.extend(quantities.iter().map(|(quantity, _)| format!("{quantity}{name}")));
+    }
+    (header, rows.into_values().collect())
+}
+
+impl Table {
     fn count_until(&self, time: f64) -> usize {
         self.0.partition_point(|row| row.0 <= time)
     }
 
-    fn cut(&mut self, time: f64) {
-        self.0.truncate(self.count_until(time));
-    }
-
-    fn push(&mut self, time: f64, values: [f32; COLUMNS]) {
+    fn push(&mut self, time: f64, values: &[f32]) {
         if self.0.len() == MOST_ROWS {
             self.0.pop_front();
         }
-        self.0.push_back((time, values));
+        self.0.push_back((time, std::array::from_fn(|column| values.get(column).copied().unwrap_or(0.0))));
     }
 
-    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let cells = |&(time, values): &(f64, [f32; COLUMNS])| {
-            [measures::time_cell(time)].into_iter().chain(values.map(measures::cell)).collect()
-        };
-        self.0.iter().map(cells)
-    }
-
-    /// After a scrub the plot holds still, until the present nears its left edge.
-    fn lines(&self, chart: &Chart, now: f64) -> Vec<(usize, Vec<[f64; 2]>)> {
-        let end = self.0.back().map_or(now, |row| row.0).min(now + 0.8 * chart.span);
-        let (first, last) = (self.count_until(end - chart.span), self.count_until(end));
+    /// The rows that show the course of a column. After a scrub they hold still, until the present nears the first.
+    fn thinned(&self, column: usize, span: f64, now: f64) -> Vec<usize> {
+        let end = self.0.back().map_or(now, |row| row.0).min(now + 0.8 * span);
+        let (first, last) = (self.count_until(end - span), self.count_until(end));
         let stride = (last - first).div_ceil(STRETCHES).max(1);
-        let line = |column: usize| {
-            let point = |row: usize| [self.0[row].0, f64::from(self.0[row].1[column])];
-            let by_value = |&a: &usize, &b: &usize| point(a)[1].total_cmp(&point(b)[1]);
-            // Stretches start at fixed rows, or the line would shimmer as it scrolls.
-            let mut rows: Vec<usize> = (first - first % stride..last)
-                .step_by(stride)
-                .map(|start| start.max(first)..last.min(start + stride))
-                .flat_map(|stretch| [stretch.clone().min_by(by_value), stretch.max_by(by_value)])
-                .flatten()
-                .collect();
-            rows.sort_unstable();
-            rows.dedup();
-            rows.into_iter().map(point).filter(|point| point[1].is_finite()).collect()
+        let by_value = |&a: &usize, &b: &usize| self.0[a].1[column].total_cmp(&self.0[b].1[column]);
+        // Stretches start at fixed rows, or the curve would shimmer as it scrolls.
+        let mut rows: Vec<usize> = (first - first % stride..last)
+            .step_by(stride)
+            .map(|start| start.max(first)..last.min(start + stride))
+            .flat_map(|stretch| [stretch.clone().min_by(by_value), stretch.max_by(by_value)])
+            .flatten()
+            .collect();
+        rows.sort_unstable();
+        rows.dedup();
+        rows
+    }
+}
+
+impl Record<'_> {
+    fn curves(&self, chart: Chart, now: f64) -> impl Iterator<Item = Curve> {
+        let axes = chart.axes();
+        let unit = |column: Option<usize>| column.map_or(Unit::TIME, |it| self.quantities[it].1);
+        let value = move |row: usize, column: Option<usize>| {
+            let (time, values) = &self.table.0[row];
+            column.map_or(*time, |it| (values[it] * unit(column).factor()).into())
         };
-        (0..COLUMNS).filter(|&column| chart.shows(column)).map(|column| (column, line(column))).collect()
+        (0..self.quantities.len()).filter(move |&column| axes.shows(column)).map(move |column| {
+            let (quantity, columns) = (self.quantities[column].0, [axes.across, Some(column)]);
+            let rows = self.table.thinned(column, chart.span, now).into_iter();
+            let points = rows.map(|row| columns.map(|it| value(row, it)));
+            Curve {
+                name: self.name.as_ref().map_or_else(|| quantity.to_owned(), |it| format!("{it} {quantity}")),
+                units: columns.map(unit),
+                points: points.filter(|point| point.iter().all(|it| it.is_finite())).collect(),
+            }
+        })
     }
 }
 

@@ -1,8 +1,11 @@
 //! The tools that join bodies into machines. Strengths follow the parts, so that a first try works.
 
 use anyhow::{Context, Result};
-use shingle::{BodyId, BodyKind, BodyRef, Drive, Joint, JointId, JointKind, Motor, Shape, Stiffness, Vec2};
+use shingle::{
+    Anchor, BodyId, BodyKind, BodyRef, Joint, JointId, JointKind, JointRef, Motor, Shape, Stiffness, Vec2,
+};
 
+use super::drives::on_keys;
 use super::pick::AIM;
 use super::selection::joined_to;
 use super::setup::Setup;
@@ -51,25 +54,70 @@ impl Setup {
         self.fasten(first.id(), second, Joint::revolute(pivot))
     }
 
-    /// Gives a motor to the hinge under the pointer, or to a new one.
-    pub fn motorise(&mut self, stroke: &Stroke) -> Result<()> {
-        let there = self.world.joints().find(|joint| {
+    /// The hinge under the pointer, or a new one.
+    fn hinge_at(&mut self, stroke: &Stroke) -> Result<JointId> {
+        let is_there = |joint: &JointRef| {
             matches!(joint.joint().kind, JointKind::Revolute | JointKind::Wheel)
                 && joint.anchors()[0].distance(stroke.from) < 2.0 * AIM * stroke.pixel
-        });
-        let id = match there {
-            Some(joint) => joint.id(),
-            None => self.hinge(stroke)?,
         };
-        self.power(id, !stroke.shift)
+        let there = self.world.joints().find(is_there).map(|joint| joint.id());
+        there.map_or_else(|| self.hinge(stroke), Ok)
+    }
+
+    pub fn motorise(&mut self, stroke: &Stroke) -> Result<()> {
+        let id = self.hinge_at(stroke)?;
+        self.power(id, !stroke.is_other)
+    }
+
+    /// The servo turns its arm towards the end of the stroke. After a click, it holds that as it is.
+    pub fn fit_servo(&mut self, stroke: &Stroke) -> Result<()> {
+        let id = self.hinge_at(stroke)?;
+        self.power(id, false)?;
+        let joint = self.world.joint(id)?;
+        let (rotor, pivot) = (self.world.body(joint.bodies().0)?, joint.anchors()[0]);
+        let arm = Some(rotor.center_of_mass() - pivot).filter(|arm| arm.length() > 0.05 * rotor.radius());
+        let turn = arm.unwrap_or(Vec2::from_angle(rotor.angle())).angle_to(stroke.to - pivot);
+        let target = joint.angle() + if stroke.is_click() { 0.0 } else { turn };
+        Ok(self.world.edit_joint(id, |joint| {
+            joint.motor = joint.motor.map(|motor| Motor::new(motor.speed.abs(), motor.strength));
+            joint.target = Some(target);
+        })?)
+    }
+
+    /// Meshes the wheels at the two ends of a stroke, in the ratio of their radii. One with no axle gets one.
+    pub fn mesh(&mut self, stroke: &Stroke) -> Result<()> {
+        let (first, behind) = self.pair_at(stroke)?;
+        let others = self.stack_at(stroke.to, stroke.pixel)?;
+        let place = others.iter().position(|it| is_loose(it) && it.id() != first.id());
+        let place = place.context("A gear needs two loose bodies: drag from one to the other")?;
+        let (second, under) = (others[place], others.get(place + 1).map(BodyRef::id));
+        let (ids, ratio) = ([first.id(), second.id()], second.radius() / first.radius());
+        let mut hubs = [first.center_of_mass(), second.center_of_mass()];
+        for ((id, holder), hub) in ids.into_iter().zip([behind, under]).zip(&mut hubs) {
+            let is_axle =
+                |joint: &JointRef| matches!(joint.joint().kind, JointKind::Revolute | JointKind::Wheel);
+            let axle = self.world.joints_of(id).filter_map(|it| self.world.joint(it).ok()).find(is_axle);
+            match axle.map(|it| it.anchors()[0]) {
+                Some(pin) => *hub = pin,
+                None => _ = self.fasten(id, holder.filter(|it| !ids.contains(it)), Joint::revolute(*hub))?,
+            }
+        }
+        let mut gear = Joint::gear(ratio);
+        gear.anchors = hubs.map(Anchor::World);
+        self.fasten(ids[0], Some(ids[1]), gear).map(drop)
+    }
+
+    /// The weight of a body, and of all that is joined to it.
+    pub fn weight_with(&self, body: BodyId) -> f32 {
+        let load = joined_to(&self.world, [body]).into_iter().filter_map(|id| self.world.body(id).ok());
+        self.knobs.usual_gravity() * load.map(|body| body.mass()).sum::<f32>()
     }
 
     /// Forward is clockwise, which rolls a wheel to the right.
     fn power(&mut self, id: JointId, is_on_keys: bool) -> Result<()> {
         let (joint, gravity) = (self.world.joint(id)?, self.knobs.usual_gravity());
         let (first, second) = joint.bodies();
-        let load = joined_to(&self.world, [first]).into_iter().filter_map(|id| self.world.body(id).ok());
-        let weight = gravity * load.map(|body| body.mass()).sum::<f32>();
+        let weight = self.weight_with(first);
         let (rotor, chassis) = (self.world.body(first)?, second.and_then(|id| self.world.body(id).ok()));
         let wheel = rotor.shape().as_ball().zip(chassis.filter(is_loose));
         let motor = match wheel {
@@ -81,10 +129,8 @@ impl Setup {
                 Motor::new(-ARM_SPEED, ARM_STRENGTH * weight * arm)
             }
         };
-        let mut drive = Drive::default();
-        (drive.forward, drive.backward) = (Some("right".into()), Some("left".into()));
-        (drive.motor, drive.brake) = (Some(motor), wheel.is_none());
-        self.world.edit_joint(id, |joint| joint.motor = Some(motor))?;
+        let drive = on_keys(motor, ["right", "left"], wheel.is_none());
+        self.world.edit_joint(id, |joint| (joint.motor, joint.target) = (Some(motor), None))?;
         _ = if is_on_keys { self.info.drives.insert(id, drive) } else { self.info.drives.remove(&id) };
         Ok(())
     }
@@ -112,7 +158,7 @@ impl Setup {
         };
         let wheel = self.world.spawn(wheel)?;
         let id = self.fasten(wheel, chassis.map(|((id, _), _)| id), joint)?;
-        if stroke.shift { Ok(()) } else { self.power(id, true) }
+        if stroke.is_other { Ok(()) } else { self.power(id, true) }
     }
 
     pub fn weld(&mut self, stroke: &Stroke) -> Result<()> {

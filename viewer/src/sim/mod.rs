@@ -4,22 +4,27 @@ mod build;
 mod capture;
 mod command;
 mod dials;
+mod dig;
 mod drafts;
 mod drives;
 mod files;
+mod free_body;
 mod hand;
 mod inspect;
+mod links;
 mod log;
 mod machines;
 mod names;
 mod outline;
 mod pick;
+mod piece;
 mod pinball;
 mod recording;
 mod recovery;
 mod selection;
 mod setup;
 mod source;
+mod surfaces;
 mod timeline;
 mod tracker;
 mod undo;
@@ -37,6 +42,7 @@ pub use recovery::{DraftStore, Offer};
 pub use source::Source;
 
 use crate::capture::Exposure;
+use crate::opening::Showing;
 use crate::{Knob, Lens, Message, Report, StepTimes, Stroke, Tool};
 use files::Files;
 use hand::Hand;
@@ -73,6 +79,7 @@ pub struct Session {
     /// The recent length of a tick, in steps.
     tick_length: f32,
     opened: usize,
+    showing: (usize, Showing),
     history: VecDeque<StepTimes>,
     message: Option<Message>,
 }
@@ -105,6 +112,7 @@ impl Session {
             owed: 0.0,
             tick_length: 1.0,
             opened: 0,
+            showing: Default::default(),
             history: VecDeque::new(),
             message: None,
         };
@@ -182,6 +190,9 @@ impl Session {
                 _ = if down { self.held.insert(key) } else { self.held.remove(&key) };
             }
 
+            SelectAt(stroke) => self.selection.point_at(&stroke, &self.setup)?,
+            MakeOf(substance) => self.make_of(substance)?,
+            Fix(is_fixed) => self.fix(is_fixed)?,
             SelectAll => self.selection.select_all(&self.setup),
             Deselect => self.selection.select([], &self.setup.world),
             BringJoined(with_joined) => self.selection.bring_joined(with_joined, &self.setup.world),
@@ -192,16 +203,17 @@ impl Session {
             Duplicate => self.duplicate()?,
             Delete => self.delete()?,
 
+            Refuse(reason) => self.say(reason, true),
             Look(lens) => self.lens = lens,
             Plot(chart) => self.log.chart = chart,
             SavePlot(path) => {
-                self.log.save(&self.setup.world, &path)?;
+                self.log.save(&self.setup, &path)?;
                 self.say(format!("Saved {}", path.display()), false);
             }
             Record(path, size) => self.start_recording(path, size)?,
             StopRecording => self.stop_recording()?,
         }
-        self.log.watch(self.selection.first_body(), &self.setup.world);
+        self.log.watch(self.selection.things(), &self.setup.world);
         Ok(())
     }
 
@@ -308,7 +320,8 @@ impl Session {
         }
     }
 
-    fn say(&mut self, text: String, is_error: bool) {
+    /// Gives the user a message.
+    pub fn say(&mut self, text: String, is_error: bool) {
         let number = self.message.as_ref().map_or(0, |message| message.number + 1);
         self.message = Some(Message { text, is_error, number });
     }

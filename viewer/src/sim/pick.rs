@@ -7,7 +7,7 @@ use super::outline::distance_to;
 use super::selection::Thing;
 use super::setup::Setup;
 use crate::Rect;
-use crate::capture::{region_of, visible_joints};
+use crate::capture::{link, region_of, visible_joints};
 
 /// How many pixels a click may miss a body by.
 pub(super) const AIM: f32 = 6.0;
@@ -92,7 +92,14 @@ impl Setup {
                 .iter()
                 .any(|axis| region.contains(point - aim * axis) != region.contains(point + aim * axis))
         };
-        let joints = visible_joints(world).filter(|it| distance_to(it.anchors(), point) < aim);
+        let drawn = visible_joints(world).filter(|it| self.is_own_joint(it));
+        let drawn = drawn.filter_map(|it| Some((Thing::Joint(it.id()), link(world, it, 0.0)?)));
+        let (pins, lines): (Vec<_>, Vec<_>) = drawn
+            .filter(|(_, link)| link.lines().any(|line| distance_to(line, point) < aim))
+            .partition(|(_, link)| {
+                let pin = link.pin().zip(link.pin_radius(pixel.recip()));
+                pin.is_some_and(|(pin, radius)| pin.distance(point) < (radius + 1.0) * pixel)
+            });
         let sinks = world
             .sinks()
             .filter(|(_, it)| if it.outside { is_on_edge(&it.region) } else { is_in(&it.region) });
@@ -100,8 +107,9 @@ impl Setup {
 
         let mut things: Vec<_> =
             world.fields().filter(|it| is_near(it.1.position())).map(|it| Thing::Field(it.0)).collect();
+        things.extend(pins.iter().map(|it| it.0));
         things.extend(bodies.iter().map(|it| Thing::Body(it.id())));
-        things.extend(joints.filter(|it| self.is_own_joint(it)).map(|it| Thing::Joint(it.id())));
+        things.extend(lines.iter().map(|it| it.0));
         things.extend(world.emitters().filter(|it| is_in(&it.1.region)).map(|it| Thing::Emitter(it.0)));
         things.extend(sinks.map(|it| Thing::Sink(it.0)));
         things.extend(frames.map(|it| Thing::Body(it.id())));

@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use shingle::scenes::{Role, Tag};
-use shingle::{Body, BodyId, BodyRef, Bounds, SceneInfo, Vec2, World};
+use shingle::{Body, BodyRef, Bounds, SceneInfo, Vec2, World};
 
 use super::dials::Dials;
 use super::drafts::Shelf;
 use super::pinball::Pinball;
+use super::surfaces::Surfaces;
 use super::{Session, Source};
 use crate::extent::{encloses, view_of};
 use crate::frame::Ripple;
+use crate::opening::Showing;
 use crate::{Knob, Knobs, Rect};
-
-/// The sliders that change every dynamic body.
-const SURFACE_KNOBS: [Knob; 3] = [Knob::Bounciness, Knob::AirResistance, Knob::Friction];
 
 /// Where a world stands among those of a session.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +48,9 @@ pub(super) struct Setup {
     pub population: usize,
     /// Gives each new body its own colour.
     pub random: fastrand::Rng,
+    /// What the interface starts with.
+    pub showing: Showing,
+    pub surfaces: Surfaces,
     dials: Dials,
     /// The sliders as the world last obeyed them.
     obeyed: Knobs,
@@ -58,7 +60,10 @@ pub(super) struct Setup {
 
 impl Setup {
     pub fn load(source: &Source) -> Result<Self> {
-        source.load().map(|(world, info)| Self::new(world, info))
+        let (world, info) = source.load()?;
+        let mut setup = Self::new(world, info);
+        setup.showing = Showing::of(source, &setup.info.opening, &mut setup.info.warnings);
+        Ok(setup)
     }
 
     fn new(world: World, info: SceneInfo) -> Self {
@@ -67,20 +72,15 @@ impl Setup {
         let mut knobs = Knobs::new(if gravity > 0.0 { gravity } else { height / 4.0 }, height / 56.0);
         knobs[Knob::Gravity] = gravity;
         (knobs[Knob::Tolerance], knobs[Knob::WorkCap]) = (world.tolerance(), world.max_substeps() as f32);
-        let ids = world.columns().id;
-        let solids =
-            ids.iter().cycle().skip(ids.len() / 2).take(ids.len()).filter_map(|&id| world.body(id).ok());
-        if let Some(typical) = { solids }.find(|body| body.fluid().is_none()) {
-            knobs[Knob::Bounciness] = typical.material().restitution;
-            knobs[Knob::Friction] = typical.material().friction;
-            knobs[Knob::AirResistance] = typical.linear_damping();
-        }
+        let surfaces = Surfaces::of(&world, &mut knobs);
         let dials = Dials::of(&world, &mut knobs);
         Self {
             dials,
+            surfaces,
+            showing: Showing::default(),
             game: Pinball::find(&world),
             ripples: Vec::new(),
-            population: ids.len(),
+            population: world.columns().len(),
             random: fastrand::Rng::with_seed(1),
             obeyed: knobs,
             down: world.gravity().normalize_or(Vec2::NEG_Y),
@@ -99,7 +99,9 @@ impl Setup {
         let world = World::new(self.world.settings().bounds(bounds))?;
         let mut info = SceneInfo::default();
         (info.title, info.view) = (self.info.title.clone(), self.info.view);
-        Ok(Self { knobs: self.knobs.common(), obeyed: self.obeyed, ..Self::new(world, info) })
+        info.units = self.info.units.clone();
+        let surfaces = self.surfaces.for_new_bodies();
+        Ok(Self { knobs: self.knobs.common(), obeyed: self.obeyed, surfaces, ..Self::new(world, info) })
     }
 
     /// Takes a step, with these keys down.
@@ -116,7 +118,7 @@ impl Setup {
         self.knobs[knob] = value;
     }
 
-    /// Passes on the sliders that have moved. Fluid has no surface, and takes only the air.
+    /// Passes on the sliders that have moved.
     pub fn obey_knobs(&mut self) -> Result<()> {
         let (knobs, before) = (self.knobs, std::mem::replace(&mut self.obeyed, self.knobs));
         let moved = |knob| (knobs[knob] != before[knob]).then_some(knobs[knob]);
@@ -130,27 +132,8 @@ impl Setup {
             // As the defaults are.
             self.world.set_max_slices(cap.div_ceil(2))?;
         }
-        let [bounce, air, friction] = SURFACE_KNOBS.map(moved);
-        if bounce.or(air).or(friction).is_none() {
-            return Ok(());
-        }
-        for id in self.world.columns().id.to_vec() {
-            let mut body = self.world.body_mut(id)?;
-            air.map_or(Ok(()), |air| body.set_linear_damping(air))?;
-            if bounce.or(friction).is_some() && body.get().fluid().is_none() {
-                let old = body.get().material();
-                let new = old.restitution(bounce.unwrap_or(old.restitution));
-                body.set_material(new.friction(friction.unwrap_or(old.friction)))?;
-            }
-        }
-        for id in self.world.emitters().map(|(id, _)| id).collect::<Vec<_>>() {
-            self.world.edit_emitter(id, |emitter| {
-                let template = emitter.template.clone();
-                let template = bounce.into_iter().fold(template, Body::restitution);
-                let template = friction.into_iter().fold(template, Body::friction);
-                emitter.template = air.into_iter().fold(template, Body::linear_damping);
-            })?;
-        }
+        self.surfaces.obey(&mut self.world, &mut self.knobs, &before)?;
+        self.obeyed = self.knobs;
         Ok(())
     }
 
@@ -163,8 +146,7 @@ impl Setup {
 
     /// A new dynamic body, as the sliders say.
     pub fn tuned(&self, body: Body) -> Body {
-        let [bounce, air, friction] = SURFACE_KNOBS.map(|knob| self.knobs[knob]);
-        body.restitution(bounce).linear_damping(air).friction(friction)
+        self.surfaces.dress(body)
     }
 
     /// Whether a body is one of the walls around the scene, which tools leave alone.
@@ -195,9 +177,4 @@ impl Setup {
         });
         any
     }
-}
-
-/// What a scene calls a body.
-pub(super) fn name_of(info: &SceneInfo, id: BodyId) -> Option<String> {
-    info.names.iter().find(|(_, named)| **named == id).map(|(name, _)| name.clone())
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use shingle::scenes::{self, Recipe};
 use shingle::{SceneInfo, World};
 
-use crate::{Example, export};
+use crate::{Example, IN_BROWSER, Link, export};
 
 /// Where a world comes from.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub enum Source {
     Example(&'static Example),
     /// The title and the snapshot of a [draft](crate::Draft) from an earlier run.
     Draft(String, Arc<[u8]>),
+    /// The scene file that a [`Link`] holds.
+    Link(Arc<str>),
 }
 
 impl Source {
@@ -28,6 +30,11 @@ impl Source {
         scenes::all()
             .map(|recipe| Self::Scene(recipe, recipe.bodies))
             .chain(Example::ALL.iter().map(Self::Example))
+    }
+
+    /// A built-in scene as the menu opens it. A web page has one thread, and so fewer bodies.
+    pub fn of_menu(recipe: &'static Recipe) -> Self {
+        Self::Scene(recipe, if IN_BROWSER { recipe.bodies.min(10_000) } else { recipe.bodies })
     }
 
     /// The built-in one of a name, in any letter case.
@@ -43,6 +50,7 @@ impl Source {
             Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Self::Example(example) => example.name.to_owned(),
             Self::Draft(title, _) => title.clone(),
+            Self::Link(_) => "link".into(),
         }
     }
 
@@ -51,6 +59,7 @@ impl Source {
         match self {
             Self::Scene(recipe, _) => recipe.about,
             Self::File(_) | Self::Draft(..) => "",
+            Self::Link(_) => "Opened from a link",
             Self::Example(example) => example.about(),
         }
     }
@@ -64,6 +73,12 @@ impl Source {
             }
             Self::File(path) => export::load(path),
             Self::Example(example) => Ok(World::from_scene_toml(example.text)?),
+            Self::Link(text) => {
+                let (world, info) = World::from_scene_toml(text)?;
+                let (bodies, most) = (world.len(), Link::MAX_BODIES);
+                ensure!(bodies <= most, "it has {bodies} bodies, and the most in a link is {most}");
+                Ok((world, info))
+            }
             Self::Draft(_, snapshot) => Ok(World::restore_with_info(snapshot)?),
         }
     }

@@ -3,17 +3,21 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use shingle::scenes::Tag;
-use shingle::{BodyId, BodyKind, BodyRef, Vec2, World};
+use shingle::{BodyId, BodyKind, Vec2, World};
 
+use super::free_body::{self, Force};
 use super::selection::Thing;
 use super::setup::Setup;
 use crate::draw::Colour;
-use crate::frame::Traces;
+use crate::frame::{Arrow, Traces};
 use crate::measures::Probe;
+use crate::units::Unit;
 use crate::{Lens, Overlay};
 
 /// More would hide the scene.
 const MOST_BODIES: usize = 100;
+/// With more, the labels of their arrows would hide each other.
+const MOST_LABELLED: usize = 6;
 const TRAIL_STEPS: usize = 240;
 /// A velocity's arrow reaches as far as the body would go in this many seconds.
 const VELOCITY_TIME: f32 = 0.25;
@@ -21,9 +25,6 @@ const VELOCITY_TIME: f32 = 0.25;
 const WEIGHT_LENGTH: f32 = 0.12;
 
 const VELOCITY: Colour = Colour::DISTINCT[0];
-const CONTACT: Colour = Colour::DISTINCT[1];
-const JOINT: Colour = Colour::DISTINCT[3];
-const WEIGHT: Colour = Colour::DISTINCT[5];
 
 #[derive(Debug, Default)]
 pub(super) struct Tracker {
@@ -35,6 +36,8 @@ pub(super) struct Tracker {
 #[derive(Debug)]
 struct Track {
     probe: Probe,
+    /// The forces at the start of the last step, if they were shown.
+    before: Vec<Force>,
     /// Times and places, oldest first.
     trail: VecDeque<(f64, Vec2)>,
 }
@@ -57,21 +60,24 @@ impl Tracker {
             chosen.extend(newcomers.copied().take(MOST_BODIES - chosen.len()).collect::<Vec<_>>());
         }
         let mut old = std::mem::take(&mut self.tracks);
-        let start = |body| Track { probe: Probe::new(body, world), trail: VecDeque::new() };
+        let start =
+            |body| Track { probe: Probe::new(body, world), before: Vec::new(), trail: VecDeque::new() };
         let track = |id| Some((id, old.remove(&id).or_else(|| world.body(id).ok().map(start))?));
         *self = Self { tracks: chosen.into_iter().filter_map(track).collect(), is_sample };
     }
 
     pub fn before_step(&mut self, world: &World, lens: &Lens, selected: &[Thing]) {
         self.choose(world, lens, selected);
-        for Track { probe, trail } in self.tracks.values_mut() {
+        for Track { probe, before, trail } in self.tracks.values_mut() {
             probe.zero(world);
+            let body = world.body(probe.id).ok().filter(|_| lens.shows(Overlay::Force));
+            *before = body.map(|body| free_body::present(body, world)).unwrap_or_default();
             trail.truncate(trail.partition_point(|point| point.0 <= world.time()));
         }
     }
 
     pub fn after_step(&mut self, world: &World) {
-        for (&id, Track { probe, trail }) in &mut self.tracks {
+        for (&id, Track { probe, trail, .. }) in &mut self.tracks {
             probe.read(world);
             trail.extend(world.body(id).map(|body| (world.time(), body.center_of_mass())));
             trail.drain(..trail.len().saturating_sub(TRAIL_STEPS));
@@ -86,6 +92,10 @@ impl Tracker {
         let height = lens.visible.unwrap_or(setup.view).size().y;
         let per_force = WEIGHT_LENGTH * height / (heaviest * setup.knobs.usual_gravity());
         let mut traces = Traces::default();
+        let label = |name: &str, unit: Unit, value: Vec2| {
+            let is_labelled = self.tracks.len() <= MOST_LABELLED;
+            is_labelled.then(|| format!("{name} {}", unit.show(value.length(), &setup.info.units)))
+        };
         for (body, track) in tracks() {
             let centre = body.center_of_mass();
             if lens.shows(Overlay::Trails) {
@@ -94,13 +104,20 @@ impl Tracker {
                 traces.trails.push((past.map(|point| point.1).collect(), colour));
             }
             if lens.shows(Overlay::Force) && body.kind() == BodyKind::Dynamic {
-                let is_fresh = track.trail.back().is_some_and(|point| point.0 == world.time());
-                let net = is_fresh.then_some((centre, track.probe.force, Colour::WHITE));
-                let arrow = |(at, force, colour)| ([at, at + per_force * force], colour);
-                traces.arrows.extend(forces_on(body, world).chain(net).map(arrow));
+                let is_fresh = track.trail.back() == Some(&(world.time(), centre));
+                let step = is_fresh.then_some((&track.before[..], track.probe.force));
+                for Force { name, colour, at, force } in free_body::diagram(body, world, step) {
+                    let label = label(name, Unit::FORCE, force);
+                    traces.arrows.push(Arrow { ends: [at, at + per_force * force], colour, label });
+                }
             }
             if lens.shows(Overlay::Velocity) {
-                traces.arrows.push(([centre, centre + VELOCITY_TIME * body.velocity()], VELOCITY));
+                let (ends, colour) = ([centre, centre + VELOCITY_TIME * body.velocity()], VELOCITY);
+                traces.arrows.push(Arrow {
+                    ends,
+                    colour,
+                    label: label("Speed", Unit::SPEED, body.velocity()),
+                });
             }
         }
         traces
@@ -122,20 +139,4 @@ fn heaviest(world: &World) -> Vec<BodyId> {
 /// At most [`MOST_BODIES`], evenly from all.
 fn spread<T>(items: &[T]) -> impl Iterator<Item = &T> {
     items.iter().step_by(items.len().div_ceil(MOST_BODIES).max(1))
-}
-
-/// The free-body diagram: where each force acts, the force, and its colour.
-fn forces_on(body: BodyRef, world: &World) -> impl Iterator<Item = (Vec2, Vec2, Colour)> {
-    let id = body.id();
-    let weight = body.mass() * (world.gravity() * body.gravity_scale() + body.acceleration());
-    let contacts = world
-        .contacts_of(id)
-        .into_iter()
-        .flatten()
-        .map(move |contact| (contact.point, -contact.seen_from(id).force(), CONTACT));
-    let joints = world.joints_of(id).filter_map(|joint| world.joint(joint).ok()).map(move |joint| {
-        let [first, second] = joint.anchors();
-        if joint.bodies().0 == id { (first, joint.force(), JOINT) } else { (second, -joint.force(), JOINT) }
-    });
-    [(body.center_of_mass(), weight, WEIGHT)].into_iter().chain(contacts).chain(joints)
 }

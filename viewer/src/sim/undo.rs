@@ -103,6 +103,7 @@ impl Session {
     /// Notes that the world holds work that no file does.
     pub(super) fn revise(&mut self) {
         let (revision, saved) = (self.undo.next_number(), self.document().saved);
+        self.setup.surfaces.is_outdated = true;
         let lineage = &mut self.setup.lineage;
         if lineage.revision == saved {
             lineage.base = saved;
@@ -167,13 +168,14 @@ impl Session {
             self.forget_measures();
         }
         if present.setup.lineage.document != self.setup.lineage.document {
+            self.log.clear();
             self.return_to_document();
         }
         present
     }
 
     fn forget_measures(&mut self) {
-        self.log.clear();
+        self.log.restart();
         self.tracker = Default::default();
     }
 }

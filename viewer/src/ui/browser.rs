@@ -8,7 +8,7 @@ use egui::{Button, Color32, Context, Id, Label, RichText, ScrollArea, TextEdit, 
 
 use super::{Dialog, Pass, theme};
 use crate::export::ending;
-use crate::{Command, Key, Report, Source};
+use crate::{Command, IN_BROWSER, Key, Report, Source};
 
 const ROW: f32 = 20.0;
 
@@ -60,7 +60,7 @@ impl Browser {
         let name = suggestion.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let (folder, entries) = (PathBuf::new(), Ok(Vec::new()));
         let mut browser = Self { errand, folder, entries, name, is_suggested: true, replacing: None, size };
-        browser.enter(&suggestion.with_file_name("."));
+        (!IN_BROWSER).then(|| browser.enter(&suggestion.with_file_name(".")));
         browser
     }
 
@@ -141,14 +141,12 @@ impl Pass<'_> {
     pub(super) fn browser(&mut self, ctx: &Context, mut browser: Browser) {
         let (mut is_accepted, mut is_cancelled) = (false, false);
         let stays_open = self.dialog(ctx, "browser", 620.0, |pass, ui| {
-            pass.heading(ui, &mut browser);
-            let height = (ctx.content_rect().height() - 220.0).clamp(2.0 * ROW, 14.0 * ROW);
-            let has_recent =
-                matches!(browser.errand, Errand::Open | Errand::Save) && !pass.state.recent.files.is_empty();
-            ui.columns(1 + usize::from(has_recent), |columns| {
-                is_accepted = pass.listing(&mut columns[0], &mut browser, height);
-                is_accepted |= has_recent && pass.recent_files(&mut columns[1], &mut browser, height);
-            });
+            if IN_BROWSER {
+                ui.label(RichText::new(browser.errand.describe().0).color(Color32::WHITE));
+            } else {
+                pass.heading(ui, &mut browser);
+                is_accepted = pass.lists(ui, &mut browser);
+            }
             ui.add_space(6.0);
             name_field(ui, &mut browser);
             let (_, verb, help, _) = browser.errand.describe();
@@ -192,6 +190,17 @@ impl Pass<'_> {
             }
             ui.add(Label::new(theme::quiet(browser.folder.display().to_string())).truncate());
         });
+    }
+
+    /// The folder, and the recent files. Returns whether one was picked for good.
+    fn lists(&mut self, ui: &mut Ui, browser: &mut Browser) -> bool {
+        let height = (ui.ctx().content_rect().height() - 220.0).clamp(2.0 * ROW, 14.0 * ROW);
+        let has_recent =
+            matches!(browser.errand, Errand::Open | Errand::Save) && !self.state.recent.files.is_empty();
+        ui.columns(1 + usize::from(has_recent), |columns| {
+            self.listing(&mut columns[0], browser, height)
+                | (has_recent && self.recent_files(&mut columns[1], browser, height))
+        })
     }
 
     /// Returns whether a file was clicked twice.

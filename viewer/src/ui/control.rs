@@ -1,6 +1,6 @@
 //! Everything that can be clicked or typed, with its name and its key.
 
-use crate::{Colouring, Knob, Overlay, Tool};
+use crate::{Colouring, Key, Knob, Overlay, Substance, Tool};
 
 /// A button, a slider or a row of the menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,8 @@ pub enum Control {
     Tool(Tool),
     /// Sets a number.
     Slider(Knob),
+    /// The same number, to be typed.
+    Value(Knob),
     /// Picks what colours mean.
     Colouring(Colouring),
     /// Shows or hides an overlay.
@@ -37,8 +39,8 @@ pub enum Control {
     Help,
     /// Opens the scene at this place in [`Example::ALL`](crate::Example::ALL).
     Example(usize),
-    /// Gives the tool its second [form](Tool::forms), or its usual one.
-    Form(bool),
+    /// Picks the form at this place among [the tool's](Tool::forms).
+    Form(usize),
     /// Takes back an undo.
     Redo,
     /// Goes to a time in the past.
@@ -55,14 +57,27 @@ pub enum Control {
     Paste,
     /// Removes the selection.
     Delete,
+    /// Makes the selected bodies of the substance at this place in [`Substance::ALL`].
+    Substance(usize),
+    /// Fixes them in place, or lets them loose.
+    Fix(bool),
+    /// Shows or hides the counts and the times of steps.
+    Profiler,
+    /// In a web page, copies a link to the world.
+    Link,
+    /// In a narrow window, shows or hides the tools and the sliders.
+    Sidebar,
+    /// On a touch screen, stands for a key that drives.
+    Pad(Key),
 }
 
 impl Control {
     pub(super) const TOOLBAR: &[&[Self]] = &[
         &[Self::Pause, Self::Step],
         &[Self::Undo, Self::Redo, Self::Reset, Self::Clear],
-        &[Self::Save, Self::Open, Self::Record],
-        &[Self::Plots, Self::Fit, Self::Help],
+        &[Self::Save, Self::Open, Self::Link, Self::Record],
+        &[Self::Plots, Self::Tool(Tool::Ruler), Self::Overlay(Overlay::Grid)],
+        &[Self::Fit, Self::Help],
     ];
 
     /// What a letter stands for.
@@ -74,7 +89,9 @@ impl Control {
             'u' => Self::Undo,
             'f' => Self::Fit,
             'h' | '?' => Self::Help,
-            '1' => Self::Overlay(Overlay::Grid),
+            '#' => Self::Overlay(Overlay::Grid),
+            ';' => Self::Tool(Tool::Ruler),
+            '1' => Self::Overlay(Overlay::Cells),
             '2' => Self::Overlay(Overlay::Contacts),
             '3' => Self::Overlay(Overlay::Sleepers),
             _ => Self::Tool(Tool::ALL.into_iter().find(|tool| tool.key() == letter)?),
@@ -106,8 +123,19 @@ impl Control {
             Self::Colouring(Colouring::Speed) => ("Speed", "Fast bodies are bright (C)"),
             Self::Colouring(Colouring::Pressure) => ("Pressure", "Squeezed bodies are bright (C)"),
             Self::Colouring(Colouring::Stress) => ("Stress", "Chains of force are bright (C)"),
-            Self::Overlay(Overlay::Grid) => {
-                ("Grid", "The cells that find neighbours: zoom in to see them (1)")
+            Self::Value(knob) => (knob.name(), "Click to type a value. A range means that bodies differ"),
+            Self::Substance(place) => {
+                (Substance::ALL[place].name, "Set the density, the friction and the bounciness")
+            }
+            Self::Fix(true) => ("Fix in place", "Make it an obstacle"),
+            Self::Fix(false) => ("Let loose", "Let it move"),
+            Self::Link => ("Link", "Copy a link that opens this world"),
+            Self::Sidebar => ("Tools", "Show the tools and the sliders"),
+            Self::Pad(_) => ("Drive", "Hold to drive"),
+            Self::Profiler => ("Profiler", "Counts, energy, and the time of each stage of a step"),
+            Self::Overlay(Overlay::Grid) => ("Grid", "Lines at round lengths, which Shift snaps to (#)"),
+            Self::Overlay(Overlay::Cells) => {
+                ("Cells", "The cells that find neighbours: zoom in to see them (1)")
             }
             Self::Overlay(Overlay::Contacts) => {
                 ("Contacts", "Contacts of one colour are solved together (2)")
@@ -120,15 +148,15 @@ impl Control {
                 ("Velocity", "Arrows on the selected bodies, or on any. Up to 100")
             }
             Self::Overlay(Overlay::Force) => {
-                ("Force", "Weight is yellow, contacts pink, joints green, and the net force white")
+                ("Force", "The forces on the selected bodies, or on any. Up to 6 get names and values")
             }
-            Self::Form(_) => ("Form", "The tool's two forms (/)"),
+            Self::Form(_) => ("Form", "The tool's forms (/)"),
             Self::Redo => ("Redo", "Take back an undo (Ctrl+Y)"),
             Self::Timeline => {
                 ("Timeline", "Drag to go back in time, and Play to go on from there (, steps back)")
             }
             Self::Record => ("Record", "Record the view as a GIF or as frames, or stop (Ctrl+R)"),
-            Self::Plots => ("Plots", "Plot a body, the totals or the speeds (Ctrl+P)"),
+            Self::Plots => ("Plots", "Plot bodies, joints, the totals or the speeds (Ctrl+P)"),
             Self::Duplicate => ("Duplicate", "Add a copy beside it (Ctrl+D)"),
             Self::Copy => ("Copy", "Keep it, to paste in this scene or another (Ctrl+C)"),
             Self::Paste => ("Paste", "Add what was copied. Ctrl+V puts it under the pointer"),

@@ -1,17 +1,16 @@
 //! egui's context: events go in, and shapes come out.
 
-use std::time::Instant;
-
 use egui::epaint::ClippedShape;
 use egui::{
     Context, Modifiers, MouseWheelUnit, Order, PointerButton, Pos2, RawInput, TouchPhase, ViewportId, vec2,
 };
 use shingle::Vec2;
+use web_time::Instant;
 
 use super::art::Art;
 use super::{Layout, Outcome, Pass, State, theme};
 use crate::draw::Controls;
-use crate::{Frame, Key};
+use crate::{Camera, Frame, Key, Stroke};
 
 /// The points that a notch of the wheel scrolls by.
 const NOTCH: f32 = 40.0;
@@ -59,6 +58,13 @@ impl Gui {
         self.events.push(egui::Event::PointerButton { pos, button, pressed, modifiers });
     }
 
+    /// Tells egui that the pointer is a finger, so that a drag scrolls.
+    pub fn note_finger(&mut self) {
+        let (device_id, id, pos) = (egui::TouchDeviceId(0), egui::TouchId(0), self.pointer);
+        let event = |phase| egui::Event::Touch { device_id, id, phase, pos, force: None };
+        self.events.extend([TouchPhase::Start, TouchPhase::End].map(event));
+    }
+
     /// It comes as a touch, which egui does not spread over later passes.
     pub fn scroll(&mut self, notches: f32) {
         for (phase, notches) in [(TouchPhase::Start, 0.0), (TouchPhase::Move, notches)] {
@@ -96,7 +102,7 @@ impl Gui {
             Key::Backspace => egui::Key::Backspace,
             Key::Delete => egui::Key::Delete,
             Key::Tab => egui::Key::Tab,
-            Key::Shift | Key::Control | Key::Letter(_) => return,
+            Key::Shift | Key::Control | Key::Alt | Key::Letter(_) => return,
         };
         self.tap(key, self.modifiers);
     }
@@ -119,8 +125,16 @@ impl Gui {
 
     /// Whether the pointer is on a floating window, or a click would only close a list.
     pub fn covers_pointer(&self) -> bool {
-        self.context.any_popup_open()
-            || self.context.layer_id_at(self.pointer).is_some_and(|layer| layer.order != Order::Background)
+        self.context.any_popup_open() || self.has_window_at(self.pointer)
+    }
+
+    /// Whether a floating window is at a pixel.
+    pub fn covers(&self, pixel: Vec2, layout: &Layout) -> bool {
+        self.has_window_at(layout.to_point(pixel))
+    }
+
+    fn has_window_at(&self, point: Pos2) -> bool {
+        self.context.layer_id_at(point).is_some_and(|layer| layer.order != Order::Background)
     }
 
     pub fn is_using_pointer(&self) -> bool {
@@ -135,8 +149,14 @@ impl Gui {
         self.has_events() || self.shapes.is_none()
     }
 
-    pub fn pass(&mut self, state: &mut State, frame: &Frame, controls: &mut Controls) -> Outcome {
-        let Layout { size: [width, height], scale, .. } = state.layout;
+    pub fn pass(
+        &mut self,
+        state: &mut State,
+        frame: &Frame,
+        (camera, stroke): (Camera, Option<Stroke>),
+        controls: &mut Controls,
+    ) -> Outcome {
+        let Layout { size: [width, height], scale, density, .. } = state.layout;
         let mut input = RawInput {
             screen_rect: Some(egui::Rect::from_min_size(
                 Pos2::ZERO,
@@ -146,9 +166,9 @@ impl Gui {
             events: std::mem::take(&mut self.events),
             ..RawInput::default()
         };
-        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale * density);
         let mut outcome = Outcome::default();
-        let mut pass = Pass { state, frame, art: &mut self.art, outcome: &mut outcome };
+        let mut pass = Pass { state, frame, camera, stroke, art: &mut self.art, outcome: &mut outcome };
         let mut output = self.context.run_ui(input, |ui| pass.run(ui));
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
             deltas.iter().for_each(|delta| controls.set_texture(id, delta));
@@ -161,6 +181,11 @@ impl Gui {
 
     /// Hands the last pass over to be painted.
     pub fn deliver(&mut self, layout: &Layout, controls: &mut Controls) {
-        controls.load(&self.context, self.shapes.take().unwrap_or_default(), layout.size, layout.scale);
+        controls.load(
+            &self.context,
+            self.shapes.take().unwrap_or_default(),
+            layout.dots(),
+            layout.scale * layout.density,
+        );
     }
 }

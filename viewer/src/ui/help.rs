@@ -4,11 +4,11 @@ use egui::{Color32, Context, Grid, RichText, Ui};
 
 use super::theme::{self, ACCENT};
 use super::{Dialog, FONT_LICENCE, Pass};
-use crate::{System, Tool};
+use crate::{IN_BROWSER, Tool};
 
 const KEYS: &[(&str, &str)] = &[
     ("Shift", "snap to a grid"),
-    ("/", "the tool's other form"),
+    ("/", "the tool's next form"),
     ("Left Right", "drive"),
     ("Space", "pause"),
     (". ,", "a step on, a step back"),
@@ -24,10 +24,12 @@ const KEYS: &[(&str, &str)] = &[
     ("Ctrl+O", "open"),
     ("Ctrl+R", "record"),
     ("Ctrl+P", "plots"),
-    ("Right drag", "pan"),
+    ("Right click", "menu"),
+    ("Right/Alt drag", "pan"),
     ("Wheel + -", "zoom"),
     ("F", "fit to view"),
     ("C", "change colours"),
+    ("; #", "ruler, grid"),
     ("1 2 3", "overlays"),
     ("[ ]", "interface size"),
     ("I", "hide interface"),
@@ -68,10 +70,13 @@ fn lists(ui: &mut Ui) {
     ui.vertical(|ui| {
         ui.label(theme::quiet("KEYS"));
         Grid::new("keys").spacing([12.0, 4.0]).show(ui, |ui| {
-            for &(key, action) in KEYS {
+            // A browser keeps these two for itself.
+            for &(key, action) in
+                KEYS.iter().filter(|it| !(IN_BROWSER && ["Ctrl+Q", "Ctrl+R"].contains(&it.0)))
+            {
                 ui.colored_label(
                     ACCENT,
-                    key.replace("Ctrl", if System::THIS == System::MacOs { "Cmd" } else { "Ctrl" }),
+                    key.replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" }),
                 );
                 ui.label(action);
                 ui.end_row();

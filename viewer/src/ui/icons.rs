@@ -66,12 +66,12 @@ pub fn draw(sketch: &mut Sketch, tool: Tool, centre: Vec2, scale: f32) {
             around(5, 0.3, |_| 5.5).for_each(|tip| icon.line([Vec2::ZERO, tip], 1.4, white));
             icon.disc(0.0, 0.0, 2.5, yellow);
         }
-        Tool::Hinge => {
+        Tool::Hinge | Tool::Gear => {
             icon.line([(-9.0, 4.0), (0.0, 4.0)], 5.0, STEEL);
             icon.line([(0.0, 4.0), (7.0, -6.0)], 5.0, green);
             icon.disc(0.0, 4.0, 3.0, white);
         }
-        Tool::Motor => {
+        Tool::Motor | Tool::Servo => {
             icon.line(around(16, 0.6, |_| 7.0).take(12), 1.8, yellow);
             icon.solid([(1.0, -8.5), (5.5, -5.0), (0.5, -4.0)], yellow);
             icon.disc(0.0, 0.0, 3.0, white);
@@ -110,7 +110,7 @@ pub fn draw(sketch: &mut Sketch, tool: Tool, centre: Vec2, scale: f32) {
         Tool::Polygon => icon.solid(around(6, 0.2, |_| 8.0), green),
         Tool::Circle => icon.disc(0.0, 0.0, 8.0, STEEL),
         Tool::Triangle => icon.solid([(0.0, -7.0), (8.0, 6.0), (-8.0, 6.0)], STEEL),
-        Tool::Wall => icon.line([(-9.0, -5.0), (9.0, 5.0)], 4.0, STEEL),
+        Tool::Wall | Tool::Ruler => icon.line([(-9.0, -5.0), (9.0, 5.0)], 4.0, STEEL),
         Tool::Spring => {
             let coil =
                 [(-12.0, 0.0), (-9.0, -5.0), (-6.0, 5.0), (-3.0, -5.0), (0.0, 5.0), (2.0, 0.0), (6.0, 0.0)];
@@ -127,14 +127,14 @@ pub fn draw(sketch: &mut Sketch, tool: Tool, centre: Vec2, scale: f32) {
             icon.solid(around(16, 0.1, |point| [9.0, 4.0][point % 2]), orange);
             icon.disc(0.0, 0.0, 3.2, yellow);
         }
-        Tool::Water => {
+        Tool::Water | Tool::Pond => {
             icon.solid([(0.0, -8.5), (4.3, 0.0), (-4.3, 0.0)], blue.mixed(cyan, 0.5));
             icon.disc(0.0, 2.7, 6.0, blue.mixed(cyan, 0.5));
         }
         Tool::Blob => {
             icon.solid(around(24, 0.0, |point| 7.0 + 1.1 * (point as f32 * TAU / 8.0).sin()), green)
         }
-        Tool::Rope => {
+        Tool::Rope | Tool::Pulley | Tool::Winch => {
             icon.line((-5..=5).map(|x| (2.0 * x as f32, 6.0 - 0.45 * (x * x) as f32)), 2.2, yellow);
             [-10.0, 10.0].into_iter().for_each(|x| icon.disc(x, -5.5, 2.4, white));
         }
@@ -142,7 +142,7 @@ pub fn draw(sketch: &mut Sketch, tool: Tool, centre: Vec2, scale: f32) {
             icon.solid([(-2.0, 1.0), (9.0, -8.0), (6.0, -1.0), (0.5, 3.5)], white);
             icon.line([(-8.0, 7.0), (-3.0, 2.5)], 3.4, pink);
         }
-        Tool::Eraser => {
+        Tool::Eraser | Tool::Dig => {
             icon.solid([(-4.0, -1.0), (3.0, -8.0), (9.0, -2.0), (2.0, 5.0)], pink);
             icon.solid([(-5.0, 0.0), (1.0, 6.0), (0.0, 7.0), (-5.0, 7.0), (-8.5, 3.5)], white);
         }

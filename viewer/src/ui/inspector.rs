@@ -5,8 +5,10 @@ use egui::{
 };
 use indicatif::HumanCount;
 
+use super::field::Field;
 use super::{Control, Pass, theme};
 use crate::sheet::{Change, Page, Property, Value};
+use crate::units::Unit;
 use crate::{Command, Edit, Knob};
 
 const LABEL_WIDTH: f32 = 114.0;
@@ -35,7 +37,8 @@ impl Pass<'_> {
             .pivot(Align2::RIGHT_TOP)
             .default_pos(stage.right_top() + vec2(-6.0, 6.0))
             .show(ctx, |ui| {
-                let height = (stage.height() - 62.0).clamp(3.0 * ROW, 22.0 * ROW);
+                let room = if self.state.layout.is_narrow() { 0.4 } else { 1.0 } * stage.height();
+                let height = (room - 62.0).clamp(3.0 * ROW, 22.0 * ROW);
                 ui.set_width(LABEL_WIDTH + VALUE_WIDTH + 12.0);
                 ScrollArea::vertical()
                     .max_height(height)
@@ -110,36 +113,52 @@ impl Pass<'_> {
         if !ui.is_rect_visible(rect) {
             return None;
         }
-        ui.painter().text(
+        // Two numbers leave no room for a unit after each.
+        let symbol = if let Value::Vector(_, unit) = value {
+            unit.symbol(&self.frame.report.units)
+        } else {
+            String::new()
+        };
+        ui.painter().with_clip_rect(rect.with_max_x(cell.min.x)).text(
             rect.left_center() + vec2(2.0, 0.0),
             Align2::LEFT_CENTER,
-            label,
+            if symbol.is_empty() { label.to_owned() } else { format!("{label}, {symbol}") },
             theme::FONT,
             theme::QUIET,
         );
         let layout = egui::Layout::left_to_right(egui::Align::Center);
         let mut ui = ui.new_child(egui::UiBuilder::new().id_salt(label).max_rect(cell).layout(layout));
-        self.editor(&mut ui, value)
+        self.editor(&mut ui, label, value)
     }
 
-    fn editor(&mut self, ui: &mut Ui, value: &Value) -> Option<Change> {
-        // Near zero, a drag goes at a pace that suits the scene's units.
-        let least = (4.0 * self.frame.report.knobs[Knob::BallSize]).min(1.0);
+    /// Dragging changes a number by a share of its size. Near zero, it goes at a pace that suits the scene.
+    fn number(&mut self, ui: &mut Ui, value: f32, unit: Unit, field: Field) -> Option<f32> {
+        let least = if unit.factor() > 1.0 {
+            180.0
+        } else {
+            (4.0 * self.frame.report.knobs[Knob::BallSize]).min(1.0) * unit.factor()
+        };
+        let speed = 0.005 * (value * unit.factor()).abs().max(least);
+        self.field(ui, value, &Field { factor: unit.factor(), speed, ..field })
+    }
+
+    fn editor(&mut self, ui: &mut Ui, label: &str, value: &Value) -> Option<Change> {
+        let units = &self.frame.report.units;
         match *value {
-            Value::Number(value) => number(ui, value, VALUE_WIDTH, least, |it| it).map(Change::Number),
-            Value::Amount(value) => {
-                number(ui, value, VALUE_WIDTH, least, |it| it.range(0.0..=f32::MAX)).map(Change::Number)
+            Value::Number(number, unit) | Value::Amount(number, unit) => {
+                let least = if matches!(value, Value::Amount(..)) { 0.0 } else { f32::MIN };
+                let (suffix, plain) = (&unit.suffix(units), Field::new(label, vec2(VALUE_WIDTH, ROW)));
+                self.number(ui, number, unit, Field { digits: 6, suffix, limits: [least, f32::MAX], ..plain })
+                    .map(Change::Number)
             }
-            Value::Degrees(value) => {
-                number(ui, value, VALUE_WIDTH, 180.0, |it| it.suffix("°")).map(Change::Number)
-            }
-            Value::Vector(vector) => {
+            Value::Vector(vector, unit) => {
                 let [x, y] = [0, 1].map(|axis| {
-                    number(ui, vector[axis], 0.5 * VALUE_WIDTH - 2.0, 4.0 * least, |it| it)
-                        .map(|it| Change::Component(axis, it))
+                    let field = Field::new(label, vec2(0.5 * VALUE_WIDTH - 2.0, ROW));
+                    self.number(ui, vector[axis], unit, field).map(|it| Change::Component(axis, it))
                 });
                 x.or(y)
             }
+            Value::Reading(value, unit) => self.editor(ui, label, &Value::Fact(unit.show(value, units))),
             Value::Flag(mut flag) => {
                 ui.spacing_mut().interact_size.x = VALUE_WIDTH;
                 ui.add_sized([VALUE_WIDTH, ROW], egui::Checkbox::new(&mut flag, ""))
@@ -178,45 +197,6 @@ impl Pass<'_> {
                 None
             }
         }
-    }
-}
-
-/// A number to drag or to type. Dragging changes it by a share of its size, or of `least`.
-fn number(
-    ui: &mut Ui,
-    old: f32,
-    width: f32,
-    least: f32,
-    dress: impl Fn(DragValue) -> DragValue,
-) -> Option<f32> {
-    // egui drops what is being typed when the value changes, so a moving one is held still for that.
-    let id = ui.next_auto_id().with("held");
-    let old = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(old);
-    let mut value = old;
-    let digits = if width < VALUE_WIDTH { 4 } else { 6 };
-    let widget = DragValue::new(&mut value)
-        .speed(0.005 * old.abs().max(least))
-        .update_while_editing(false)
-        .custom_formatter(move |value, _| rounded(value, digits))
-        .custom_parser(|text| {
-            text.trim().trim_end_matches('°').replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite())
-        });
-    let response = ui.add_sized([width, ROW], dress(widget));
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, value));
-    }
-    // Leaving the field reads back its rounded text, which is no edit.
-    (value != old && (response.dragged() || rounded(old.into(), digits).parse() != Ok(value)))
-        .then_some(value)
-}
-
-/// To so many significant digits.
-pub(super) fn rounded(value: f64, digits: usize) -> String {
-    let short: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
-    if short == 0.0 || (1e-3..1e7).contains(&short.abs()) {
-        short.to_string()
-    } else {
-        format!("{value:.*e}", digits - 3)
     }
 }
 

@@ -11,8 +11,11 @@ pub struct Layout {
     pub size: [usize; 2],
     /// The pixels for each point.
     pub scale: f32,
+    /// The dots of the screen for each pixel. Only painting knows of those.
+    pub density: f32,
     /// Whether the world has all of the window.
     pub hidden: bool,
+    pub has_profiler: bool,
 }
 
 impl Layout {
@@ -22,11 +25,22 @@ impl Layout {
     pub const STRIP: f32 = 24.0;
     pub const STATUS: f32 = 84.0;
 
+    /// Whether there is no room for the sidebar beside the world, as on a phone.
+    pub fn is_narrow(&self) -> bool {
+        (self.size[0] as f32) < 600.0 * self.scale
+    }
+
+    /// The size of the picture.
+    pub fn dots(&self) -> [usize; 2] {
+        self.size.map(|side| ((side as f32 * self.density).round() as usize).max(1))
+    }
+
     /// The pixels that show the world.
     pub fn viewport(&self) -> Rect {
         let window = Rect::new(Vec2::ZERO, self.size.map(|side| side as f32));
-        let min = Vec2::new(Self::SIDEBAR, Self::TOOLBAR) * self.scale;
-        let max = window.max - Vec2::Y * (Self::STATUS + 2.0 * Self::STRIP) * self.scale;
+        let min = Vec2::new(if self.is_narrow() { 0.0 } else { Self::SIDEBAR }, Self::TOOLBAR) * self.scale;
+        let profiler = if self.has_profiler { Self::STATUS } else { 0.0 };
+        let max = window.max - Vec2::Y * (profiler + 2.0 * Self::STRIP) * self.scale;
         if self.hidden { window } else { Rect { min, max: max.max(min + 1.0) } }
     }
 

@@ -2,17 +2,22 @@
 
 mod art;
 mod browser;
+mod context_menu;
 mod control;
+mod field;
 mod gui;
 mod help;
 mod icons;
 mod inspector;
+mod labels;
 mod layout;
 mod menu;
 mod notices;
+mod pad;
 mod plots;
 pub(crate) mod preview;
 mod questions;
+mod readout;
 mod recent;
 mod sidebar;
 mod status;
@@ -20,9 +25,10 @@ mod strips;
 mod theme;
 mod toolbar;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use egui::{Button, Frame as Backdrop, Id, Modal, Panel, Response, ScrollArea, Ui, vec2};
+use shingle::Vec2;
 
 pub(crate) use browser::{Browser, Errand};
 pub use control::Control;
@@ -33,7 +39,7 @@ pub(crate) use recent::Recent;
 pub use theme::FONT_LICENCE;
 
 use crate::sheet::Sort;
-use crate::{Chart, Command, Frame, Knob, Lens, Subject, Tool};
+use crate::{Camera, Chart, Command, Form, Frame, Knob, Lens, Stroke, Subject, Tool};
 use art::Art;
 
 /// What opens over everything else.
@@ -42,6 +48,8 @@ pub(crate) enum Dialog {
     Menu(Menu),
     Help,
     Browser(Browser),
+    /// The menu of a right click at this pixel.
+    Context(Vec2),
 }
 
 /// What the controls show besides the frame, and keep from one pass to the next.
@@ -50,11 +58,19 @@ pub(crate) struct State {
     pub layout: Layout,
     pub lens: Lens,
     pub tool: Tool,
-    /// The tools that are in their second forms.
-    pub second_forms: HashSet<Tool>,
+    /// The place of the form that was last chosen for each tool.
+    pub forms: HashMap<Tool, usize>,
+    /// What the ruler measured last. It stays until Esc, or another tool.
+    pub ruler: Option<Stroke>,
     pub dialog: Option<Dialog>,
     pub shows_plots: bool,
+    /// Whether it is open over the world, in a narrow window.
+    pub shows_sidebar: bool,
+    /// Whether the screen has been touched, so that there may be no keyboard.
+    pub has_touch: bool,
     pub chart: Chart,
+    /// The point of the plot that was clicked, which the readout measures from.
+    pub mark: Option<[f64; 2]>,
     pub shows_message: bool,
     pub frame_rate: f32,
     pub recent: Recent,
@@ -76,9 +92,13 @@ impl State {
             layout,
             lens,
             tool: Tool::Ball,
-            second_forms: HashSet::new(),
+            forms: HashMap::new(),
+            ruler: None,
+            mark: None,
             dialog: None,
             shows_plots: false,
+            shows_sidebar: false,
+            has_touch: false,
             chart: Chart::of(Subject::Totals),
             shows_message: false,
             frame_rate: 0.0,
@@ -90,6 +110,11 @@ impl State {
             scrubbing: None,
             gesture: 0,
         }
+    }
+
+    /// The form of the tool in hand.
+    pub fn form(&self) -> Form {
+        self.tool.forms()[self.forms.get(&self.tool).copied().unwrap_or(0)]
     }
 }
 
@@ -108,6 +133,9 @@ pub(crate) struct Outcome {
 struct Pass<'a> {
     state: &'a mut State,
     frame: &'a Frame,
+    camera: Camera,
+    /// The one under way.
+    stroke: Option<Stroke>,
     art: &'a mut Art,
     outcome: &'a mut Outcome,
 }
@@ -117,7 +145,10 @@ impl Pass<'_> {
         // egui repeats a pass in which a new window has found its size.
         self.outcome.controls.clear();
         self.outcome.labelled.clear();
+        self.labels(ui);
         if !self.state.layout.hidden {
+            let layout = self.state.layout;
+            (layout.is_narrow() && self.state.shows_sidebar).then(|| self.drawer(ui.ctx()));
             self.inspector(ui.ctx());
             self.plots(ui.ctx());
             let mut panel = |panel: Panel, size: f32, fill, show: fn(&mut Self, &mut Ui)| {
@@ -125,8 +156,12 @@ impl Pass<'_> {
                 panel.frame(Backdrop::NONE.fill(fill)).show(ui, |ui| show(self, ui));
             };
             panel(Panel::top("toolbar"), Layout::TOOLBAR, theme::PANEL, Self::toolbar);
-            panel(Panel::left("sidebar"), Layout::SIDEBAR, theme::PANEL, Self::sidebar);
-            panel(Panel::bottom("status"), Layout::STATUS, theme::PANEL, Self::status);
+            if !layout.is_narrow() {
+                panel(Panel::left("sidebar"), Layout::SIDEBAR, theme::PANEL, Self::sidebar);
+            }
+            if layout.has_profiler {
+                panel(Panel::bottom("status"), Layout::STATUS, theme::PANEL, Self::status);
+            }
             panel(Panel::bottom("timeline"), Layout::STRIP, theme::PANEL, Self::timeline);
             panel(Panel::bottom("hint"), Layout::STRIP, theme::BUTTON, Self::hint);
         }
@@ -135,6 +170,7 @@ impl Pass<'_> {
             Some(Dialog::Menu(menu)) => self.menu(ui.ctx(), menu),
             Some(Dialog::Help) => self.help(ui.ctx()),
             Some(Dialog::Browser(browser)) => self.browser(ui.ctx(), browser),
+            Some(Dialog::Context(pixel)) => self.context_menu(ui.ctx(), pixel),
             None => self.questions(ui.ctx()),
         }
     }

@@ -47,10 +47,22 @@ impl Pass<'_> {
         if is_quiet {
             return;
         }
-        if !report.driving_keys.is_empty() {
+        if self.state.has_touch {
+            self.pad(ui.painter());
+        } else if !report.driving_keys.is_empty() {
             let keys: Vec<_> = report.driving_keys.iter().map(|key| key.to_uppercase()).collect();
             let text = format!("Drive with {}", keys.join(", "));
             card(ui.painter(), stage.min + vec2(16.0, 14.0), Align2::LEFT_TOP, &text, QUIET, width);
+        }
+        if let Some(warning) = report.slowness().filter(|_| !self.state.layout.has_profiler) {
+            card(
+                ui.painter(),
+                stage.left_bottom() + vec2(16.0, -14.0),
+                Align2::LEFT_BOTTOM,
+                &warning,
+                WARNING,
+                width,
+            );
         }
         if let Some(pictures) = report.recorded {
             let text = format!("• Recording: {pictures} pictures");

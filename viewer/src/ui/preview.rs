@@ -30,24 +30,29 @@ pub fn stroke(sketch: &mut Sketch, stroke: &Stroke, under_way: bool, report: &Re
             draw::coil(sketch, [end, from], radius, Colour::ACCENT);
             sketch.disc(end, radius, ghost);
         }
-        Tool::Rod => {
+        Tool::Rod | Tool::Winch => {
             sketch.line([from, end], 2.0, Colour::ACCENT);
             sketch.disc(end, radius, ghost);
         }
-        Tool::Weld => sketch.line([from, to], 4.0, ghost),
+        Tool::Weld | Tool::Gear | Tool::Pulley | Tool::Servo => sketch.line([from, to], 4.0, ghost),
         Tool::Slider => sketch.line([from, end], 7.0, ghost),
         Tool::Hinge | Tool::Motor => sketch.disc(from, 5.0, Colour::ACCENT),
         Tool::Emitter => {
             sketch.disc(from, 1.5 * radius, ghost);
             flight(sketch, stroke.from, stroke.jet_velocity(), report, camera);
         }
-        Tool::Sink => {
+        Tool::Sink | Tool::Pond => {
             let corners = stroke.rect(ball).corners().map(|corner| camera.to_screen(corner));
             sketch.panel(Rect::holding(corners).unwrap_or_default(), 0.0, ghost);
         }
         Tool::Attractor | Tool::Wheel => sketch.ring(from, from.distance(end), 1.5, Colour::ACCENT),
         Tool::Blob => sketch.disc(from, from.distance(end), ghost),
         Tool::Rope => sketch.line([from, end], (0.7 * radius).max(2.0), ghost),
+        Tool::Ruler => {
+            let tick = 6.0 * (to - from).normalize_or(Vec2::X).perp();
+            sketch.line([from, to], 1.5, Colour::WHITE);
+            [from, to].into_iter().for_each(|end| sketch.line([end - tick, end + tick], 1.5, Colour::WHITE));
+        }
         Tool::Cut => sketch.disc(to, 4.0, Colour::WARNING),
         _ => {}
     }
@@ -62,7 +67,7 @@ pub fn outline(sketch: &mut Sketch, points: &[Vec2], pointer: Vec2, camera: &Cam
     sketch.ring(camera.to_screen(first), 6.0, 1.5, Colour::WHITE);
 }
 
-/// The box around the selection, and the handle that turns it.
+/// The box around the selection, the handle that turns it, and those that resize it.
 pub fn handles(sketch: &mut Sketch, highlights: &Highlights, camera: &Camera) {
     let Some(bounds) = highlights.bounds else { return };
     let (colour, handle) =
@@ -71,6 +76,12 @@ pub fn handles(sketch: &mut Sketch, highlights: &Highlights, camera: &Camera) {
     sketch.line([handle, Vec2::new(handle.x, camera.to_screen(bounds.max).y - 5.0)], 1.0, colour);
     sketch.disc(handle, Highlights::HANDLE, Colour::ACCENT);
     sketch.ring(handle, 0.45 * Highlights::HANDLE, 1.4, Colour::BACKGROUND);
+    if Highlights::has_room(&highlights.grips, 1.0 / camera.scale) {
+        for grip in highlights.grips.iter().map(|&grip| camera.to_screen(grip)) {
+            sketch.panel(Rect::around(grip, 5.0), 1.5, Colour::BACKGROUND);
+            sketch.panel(Rect::around(grip, 4.0), 1.0, Colour::WHITE);
+        }
+    }
 }
 
 /// The points around the pointer that Shift snaps to.

@@ -1,9 +1,7 @@
 //! The files that were opened or saved last.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::draft_folder::create_private_folder;
 use crate::export::Output;
 
 const MOST: usize = 8;
@@ -18,7 +16,7 @@ pub struct Recent {
 
 impl Recent {
     pub fn kept_in(store: PathBuf) -> Self {
-        let text = fs::read_to_string(&store).unwrap_or_default();
+        let text = std::fs::read_to_string(&store).unwrap_or_default();
         let files = text.lines().map(PathBuf::from).filter(|path| path.is_file()).take(MOST).collect();
         Self { files, store: Some(store) }
     }
@@ -31,7 +29,8 @@ impl Recent {
         self.files.truncate(MOST);
         let Some(store) = &self.store else { return };
         let lines: String = self.files.iter().map(|path| format!("{}\n", path.display())).collect();
-        store.parent().map(create_private_folder);
+        #[cfg(not(target_family = "wasm"))]
+        store.parent().map(crate::draft_folder::create_private_folder);
         Output::create(store)
             .and_then(|file| file.finish(|output| Ok(output.write_all(lines.as_bytes())?)))
             .ok();

@@ -1,16 +1,33 @@
 //! The tools, the sliders and the ways to look, down the left side.
 
-use egui::{Align2, Button, Margin, Rect, ScrollArea, Sense, Slider, Ui, vec2};
+use egui::{
+    Align2, Area, Button, Context, Id, Margin, Order, Rect, ScrollArea, Sense, Slider, Ui, UiBuilder, vec2,
+};
 
 use super::art::{self, ICON};
+use super::field::Field;
 use super::theme::{self, FONT};
 use super::{Control, Layout, Pass};
-use crate::{Colouring, Command, Knob, Overlay, Tool};
+use crate::units::rounded;
+use crate::{Colouring, Command, Knob, Knobs, Overlay, Tool};
 
 const WIDTH: f32 = Layout::SIDEBAR - 16.0;
 const GAP: f32 = 2.0;
+const TYPED_WIDTH: f32 = 98.0;
 
 impl Pass<'_> {
+    /// The sidebar, over the world.
+    pub(super) fn drawer(&mut self, ctx: &Context) {
+        let stage = self.state.layout.stage();
+        Area::new(Id::unique("drawer")).order(Order::Foreground).fixed_pos(stage.min).show(ctx, |ui| {
+            let size = vec2(Layout::SIDEBAR, stage.height());
+            ui.painter().rect_filled(Rect::from_min_size(stage.min, size), 0, theme::PANEL);
+            ui.set_min_size(size);
+            ui.set_max_size(size);
+            self.sidebar(ui);
+        });
+    }
+
     pub(super) fn sidebar(&mut self, ui: &mut Ui) {
         ui.style_mut().spacing.item_spacing = vec2(GAP, GAP);
         ui.style_mut().spacing.button_padding.x = 0.0;
@@ -33,7 +50,7 @@ impl Pass<'_> {
                 pass.button(ui, Control::Colouring(by), [width, 22.0], pass.state.lens.colouring == by);
             });
             heading(ui, "SHOW");
-            self.rows(ui, 3, &Overlay::ALL, |pass, ui, overlay, width| {
+            self.rows(ui, 3, &Overlay::ALL[..Overlay::Grid as usize], |pass, ui, overlay, width| {
                 pass.button(ui, Control::Overlay(overlay), [width, 22.0], pass.state.lens.shows(overlay));
             });
         });
@@ -75,6 +92,31 @@ impl Pass<'_> {
         self.track(Control::Tool(tool), &response);
     }
 
+    /// A slider's value, or the range of its values, in a field that a click opens for typing.
+    fn typed_knob(&mut self, ui: &mut Ui, place: Rect, knob: Knob, knobs: &Knobs) {
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt(knob as u8).max_rect(place));
+        (ui.spacing_mut().interact_size, ui.spacing_mut().button_padding) = (place.size(), vec2(2.0, 0.0));
+        ui.visuals_mut().override_text_color = Some(theme::ACCENT);
+        ui.visuals_mut().selection.bg_fill = theme::CHOSEN;
+        let (factor, suffix) = knob.unit(&self.frame.report.units);
+        let text = knobs.spread(knob).map(|ends| ends.map(|end| rounded(end.into(), 3)).join("–"));
+        let field = Field {
+            factor,
+            suffix: &suffix,
+            limits: knobs.limits(knob),
+            text,
+            ..Field::new(knob.name(), place.size())
+        };
+        self.outcome.controls.push((Control::Value(knob), place));
+        if ui.rect_contains_pointer(place) {
+            self.outcome.hovered = Some(Control::Value(knob));
+        }
+        if let Some(value) = self.field(ui, knobs[knob], &field) {
+            let value = if knob.is_whole() { value.round() } else { value };
+            self.outcome.commands.extend([Command::Checkpoint, Command::Set(knob, value)]);
+        }
+    }
+
     fn slider(&mut self, ui: &mut Ui, knob: Knob) {
         let (mut knobs, in_hand) = (self.frame.report.knobs, self.state.sliding.filter(|it| it.0 == knob));
         knobs[knob] = in_hand.map_or(knobs[knob], |(_, value)| value);
@@ -86,13 +128,7 @@ impl Pass<'_> {
             FONT,
             theme::TEXT,
         );
-        ui.painter().text(
-            caption.right_top() + vec2(0.0, 1.0),
-            Align2::RIGHT_TOP,
-            knobs.label(knob),
-            FONT,
-            theme::ACCENT,
-        );
+        self.typed_knob(ui, caption.with_min_x(caption.max.x - TYPED_WIDTH), knob, &knobs);
         let (mut share, before) = (knobs.share(knob), knobs[knob]);
         let response = ui.add(Slider::new(&mut share, 0.0..=1.0).show_value(false).smart_aim(false));
         self.track(Control::Slider(knob), &response);

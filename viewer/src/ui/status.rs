@@ -1,4 +1,4 @@
-//! The panel of counts, energy and step times.
+//! The profiler: the panel of counts, energy and step times.
 
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, ScrollArea, Ui, pos2, vec2};
 use indicatif::HumanCount;
@@ -7,10 +7,8 @@ use shingle::Stage;
 use super::theme::{self, FONT, QUIET, TEXT};
 use super::{Layout, Pass};
 use crate::Report;
-use crate::measures::brief;
+use crate::units::Unit;
 
-/// Below this share of the speed that was asked for, the panel says so.
-const SLOW: f32 = 0.93;
 const FIGURES_WIDTH: f32 = 490.0;
 const LEGEND_WIDTH: f32 = 276.0;
 const LEAST_GRAPH_WIDTH: f32 = 100.0;
@@ -44,21 +42,19 @@ fn figures(painter: &Painter, corner: Pos2, report: &Report, frame_rate: f32) {
         ("Awake", count(report.awake)),
         ("Contacts", count(report.stats.contacts)),
         ("Joints", count(report.joints)),
-        ("Kinetic", brief(report.kinetic_energy)),
-        ("Potential", brief(report.potential_energy)),
-        ("Time", format!("{:.1} s", report.time)),
+        ("Kinetic", Unit::ENERGY.show(report.kinetic_energy, &report.units)),
+        ("Potential", Unit::ENERGY.show(report.potential_energy, &report.units)),
+        ("Time", format!("{:.1}{}", report.time, Unit::TIME.suffix(&report.units))),
         ("Step", format!("{:.2} ms", report.mean_time(|times| times.iter().sum()))),
         ("Frames", format!("{frame_rate:.0} /s")),
     ];
     for (index, (name, value)) in figures.into_iter().enumerate() {
         figure(painter, cell(index / 3, index % 3), 140.0, name, value, TEXT);
     }
-    let (pace, colour) = match report.pace {
+    let (pace, colour) = match report.slowness() {
         _ if report.paused => ("Paused".to_owned(), theme::ACCENT),
-        ..SLOW => {
-            (format!("Slower than real time: {:.0}% of full speed", 100.0 * report.pace), theme::WARNING)
-        }
-        _ => ("Keeping up with real time".to_owned(), QUIET),
+        Some(warning) => (warning, theme::WARNING),
+        None => ("Keeping up with real time".to_owned(), QUIET),
     };
     painter.text(cell(0, 3), Align2::LEFT_TOP, pace, FONT, colour);
     let colour = if report.stats.shortfall.is_some() { theme::WARNING } else { TEXT };

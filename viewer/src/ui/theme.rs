@@ -7,7 +7,6 @@ use egui::{
     Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Frame, RichText, Shadow, Stroke, Style,
     SurrenderFocusOn, Theme, vec2,
 };
-use egui_system_font_provider::SystemFontProvider;
 
 use crate::draw::Colour;
 
@@ -55,7 +54,8 @@ pub fn context() -> Context {
     }
     context.set_fonts(fonts);
     // The typeface has Latin, Greek and Cyrillic. Other scripts come from the system's.
-    context.add_font_provider(Arc::new(SystemFontProvider::new()));
+    #[cfg(not(target_family = "wasm"))]
+    context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
     context.options_mut(|options| {
         options.zoom_with_keyboard = false;
         options.input_options.max_click_duration = f64::INFINITY;

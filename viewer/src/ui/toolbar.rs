@@ -3,6 +3,7 @@
 use egui::{Button, Color32, RichText, ScrollArea, Shape, Stroke, Ui, vec2};
 
 use super::{Control, Layout, Pass, theme};
+use crate::IN_BROWSER;
 
 const HEIGHT: f32 = 28.0;
 
@@ -12,10 +13,12 @@ impl Pass<'_> {
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
                 ui.add_space(8.0);
+                self.state.layout.is_narrow().then(|| self.action(ui, Control::Sidebar));
                 self.title(ui);
                 for group in Control::TOOLBAR {
                     ui.add_space(4.0);
-                    group.iter().for_each(|&control| self.action(ui, control));
+                    let offered = group.iter().filter(|&&control| IN_BROWSER || control != Control::Link);
+                    offered.for_each(|&control| self.action(ui, control));
                     ui.add_space(4.0);
                 }
             });
@@ -30,7 +33,10 @@ impl Pass<'_> {
             report.title.lines().next().unwrap_or("")
         );
         let button = Button::new(RichText::new(title).color(Color32::WHITE)).right_text("  ").truncate();
-        let response = ui.add_sized([Layout::SIDEBAR - 16.0, HEIGHT], button);
+        let response = ui.add_sized(
+            [if self.state.layout.is_narrow() { 96.0 } else { Layout::SIDEBAR - 16.0 }, HEIGHT],
+            button,
+        );
         let tip = response.rect.right_center() - vec2(15.0, 0.0);
         let arrow = [vec2(-4.0, -2.0), vec2(0.0, 2.0), vec2(4.0, -2.0)].map(|offset| tip + offset);
         ui.painter().add(Shape::line(arrow.to_vec(), Stroke::new(1.6, theme::ACCENT)));
@@ -46,9 +52,12 @@ impl Pass<'_> {
             }
             Control::Undo if !report.can_undo => (theme::quiet(label), false),
             Control::Redo if !report.can_redo => (theme::quiet(label), false),
+            Control::Sidebar => (RichText::new(label), self.state.shows_sidebar),
+            Control::Tool(tool) => (RichText::new(label), tool == self.state.tool),
+            Control::Overlay(overlay) => (RichText::new(label), self.state.lens.shows(overlay)),
             _ => (RichText::new(label), control == Control::Plots && self.state.shows_plots),
         };
-        let response = ui.add_sized([56.0, HEIGHT], Button::new(text).selected(is_chosen));
+        let response = ui.add_sized([54.0, HEIGHT], Button::new(text).selected(is_chosen));
         self.track(control, &response);
     }
 }

@@ -110,9 +110,9 @@ fn each_overlay_changes_the_world_and_goes_away_again() {
     let mut player = Player::new();
     player.drag(Tool::Ball, [0.0, 0.36], [0.0, 0.36]);
     player.drag(Tool::Spring, [0.0, 9.0], [2.0, 6.0]);
-    player.drag(Tool::Box, [8.0, 0.7], [9.0, 0.7]);
+    player.drag(Tool::Box, [7.0, 0.0], [9.0, 1.4]);
     player.wait(120);
-    player.drag(Tool::Box, [-8.0, 0.7], [-7.0, 0.7]);
+    player.drag(Tool::Box, [-9.0, 0.0], [-7.0, 1.4]);
     player.wait(2);
     player.type_text("i");
     player.send(Event::Moved(Vec2::NEG_ONE));

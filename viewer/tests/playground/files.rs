@@ -18,7 +18,7 @@ fn what_was_built_is_saved_and_opened_again() {
             Tool::ALL.into_iter().filter(|tool| ![Tool::Eraser, Tool::Select].contains(tool)).enumerate()
         {
             let place = Vec2::new(4.0 * (index % 7) as f32 - 13.0, 6.0 + 3.8 * (index / 7) as f32);
-            needs_a_body.contains(&tool).then(|| player.drag(Tool::Box, place, place + 0.5));
+            needs_a_body.contains(&tool).then(|| player.drag(Tool::Box, place - 0.6, place + 0.6));
             player.drag(tool, place, place + 1.0);
         }
         let census = |player: &Player| {
@@ -190,7 +190,7 @@ fn the_view_is_recorded_as_an_animation_or_as_frames() {
 fn a_past_without_the_work_does_not_replace_its_file_unasked() {
     let (folder, mut player) = (tempfile::tempdir().unwrap(), Player::new());
     player.wait(30);
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.save_as(&folder.path().canonicalize().unwrap().join("box"));
     player.click(Control::Timeline);
     player.send(Event::Shortcut('s'));

@@ -7,7 +7,7 @@ use crate::{Player, assert_near};
 
 fn inspecting(tool: Tool) -> Player {
     let mut player = Player::paused();
-    player.drag(tool, [-5.0, 10.0], [-4.0, 11.0]);
+    player.drag(tool, if tool == Tool::Box { [-6.0, 9.0] } else { [-5.0, 10.0] }, [-4.0, 11.0]);
     player.select([-4.9, 10.1]);
     player
 }

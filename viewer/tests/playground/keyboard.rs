@@ -9,6 +9,8 @@ enum Input {
     Up(Raw),
     Char(char),
     FocusLost,
+    /// For so many milliseconds.
+    Silence(u64),
 }
 use Input::*;
 
@@ -19,6 +21,7 @@ fn events(system: System, inputs: &[Input]) -> Vec<Event> {
             Down(key) => keyboard.key(key, true),
             Up(key) => keyboard.key(key, false),
             Char(letter) => keyboard.typed(letter.into()),
+            Silence(time) => keyboard.wait(std::time::Duration::from_millis(time), false),
             FocusLost => keyboard.lose_focus(),
         }
     }
@@ -96,5 +99,29 @@ fn a_notch_of_the_wheel_is_one_and_a_trackpad_gives_parts() {
     assert_eq!(
         [System::X11.notches(1.0), System::Windows.notches(-12.0), System::Windows.notches(3.0)],
         [1.0, -1.0, 0.25]
+    );
+}
+
+#[test]
+fn on_windows_alt_f4_closes() {
+    assert_eq!(events(System::Windows, &[Down(Raw::LeftAlt), Down(Raw::F4)]).last(), Some(&Event::Closing));
+}
+
+#[test]
+fn on_macos_keys_come_up_after_a_switch_to_another_window() {
+    let found = events(System::MacOs, &[Down(Raw::LeftSuper), Silence(4000), Down(Raw::B), Char('b')]);
+    assert_eq!(found[..3], [CONTROL, Event::Key(Key::Control, false), Event::Typed('b')]);
+    let held = [Down(Raw::Right), Silence(2000), Down(Raw::Right), Silence(2000)];
+    assert!(!events(System::MacOs, &held).contains(&Event::Key(Key::Right, false)));
+}
+
+#[test]
+fn a_digit_on_azerty_is_held_while_it_repeats_and_leaves_shift_alone() {
+    let inputs = [Down(Raw::LeftShift), Char('1'), Silence(500), Char('1'), Silence(200), Up(Raw::LeftShift)];
+    let [shift, one] =
+        [Key::Shift, Key::Letter('1')].map(|key| [true, false].map(|down| Event::Key(key, down)));
+    assert_eq!(
+        events(System::X11, &inputs),
+        [shift[0], Event::Typed('1'), one[0], Event::TypedAgain('1'), one[1], shift[1]]
     );
 }

@@ -7,7 +7,7 @@ use crate::{Player, assert_near};
 
 fn with_a_plank() -> Player {
     let mut player = Player::paused();
-    [Control::Tool(Tool::Wall), Control::Form(true)].into_iter().for_each(|control| player.click(control));
+    [Control::Tool(Tool::Wall), Control::Form(1)].into_iter().for_each(|control| player.click(control));
     player.drag(Tool::Wall, [0.0, 10.0], [6.0, 10.0]);
     player
 }
@@ -33,7 +33,7 @@ fn such_a_car_drives_in_any_units() {
         );
         let (mut player, _folder) = Player::of_text(&text);
         let at = |x: f32, y: f32| unit * Vec2::new(x, y);
-        player.drag(Tool::Box, at(-8.0, 2.2), at(-6.0, 2.2));
+        player.drag(Tool::Box, at(-10.0, 0.8), at(-6.0, 3.6));
         [at(-9.7, 0.9), at(-6.3, 0.9)].into_iter().for_each(|hub| player.drag(Tool::Wheel, hub, hub));
         player.run_holding(Key::Right, (130.0 * (10.0 * unit / gravity).sqrt()) as usize);
         let chassis = player.bodies()[0];
@@ -59,7 +59,7 @@ fn a_motor_holds_an_arm_out_and_lifts_it_by_its_key_or_turns_it_for_ever() {
     player.run_holding(Key::Left, 30);
     assert!((0.7..1.05).contains(&player.only_body().angle()), "{}", player.only_body().angle());
 
-    player.click(Control::Form(true));
+    player.click(Control::Form(1));
     player.drag(Tool::Motor, [0.0, 10.0], [0.0, 10.0]);
     player.run(60);
     assert!(player.app.report().driving_keys.is_empty());

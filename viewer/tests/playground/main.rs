@@ -1,11 +1,13 @@
 //! The playground, driven as a user drives it, but with no window.
 
+mod building;
 mod command_line;
 mod controls;
 mod drawing;
 mod files;
 mod inspector;
 mod keyboard;
+mod lessons;
 mod machines;
 mod measures;
 mod recovery;
@@ -59,7 +61,7 @@ impl Player {
     }
 
     fn build_a_car(&mut self) {
-        self.drag(Tool::Box, [-8.0, 2.2], [-6.0, 2.2]);
+        self.drag(Tool::Box, [-10.0, 0.8], [-6.0, 3.6]);
         [[-9.7, 0.9], [-6.3, 0.9]].into_iter().for_each(|hub| self.drag(Tool::Wheel, hub, hub));
     }
 
@@ -184,6 +186,28 @@ impl Player {
     fn slide(&mut self, knob: viewer::Knob, share: f32) {
         let slider = self.app.find(Control::Slider(knob)).unwrap();
         self.click_pixel(slider.min + slider.size() * Vec2::new(share, 0.5));
+    }
+
+    /// Types into the field of a slider.
+    fn type_value(&mut self, knob: viewer::Knob, text: &str) {
+        self.click(Control::Value(knob));
+        self.type_text(text);
+        self.tap(Key::Enter);
+        self.tick(1);
+    }
+
+    /// Picks the tool that has a form of this name, and that form.
+    fn take_form(&mut self, name: &str) -> Tool {
+        let with_form = |tool: Tool| Some((tool, tool.forms().iter().position(|it| it.name == name)?));
+        let (tool, place) = Tool::ALL.into_iter().find_map(with_form).unwrap();
+        [Control::Tool(tool), Control::Form(place)].into_iter().for_each(|control| self.click(control));
+        tool
+    }
+
+    /// The number after some words, in each label that starts with those.
+    fn readings(&self, words: &str) -> Vec<f32> {
+        let number = |label: &str| label.strip_prefix(words)?.trim().split([' ', '°']).next()?.parse().ok();
+        self.app.labels().filter_map(number).collect()
     }
 
     fn point_at(&mut self, point: impl Into<Vec2>) {

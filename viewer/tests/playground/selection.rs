@@ -65,7 +65,7 @@ fn joined_parts_move_along_paused_or_running() {
 #[test]
 fn the_handle_turns_a_machine_with_its_pins_and_rails() {
     let mut player = Player::paused();
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.drag(Tool::Slider, [0.0, 10.0], [-4.0, 10.0]);
     player.select([0.0, 10.0]);
     player.drag(Tool::Select, [0.0, 10.7 + 28.0 / player.app.camera().scale], [-3.0, 10.0]);
@@ -152,7 +152,7 @@ fn a_copy_of_what_hangs_on_the_ground_is_pinned_and_moves_alike() {
 fn what_is_dragged_into_a_sink_just_goes() {
     let mut player = Player::new();
     player.drag(Tool::Sink, [-2.0, 8.0], [2.0, 12.0]);
-    player.drag(Tool::Box, [-8.0, 10.0], [-7.0, 10.0]);
+    player.drag(Tool::Box, [-9.0, 9.3], [-7.0, 10.7]);
     player.press(Tool::Select, [-8.0, 10.0]);
     for x in [0.0, 5.0] {
         player.point_at([x, 10.0]);

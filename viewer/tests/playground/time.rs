@@ -64,7 +64,7 @@ fn the_strip_and_the_comma_go_back() {
 fn work_that_a_scrub_goes_back_past_is_still_unsaved_and_undo_brings_it_back() {
     let mut player = Player::new();
     player.wait(30);
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.wait(30);
     let present = player.world().state_hash();
     [20, 10].into_iter().for_each(|step| player.scrub_to_step(step));
@@ -78,7 +78,7 @@ fn work_that_a_scrub_goes_back_past_is_still_unsaved_and_undo_brings_it_back() {
 fn a_rewind_says_so_for_as_long_as_it_is_before_something_that_was_built() {
     let (folder, mut player) = (tempfile::tempdir().unwrap(), Player::new());
     player.wait(30);
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.wait(30);
     // It is the screen that the box is missing from, so a save makes no difference.
     player.save_as(&folder.path().join("box"));
@@ -113,7 +113,7 @@ fn a_reset_promises_only_what_undo_does() {
 fn what_was_undone_is_gone_from_the_past() {
     let mut player = Player::new();
     player.wait(10);
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.wait(30);
     player.click(Control::Undo);
     player.wait(40);
@@ -124,7 +124,7 @@ fn what_was_undone_is_gone_from_the_past() {
 #[test]
 fn a_grab_in_the_past_holds_nothing() {
     let mut player = Player::new();
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.press(Tool::Grab, [0.0, 10.0]);
     player.wait(30);
     player.button(false);

@@ -57,7 +57,7 @@ fn escape_abandons_a_stroke() {
 #[test]
 fn a_grabbed_body_follows_the_pointer_and_is_thrown() {
     let mut player = Player::new();
-    player.drag(Tool::Box, [-8.0, 10.0], [-7.0, 10.0]);
+    player.drag(Tool::Box, [-9.0, 9.3], [-7.0, 10.7]);
     player.press(Tool::Grab, [-8.0, 10.0]);
     for tick in 1..=40 {
         player.point_at([-8.0 + 0.2 * tick as f32, 10.0]);
@@ -87,13 +87,12 @@ fn shapes_are_sized_and_turned_by_the_drag_and_their_second_form_swaps_their_kin
     use BodyKind::{Dynamic, Fixed};
     let root_3 = 3_f32.sqrt();
     let shapes = [
-        (Tool::Box, [Dynamic, Fixed], 2.0 * 1.4),
         (Tool::Polygon, [Dynamic, Fixed], 1.5 * root_3),
         (Tool::Circle, [Fixed, Dynamic], std::f32::consts::PI),
         (Tool::Triangle, [Fixed, Dynamic], 0.75 * root_3),
     ];
     for (tool, kinds, unit_area) in shapes {
-        for (form, kind) in [false, true].into_iter().zip(kinds) {
+        for (form, kind) in kinds.into_iter().enumerate() {
             let mut player = Player::new();
             [Control::Tool(tool), Control::Form(form)].into_iter().for_each(|control| player.click(control));
             player.drag(tool, [0.0, 10.0], [3.0, 14.0]);
@@ -139,8 +138,8 @@ fn a_spring_in_the_open_hangs_a_ball_that_stretches_it_no_more_than_the_limit() 
 #[test]
 fn a_spring_joins_two_bodies_until_it_is_cut() {
     let mut player = weightless();
-    player.drag(Tool::Box, [-3.0, 10.0], [-2.0, 10.0]);
-    player.drag(Tool::Box, [3.0, 10.0], [4.0, 10.0]);
+    player.drag(Tool::Box, [-4.0, 9.3], [-2.0, 10.7]);
+    player.drag(Tool::Box, [2.0, 9.3], [4.0, 10.7]);
     player.drag(Tool::Spring, [-3.0, 10.0], [3.0, 10.0]);
     assert_eq!(player.bodies().len(), 2);
     assert!(player.bodies().iter().all(|body| player.world().joints_of(body.id()).count() == 1));
@@ -221,7 +220,7 @@ fn a_blob_keeps_its_area_and_is_lifted_by_its_middle() {
 #[test]
 fn a_rope_holds_a_box_up_until_it_is_cut() {
     let mut player = Player::new();
-    player.drag(Tool::Box, [0.0, 10.0], [1.0, 10.0]);
+    player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.drag(Tool::Rope, [0.0, 18.0], [0.0, 10.0]);
     player.wait(120);
     assert_near(player.bodies()[0].position(), [0.0, 10.0], 0.4);

@@ -77,7 +77,7 @@ _Kinds: TypeAlias = declared.BodyKind | Iterable[declared.BodyKind]
 _Progress: TypeAlias = bool | Callable[[int, int], object] | None
 _Pixels: TypeAlias = NDArray[np.uint8]
 _Colouring: TypeAlias = Literal["body", "speed", "pressure", "stress"]
-_Overlay: TypeAlias = Literal["grid", "contacts", "sleepers", "trails", "velocity", "force"]
+_Overlay: TypeAlias = Literal["grid", "cells", "contacts", "sleepers", "trails", "velocity", "force"]
 
 class _CameraKeywords(TypedDict, total=False):
     size: tuple[int, int] | None

@@ -8,7 +8,8 @@ use super::declared::Rows;
 use super::shape;
 use super::sheet::Sheet;
 use crate::draw::Colour;
-use crate::measures::{brief, kinetic_energy};
+use crate::measures::kinetic_energy;
+use crate::units::Unit;
 
 /// The section of a property, unless it has a row that is made by hand.
 fn section_of(name: &str) -> Option<&'static str> {
@@ -73,17 +74,17 @@ fn matter(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
     }
     let (mut mass, mut inertia, area) = (body.get().mass(), body.get().inertia(), body.get().shape().area());
     if body.get().fluid().is_some() {
-        sheet.fact("Mass", || brief(mass));
+        sheet.reading("Mass", mass, Unit::MASS);
         return Ok(());
     }
     let mut density = mass / area;
-    if sheet.amount("Mass", &mut mass) {
+    if sheet.amount("Mass", &mut mass, Unit::MASS) {
         body.set_mass(mass)?;
     }
-    if area > 0.0 && sheet.amount("Density", &mut density) {
+    if area > 0.0 && sheet.amount("Density", &mut density, Unit::DENSITY) {
         body.set_mass(density * area)?;
     }
-    if inertia > 0.0 && sheet.amount("Inertia", &mut inertia) {
+    if inertia > 0.0 && sheet.amount("Inertia", &mut inertia, Unit::of(1, 2, 0)) {
         body.set_inertia(inertia)?;
     }
     Ok(())
@@ -95,14 +96,17 @@ fn motion(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
         return Ok(());
     }
     let (mut velocity, mut spin) = (body.get().velocity(), body.get().angular_velocity());
-    if sheet.vector("Velocity", &mut velocity) {
+    if sheet.vector("Velocity", &mut velocity, Unit::SPEED) {
         body.set_velocity(velocity)?;
     }
-    if sheet.number("Spin, rad/s", &mut spin) {
+    if sheet.number("Spin", &mut spin, Unit::SPIN) {
         body.set_angular_velocity(spin)?;
     }
     let body = body.get();
-    sheet.fact("Speed", || if body.is_asleep() { "Asleep".into() } else { brief(velocity.length()) });
-    sheet.fact("Kinetic energy", || brief(kinetic_energy(body)));
+    match body.is_asleep() {
+        true => sheet.fact("Speed", || "Asleep".into()),
+        false => sheet.reading("Speed", velocity.length(), Unit::SPEED),
+    }
+    sheet.reading("Kinetic energy", kinetic_energy(body), Unit::ENERGY);
     Ok(())
 }

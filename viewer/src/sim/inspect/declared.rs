@@ -1,8 +1,9 @@
 //! Rows for the engine's declared properties, so that a new one needs no code here.
 
-use shingle::{Dimension, Properties, Property, Value, ValueKind, Vec2};
+use shingle::{Properties, Property, Value, ValueKind, Vec2};
 
 use super::sheet::Sheet;
+use crate::units::Unit;
 
 /// How some properties are shown.
 #[derive(Clone, Copy)]
@@ -63,12 +64,10 @@ impl<'a> Rows<'a> {
     }
 
     fn row(self, sheet: &mut Sheet, property: &Property, label: &str, value: Value) -> Option<Value> {
-        let Dimension { time, angle, coordinate, .. } = property.dimension;
-        let is_angle = time == 0 && (angle == 1 || coordinate == 1 && self.turns);
+        let unit = Unit::declared(property.dimension, self.turns);
         let number = |sheet: &mut Sheet, label: &str, number: &mut f32| match property.range.least {
-            _ if is_angle => sheet.angle(label, number),
-            least if least >= 0.0 => sheet.amount(label, number),
-            _ => sheet.number(label, number),
+            least if least >= 0.0 => sheet.amount(label, number, unit),
+            _ => sheet.number(label, number, unit),
         };
         match (value, property.kind) {
             (Value::Flag(mut flag), _) => sheet.flag(label, &mut flag).then(|| flag.into()),
@@ -83,7 +82,7 @@ impl<'a> Rows<'a> {
             }
             (Value::Pair(pair), _) => {
                 let mut vector = Vec2::from(pair);
-                sheet.vector(label, &mut vector).then(|| vector.into())
+                sheet.vector(label, &mut vector, unit).then(|| vector.into())
             }
             (Value::Word(word), ValueKind::Word(words)) => {
                 let mut word = *words.iter().find(|&&it| it == word)?;

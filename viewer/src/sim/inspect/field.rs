@@ -55,8 +55,8 @@ fn reach(sheet: &mut Sheet, region: &mut FieldRegion, size: f32) -> bool {
         return true;
     }
     match region {
-        FieldRegion::Circle { radius } => sheet.amount("Radius", radius),
-        FieldRegion::Rect { size } => sheet.vector("Size", size),
+        FieldRegion::Circle { radius } => sheet.length("Radius", radius),
+        FieldRegion::Rect { size } => sheet.point("Size", size),
         _ => false,
     }
 }

@@ -1,21 +1,17 @@
 //! The properties of a joint, with the keys that drive it.
 
 use anyhow::Result;
-use shingle::{Anchor, Drive, Joint, JointId, JointKind, JointRef, Motor, Properties, Stiffness, Vec2};
+use shingle::{
+    Anchor, Drive, Joint, JointId, JointKind, JointRef, Motor, Properties, Stiffness, Vec2, World,
+};
 
 use super::declared::Rows;
 use super::sheet::Sheet;
-use crate::measures::brief;
+use crate::measures;
+use crate::sim::names::{JOINT_KINDS, JOINT_NAMES};
 use crate::sim::setup::Setup;
+use crate::units::Unit;
 
-const KINDS: [JointKind; 12] = {
-    use JointKind::*;
-    [Spring, Distance, Rope, Revolute, Prismatic, Weld, Wheel, Gear, Rack, Pulley, Winch, Friction]
-};
-const KIND_NAMES: [&str; 12] = [
-    "Spring", "Rod", "Rope", "Hinge", "Slider", "Weld", "Wheel", "Gear", "Rack", "Pulley", "Winch",
-    "Friction",
-];
 const KEYS: [&str; 41] = [
     "none", "left", "right", "up", "down", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
     "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7",
@@ -23,7 +19,7 @@ const KEYS: [&str; 41] = [
 ];
 const USUAL_SPRING: Stiffness = Stiffness::frequency(2.0, 0.3);
 
-pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
+pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId, is_paused: bool) -> Result<()> {
     let found = setup.world.joint(id)?;
     let first = setup.world.body(found.bodies().0)?;
     // What a new motor or a new breaking point starts from.
@@ -35,13 +31,14 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
 
     sheet.section("Joint", true);
     let mut kind = joint.kind;
-    if sheet.choice("Kind", &mut kind, &KINDS, &KIND_NAMES) {
+    if sheet.choice("Kind", &mut kind, &JOINT_KINDS, &JOINT_NAMES) {
         joint =
             of_kind(kind, found, size, weight).anchors(joint.anchors[0].point(), joint.anchors[1].point());
     }
-    state(sheet, found);
+    state(sheet, found, &setup.world);
     geometry(sheet, &mut joint, size);
     if joint.property("motor").is_ok() {
+        let [travel, effort] = Unit::of_coordinate(kind.turns());
         let arm = if kind.turns() { size } else { 1.0 };
         sheet.section("Motor", true);
         sheet.option(
@@ -49,8 +46,8 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
             &mut joint.motor,
             Motor::new(2.0, 10.0 * weight * arm),
             |sheet, motor| {
-                sheet.number("Speed", &mut motor.speed)
-                    | sheet.amount("Strength", &mut motor.strength)
+                sheet.number("Speed", &mut motor.speed, travel.per(Unit::TIME))
+                    | sheet.amount("Strength", &mut motor.strength, effort)
                     | keys(sheet, &mut drive)
             },
         );
@@ -70,6 +67,9 @@ pub fn walk(sheet: &mut Sheet, setup: &mut Setup, id: JointId) -> Result<()> {
 
     if (joint, drive.clone()) != before {
         setup.world.edit_joint(id, |old| *old = joint)?;
+        if let Some(was) = before.0.length.filter(|_| is_paused && joint.length != before.0.length) {
+            setup.take_up_length(id, was)?;
+        }
         drive.motor = joint.motor.filter(|_| drive.forward.is_some() || drive.backward.is_some());
         _ = if drive.motor.is_some() {
             setup.info.drives.insert(id, drive)
@@ -93,19 +93,22 @@ fn of_kind(kind: JointKind, old: JointRef, size: f32, weight: f32) -> Joint {
     }
 }
 
-fn state(sheet: &mut Sheet, joint: JointRef) {
-    sheet.fact("Force", || brief(joint.force().length()));
-    match joint.joint().kind {
-        _ if joint.joint().length.is_some() => sheet.fact("Span", || brief(joint.span())),
-        kind if kind.has_axis() => sheet.fact("Travel", || brief(joint.travel())),
-        _ => sheet.fact("Angle", || format!("{:.1}°", joint.angle().to_degrees())),
+fn state(sheet: &mut Sheet, joint: JointRef, world: &World) {
+    let [angle, length, speed, force, torque] = measures::joint(joint, world);
+    let (kind, [_, _, (_, pace), ..]) = (joint.joint().kind, *measures::joint_quantities(joint));
+    sheet.reading("Force", force, Unit::FORCE);
+    if kind.is_link() || kind.has_axis() {
+        sheet.reading(if kind.is_link() { "Span" } else { "Travel" }, length, Unit::LENGTH);
     }
-    sheet.fact("Moves at", || brief(joint.speed()));
+    if !kind.has_axis() {
+        sheet.reading("Angle", angle, Unit::ANGLE);
+    }
+    sheet.reading("Moves at", speed, pace);
     if joint.joint().motor.is_some() {
-        sheet.fact("Motor's effort", || brief(joint.motor_effort()));
+        sheet.reading("Motor's effort", joint.motor_effort(), Unit::of_coordinate(kind.turns())[1]);
     }
-    if !joint.joint().kind.is_link() {
-        sheet.fact("Torque", || brief(joint.torque()));
+    if !kind.is_link() {
+        sheet.reading("Torque", torque, Unit::TORQUE);
     }
 }
 
@@ -128,7 +131,7 @@ fn geometry(sheet: &mut Sheet, joint: &mut Joint, size: f32) {
     sheet.section("Anchors", false);
     for (label, anchor) in ["On the first", "On the second"].into_iter().zip(&mut joint.anchors) {
         let mut point: Vec2 = anchor.point();
-        sheet.vector(label, &mut point).then(|| *anchor = Anchor::Local(point));
+        sheet.point(label, &mut point).then(|| *anchor = Anchor::Local(point));
     }
 }
 
@@ -145,21 +148,23 @@ fn keys(sheet: &mut Sheet, drive: &mut Drive) -> bool {
 fn spring(sheet: &mut Sheet, joint: &mut Joint) {
     use JointKind::*;
     sheet.section("Spring", true);
+    let [along, around] =
+        [false, true].map(|turns| move |sheet: &mut Sheet, it: &mut Stiffness| stiffness(sheet, it, turns));
     match joint.kind {
-        Revolute | Prismatic | Wheel => {
-            _ = sheet.option("Is sprung", &mut joint.stiffness, USUAL_SPRING, stiffness)
-        }
-        Friction => _ = sheet.option("Is sprung", &mut joint.angular_stiffness, USUAL_SPRING, stiffness),
+        Revolute => _ = sheet.option("Is sprung", &mut joint.stiffness, USUAL_SPRING, around),
+        Prismatic | Wheel => _ = sheet.option("Is sprung", &mut joint.stiffness, USUAL_SPRING, along),
+        Friction => _ = sheet.option("Is sprung", &mut joint.angular_stiffness, USUAL_SPRING, around),
         Weld => {
-            sheet.option("Stretches", &mut joint.stiffness, USUAL_SPRING, stiffness);
+            sheet.option("Stretches", &mut joint.stiffness, USUAL_SPRING, along);
             sheet.section("Spring of the angle", true);
-            sheet.option("Bends", &mut joint.angular_stiffness, USUAL_SPRING, stiffness);
+            sheet.option("Bends", &mut joint.angular_stiffness, USUAL_SPRING, around);
         }
-        _ => joint.stiffness.iter_mut().for_each(|it| _ = stiffness(sheet, it)),
+        _ => joint.stiffness.iter_mut().for_each(|it| _ = along(sheet, it)),
     }
 }
 
-fn stiffness(sheet: &mut Sheet, stiffness: &mut Stiffness) -> bool {
+fn stiffness(sheet: &mut Sheet, stiffness: &mut Stiffness, turns: bool) -> bool {
+    let [travel, effort] = Unit::of_coordinate(turns);
     let mut is_hookean = matches!(stiffness, Stiffness::Constant { .. });
     if sheet.choice("Given by", &mut is_hookean, &[false, true], &["Frequency", "Constant"]) {
         *stiffness = if is_hookean { Stiffness::constant(100.0, 1.0) } else { USUAL_SPRING };
@@ -167,10 +172,12 @@ fn stiffness(sheet: &mut Sheet, stiffness: &mut Stiffness) -> bool {
     }
     match stiffness {
         Stiffness::Constant { stiffness, damping } => {
-            sheet.amount("Stiffness", stiffness) | sheet.amount("Damping", damping)
+            sheet.amount("Stiffness", stiffness, effort.per(travel))
+                | sheet.amount("Damping", damping, effort.per(travel.per(Unit::TIME)))
         }
         Stiffness::Frequency { frequency, damping_ratio } => {
-            sheet.amount("Frequency", frequency) | sheet.amount("Damping ratio", damping_ratio)
+            sheet.amount("Frequency", frequency, Unit::RATE)
+                | sheet.amount("Damping ratio", damping_ratio, Unit::NONE)
         }
         _ => false,
     }

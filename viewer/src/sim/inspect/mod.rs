@@ -14,8 +14,8 @@ use shingle::BodyId;
 pub(super) use sources::template_velocity;
 
 use super::Session;
+use super::names::name_of;
 use super::selection::{Motion, Thing, joints_on};
-use super::setup::name_of;
 use super::undo::Streak;
 use crate::Edit;
 use crate::sheet::{Page, Sort};
@@ -67,7 +67,7 @@ impl Session {
                 is_first.then(|| self.walk_leader(sheet, id)).transpose()?;
                 body::walk(sheet, self.setup.world.body_mut(id)?, self.setup.knobs.usual_radius())
             }
-            Thing::Joint(id) => joint::walk(sheet, &mut self.setup, id),
+            Thing::Joint(id) => joint::walk(sheet, &mut self.setup, id, self.paused),
             Thing::Field(id) => field::walk(sheet, &mut self.setup, id),
             Thing::Emitter(id) => sources::walk_emitter(sheet, &mut self.setup, id),
             Thing::Sink(id) => sources::walk_sink(sheet, &mut self.setup, id),
@@ -97,7 +97,7 @@ impl Session {
         sheet.section("Motion", true);
         let (pivot, before) = world.body(id).map(|body| (body.position(), body.angle()))?;
         let (mut position, mut angle) = (pivot, before);
-        if sheet.vector("Position", &mut position) | sheet.angle("Angle", &mut angle) {
+        if sheet.point("Position", &mut position) | sheet.angle("Angle", &mut angle) {
             self.selection
                 .lift(world)
                 .put(Motion { pivot, angle: angle - before, offset: position - pivot }, world)?;

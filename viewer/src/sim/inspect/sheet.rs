@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 use shingle::Vec2;
 
 use crate::sheet::{Change, Edit, Section, Value};
+use crate::units::Unit;
 
 /// Is walked through a thing's properties. It either lists them, or changes the one that an edit
 /// names. Each method returns whether it has changed its value.
@@ -52,27 +53,39 @@ impl<'a> Sheet<'a> {
         self.row(label, || Value::Fact(text()));
     }
 
-    fn scalar(&mut self, label: &str, value: &mut f32, shown: Value, unit: f32) -> bool {
+    pub fn reading(&mut self, label: &str, value: f32, unit: Unit) {
+        self.row(label, || Value::Reading(value, unit));
+    }
+
+    fn scalar(&mut self, label: &str, value: &mut f32, shown: Value) -> bool {
         let Some(&Change::Number(new)) = self.row(label, || shown) else { return false };
-        *value = new * unit;
+        *value = new;
         true
     }
 
-    pub fn number(&mut self, label: &str, value: &mut f32) -> bool {
-        self.scalar(label, value, Value::Number(*value), 1.0)
+    pub fn number(&mut self, label: &str, value: &mut f32, unit: Unit) -> bool {
+        self.scalar(label, value, Value::Number(*value, unit))
     }
 
     /// A number that is never negative.
-    pub fn amount(&mut self, label: &str, value: &mut f32) -> bool {
-        self.scalar(label, value, Value::Amount(*value), 1.0)
+    pub fn amount(&mut self, label: &str, value: &mut f32, unit: Unit) -> bool {
+        self.scalar(label, value, Value::Amount(*value, unit))
+    }
+
+    pub fn length(&mut self, label: &str, value: &mut f32) -> bool {
+        self.amount(label, value, Unit::LENGTH)
     }
 
     pub fn angle(&mut self, label: &str, radians: &mut f32) -> bool {
-        self.scalar(label, radians, Value::Degrees(radians.to_degrees()), 1_f32.to_radians())
+        self.number(label, radians, Unit::ANGLE)
     }
 
-    pub fn vector(&mut self, label: &str, value: &mut Vec2) -> bool {
-        let Some(&Change::Component(axis, new)) = self.row(label, || Value::Vector(*value)) else {
+    pub fn point(&mut self, label: &str, value: &mut Vec2) -> bool {
+        self.vector(label, value, Unit::LENGTH)
+    }
+
+    pub fn vector(&mut self, label: &str, value: &mut Vec2, unit: Unit) -> bool {
+        let Some(&Change::Component(axis, new)) = self.row(label, || Value::Vector(*value, unit)) else {
             return false;
         };
         value[axis] = new;

@@ -61,7 +61,7 @@ pub fn walk_sink(sheet: &mut Sheet, setup: &mut Setup, id: SinkId) -> Result<()>
 fn region(sheet: &mut Sheet, region: &mut Region, size: f32) {
     let (mut outline, mut position, mut angle) = (region.shape().clone(), region.position(), region.angle());
     sheet.section("Region", true);
-    let is_moved = sheet.vector("Position", &mut position) | sheet.angle("Angle", &mut angle);
+    let is_moved = sheet.point("Position", &mut position) | sheet.angle("Angle", &mut angle);
     if is_moved | shape::walk(sheet, "Region", &mut outline, size, false) {
         *region = Region::new(outline, position, angle);
     }

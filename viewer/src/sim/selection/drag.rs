@@ -1,10 +1,11 @@
-//! Strokes of the Select tool: clicks, boxes, moves and turns.
+//! Strokes of the Select tool: clicks, boxes, moves, turns and resizing.
 
 use std::f32::consts::PI;
 
 use anyhow::Result;
-use shingle::World;
+use shingle::{BodyId, World};
 
+use super::resize::Resizing;
 use super::{Carried, Motion, Selection, Thing};
 use crate::frame::Highlights;
 use crate::sim::Session;
@@ -23,14 +24,19 @@ pub(super) struct Drag {
     carried: Option<(Carried, Motion)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Aim {
     Box { adds: bool },
     Move,
     Turn,
+    Resize { resizing: Resizing, has_begun: bool },
 }
 
 impl Drag {
+    pub fn resized(&self) -> Option<BodyId> {
+        if let Aim::Resize { resizing, has_begun: true } = &self.aim { Some(resizing.id) } else { None }
+    }
+
     pub fn lasso(&self) -> Option<Rect> {
         let is_box = matches!(self.aim, Aim::Box { .. }) && !self.stroke.is_click();
         Rect::holding([self.stroke.from, self.stroke.to]).filter(|_| is_box)
@@ -39,7 +45,25 @@ impl Drag {
 
 impl Selection {
     pub fn is_carrying(&self) -> bool {
-        self.drag.as_ref().is_some_and(|drag| drag.carried.is_some())
+        self.drag.as_ref().is_some_and(|drag| drag.carried.is_some() || drag.resized().is_some())
+    }
+
+    /// Keeps the selection if the pointer is on it, so that a menu can be for several things.
+    pub fn point_at(&mut self, stroke: &Stroke, setup: &Setup) -> Result<()> {
+        let under = setup.things_at(stroke.from, stroke.pixel)?;
+        if !under.iter().any(|&it| self.holds(it)) {
+            self.select(under.iter().find(|it| it.body().is_some()).or(under.first()).copied(), &setup.world);
+        }
+        Ok(())
+    }
+
+    fn grip_at(&self, stroke: &Stroke, world: &World) -> Option<Resizing> {
+        let places: Vec<_> = self.grips(world).map(|(body, grip)| body.point_to_world(grip)).collect();
+        let place =
+            places.iter().position(|it| it.distance(stroke.from) < Highlights::HANDLE * stroke.pixel)?;
+        let (body, grip) =
+            self.grips(world).nth(place).filter(|_| Highlights::has_room(&places, stroke.pixel))?;
+        Some(Resizing::start(body, grip, world))
     }
 
     pub fn press(&mut self, stroke: Stroke, adds: bool, setup: &Setup) -> Result<()> {
@@ -61,6 +85,8 @@ impl Selection {
         } else if handle.is_some_and(|it| it.distance(stroke.from) < 1.6 * Highlights::HANDLE * stroke.pixel)
         {
             (Aim::Turn, None)
+        } else if let Some(resizing) = self.grip_at(&stroke, world) {
+            (Aim::Resize { resizing, has_begun: false }, None)
         } else if under.iter().any(|thing| self.group.binary_search(thing).is_ok()) {
             (Aim::Move, Some((next, false)))
         } else if first.as_ref().is_some_and(is_target) {
@@ -115,7 +141,25 @@ impl Session {
     pub(in crate::sim) fn drag_selection(&mut self, stroke: Stroke) -> Result<()> {
         let Some(mut drag) = self.selection.drag.take() else { return Ok(()) };
         drag.stroke = stroke;
-        if drag.carried.is_none() && !matches!(drag.aim, Aim::Box { .. }) && !stroke.is_click() {
+        let outcome = match &mut drag.aim {
+            Aim::Box { .. } => Ok(()),
+            Aim::Resize { has_begun: false, .. } if stroke.is_click() => Ok(()),
+            Aim::Resize { resizing, has_begun } => {
+                if !std::mem::replace(has_begun, true) {
+                    self.keep(self.checkpoint(), None);
+                    self.revise();
+                }
+                resizing.drag(stroke.to - stroke.from, 2.0 * stroke.pixel, &mut self.setup.world)
+            }
+            Aim::Move | Aim::Turn => self.carry(&mut drag),
+        };
+        self.selection.drag = Some(drag);
+        outcome
+    }
+
+    fn carry(&mut self, drag: &mut Drag) -> Result<()> {
+        let stroke = drag.stroke;
+        if drag.carried.is_none() && !stroke.is_click() {
             self.keep(self.checkpoint(), None);
             self.revise();
             let pivot =
@@ -123,17 +167,15 @@ impl Session {
             drag.carried =
                 Some((self.selection.lift(&self.setup.world), Motion { pivot, ..Motion::default() }));
         }
-        let outcome = drag.carried.as_mut().map_or(Ok(()), |(carried, motion)| {
+        drag.carried.as_mut().map_or(Ok(()), |(carried, motion)| {
             let angle = (stroke.to - motion.pivot).to_angle() - (stroke.from - motion.pivot).to_angle();
             match drag.aim {
                 Aim::Turn => {
-                    motion.angle = if stroke.shift { (angle / NOTCH).round() * NOTCH } else { angle }
+                    motion.angle = if stroke.is_other { (angle / NOTCH).round() * NOTCH } else { angle }
                 }
                 _ => motion.offset = stroke.to - stroke.from,
             }
             carried.put(*motion, &mut self.setup.world)
-        });
-        self.selection.drag = Some(drag);
-        outcome
+        })
     }
 }

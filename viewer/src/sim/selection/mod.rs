@@ -3,17 +3,20 @@
 mod carry;
 mod clipboard;
 mod drag;
+mod matter;
+mod resize;
 mod thing;
 
-use shingle::{BodyId, Vec2, World};
+use shingle::{BodyId, BodyRef, Vec2, World};
 
 pub(super) use carry::{Carried, Motion};
-pub(super) use thing::{Thing, joined_to, joints_on};
+pub(super) use thing::{Thing, joined_but_by, joined_to, joints_on};
 
 use super::setup::Setup;
 use crate::Rect;
 use crate::capture::region_of;
 use crate::frame::Highlights;
+use crate::stroke::size_of;
 use clipboard::Clip;
 use drag::Drag;
 
@@ -73,7 +76,16 @@ impl Selection {
         self.things.binary_search(&thing).is_ok()
     }
 
-    pub fn highlight(&self, world: &World, highlights: &mut Highlights) {
+    /// The body that has handles to resize it, if one alone is selected, and those handles in its coordinates.
+    fn grips<'a>(&self, world: &'a World) -> impl Iterator<Item = (BodyRef<'a>, Vec2)> {
+        let lone = self.first_body().filter(|&id| self.things.len() == 1 && Some(id) != world.walls());
+        let body = lone.and_then(|id| world.body(id).ok()).filter(|it| it.fluid().is_none());
+        body.into_iter()
+            .flat_map(|body| resize::grips(&body.shape()).into_iter().map(move |grip| (body, grip)))
+    }
+
+    pub fn highlight(&self, Setup { world, info, .. }: &Setup, highlights: &mut Highlights) {
+        let resized = self.drag.as_ref().and_then(Drag::resized).and_then(|id| world.body(id).ok());
         let mut glow = std::mem::take(&mut highlights.glow);
         glow.clear();
         for (things, level) in [(&self.group, GLOW[1]), (&self.things, GLOW[0])] {
@@ -89,6 +101,8 @@ impl Selection {
             outlines: bodies.chain(few.iter().filter_map(|thing| thing.region(world).cloned())).collect(),
             spots: few.iter().filter_map(|thing| thing.ends(world)).collect(),
             bounds: Thing::bounds_of_all(&self.group, world),
+            grips: self.grips(world).map(|(body, grip)| body.point_to_world(grip)).collect(),
+            size: resized.map(|body| size_of(&body.shape(), &info.units)),
             lasso: self.drag.as_ref().and_then(Drag::lasso),
             with_joined: !self.leaves_joined,
         };

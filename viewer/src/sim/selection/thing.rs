@@ -77,10 +77,20 @@ impl Thing {
 
 /// Some bodies, and every loose one that joints lead to. The ground ends the search, as all is joined to it.
 pub(in crate::sim) fn joined_to(world: &World, bodies: impl IntoIterator<Item = BodyId>) -> BTreeSet<BodyId> {
+    joined_but_by(world, bodies, None)
+}
+
+/// The same, as if one joint were not there.
+pub(in crate::sim) fn joined_but_by(
+    world: &World,
+    bodies: impl IntoIterator<Item = BodyId>,
+    gap: Option<JointId>,
+) -> BTreeSet<BodyId> {
     let mut unvisited: Vec<_> = bodies.into_iter().collect();
     let mut found: BTreeSet<_> = unvisited.iter().copied().collect();
     while let Some(body) = unvisited.pop() {
-        for (first, second) in world.joints_of(body).filter_map(|id| Some(world.joint(id).ok()?.bodies())) {
+        let joints = world.joints_of(body).filter(|&id| Some(id) != gap);
+        for (first, second) in joints.filter_map(|id| Some(world.joint(id).ok()?.bodies())) {
             let other = if first == body { second } else { Some(first) };
             let is_loose = |&id: &BodyId| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
             unvisited.extend(other.filter(is_loose).filter(|&id| found.insert(id)));
