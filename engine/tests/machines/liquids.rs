@@ -57,3 +57,18 @@ fn with_no_drag_a_bob_gains_no_height() {
         assert!(world.get(float).position().y < 2.1);
     }
 }
+
+#[test]
+fn the_forces_on_a_body_are_told_by_cause_and_give_its_acceleration() {
+    let mut world = pond(2.0);
+    world.add_field(Field::uniform([3.0, 0.0])).unwrap();
+    world.add_field(Field::wind([0.0, 4.0], 0.5, 0.2)).unwrap();
+    let stone = Body::dynamic(Shape::rect(2.0, 1.0)).density(3.0).linear_damping(0.1);
+    let id = world.add(stone.position([0.0, -5.0]).velocity([1.0, -2.0]));
+    let forces = world.forces_on(id).unwrap();
+    assert_eq!((forces.weight, forces.fields), (Vec2::new(0.0, -60.0), Vec2::new(18.0, 0.0)));
+    assert_near(forces.buoyancy.y, 20.0, 0.01);
+    world.step(1e-3).unwrap();
+    let net = 6.0 * (world.get(id).velocity() - Vec2::new(1.0, -2.0)) / 1e-3;
+    assert_near(net.distance(forces.weight + forces.fields + forces.buoyancy + forces.drag), 0.0, 0.1);
+}

@@ -70,3 +70,20 @@ fn mistakes_in_a_file_are_named() {
         assert!(error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn units_and_an_opening_come_back_from_both_kinds_of_file() {
+    let text = "version = 1
+        units = { length = 'cm' }
+        opening = { tool = 'grab', plot = ['x'], against = 'y', bodies = ['bob'] }
+        body = [{ name = 'bob', shape.ball = 1 }]";
+    let (world, info) = World::from_scene_bytes(text.as_bytes(), "lesson.toml").unwrap();
+    assert_eq!((&*info.units.length, &*info.units.mass), ("cm", "kg"));
+    assert_eq!(info.opening.bodies, [info.names["bob"]]);
+    assert_eq!(World::from_scene_toml(&world.to_scene_toml(&info).unwrap()).unwrap().1, info);
+    assert_eq!(World::restore_with_info(&world.snapshot_with(&info)).unwrap().1, info);
+    for (good, bad, key) in [("'cm'", "''", "length"), ("['bob']", "['rob']", "rob")] {
+        let error = World::from_scene_bytes(text.replace(good, bad).as_bytes(), "lesson.toml").unwrap_err();
+        assert!(["lesson.toml", key].iter().all(|word| error.to_string().contains(word)), "{error}");
+    }
+}
