@@ -39,7 +39,9 @@ impl Pass<'_> {
             let place = ui.max_rect().with_min_x(ui.max_rect().max.x - PROFILER_WIDTH - 8.0);
             let corner = &mut ui.new_child(UiBuilder::new().max_rect(place));
             self.button(corner, Control::Profiler, [PROFILER_WIDTH, 20.0], self.state.layout.has_profiler);
-            ui.set_max_width(place.min.x - ui.max_rect().min.x - 8.0);
+            let ui = &mut ui.new_child(
+                UiBuilder::new().max_rect(Rect::from_two_pos(ui.cursor().min, place.left_bottom())),
+            );
             let Some([start, end]) = span else {
                 let note =
                     format!("No timeline: it needs room for two worlds, and has {most:.0} MB (--history)");

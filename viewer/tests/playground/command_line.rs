@@ -393,3 +393,21 @@ fn tables_end_with_the_centre_whose_velocity_they_give() {
     let end = "force_y[sand[0]],center_x[hammer],center_y[hammer],center_x[sand[0]],center_y[sand[0]]";
     assert!(header("b.csv").ends_with(end));
 }
+
+#[test]
+fn a_series_follows_a_joint() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), "--headless --scene pendulum --steps 30 --series a.csv --joints bob");
+    let mut table = csv::Reader::from_path(folder.path().join("a.csv")).unwrap();
+    let last: HashMap<String, f32> = table.deserialize().last().unwrap().unwrap();
+    // After a quarter of its period, the bob is at its lowest.
+    let speed = (2.0 * 9.81 * (1.0 - 10_f32.to_radians().cos())).sqrt();
+    for (name, expected) in
+        [("angle", 0.0), ("length", 1.0), ("speed", -speed), ("force", 9.81 + speed * speed)]
+    {
+        let found = last[&format!("joint_{name}[bob]")];
+        assert!((found - expected).abs() < 0.005 * expected.max(1.0), "{name}: {found}");
+    }
+    let (succeeded, message) = run(folder.path(), "--headless --scene car --series b.csv --joints chassis");
+    assert!(!succeeded && message.contains("several joints"), "{message}");
+}

@@ -28,7 +28,7 @@ fn a_bodys_properties_are_typed_in() {
     let body = player.only_body();
     assert_eq!((body.mass(), body.material().friction, body.velocity().length().round()), (2.5, 1.0, 3.0));
     assert_near(body.vector_to_world(Vec2::X), Vec2::Y, 1e-5);
-    assert!((body.shape().area() - 4.0 * 1.4 * 2_f32.sqrt()).abs() < 0.01);
+    assert!((body.shape().area() - 4.0 * 2.0).abs() < 0.01);
     assert_eq!(player.session.info().names["ящик"], body.id());
     player.click_labelled("Kind");
     let fixed = player.app.find_labelled("Fixed").unwrap().centre();
@@ -91,7 +91,7 @@ fn a_motor_gets_another_speed_and_key_and_that_key_does_nothing_else() {
     let mut player = Player::with_a_car();
     player.select([-8.0, 3.0]);
     player.click_labelled("2 joints");
-    player.enter("Speed", "-2");
+    player.enter("Speed", "-115°/s");
     player.click_labelled("Forward key");
     let key = player.app.find_labelled("c").unwrap().centre();
     player.click_pixel(key);

@@ -157,6 +157,7 @@ fn a_saved_lesson_opens_with_its_plot_and_the_next_scene_without() {
         assert_eq!(["bob swing", "Weight"].map(|name| pupil.readings(name).len()), [1, 1]);
     }
     player.session.apply(viewer::Command::Open(source("cradle", 5)));
+    player.sync();
     player.wait(2);
     assert!(player.app.find_labelled("Totals").is_none() && player.readings("Weight").is_empty());
 }

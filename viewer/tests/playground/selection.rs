@@ -41,8 +41,8 @@ fn a_click_a_box_and_ctrl_select_and_none_is_an_edit() {
 #[test]
 fn more_clicks_reach_what_lies_underneath() {
     let mut player = Player::with_a_car();
-    // The wheel, the chassis, and the joint.
-    (0..3).for_each(|_| player.select([-9.7, 0.9]));
+    // The joint, the wheel, the chassis, and the joint again.
+    (0..4).for_each(|_| player.select([-9.7, 0.9]));
     player.tap(Key::Delete);
     assert_eq!((player.bodies().len(), player.world().joint_count()), (3, 1));
 }
@@ -67,7 +67,7 @@ fn the_handle_turns_a_machine_with_its_pins_and_rails() {
     let mut player = Player::paused();
     player.drag(Tool::Box, [-1.0, 9.3], [1.0, 10.7]);
     player.drag(Tool::Slider, [0.0, 10.0], [-4.0, 10.0]);
-    player.select([0.0, 10.0]);
+    player.select([0.5, 10.4]);
     player.drag(Tool::Select, [0.0, 10.7 + 28.0 / player.app.camera().scale], [-3.0, 10.0]);
     player.run(120);
     // The rail now leads straight down.
@@ -168,8 +168,7 @@ fn a_second_delete_and_a_cut_that_cannot_copy_remove_nothing() {
     player.drag(Tool::Ball, [5.0, 10.0], [5.0, 10.0]);
     player.select([5.0, 10.0]);
     [Key::Delete; 2].into_iter().for_each(|key| player.tap(key));
-    let hub = player.app.camera().to_screen([-9.7, 0.9].into());
-    (0..3).for_each(|_| player.click_pixel(hub));
+    player.select([-9.7, 0.9]);
     player.send(Event::Shortcut('x'));
     assert!(player.error().unwrap().contains("A joint is copied with its bodies"));
     assert_eq!((player.bodies().len(), player.world().joint_count()), (3, 2));

@@ -235,9 +235,11 @@ fn shift_snaps_every_tool_to_the_grid() {
     for tool in [Tool::Box, Tool::Circle, Tool::Polygon, Tool::Agitator, Tool::Ball, Tool::Wheel] {
         let mut player = Player::paused();
         player.send(Event::Key(Key::Shift, true));
-        player.drag(tool, [2.1, 9.9], [3.9, 10.1]);
+        let [from, to] =
+            if tool == Tool::Box { [[1.1, 8.9], [2.9, 11.1]] } else { [[2.1, 9.9], [3.9, 10.1]] };
+        player.drag(tool, from, to);
         assert_eq!((player.only_body().position(), player.only_body().angle()), (Vec2::new(2.0, 10.0), 0.0));
-        player.drag(Tool::Select, [2.1, 10.1], [4.0, 11.2]);
+        player.drag(Tool::Select, [2.1, 10.2], [4.0, 11.3]);
         assert_near(player.only_body().position(), [4.0, 11.0], 1e-5);
     }
 }

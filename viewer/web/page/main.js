@@ -74,6 +74,7 @@ try {
   run((await start({ module_or_path: program })).memory);
 } catch (error) {
   const isRefused = error instanceof Error && error.name === "CompileError";
-  const advice = "\n\nIt needs WebAssembly with SIMD, as in Chrome 96, Firefox 114 or Safari 16.4, and a whole download.";
+  const advice =
+    "\n\nIt needs WebAssembly with SIMD, as in Chrome 96, Firefox 114 or Safari 16.4, and a whole download.";
   giveUp(`The playground cannot start. ${error instanceof Error ? error.message : error}${isRefused ? advice : ""}`);
 }

@@ -19,10 +19,12 @@ impl Keys {
             (Some(key), _) => Vec::from_iter(self.hold(code, key)),
             (_, Ok(letter)) if is_shortcut => {
                 // On a Greek or a Russian keyboard, shortcuts go by place.
-                let place = code.strip_prefix("Key").and_then(|it| it.parse().ok()).filter(|_| !letter.is_ascii());
+                let place =
+                    code.strip_prefix("Key").and_then(|it| it.parse().ok()).filter(|_| !letter.is_ascii());
                 let letter = place.unwrap_or(letter).to_ascii_lowercase();
                 // A repeat is kept from the browser too, and does nothing.
-                let event = if is_repeat { Event::KeyRepeated(Key::Control) } else { Event::Shortcut(letter) };
+                let event =
+                    if is_repeat { Event::KeyRepeated(Key::Control) } else { Event::Shortcut(letter) };
                 Vec::from_iter(SHORTCUTS.contains(letter).then_some(event))
             }
             (_, Ok(letter)) if is_repeat => vec![Event::TypedAgain(letter)],
@@ -42,7 +44,8 @@ impl Keys {
 
     /// On macOS no key comes up while Cmd is down, so all do with that.
     pub fn release(&mut self, code: Option<&str>) -> Vec<Event> {
-        let comes_up = |held: &String, _: &mut Key| code.is_none_or(|code| code == held || code.starts_with("Meta"));
+        let comes_up =
+            |held: &String, _: &mut Key| code.is_none_or(|code| code == held || code.starts_with("Meta"));
         let released: Vec<_> = self.0.extract_if(.., comes_up).map(|(_, key)| key).collect();
         let is_free = |key: &Key| !self.0.values().any(|held| held == key);
         released.into_iter().filter(is_free).map(|key| Event::Key(key, false)).collect()

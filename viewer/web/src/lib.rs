@@ -55,7 +55,8 @@ impl Playground {
         std::panic::set_hook(Box::new(|panic| stop(&panic.to_string())));
         // What a link will replace at once need not be large.
         let name = if fragment.contains('=') { "empty" } else { "playground" };
-        let first = scenes::find(name).map(Source::of_menu).ok_or_else(|| JsError::new("a scene is missing"))?;
+        let first =
+            scenes::find(name).map(Source::of_menu).ok_or_else(|| JsError::new("a scene is missing"))?;
         let mut session = Session::open(first).map_err(|error| JsError::new(&format!("{error:#}")))?;
         session.keep_past_within(PAST_BYTES);
         session.keep_drafts_in(Box::new(drafts::Database::default()));
@@ -64,8 +65,18 @@ impl Playground {
         has_touch.then(|| app.expect_touch());
         let (frame, rgba, keys, since_picture) = Default::default();
         let canvas = Canvas::new([1, 1]);
-        let mut playground =
-            Self { session, app, frame, canvas, rgba, keys, owed: 0.0, has_world_changed: true, has_had_event: true, since_picture };
+        let mut playground = Self {
+            session,
+            app,
+            frame,
+            canvas,
+            rgba,
+            keys,
+            owed: 0.0,
+            has_world_changed: true,
+            has_had_event: true,
+            since_picture,
+        };
         playground.show_world();
         Ok(playground)
     }
@@ -204,7 +215,8 @@ impl Playground {
     /// A table of all bodies.
     pub fn table(&self) -> Result<String, JsError> {
         let mut table = Vec::new();
-        export::write_csv(self.session.world(), &mut table).map_err(|error| JsError::new(&error.to_string()))?;
+        export::write_csv(self.session.world(), &mut table)
+            .map_err(|error| JsError::new(&error.to_string()))?;
         Ok(String::from_utf8(table)?)
     }
 
@@ -216,7 +228,8 @@ impl Playground {
     /// The low and the high corner of a control, such as `Tool(Box)`, or of a button with this label.
     pub fn find(&self, name: &str) -> Option<Vec<f32>> {
         let control = self.app.controls().find(|control: &Control| format!("{control:?}") == name);
-        let rect = control.and_then(|control| self.app.find(control)).or_else(|| self.app.find_labelled(name))?;
+        let rect =
+            control.and_then(|control| self.app.find(control)).or_else(|| self.app.find_labelled(name))?;
         Some(vec![rect.min.x, rect.min.y, rect.max.x, rect.max.y])
     }
 }
@@ -254,7 +267,8 @@ impl Playground {
             (self.owed, taken) = (self.owed - 1.0, taken + 1.0);
         }
         if taken > 0.0 {
-            self.session.note_tick_took(Duration::from_secs_f32(Session::STEP * (1.0 + late.min(10.0) / taken)));
+            self.session
+                .note_tick_took(Duration::from_secs_f32(Session::STEP * (1.0 + late.min(10.0) / taken)));
         }
     }
 

@@ -50,7 +50,10 @@ fn listen(port: u16) -> Result<Server> {
 fn build(web: &Path) -> Result<()> {
     let folder = web.join("target");
     let mut cargo = Command::new("cargo");
-    cargo.current_dir(web).args(["build", "--locked", "--release", "--target", TARGET, "--target-dir"]).arg(&folder);
+    cargo
+        .current_dir(web)
+        .args(["build", "--locked", "--release", "--target", TARGET, "--target-dir"])
+        .arg(&folder);
     // Flags for this computer's processor would take the place of this one.
     cargo.env_remove("CARGO_ENCODED_RUSTFLAGS").env("RUSTFLAGS", "-C target-feature=+simd128");
     match cargo.status().context("cannot run cargo")?.success() {
@@ -74,7 +77,9 @@ fn answer(request: Request, page: &Path) -> std::io::Result<()> {
     let headers = [("Content-Type", kind), ("Cache-Control", "no-cache")];
     let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
     // Unless it comes whole, with its length, the page cannot show how much of it has come.
-    request.respond(headers.fold(Response::from_file(file), Response::with_header).with_chunked_threshold(usize::MAX))
+    request.respond(
+        headers.fold(Response::from_file(file), Response::with_header).with_chunked_threshold(usize::MAX),
+    )
 }
 
 /// One of the page's own files, and its media type.
