@@ -240,8 +240,9 @@ impl Session {
     /// Opens what a [`Link`] names, after a question if there is unsaved work. A fault becomes a message.
     pub fn follow_link(&mut self, fragment: &str) {
         let outcome = self.end_stroke(false).and_then(|()| Link::read(fragment)).and_then(|link| {
+            let is_paused = link.is_paused || self.paused && link.source.is_none();
             link.source.map_or(Ok(()), |source| self.open_another(source, true))?;
-            self.paused |= link.is_paused;
+            self.paused = is_paused;
             Ok(())
         });
         self.note(outcome.context("This link cannot be opened"));

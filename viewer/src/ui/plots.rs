@@ -16,9 +16,9 @@ impl Pass<'_> {
             (self.state.layout.stage(), self.state.shows_plots, self.state.chart);
         let beside_inspector = (stage.width() - inspector::WIDTH - 18.0).clamp(300.0, 470.0);
         let size = if self.state.layout.is_narrow() {
-            vec2(stage.width(), 240.0)
+            vec2(stage.width(), 270.0)
         } else {
-            vec2(beside_inspector, 360.0)
+            vec2(beside_inspector, 384.0)
         };
         let size = size.min(stage.size() - vec2(12.0, 12.0)).max(vec2(60.0, 60.0));
         Window::new("Plots")
@@ -147,6 +147,9 @@ impl Pass<'_> {
         };
         let symbol = unit.symbol(&report.units);
         let across = if symbol.is_empty() { name.to_owned() } else { format!("{name}, {symbol}") };
+        let (_, legend) =
+            ui.allocate_space(vec2(ui.available_width(), self.legend_height(ui.available_width())));
+        let height = (height - legend.height() - 3.0).max(80.0);
         let axis = |hints: AxisHints<'static>| {
             vec![hints.label_spacing(0.0..=1.0).formatter(|mark, _| rounded(mark.value, 6))]
         };
@@ -188,11 +191,10 @@ impl Pass<'_> {
                     plot.bar_chart(BarChart::new("bodies", bars.collect()).allow_hover(false));
                 }
             });
-        let (painter, pointer) = (ui.painter_at(*shown.transform.frame()), shown.response.hover_pos());
         self.outcome.labelled.push(("Plot".into(), *shown.transform.frame()));
         match chart.subject {
-            Subject::Speeds => self.read_bins(&painter, &shown.transform, pointer),
-            _ => self.read_curves(&painter, &shown.transform, pointer, shown.response.clicked()),
+            Subject::Speeds => self.read_bins(ui.painter(), legend, &shown),
+            _ => self.read_curves(ui.painter(), legend, &shown),
         }
     }
 }

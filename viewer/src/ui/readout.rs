@@ -1,7 +1,7 @@
 //! The numbers under the pointer in a plot.
 
-use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
-use egui_plot::{PlotPoint, PlotTransform};
+use egui::{Color32, Painter, Pos2, Rect, Stroke, pos2};
+use egui_plot::{PlotPoint, PlotResponse};
 
 use super::Pass;
 use super::theme::{self, FONT};
@@ -9,99 +9,108 @@ use crate::chart::Curve;
 use crate::units::{Unit, rounded};
 
 /// The curves that the legend has room for.
-const MOST_LINES: usize = 8;
+const MOST_NAMED: usize = 8;
+/// The height of a line of the legend, and the least width of an entry.
+const LINE: f32 = 16.0;
+const ENTRY: f32 = 140.0;
+/// The readout goes to a peak or a trough that is within this many points of the pointer.
+const SNAP: f64 = 4.0;
 
 impl Pass<'_> {
+    /// The height of the strip above a plot: the curves' values, and then a line on the pointer.
+    pub(super) fn legend_height(&self, width: f32) -> f32 {
+        LINE * (1 + self.frame.plot.curves.len().min(MOST_NAMED).div_ceil(self.legend_columns(width))) as f32
+    }
+
+    fn legend_columns(&self, width: f32) -> usize {
+        let longest = self.frame.plot.curves.iter().map(|it| it.name.chars().count()).max().unwrap_or(0);
+        ((width / ENTRY.max(7.0 * (longest + 13) as f32)) as usize).max(1)
+    }
+
     /// Names each curve with its value: under the pointer, or else the latest. A click marks a point to measure from.
-    pub(super) fn read_curves(
-        &mut self,
-        painter: &Painter,
-        transform: &PlotTransform,
-        pointer: Option<Pos2>,
-        is_clicked: bool,
-    ) {
+    pub(super) fn read_curves(&mut self, painter: &Painter, legend: Rect, plot: &PlotResponse<()>) {
         let (curves, units) = (&self.frame.plot.curves, &self.frame.report.units);
+        let (transform, pointer) = (plot.transform, plot.response.hover_pos());
         let place = |[x, y]: [f64; 2]| transform.position_from_point(&PlotPoint::new(x, y));
-        let show = |value: f64, unit: Unit| {
-            rounded(value, if unit == Unit::TIME { 5 } else { 4 }) + &unit.suffix(units)
+        let show = |value: f64, unit: Unit| rounded(value, 4) + &unit.suffix(units);
+        let time = pointer.filter(|_| self.state.chart.axes().across.is_none()).map(|pointer| {
+            let time = transform.value_from_position(pointer).x;
+            let turns = curves.iter().flat_map(|curve| turning_times(&curve.points));
+            let near = turns.filter(|turn| (turn - time).abs() * transform.dpos_dvalue_x() < SNAP);
+            nearest(near, |turn| (turn - time).abs() as f32).unwrap_or(time)
+        });
+        let read = |curve: &Curve| match (time, pointer) {
+            (Some(time), _) => at_time(&curve.points, time),
+            (_, Some(pointer)) => nearest(curve.points.iter().copied(), |it| place(it).distance(pointer)),
+            _ => curve.points.last().copied(),
         };
-        let is_over_time = self.state.chart.axes().across.is_none();
-        let read = |curve: &Curve| match pointer {
-            Some(pointer) if is_over_time => at_time(&curve.points, transform.value_from_position(pointer).x),
-            Some(pointer) => nearest(curve.points.iter().copied(), |it| place(it).distance(pointer)),
-            None => curve.points.last().copied(),
-        };
-        let mut lines = Vec::new();
         let readings =
             Vec::from_iter(curves.iter().enumerate().filter_map(|(index, it)| Some((index, it, read(it)?))));
+        let (columns, inside) =
+            (self.legend_columns(legend.width()), painter.with_clip_rect(*transform.frame()));
+        for &(index, curve, point) in readings.iter().filter(|it| it.0 < MOST_NAMED) {
+            let (x, y) =
+                ((index % columns) as f32 * legend.width() / columns as f32, (index / columns) as f32 * LINE);
+            let text = format!("{} {}", curve.name, show(point[1], curve.units[1]));
+            self.write(painter, legend.min + egui::vec2(x, y), text, theme::distinct(index));
+            pointer.map(|_| inside.circle_filled(place(point), 3.0, theme::distinct(index)));
+        }
+        self.state.mark.map(|mark| inside.circle_stroke(place(mark), 5.0, Stroke::new(1.5, Color32::WHITE)));
+
+        let corner = pos2(legend.min.x, legend.max.y - LINE);
         let hovered =
             pointer.and_then(|pointer| nearest(readings.iter(), |it| place(it.2).distance(pointer)));
-        for &(index, curve, point) in readings.iter().take(MOST_LINES) {
-            lines
-                .push((format!("{} {}", curve.name, show(point[1], curve.units[1])), theme::distinct(index)));
-            pointer.map(|_| painter.circle_filled(place(point), 3.0, theme::distinct(index)));
+        let Some(&(_, &Curve { units: [across, up], .. }, point)) = hovered else {
+            let unnamed = Some(curves.len().saturating_sub(MOST_NAMED)).filter(|&count| count > 0);
+            let note =
+                unnamed.map_or("Point to read, and click to measure".into(), |it| format!("and {it} more"));
+            return self.write(painter, corner, note, theme::QUIET);
+        };
+        inside.vline(place(point).x, transform.frame().y_range(), Stroke::new(1.0, theme::QUIET));
+        self.write(painter, corner, format!("at {}", show(point[0], across)), theme::TEXT);
+        if let Some([x, y]) = self.state.mark {
+            let text = format!("Δ {}, {}", show(point[0] - x, across), show(point[1] - y, up));
+            self.write(painter, corner + egui::Vec2::X * ENTRY, text, Color32::WHITE);
         }
-        lines.extend(
-            (readings.len() > MOST_LINES)
-                .then(|| (format!("and {} more", readings.len() - MOST_LINES), theme::QUIET)),
-        );
-        if let Some(&(_, Curve { units: [across, up], .. }, point)) = hovered {
-            painter.vline(place(point).x, transform.frame().y_range(), Stroke::new(1.0, theme::QUIET));
-            lines.push((format!("at {}", show(point[0], *across)), theme::TEXT));
-            lines.push(match self.state.mark {
-                Some([x, y]) => (
-                    format!("Δ {}, {}", show(point[0] - x, *across), show(point[1] - y, *up)),
-                    Color32::WHITE,
-                ),
-                None => ("Click to measure from here".into(), theme::QUIET),
-            });
-            if is_clicked {
-                let is_on_mark = self.state.mark.is_some_and(|mark| place(mark).distance(place(point)) < 4.0);
-                self.state.mark = (!is_on_mark).then_some(point);
-            }
+        if plot.response.clicked() {
+            let is_on_mark = self.state.mark.is_some_and(|mark| place(mark).distance(place(point)) < 4.0);
+            self.state.mark = (!is_on_mark).then_some(point);
         }
-        self.state.mark.map(|mark| painter.circle_stroke(place(mark), 5.0, Stroke::new(1.5, Color32::WHITE)));
-        self.legend(painter, *transform.frame(), pointer, lines);
     }
 
     /// Says how many bodies the bar under the pointer stands for.
-    pub(super) fn read_bins(&mut self, painter: &Painter, transform: &PlotTransform, pointer: Option<Pos2>) {
-        let speed = pointer.map(|pointer| transform.value_from_position(pointer).x as f32);
-        let bin = speed.and_then(|speed| self.frame.plot.bins.iter().rfind(|bin| bin.speeds[0] <= speed));
-        let line = bin.map(|bin| {
+    pub(super) fn read_bins(&mut self, painter: &Painter, legend: Rect, plot: &PlotResponse<()>) {
+        let speed =
+            plot.response.hover_pos().map(|pointer| plot.transform.value_from_position(pointer).x as f32);
+        if let Some(bin) =
+            speed.and_then(|speed| self.frame.plot.bins.iter().rfind(|bin| bin.speeds[0] <= speed))
+        {
             let [from, to] = bin.speeds.map(|it| Unit::SPEED.show(it, &self.frame.report.units));
-            (format!("{} from {from} to {to}", bin.bodies), theme::TEXT)
-        });
-        self.legend(painter, *transform.frame(), pointer, Vec::from_iter(line));
+            self.write(painter, legend.min, format!("{} from {from} to {to}", bin.bodies), theme::TEXT);
+        }
     }
 
-    /// In the upper corner that is further from the pointer.
-    fn legend(
-        &mut self,
-        painter: &Painter,
-        frame: Rect,
-        pointer: Option<Pos2>,
-        lines: Vec<(String, Color32)>,
-    ) {
-        let (is_right, mut top) = (pointer.is_some_and(|it| it.x < frame.center().x), frame.min.y + 2.0);
-        for (text, colour) in lines {
-            let galley = painter.layout_no_wrap(text.clone(), FONT, colour);
-            let left = if is_right { frame.max.x - galley.size().x - 5.0 } else { frame.min.x + 5.0 };
-            let rect = Rect::from_min_size(Pos2::new(left, top), galley.size());
-            painter.add(Shape::rect_filled(
-                rect.expand2(vec2(3.0, 0.0)),
-                0,
-                theme::BACKGROUND.gamma_multiply(0.8),
-            ));
-            painter.galley(rect.min, galley, colour);
-            self.outcome.labelled.push((text, rect));
-            top = rect.max.y;
-        }
+    fn write(&mut self, painter: &Painter, corner: Pos2, text: String, colour: Color32) {
+        let rect = painter.text(corner, egui::Align2::LEFT_TOP, &text, FONT, colour);
+        self.outcome.labelled.push((text, rect));
     }
 }
 
 fn nearest<T: Copy>(items: impl Iterator<Item = T>, distance: impl Fn(T) -> f32) -> Option<T> {
     items.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+}
+
+/// The times of a curve's peaks and troughs. Each is the vertex of the parabola through three points, and so
+/// is known to far less than a step.
+fn turning_times(points: &[[f64; 2]]) -> impl Iterator<Item = f64> {
+    points.windows(3).filter_map(|three| {
+        let chord = |at: usize| {
+            let (from, to) = (three[at], three[at + 1]);
+            (f64::midpoint(from[0], to[0]), (to[1] - from[1]) / (to[0] - from[0]))
+        };
+        let ((early, before), (late, after)) = (chord(0), chord(1));
+        (before != 0.0 && before * after <= 0.0).then(|| early + (late - early) * before / (before - after))
+    })
 }
 
 /// Between two points of a curve over time, or else its nearer end.

@@ -13,7 +13,7 @@ use crate::{Colouring, Command, Knob, Knobs, Overlay, Tool};
 
 const WIDTH: f32 = Layout::SIDEBAR - 16.0;
 const GAP: f32 = 2.0;
-const TYPED_WIDTH: f32 = 98.0;
+const TYPED_WIDTH: f32 = 100.0;
 
 impl Pass<'_> {
     /// The sidebar, over the world.
@@ -96,6 +96,7 @@ impl Pass<'_> {
     fn typed_knob(&mut self, ui: &mut Ui, place: Rect, knob: Knob, knobs: &Knobs) {
         let ui = &mut ui.new_child(UiBuilder::new().id_salt(knob as u8).max_rect(place));
         (ui.spacing_mut().interact_size, ui.spacing_mut().button_padding) = (place.size(), vec2(2.0, 0.0));
+        ui.style_mut().override_font_id = Some(FONT);
         ui.visuals_mut().override_text_color = Some(theme::ACCENT);
         ui.visuals_mut().selection.bg_fill = theme::CHOSEN;
         let (factor, suffix) = knob.unit(&self.frame.report.units);

@@ -80,7 +80,8 @@ fn the_period_of_the_pendulum_is_read_off_its_plot() {
     player.click_pixel(peaks[0].0);
     player.send(Event::Moved(peaks[1].0));
     let period = player.readings("Δ")[0];
-    assert!((period / (TAU / 9.81_f32.sqrt()) - 1.0).abs() < 0.01, "{period}");
+    // A swing of 10° takes 0.19% longer than a small one.
+    assert!((period / (TAU / 9.81_f32.sqrt()) - 1.0019).abs() < 0.001, "{period}");
 }
 
 #[test]
