@@ -16,6 +16,9 @@ pub use loops::{each, each_group, gather, gather_groups, map, map_groups};
 use crate::tuning::SHARED_WORK;
 use crew::Crew;
 
+/// Plain WebAssembly has one thread. Its builds leave out the shared form of every loop, which keeps downloads small.
+const HAS_THREADS: bool = !cfg!(target_family = "wasm") || cfg!(target_feature = "atomics");
+
 /// How much of a job threads could share.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sharing {
@@ -59,12 +62,16 @@ thread_local! {
 }
 
 fn is_leading() -> bool {
-    TEAM.with_borrow(Option::is_some)
+    HAS_THREADS && TEAM.with_borrow(Option::is_some)
+}
+
+fn take_team() -> Option<Team> {
+    if HAS_THREADS { TEAM.take() } else { None }
 }
 
 /// Forks and joins once, with this thread's team or else alone.
 fn share_out(fork: impl FnOnce(&mut Team)) {
-    let Some(mut team) = TEAM.take() else { return fork(&mut Team { threads: 1, ..Team::default() }) };
+    let Some(mut team) = take_team() else { return fork(&mut Team { threads: 1, ..Team::default() }) };
     let start = Instant::now();
     fork(&mut team);
     team.sharing.forks += 1;
@@ -82,7 +89,7 @@ pub fn lead(work: usize, job: impl FnOnce() + Send) -> Sharing {
             TEAM.set(self.0.take());
         }
     }
-    if work <= SHARED_WORK {
+    if !HAS_THREADS || work <= SHARED_WORK {
         job();
         return Sharing::default();
     }
@@ -107,7 +114,7 @@ pub fn time() {
 
 /// Runs work that forks by itself, and counts its time as shared.
 pub fn forking<Output>(work: impl FnOnce() -> Output) -> Output {
-    let Some(mut team) = TEAM.take() else { return work() };
+    let Some(mut team) = take_team() else { return work() };
     team.crew.iter().for_each(Crew::dismiss);
     let (start, output) = (Instant::now(), work());
     team.sharing.shared += start.elapsed();

@@ -29,6 +29,8 @@ pub enum Event {
     Closing,
     /// The finger of this number is at this pixel, or has been lifted.
     Finger(i32, Option<Vec2>),
+    /// The system has taken that finger for a gesture of its own.
+    FingerLost(i32),
     /// So much time has passed. Only fingers need this, to tell a long press.
     Waited(Duration),
 }

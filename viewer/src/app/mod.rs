@@ -121,6 +121,10 @@ impl App {
             Event::Shortcut(letter) => self.shortcut(letter),
             Event::Finger(id, Some(pixel)) => return self.touch(id, pixel),
             Event::Finger(id, None) => self.lift(id),
+            Event::FingerLost(id) => {
+                self.drop_gesture();
+                self.lift(id);
+            }
             Event::Waited(time) => return self.hold_finger(time),
             Event::Closing => self.shortcut('q'),
         }

@@ -82,7 +82,7 @@ impl App {
         }
         self.panning = down && self.is_over_world();
         let clicked = std::mem::replace(&mut self.menu_from, self.panning.then_some(self.pointer));
-        if let Some(pixel) = clicked.filter(|_| !down && self.stroke.is_none()) {
+        if let Some(pixel) = clicked.filter(|_| !down && self.stroke.is_none() && self.outline.is_empty()) {
             self.commands
                 .push(Command::SelectAt(Stroke { from: self.camera.to_world(pixel), ..self.new_stroke() }));
             self.open_dialog(Dialog::Context(pixel));

@@ -79,9 +79,17 @@ impl App {
                 false => self.press_by_finger(),
             }
         } else if self.fingers.gesture != Gesture::Pressing || self.stroke.is_some() {
-            self.commands.extend(self.stroke.take().map(|_| Command::Cancel));
-            self.gui.button(false);
+            self.drop_gesture();
             self.fingers.gesture = if self.is_in_dialog() { Gesture::None } else { Gesture::Pinching };
+        }
+    }
+
+    /// Ends what one finger has begun, and makes nothing of it.
+    pub(super) fn drop_gesture(&mut self) {
+        self.commands.extend(self.stroke.take().map(|_| Command::Cancel));
+        if std::mem::take(&mut self.fingers.gesture) == Gesture::Pressing {
+            self.move_pointer(Vec2::NEG_ONE);
+            self.gui.button(false);
         }
     }
 
@@ -96,7 +104,7 @@ impl App {
         self.fingers.gesture = Gesture::Resting(rested);
         if stroke.brush().is_some() || stroke.tool == Tool::Grab {
             (rested > SECOND_FINGER).then(|| self.press_by_finger());
-        } else if rested > LONG_PRESS {
+        } else if rested > LONG_PRESS && self.outline.is_empty() {
             self.fingers.gesture = Gesture::None;
             [true, false].into_iter().for_each(|down| self.menu_button(down));
         }

@@ -14,8 +14,18 @@ thread_local! {
     static WRITTEN: RefCell<Vec<(PathBuf, Rc<[u8]>)>> = RefCell::default();
 }
 
-/// Makes a file, to be [loaded](super::load).
-pub fn put_file(path: &Path, bytes: Rc<[u8]>) {
+/// Makes a file, to be [loaded](super::load), and returns its name. That gets a number if another file has it, as
+/// the open one must outlast a pick that turns out to be damaged.
+pub fn add_file(name: &Path, bytes: Rc<[u8]>) -> PathBuf {
+    let stem = name.file_stem().unwrap_or_default().display();
+    let numbered = (2..).map(|number| PathBuf::from(format!("{stem} ({number}).{}", super::ending(name))));
+    let mut names = [name.to_owned()].into_iter().chain(numbered);
+    let path = names.find(|path| file(path).is_none_or(|other| other == bytes)).unwrap_or_default();
+    put_file(&path, bytes);
+    path
+}
+
+fn put_file(path: &Path, bytes: Rc<[u8]>) {
     FILES.with_borrow_mut(|files| files.insert(path.to_owned(), bytes));
 }
 

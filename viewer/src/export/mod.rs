@@ -16,7 +16,7 @@ use shingle::{SceneInfo, SnapshotError, World};
 pub use film::Film;
 pub use output::Output;
 #[cfg(target_family = "wasm")]
-pub use output::{put_file, take_written};
+pub use output::{add_file, take_written};
 #[cfg(feature = "playground")]
 pub use series::Series;
 

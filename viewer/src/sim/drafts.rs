@@ -112,6 +112,7 @@ impl Session {
         let mut setup = self.setup.clone();
         self.hand.as_ref().map_or(Ok(()), |(hand, _)| hand.let_go(&mut setup))?;
         setup.obey_knobs()?;
+        setup.info.opening = self.opening();
         let Setup { lineage, world, info, .. } = setup;
         Ok(Arc::new(Draft { title: self.title(), lineage, world, info }))
     }

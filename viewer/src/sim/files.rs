@@ -5,15 +5,14 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use shingle::{SceneInfo, World};
+use shingle::{Opening, SceneInfo, World};
 
 use super::drafts::{Shelf, Shelved};
-use super::selection::Thing;
 use super::setup::{Lineage, Setup};
 use super::undo::Streak;
 use super::{Session, Source};
 use crate::capture::Exposure;
-use crate::{Link, Subject, export, opening};
+use crate::{IN_BROWSER, Link, Subject, export, opening};
 
 /// The ticks between two looks at the open file.
 const WATCH_TICKS: u32 = 10;
@@ -186,10 +185,7 @@ impl Session {
     pub(super) fn greet(&mut self) {
         self.opened += 1;
         self.showing = (self.opened, self.setup.showing.clone());
-        let mut plotted: Vec<_> = self.setup.info.opening.bodies.iter().copied().map(Thing::Body).collect();
-        plotted.dedup();
-        self.log.clear();
-        self.log.watch(&plotted, &self.setup.world);
+        self.plot_opening();
         self.history.clear();
         self.exposure = Exposure::default();
         self.announce(match (&self.setup.info.about, self.document().path()) {
@@ -233,38 +229,41 @@ impl Session {
             return Ok(name);
         }
         self.setup.obey_knobs()?;
-        self.note_what_is_shown();
+        self.setup.info.opening = self.opening();
         Link::holding(&self.setup.world.to_scene_toml(&self.setup.info)?)
     }
 
     /// Opens what a [`Link`] names, after a question if there is unsaved work. A fault becomes a message.
     pub fn follow_link(&mut self, fragment: &str) {
         let outcome = self.end_stroke(false).and_then(|()| Link::read(fragment)).and_then(|link| {
-            let is_paused = link.is_paused || self.paused && link.source.is_none();
+            let opens = link.source.is_some();
             link.source.map_or(Ok(()), |source| self.open_another(source, true))?;
-            self.paused = is_paused;
+            // Work that a question is about must not start to run.
+            self.paused = link.is_paused || self.paused && (!opens || self.is_asking());
             Ok(())
         });
         self.note(outcome.context("This link cannot be opened"));
     }
 
-    /// A lesson opens again with its plot and its arrows.
-    fn note_what_is_shown(&mut self) {
-        let (opening, log) = (&mut self.setup.info.opening, &self.log);
-        opening::describe(&self.lens, log.chart, opening);
+    /// What is open now, so that a lesson opens again with its plot and its arrows.
+    pub(super) fn opening(&self) -> Opening {
+        let (mut opening, log) = (self.setup.info.opening.clone(), &self.log);
+        opening::describe(&self.lens, log.chart, &mut opening);
         opening.bodies = match log.chart.map(|it| it.subject) {
             Some(Subject::Bodies) => log.bodies().collect(),
             Some(Subject::Joints) => log.bodies_of_joints(&self.setup.world).collect(),
             _ => Vec::new(),
         };
+        opening
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         self.setup.obey_knobs()?;
-        self.note_what_is_shown();
+        self.setup.info.opening = self.opening();
         let (world, info, lineage) = self.to_be_saved();
         export::save(world, info, path)?;
-        self.say(format!("Saved {}", path.display()), false);
+        let deed = if IN_BROWSER { "Sent to your downloads:" } else { "Saved" };
+        self.say(format!("{deed} {}", path.display()), false);
         // A table does not open again.
         if export::ending(path) != "csv" {
             let (saved, source) = (lineage.revision, Source::File(path.to_owned()));

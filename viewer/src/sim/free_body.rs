@@ -54,7 +54,7 @@ pub(super) fn present(body: BodyRef, world: &World) -> Vec<Force> {
 }
 
 /// Every force, and the net one last. `step` has the [`present`] forces before the last step and the net force
-/// over it, unless the body has been moved since.
+/// over it, unless the world has been edited or rewound since.
 pub(super) fn diagram(body: BodyRef, world: &World, step: Option<(&[Force], Vec2)>) -> Vec<Force> {
     let (id, centre) = (body.id(), body.center_of_mass());
     let mut forces = present(body, world);
@@ -68,23 +68,24 @@ pub(super) fn diagram(body: BodyRef, world: &World, step: Option<(&[Force], Vec2
 
     // The engine does not list what fluid, pair forces and mutual gravity do, so they are what is left over.
     let known: Vec2 = forces.iter().map(|it| it.force).sum();
-    let net = step.map_or_else(|| known - wet.iter().map(Contact::force).sum::<Vec2>(), |(_, net)| net);
     let is_wet = || {
         let near = world.query().in_circle(centre, 1.1 * body.radius()).unwrap_or_default();
         !wet.is_empty() || near.into_iter().any(is_fluid)
     };
-    let (name, colour) = match () {
-        () if world.fluid_stats().particles > 0 && is_wet() => ("Fluid", FLUID),
+    let (name, colour, is_unlisted) = match () {
+        () if world.fluid_stats().particles > 0 && is_wet() => ("Fluid", FLUID, true),
         () if world.mutual_gravity().is_some() || world.pair_forces().next().is_some() => {
-            ("Other bodies", FIELD)
+            ("Other bodies", FIELD, true)
         }
-        () => ("Other", Colour::FIXED),
+        () => ("Other", Colour::FIXED, false),
     };
-    forces.push(Force { name, colour, at: centre, force: net - known });
+    // With no step to go by, those are not known, and nor is the net force.
+    let net = step.map(|(_, net)| net).or((!is_unlisted).then_some(known));
+    forces.extend(net.map(|net| Force { name, colour, at: centre, force: net - known }));
     let largest = forces.iter().map(|it| it.force.length()).fold(0.0, f32::max);
     forces.retain(|it| it.force.length() > 0.005 * largest);
-    let net = if net.length() > 0.001 * largest { net } else { Vec2::ZERO };
-    forces.push(Force { name: "Net", colour: Colour::WHITE, at: centre, force: net });
+    let net = net.map(|net| if net.length() > 0.001 * largest { net } else { Vec2::ZERO });
+    forces.extend(net.map(|force| Force { name: "Net", colour: Colour::WHITE, at: centre, force }));
     forces
 }
 

@@ -1,6 +1,7 @@
 //! The measurements behind the plots.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +22,8 @@ const MOST_ROWS: usize = 216_000;
 const MOST_FOLLOWED: usize = 8;
 /// A curve keeps its lowest and its highest point in each of this many stretches: every step of ten seconds.
 const STRETCHES: usize = 301;
+/// A curve against anything but time cannot be thinned so. It has every step, of at most so many seconds.
+const LONGEST_PATH: f64 = 60.0;
 const BINS: usize = 40;
 /// No subject has more quantities.
 const COLUMNS: usize = measures::BODY.len();
@@ -80,8 +83,11 @@ impl Log {
         self.joints.iter().filter_map(|it| Some(world.joint(it.0).ok()?.bodies().0))
     }
 
-    /// Drops every measurement, and follows the same things from now on.
-    pub fn restart(&mut self) {
+    /// Drops every measurement, and follows those of its things that another world has.
+    pub fn restart(&mut self, world: &World) {
+        self.bodies.retain(|it| world.contains(it.0.id));
+        self.joints.retain(|it| world.joint(it.0).is_ok());
+        self.wanted = [self.bodies.len(), self.joints.len()];
         self.tables().for_each(|table| table.0.clear());
     }
 
@@ -198,10 +204,14 @@ impl Table {
         self.0.push_back((time, std::array::from_fn(|column| values.get(column).copied().unwrap_or(0.0))));
     }
 
-    /// The rows that show the course of a column. After a scrub they hold still, until the present nears the first.
-    fn thinned(&self, column: usize, span: f64, now: f64) -> Vec<usize> {
+    /// The rows of a span of time. After a scrub they hold still, until the present nears the first.
+    fn within(&self, span: f64, now: f64) -> Range<usize> {
         let end = self.0.back().map_or(now, |row| row.0).min(now + 0.8 * span);
-        let (first, last) = (self.count_until(end - span), self.count_until(end));
+        self.count_until(end - span)..self.count_until(end)
+    }
+
+    /// Those of some rows that show the course of a column over time.
+    fn thinned(&self, column: usize, Range { start: first, end: last }: Range<usize>) -> Vec<usize> {
         let stride = (last - first).div_ceil(STRETCHES).max(1);
         let by_value = |&a: &usize, &b: &usize| self.0[a].1[column].total_cmp(&self.0[b].1[column]);
         // Stretches start at fixed rows, or the curve would shimmer as it scrolls.
@@ -227,8 +237,11 @@ impl Record<'_> {
         };
         (0..self.quantities.len()).filter(move |&column| axes.shows(column)).map(move |column| {
             let (quantity, columns) = (self.quantities[column].0, [axes.across, Some(column)]);
-            let rows = self.table.thinned(column, chart.span, now).into_iter();
-            let points = rows.map(|row| columns.map(|it| value(row, it)));
+            let rows = match axes.across {
+                None => self.table.thinned(column, self.table.within(chart.span, now)),
+                Some(_) => self.table.within(chart.span.min(LONGEST_PATH), now).collect(),
+            };
+            let points = rows.into_iter().map(|row| columns.map(|it| value(row, it)));
             Curve {
                 name: self.name.as_ref().map_or_else(|| quantity.to_owned(), |it| format!("{it} {quantity}")),
                 units: columns.map(unit),

@@ -221,8 +221,11 @@ impl Session {
         self.setup.set(knob, value);
         if !matches!(knob, Knob::TimeScale | Knob::BallSize) {
             self.timeline.disturb();
-            // In a built-in scene, sliders are there to be played with.
-            if self.document().path().is_some() {
+            self.tracker.is_edited = true;
+            // In a built-in scene, sliders are there to be played with, until something is built there.
+            if !matches!(self.document().source, Source::Scene(..) | Source::Example(_))
+                || self.shows_unsaved_work()
+            {
                 self.revise();
             }
         }
@@ -263,9 +266,9 @@ impl Session {
     pub fn tick(&mut self) -> bool {
         let has_changed = self.setup.age_ripples() | self.watch_file() | self.keep_drafts();
         if self.paused || self.is_asking() {
-            let outcome = self.setup.obey_knobs();
+            let (is_behind, outcome) = (self.setup.lags_knobs(), self.setup.obey_knobs());
             self.note(outcome);
-            return has_changed;
+            return has_changed || is_behind;
         }
         self.owed += self.setup.knobs[Knob::TimeScale];
         while self.owed >= 1.0 {

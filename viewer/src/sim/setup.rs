@@ -118,6 +118,11 @@ impl Setup {
         self.knobs[knob] = value;
     }
 
+    /// Whether the world and the sliders have yet to agree.
+    pub fn lags_knobs(&self) -> bool {
+        self.knobs != self.obeyed || self.surfaces.is_outdated
+    }
+
     /// Passes on the sliders that have moved.
     pub fn obey_knobs(&mut self) -> Result<()> {
         let (knobs, before) = (self.knobs, std::mem::replace(&mut self.obeyed, self.knobs));

@@ -31,6 +31,8 @@ pub(super) struct Tracker {
     tracks: BTreeMap<BodyId, Track>,
     /// Whether the tracks are of a sample.
     is_sample: bool,
+    /// Whether the world has been edited since the last step, whose forces then no longer hold.
+    pub is_edited: bool,
 }
 
 #[derive(Debug)]
@@ -63,7 +65,7 @@ impl Tracker {
         let start =
             |body| Track { probe: Probe::new(body, world), before: Vec::new(), trail: VecDeque::new() };
         let track = |id| Some((id, old.remove(&id).or_else(|| world.body(id).ok().map(start))?));
-        *self = Self { tracks: chosen.into_iter().filter_map(track).collect(), is_sample };
+        (self.tracks, self.is_sample) = (chosen.into_iter().filter_map(track).collect(), is_sample);
     }
 
     pub fn before_step(&mut self, world: &World, lens: &Lens, selected: &[Thing]) {
@@ -77,6 +79,7 @@ impl Tracker {
     }
 
     pub fn after_step(&mut self, world: &World) {
+        self.is_edited = false;
         for (&id, Track { probe, trail, .. }) in &mut self.tracks {
             probe.read(world);
             trail.extend(world.body(id).map(|body| (world.time(), body.center_of_mass())));
@@ -104,7 +107,9 @@ impl Tracker {
                 traces.trails.push((past.map(|point| point.1).collect(), colour));
             }
             if lens.shows(Overlay::Force) && body.kind() == BodyKind::Dynamic {
-                let is_fresh = track.trail.back() == Some(&(world.time(), centre));
+                let is_fresh = !self.is_edited
+                    && !track.before.is_empty()
+                    && track.trail.back() == Some(&(world.time(), centre));
                 let step = is_fresh.then_some((&track.before[..], track.probe.force));
                 for Force { name, colour, at, force } in free_body::diagram(body, world, step) {
                     let label = label(name, Unit::FORCE, force);

@@ -96,6 +96,7 @@ impl Session {
     /// Makes a change undoable. The run goes on from it, so any future that the timeline holds is dropped.
     pub(super) fn keep(&mut self, before: Checkpoint, streak: Option<Streak>) {
         self.undo.push(before, streak);
+        self.setup.surfaces.is_outdated = true;
         self.setup.lineage.changes = self.setup.lineage.changes.saturating_add(1);
         self.timeline.branch(self.setup.world.time());
     }
@@ -103,7 +104,7 @@ impl Session {
     /// Notes that the world holds work that no file does.
     pub(super) fn revise(&mut self) {
         let (revision, saved) = (self.undo.next_number(), self.document().saved);
-        self.setup.surfaces.is_outdated = true;
+        self.tracker.is_edited = true;
         let lineage = &mut self.setup.lineage;
         if lineage.revision == saved {
             lineage.base = saved;
@@ -160,7 +161,7 @@ impl Session {
         let old = std::mem::replace(&mut self.setup, setup);
         let present = self.checkpoint_of(old);
         self.opened += usize::from(present.setup.view != self.setup.view);
-        self.undo.streak = None;
+        (self.undo.streak, self.tracker.is_edited) = (None, true);
         self.timeline.forget_from(mark);
         self.selection.select(selected, &self.setup.world);
         self.setup.game.iter_mut().for_each(|game| game.let_go());
@@ -168,14 +169,25 @@ impl Session {
             self.forget_measures();
         }
         if present.setup.lineage.document != self.setup.lineage.document {
-            self.log.clear();
+            self.plot_opening();
             self.return_to_document();
         }
         present
     }
 
     fn forget_measures(&mut self) {
-        self.log.restart();
         self.tracker = Default::default();
+        self.log.restart(&self.setup.world);
+        // A file may give the same handles to other bodies than before.
+        if self.document().path().is_some() || self.log.bodies().next().is_none() {
+            self.plot_opening();
+        }
+    }
+
+    /// Follows the bodies that the scene names for its plot, and nothing else.
+    pub(super) fn plot_opening(&mut self) {
+        let named = Vec::from_iter(self.setup.info.opening.bodies.iter().copied().map(Thing::Body));
+        self.log.clear();
+        self.log.watch(&named, &self.setup.world);
     }
 }

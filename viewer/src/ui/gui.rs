@@ -118,9 +118,9 @@ impl Gui {
         self.events.extend([true, false].map(event));
     }
 
-    /// Whether keys belong to a field of text or to an open list.
+    /// Whether keys belong to a field of text, to an open list, or to what Tab has reached from a field.
     pub fn has_keyboard(&self) -> bool {
-        self.context.text_edit_focused() || self.context.any_popup_open()
+        self.context.memory(|memory| memory.focused().is_some()) || self.context.any_popup_open()
     }
 
     /// Whether the pointer is on a floating window, or a click would only close a list.

@@ -57,6 +57,7 @@ impl Pass<'_> {
             ui.add_space(2.0);
             for (name, span) in SPANS {
                 if self.state.chart.subject != Subject::Speeds
+                    && (span.is_finite() || self.state.chart.axes().across.is_none())
                     && self.choice(ui, name, self.state.chart.span == span)
                 {
                     self.state.chart.span = span;

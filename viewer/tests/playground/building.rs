@@ -191,3 +191,26 @@ fn an_endless_rail_stays_where_it_was_laid() {
     player.run(60);
     assert!(player.only_body().position().x > 0.0 && rail(&mut player) == before);
 }
+
+#[test]
+fn a_body_holds_still_while_it_is_resized() {
+    let mut player = with_a_box();
+    player.select([-3.0, 11.0]);
+    player.press(Tool::Select, [-2.0, 10.0]);
+    player.point_at([0.0, 9.0]);
+    player.type_text(" ");
+    player.wait(30);
+    assert_near(player.only_body().position(), [-3.0, 10.5], 1e-3);
+    assert_eq!(player.only_body().velocity(), Vec2::ZERO);
+}
+
+#[test]
+fn a_finger_that_the_system_takes_builds_nothing() {
+    let mut player = Player::paused();
+    player.click(Control::Tool(Tool::Box));
+    for (end, bodies) in [(Event::FingerLost(7), 0), (Event::Finger(7, None), 1)] {
+        [300.0, 400.0].into_iter().for_each(|at| player.send(Event::Finger(7, Some(Vec2::splat(at)))));
+        player.send(end);
+        assert_eq!(player.bodies().len(), bodies);
+    }
+}

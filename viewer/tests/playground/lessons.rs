@@ -180,3 +180,35 @@ fn a_scene_opens_with_the_tool_of_its_hint_and_a_benchmark_with_the_profiler() {
     player.click(Control::Profiler);
     assert!(player.app.camera().viewport.size().y < height);
 }
+
+#[test]
+fn arrows_follow_an_edit_while_time_stands_still() {
+    let mut player = lesson("tank");
+    player.wait(60);
+    player.type_text(" ");
+    player.type_value(Knob::Gravity, "2");
+    assert_reads(&player, "Weight", &[1.2, 1.84, 5.2]);
+    assert_reads(&player, "Other", &[]);
+}
+
+#[test]
+fn letters_are_no_shortcuts_after_tab_has_left_a_field() {
+    let mut player = Player::paused();
+    player.click(Control::Value(Knob::Gravity));
+    player.type_text("3");
+    player.tap(Key::Tab);
+    player.type_text("0.25 ");
+    assert!(player.app.report().paused && player.world().time() == 0.0);
+    player.tap(Key::Escape);
+    player.type_text(".");
+    assert!(player.world().time() > 0.0 && player.world().gravity().y == -3.0);
+}
+
+#[test]
+fn a_plot_outlasts_a_reset() {
+    let mut player = lesson("pendulum");
+    player.wait(30);
+    player.type_text("r");
+    player.wait(1);
+    assert_reads(&player, "bob swing", &[10.0]);
+}

@@ -8,6 +8,7 @@ mod files;
 mod inspector;
 mod keyboard;
 mod lessons;
+mod links;
 mod machines;
 mod measures;
 mod recovery;

@@ -32,8 +32,9 @@ export function listenToPointers(playground, canvas) {
   /** @param {PointerEvent} event */
   const pass = (event) => {
     if (event.pointerType === "touch") {
-      if (event.buttons) playground.touch(event.pointerId, event.clientX, event.clientY);
-      else playground.lift(event.pointerId);
+      const isLost = event.type === "pointercancel";
+      if (isLost || event.type === "pointerup") playground.lift(event.pointerId, isLost);
+      else if (event.buttons) playground.touch(event.pointerId, event.clientX, event.clientY);
       return;
     }
     if (event.type !== "pointercancel") playground.point(event.clientX, event.clientY);

@@ -108,9 +108,9 @@ impl Playground {
         self.handle(Event::Finger(finger, Some(Vec2::new(x, y))));
     }
 
-    /// It has been lifted.
-    pub fn lift(&mut self, finger: i32) {
-        self.handle(Event::Finger(finger, None));
+    /// It has been lifted, or lost to the system.
+    pub fn lift(&mut self, finger: i32, is_lost: bool) {
+        self.handle(if is_lost { Event::FingerLost(finger) } else { Event::Finger(finger, None) });
     }
 
     /// A key went down or repeated, as a `KeyboardEvent` says. Returns whether the playground has a use for it.
@@ -139,8 +139,8 @@ impl Playground {
 
     /// Opens a file that the user has picked or dropped.
     pub fn open(&mut self, name: &str, bytes: Vec<u8>) {
-        export::put_file(Path::new(name), bytes.into());
-        self.session.apply(Command::AskToOpen(Source::File(name.into())));
+        let path = export::add_file(Path::new(name), bytes.into());
+        self.session.apply(Command::AskToOpen(Source::File(path)));
         self.has_world_changed = true;
     }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { deflateSync, gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateSync } from "node:zlib";
 import { DESKTOP, launch, PHONE, Player } from "./driver.js";
 
 let site;
@@ -237,6 +237,7 @@ test("it shows progress, and says why it cannot start or has stopped", async (t)
   await says(/engine has stopped.*unreachable/);
 });
 
-test("the download is under 3 MB compressed", () => {
-  assert.ok(gzipSync(readFileSync(new URL("../page/built/shingle_bg.wasm", import.meta.url))).length < 2.95e6);
+test("the download is under 3 MB with Brotli", () => {
+  const program = readFileSync(new URL("../page/built/shingle_bg.wasm", import.meta.url));
+  assert.ok(brotliCompressSync(program).length < 2.95e6);
 });

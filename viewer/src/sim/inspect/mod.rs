@@ -52,6 +52,8 @@ impl Session {
         if subjects.is_empty() {
             return Ok(());
         }
+        // A look at every body is too dear for each move of any other drag.
+        self.setup.surfaces.is_outdated |= ["Surface", "Forces"].contains(&&*edit.property.section);
         self.edit(Some(Streak::Edit(edit.gesture)), |session| {
             let mut sheet = Sheet::new(Some(edit));
             for (place, thing) in subjects.into_iter().enumerate() {

@@ -132,6 +132,7 @@ impl Selection {
                 carried.bring_to_rest();
                 carried.put(*motion, world)
             }
+            Some(Drag { aim: Aim::Resize { resizing, .. }, .. }) => resizing.hold(world),
             _ => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! The handles that resize a lone body.
 
 use anyhow::Result;
-use shingle::{Anchor, BodyId, BodyRef, Form, JointId, Shape, Vec2, World};
+use shingle::{Anchor, BodyId, BodyKind, BodyRef, Form, JointId, Shape, Vec2, World};
 
 use crate::extent::shape_bounds;
 use crate::sim::piece::Piece;
@@ -13,6 +13,8 @@ pub(super) struct Resizing {
     shape: Shape,
     position: Vec2,
     angle: f32,
+    /// How far the last drag has moved its origin.
+    shift: Vec2,
     /// In the body's coordinates.
     grip: Vec2,
     /// The ends of its joints, which stay where they are.
@@ -43,13 +45,32 @@ impl Resizing {
             (joint.id(), side, joint.anchors()[side])
         });
         let (position, angle) = (body.position(), body.angle());
-        Self { id: body.id(), shape: body.shape(), position, angle, grip, anchors: ends.collect() }
+        Self {
+            id: body.id(),
+            shape: body.shape(),
+            position,
+            angle,
+            shift: Vec2::ZERO,
+            grip,
+            anchors: ends.collect(),
+        }
+    }
+
+    /// Keeps a loose body where it is while time runs.
+    pub fn hold(&self, world: &mut World) -> Result<()> {
+        if let Some(mut body) = world.body_mut(self.id).ok().filter(|it| it.get().kind() == BodyKind::Dynamic)
+        {
+            body.set_pose(self.position + self.shift, self.angle)?;
+            body.set_velocity(Vec2::ZERO)?;
+            body.set_angular_velocity(0.0)?;
+        }
+        Ok(())
     }
 
     /// Puts the handle so far from where it was. No size gets under `least`.
     ///
     /// The far corner of a box stays in place, and the far end of a plank. Other shapes grow about their origins.
-    pub fn drag(&self, offset: Vec2, least: f32, world: &mut World) -> Result<()> {
+    pub fn drag(&mut self, offset: Vec2, least: f32, world: &mut World) -> Result<()> {
         let turn = Vec2::from_angle(self.angle);
         let (grip, moved) = (self.grip, Vec2::new(turn.dot(offset), turn.perp_dot(offset)));
         let outwards = moved * grip.signum();
@@ -78,7 +99,8 @@ impl Resizing {
         };
         let Ok(mut body) = world.body_mut(self.id) else { return Ok(()) };
         body.set_shape(shape)?;
-        body.set_pose(self.position + turn.rotate(shift), self.angle)?;
+        self.shift = turn.rotate(shift);
+        body.set_pose(self.position + self.shift, self.angle)?;
         for &(id, side, anchor) in &self.anchors {
             if world.joint(id).is_ok() {
                 world.edit_joint(id, |joint| joint.anchors[side] = Anchor::World(anchor))?;
