@@ -119,7 +119,9 @@ impl Pass<'_> {
         } else {
             String::new()
         };
-        ui.painter().with_clip_rect(rect.with_max_x(cell.min.x)).text(
+        // A tick leaves room for a longer label.
+        let end = if let Value::Flag(_) = value { cell.center().x } else { cell.min.x };
+        ui.painter().with_clip_rect(rect.with_max_x(end)).text(
             rect.left_center() + vec2(2.0, 0.0),
             Align2::LEFT_CENTER,
             if symbol.is_empty() { label.to_owned() } else { format!("{label}, {symbol}") },

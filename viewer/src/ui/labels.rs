@@ -1,6 +1,6 @@
 //! Words at places of the world: on arrows, on the grid, and beside what is being drawn.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Ui, vec2};
+use egui::{Align2, Color32, Id, LayerId, Order, Painter, Pos2, Rect, Ui, vec2};
 use shingle::Vec2;
 
 use super::Pass;
@@ -27,6 +27,10 @@ impl Pass<'_> {
         let stroke = self.stroke.or(self.state.ruler);
         let caption = stroke.and_then(|it| it.caption(report.knobs[Knob::BallSize], &report.units));
         if let Some((stroke, caption)) = stroke.zip(caption.as_ref().or(highlights.size.as_ref())) {
+            // What is under way shows even over a window.
+            if self.stroke.is_some() {
+                tags.painter.set_layer_id(LayerId::new(Order::Foreground, Id::unique("caption")));
+            }
             tags.add(self.place_of(stroke.to) + 8.0 * aside, aside, caption, Color32::WHITE);
         }
         self.outcome.labelled.extend(tags.taken);

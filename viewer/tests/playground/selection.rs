@@ -168,7 +168,7 @@ fn a_second_delete_and_a_cut_that_cannot_copy_remove_nothing() {
     player.drag(Tool::Ball, [5.0, 10.0], [5.0, 10.0]);
     player.select([5.0, 10.0]);
     [Key::Delete; 2].into_iter().for_each(|key| player.tap(key));
-    player.select([-9.7, 0.9]);
+    player.click_pixel(player.app.camera().to_screen([-9.7, 0.9].into()));
     player.send(Event::Shortcut('x'));
     assert!(player.error().unwrap().contains("A joint is copied with its bodies"));
     assert_eq!((player.bodies().len(), player.world().joint_count()), (3, 2));
