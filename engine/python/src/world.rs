@@ -58,13 +58,15 @@ impl State {
 #[pyclass(frozen, weakref, module = "shingle")]
 pub struct World {
     state: Mutex<State>,
+    /// Held by the thread that is next to have the state. Without it, a long run would take that back after every pause.
+    turn: Mutex<()>,
     /// The process that last gave it a long job. A fork amid one leaves the lock taken in the child, for good.
     process: AtomicU32,
 }
 
 impl From<State> for World {
     fn from(state: State) -> Self {
-        Self { state: Mutex::new(state), process: process::id().into() }
+        Self { state: Mutex::new(state), turn: Mutex::new(()), process: process::id().into() }
     }
 }
 
@@ -81,6 +83,7 @@ impl World {
     pub fn with_state<T>(&self, py: Python, work: impl FnOnce(&mut State) -> Outcome<T>) -> Outcome<T> {
         let mut state = self.state.try_lock().or_else(|_| {
             self.claim(process::id())?;
+            let _turn = self.turn.lock_py_attached(py);
             Outcome::Ok(self.state.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner))
         })?;
         guarded(|| work(&mut state))
@@ -88,7 +91,9 @@ impl World {
 
     /// Notes that this process may hold the lock for long, unless a thread that it did not inherit holds it.
     fn claim(&self, process: u32) -> Outcome {
-        if self.process.load(Relaxed) != process && self.state.try_lock().is_err() {
+        if self.process.load(Relaxed) != process
+            && (self.state.try_lock().is_err() || self.turn.try_lock().is_err())
+        {
             return Err(PyRuntimeError::new_err(
                 "another thread was using this world when the process forked",
             )
@@ -151,7 +156,10 @@ impl World {
         py.detach(|| {
             let mut guards: Vec<MutexGuard<State>> = worlds
                 .iter()
-                .map(|world| world.state.lock().unwrap_or_else(PoisonError::into_inner))
+                .map(|world| {
+                    let _turn = world.turn.lock();
+                    world.state.lock().unwrap_or_else(PoisonError::into_inner)
+                })
                 .collect();
             let mut states: Vec<&mut State> = guards.iter_mut().map(|guard| &mut **guard).collect();
             guarded(|| match pool {

@@ -81,7 +81,8 @@ def test_the_usual_view_holds_a_pendulums_swing():
     world = World(gravity=(0, -10))
     world.join("distance", world.spawn(Shape.ball(0.1), position=(1, 0)), at=(0, 0))
     camera = Camera(world)
-    bob = camera.rgb()[200, 320 + round(200 / 1.43)]
+    # Above its middle, where the rod is drawn.
+    bob = camera.rgb()[193, 320 + round(200 / 1.43)]
     assert (bob != camera.rgb()[0, 0]).any()
     for _ in range(12):
         world.step(DT, 10)
