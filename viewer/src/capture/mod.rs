@@ -134,11 +134,15 @@ pub(crate) fn visible_joints(world: &World) -> impl Iterator<Item = JointRef<'_>
     world.joints().filter(move |joint| !stays.contains(&joint.id()))
 }
 
+/// Whether its first body spins freely on it.
+pub(crate) fn is_axle(joint: &JointRef) -> bool {
+    matches!(joint.joint().kind, JointKind::Wheel | JointKind::Revolute)
+}
+
 fn wheel_of(world: &World, joint: JointRef) -> Option<BodyId> {
     let (first, second) = joint.bodies();
     let is_ball = |id| world.body(id).is_ok_and(|body| body.shape().as_ball().is_some());
-    let turns = matches!(joint.joint().kind, JointKind::Wheel | JointKind::Revolute);
-    (turns && is_ball(first) && !is_ball(second?)).then_some(first)
+    (is_axle(&joint) && is_ball(first) && !is_ball(second?)).then_some(first)
 }
 
 /// The radius of a round body, and about the thickness of a long one.

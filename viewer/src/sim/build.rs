@@ -86,7 +86,7 @@ impl Setup {
 
     pub fn loose(&mut self, shape: Shape) -> Body {
         let colour = self.new_colour();
-        self.tuned(Body::dynamic(shape)).user_data(colour)
+        self.surfaces.dress(Body::dynamic(shape)).user_data(colour)
     }
 
     fn place(&mut self, Draft { kind, shape, position, angle }: Draft, reversed: bool) -> Result<()> {
@@ -177,7 +177,7 @@ impl Setup {
         let colour = tag(Ramp::BODIES.around(0.15 * self.world.time() as f32));
         // Sizes vary, or the heap would set into a crystal.
         let shape = Shape::ball(radius * (1.0 - 0.25 * self.random.f32()));
-        self.pour(stroke, self.tuned(Body::dynamic(shape)).user_data(colour), 2.1 * radius)
+        self.pour(stroke, self.surfaces.dress(Body::dynamic(shape)).user_data(colour), 2.1 * radius)
     }
 
     fn water_spacing(&self) -> f32 {

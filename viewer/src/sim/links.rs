@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use anyhow::{Context, Result};
-use shingle::{BodyId, BodyKind, Joint, JointId, JointKind, Shape, Stiffness, Vec2};
+use shingle::{BodyId, Joint, JointId, JointKind, Shape, Stiffness, Vec2};
 
 use super::drives::on_keys;
-use super::selection::joined_but_by;
+use super::selection::{joined_but_by, moves};
 use super::setup::Setup;
 use crate::{Knob, Stroke, Tool};
 
@@ -24,9 +24,8 @@ impl Setup {
         let far = stroke.from + stroke.span(radius);
         let end = self.target(far, stroke.pixel)?.map(|body| (body.id(), body.point_to_local(far)));
         let end = end.filter(|end| start.is_none_or(|start| start.0 != end.0));
-        let moves =
-            |end: &(BodyId, Vec2)| self.world.body(end.0).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
-        let ((body, anchor), other, pin) = match (start.filter(moves), end.filter(moves)) {
+        let is_loose = |end: &(BodyId, Vec2)| moves(&self.world, end.0);
+        let ((body, anchor), other, pin) = match (start.filter(is_loose), end.filter(is_loose)) {
             (_, Some(end)) => (end, start, stroke.from),
             (Some(start), None) => (start, end, far),
             (None, None) => {
@@ -55,7 +54,7 @@ impl Setup {
     /// Hangs the bodies at the two ends of a stroke from wheels that are level, above both.
     pub fn hang_pulley(&mut self, stroke: &Stroke, start: Option<(BodyId, Vec2)>) -> Result<()> {
         let ends = [start.and_then(|it| self.world.body(it.0).ok()), self.target(stroke.to, stroke.pixel)?];
-        let [first, second] = ends.map(|end| end.filter(|it| it.kind() == BodyKind::Dynamic));
+        let [first, second] = ends.map(|end| end.filter(|it| moves(&self.world, it.id())));
         let pair = first.zip(second).filter(|(first, second)| first.id() != second.id());
         let (first, second) = pair.context("A pulley needs two loose bodies: drag from one to the other")?;
         // A load that hung from anywhere but its centre would tip over.
@@ -83,7 +82,7 @@ impl Setup {
             }
             _ => length - span,
         };
-        let is_loose = |&id: &BodyId| world.body(id).is_ok_and(|it| it.kind() == BodyKind::Dynamic);
+        let is_loose = |&id: &BodyId| moves(world, id);
         let is_free = |body: BodyId, other: Option<BodyId>| {
             let parts = joined_but_by(world, [body], Some(id));
             let joints = parts.iter().flat_map(|&part| world.joints_of(part)).filter(|&it| it != id);

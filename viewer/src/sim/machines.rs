@@ -1,14 +1,13 @@
 //! The tools that join bodies into machines. Strengths follow the parts, so that a first try works.
 
 use anyhow::{Context, Result};
-use shingle::{
-    Anchor, BodyId, BodyKind, BodyRef, Joint, JointId, JointKind, JointRef, Motor, Shape, Stiffness, Vec2,
-};
+use shingle::{Anchor, BodyId, BodyKind, BodyRef, Joint, JointId, JointRef, Motor, Shape, Stiffness, Vec2};
 
 use super::drives::on_keys;
 use super::pick::AIM;
 use super::selection::joined_to;
 use super::setup::Setup;
+use crate::capture::is_axle;
 use crate::{Knob, Stroke};
 
 /// A wheel's mass over that of its chassis, and how far it sags and may travel, in its own radii.
@@ -57,8 +56,7 @@ impl Setup {
     /// The hinge under the pointer, or a new one.
     fn hinge_at(&mut self, stroke: &Stroke) -> Result<JointId> {
         let is_there = |joint: &JointRef| {
-            matches!(joint.joint().kind, JointKind::Revolute | JointKind::Wheel)
-                && joint.anchors()[0].distance(stroke.from) < 2.0 * AIM * stroke.pixel
+            is_axle(joint) && joint.anchors()[0].distance(stroke.from) < 2.0 * AIM * stroke.pixel
         };
         let there = self.world.joints().find(is_there).map(|joint| joint.id());
         there.map_or_else(|| self.hinge(stroke), Ok)
@@ -94,8 +92,6 @@ impl Setup {
         let (ids, ratio) = ([first.id(), second.id()], second.radius() / first.radius());
         let mut hubs = [first.center_of_mass(), second.center_of_mass()];
         for ((id, holder), hub) in ids.into_iter().zip([behind, under]).zip(&mut hubs) {
-            let is_axle =
-                |joint: &JointRef| matches!(joint.joint().kind, JointKind::Revolute | JointKind::Wheel);
             let axle = self.world.joints_of(id).filter_map(|it| self.world.joint(it).ok()).find(is_axle);
             match axle.map(|it| it.anchors()[0]) {
                 Some(pin) => *hub = pin,

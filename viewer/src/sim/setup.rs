@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use shingle::scenes::{Role, Tag};
-use shingle::{Body, BodyRef, Bounds, SceneInfo, Vec2, World};
+use shingle::{BodyRef, Bounds, SceneInfo, Vec2, World};
 
 use super::dials::Dials;
 use super::drafts::Shelf;
@@ -147,11 +147,6 @@ impl Setup {
         if let Some(shown) = self.dials.keep_temperature(&mut self.world, &self.knobs) {
             (self.knobs[Knob::Temperature], self.obeyed[Knob::Temperature]) = (shown, shown);
         }
-    }
-
-    /// A new dynamic body, as the sliders say.
-    pub fn tuned(&self, body: Body) -> Body {
-        self.surfaces.dress(body)
     }
 
     /// Whether a body is one of the walls around the scene, which tools leave alone.

@@ -30,12 +30,14 @@ pub(super) struct Surfaces {
 impl Surfaces {
     /// Also sets its sliders to the world's usual values.
     pub fn of(world: &World, knobs: &mut Knobs) -> Self {
-        for (which, knob) in KNOBS.into_iter().enumerate() {
-            let mut different = BTreeSet::new();
-            // No value is negative, so their bits are in their order.
-            for (_, value) in values(world, which) {
-                different.extend((different.len() < SAMPLE).then_some(value.abs().to_bits()));
+        let mut samples = KNOBS.map(|_| BTreeSet::new());
+        for (_, all) in values(world) {
+            for (different, value) in samples.iter_mut().zip(all).filter(|it| it.0.len() < SAMPLE) {
+                // No value is negative, so their bits are in their order.
+                different.extend(value.map(|it| it.abs().to_bits()));
             }
+        }
+        for (knob, different) in KNOBS.into_iter().zip(samples) {
             // A few damped bodies are no sign of air.
             let place = if knob == Knob::AirResistance { 0 } else { different.len() / 2 };
             knobs[knob] = different.into_iter().nth(place).map_or(knobs[knob], f32::from_bits);
@@ -49,6 +51,7 @@ impl Surfaces {
         Self { fresh: self.fresh, excess: BTreeMap::new(), is_outdated: true }
     }
 
+    /// A new dynamic body, as the sliders say.
     pub fn dress(&self, body: Body) -> Body {
         let [bounce, air, friction] = self.fresh;
         body.restitution(bounce).linear_damping(air).friction(friction)
@@ -59,7 +62,9 @@ impl Surfaces {
         for (which, knob) in KNOBS.into_iter().enumerate().filter(|&(_, knob)| knobs[knob] != before[knob]) {
             (self.fresh[which], self.is_outdated) = (knobs[knob], true);
             let [least, most] = knobs.limits(knob);
-            for (thing, own) in values(world, which).collect::<Vec<_>>() {
+            let owners: Vec<_> =
+                values(world).filter_map(|(thing, all)| Some((thing, all[which]?))).collect();
+            for (thing, own) in owners {
                 let excess = self.excess.remove(&(thing, which)).filter(|_| own == least || own == most);
                 let wanted = knobs[knob] + (own + excess.unwrap_or(0.0) - before[knob]);
                 let value = wanted.clamp(least, most.max(own));
@@ -76,28 +81,37 @@ impl Surfaces {
 
 /// Gives each slider the range of its values, and brings it within that.
 fn survey(world: &World, knobs: &mut Knobs) {
-    for (which, knob) in KNOBS.into_iter().enumerate() {
-        let ranges = values(world, which).map(|(_, value)| [value; 2]);
-        let range = ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    let mut ranges = [None::<[f32; 2]>; 3];
+    for (_, all) in values(world) {
+        for (range, value) in ranges.iter_mut().zip(all) {
+            let Some(value) = value else { continue };
+            let [least, most] = range.unwrap_or([value; 2]);
+            *range = Some([least.min(value), most.max(value)]);
+        }
+    }
+    for (knob, range) in KNOBS.into_iter().zip(ranges) {
         knobs[knob] = range.map_or(knobs[knob], |[least, most]| knobs[knob].clamp(least, most));
         knobs.set_spread(knob, range.filter(|[least, most]| least < most));
     }
 }
 
-/// One property of every dynamic body and emitter. Fluid has no surface, and takes only the air.
-fn values(world: &World, which: usize) -> impl Iterator<Item = (Thing, f32)> {
-    let is_air = KNOBS[which] == Knob::AirResistance;
-    let of_body = move |body: BodyRef| {
-        let all = [body.material().restitution, body.linear_damping(), body.material().friction];
-        (is_air || body.fluid().is_none()).then_some((Thing::Body(body.id()), all[which]))
+/// The three properties of every dynamic body and emitter. Fluid has no surface, and takes only the air.
+fn values(world: &World) -> impl Iterator<Item = (Thing, [Option<f32>; 3])> {
+    let of_body = |body: BodyRef| {
+        let surface = body.fluid().is_none().then(|| body.material());
+        let all =
+            [surface.map(|it| it.restitution), Some(body.linear_damping()), surface.map(|it| it.friction)];
+        (Thing::Body(body.id()), all)
     };
-    let of_template = move |body: &Body| match body.property(NAMES[which]) {
-        Ok(Value::Number(value)) if is_air || body.property("fluid") == Ok(Value::None) => Some(value),
-        _ => None,
+    let of_template = |body: &Body| {
+        let [bounce, air, friction] = NAMES.map(|name| match body.property(name) {
+            Ok(Value::Number(value)) => Some(value),
+            _ => None,
+        });
+        if body.property("fluid") == Ok(Value::None) { [bounce, air, friction] } else { [None, air, None] }
     };
-    let emitters =
-        world.emitters().filter_map(move |(id, it)| Some((Thing::Emitter(id), of_template(&it.template)?)));
-    world.columns().id.iter().filter_map(move |&id| of_body(world.body(id).ok()?)).chain(emitters)
+    let emitters = world.emitters().map(move |(id, it)| (Thing::Emitter(id), of_template(&it.template)));
+    world.columns().id.iter().filter_map(|&id| world.body(id).ok()).map(of_body).chain(emitters)
 }
 
 fn set(world: &mut World, thing: Thing, which: usize, value: f32) -> Result<()> {

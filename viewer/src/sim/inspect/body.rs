@@ -70,7 +70,7 @@ fn matter(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
         None => sheet.flag("Own colour", &mut false),
     };
     if is_changed {
-        body.set_user_data(tag.role().into_iter().fold(Tag::coloured(rgb), Tag::playing).into());
+        recolour(body, rgb);
     }
     let (mut mass, mut inertia, area) = (body.get().mass(), body.get().inertia(), body.get().shape().area());
     if body.get().fluid().is_some() {
@@ -88,6 +88,12 @@ fn matter(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {
         body.set_inertia(inertia)?;
     }
     Ok(())
+}
+
+/// Its role in the scene stays.
+pub(in crate::sim) fn recolour(body: &mut BodyMut, rgb: u32) {
+    let role = Tag::from(body.get().user_data()).role();
+    body.set_user_data(role.into_iter().fold(Tag::coloured(rgb), Tag::playing).into());
 }
 
 fn motion(sheet: &mut Sheet, body: &mut BodyMut) -> Result<()> {

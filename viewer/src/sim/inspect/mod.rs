@@ -11,6 +11,7 @@ mod sources;
 use anyhow::{Result, ensure};
 use shingle::BodyId;
 
+pub(super) use body::recolour;
 pub(super) use sources::template_velocity;
 
 use super::Session;

@@ -1,21 +1,21 @@
 //! What the menu does to the selected bodies.
 
 use anyhow::Result;
-use shingle::scenes::Tag;
 use shingle::{BodyKind, BodyMut};
 
 use super::Thing;
 use crate::Substance;
 use crate::sim::Session;
+use crate::sim::inspect::recolour;
 
 impl Session {
     pub(in crate::sim) fn make_of(&mut self, substance: Substance) -> Result<()> {
         self.edit_solids(|mut body| {
-            let (area, role) = (body.get().shape().area(), Tag::from(body.get().user_data()).role());
+            let area = body.get().shape().area();
             body.set_material(
                 body.get().material().friction(substance.friction).restitution(substance.restitution),
             )?;
-            body.set_user_data(role.into_iter().fold(Tag::coloured(substance.colour), Tag::playing).into());
+            recolour(&mut body, substance.colour);
             Ok(if area > 0.0 { body.set_mass(substance.density * area) } else { Ok(()) }?)
         })
     }

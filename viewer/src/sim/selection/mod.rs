@@ -10,7 +10,7 @@ mod thing;
 use shingle::{BodyId, BodyRef, Vec2, World};
 
 pub(super) use carry::{Carried, Motion};
-pub(super) use thing::{Thing, joined_but_by, joined_to, joints_on};
+pub(super) use thing::{Thing, joined_but_by, joined_to, joints_on, moves};
 
 use super::setup::Setup;
 use crate::Rect;

@@ -75,6 +75,11 @@ impl Thing {
     }
 }
 
+/// Whether a body is there, and loose.
+pub(in crate::sim) fn moves(world: &World, id: BodyId) -> bool {
+    world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic)
+}
+
 /// Some bodies, and every loose one that joints lead to. The ground ends the search, as all is joined to it.
 pub(in crate::sim) fn joined_to(world: &World, bodies: impl IntoIterator<Item = BodyId>) -> BTreeSet<BodyId> {
     joined_but_by(world, bodies, None)
@@ -92,8 +97,7 @@ pub(in crate::sim) fn joined_but_by(
         let joints = world.joints_of(body).filter(|&id| Some(id) != gap);
         for (first, second) in joints.filter_map(|id| Some(world.joint(id).ok()?.bodies())) {
             let other = if first == body { second } else { Some(first) };
-            let is_loose = |&id: &BodyId| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
-            unvisited.extend(other.filter(is_loose).filter(|&id| found.insert(id)));
+            unvisited.extend(other.filter(|&id| moves(world, id)).filter(|&id| found.insert(id)));
         }
     }
     found
